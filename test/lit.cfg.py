@@ -1,0 +1,22 @@
+# flake8: noqa: F821 (lit defines `config`)
+import os
+
+import lit.formats
+
+config.name = "ShaderDialect"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".spvasm", ".test", ".vert", ".frag", ".comp",
+                   ".tesc", ".tese", ".geom", ".mesh", ".task"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+config.environment["PATH"] = os.pathsep.join([
+    os.path.join(config.build_root, "bin"),
+    config.llvm_tools_dir,
+    os.environ["PATH"],
+])
+for name in ("HOME", "XDG_CACHE_HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+config.substitutions.append(("%root", config.source_root))
