@@ -1,0 +1,70 @@
+//===- GLSL.h - Compile GLSL to SPIR-V --------------------------*- C++ -*-===//
+//
+// A thin layer over glslang. It knows nothing of MLIR, so that the verifier can
+// obtain a shader's SPIR-V without passing through the compiler.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_FRONTEND_GLSL_H
+#define SHADERDIALECT_FRONTEND_GLSL_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mlir::shader {
+
+enum class GLSLSemantics {
+  /// GL_KHR_vulkan_glsl, with locations and bindings assigned where absent.
+  Vulkan,
+  /// What Flutter compiles for Skia: OpenGL 4.6 core with loose uniforms.
+  Flutter,
+  /// Flutter's language on Vulkan: loose uniforms are gathered into a block.
+  FlutterOnVulkan,
+};
+
+struct GLSLOptions {
+  GLSLSemantics semantics = GLSLSemantics::Vulkan;
+  /// A stage by its file extension, such as "frag". If empty, the path decides,
+  /// and a Flutter shader with any other extension is a fragment shader.
+  std::string stage;
+  std::vector<std::string> includeDirs;
+  /// Macros, each `NAME` or `NAME=VALUE`.
+  std::vector<std::string> defines;
+};
+
+struct GLSLDiagnostic {
+  bool isError = true;
+  std::string file;
+  /// One-based; 0 if the message is about the file as a whole.
+  unsigned line = 0;
+  std::string message;
+};
+
+struct GLSLResult {
+  /// The module, with names and source lines. Empty after an error.
+  std::vector<uint32_t> spirv;
+  /// Every file that was included, once, in order of first use.
+  std::vector<std::string> includedFiles;
+  std::vector<GLSLDiagnostic> diagnostics;
+
+  bool succeeded() const { return !spirv.empty(); }
+};
+
+/// Returns the stage that a path such as `a.frag` or `a.FRAG.glsl` names.
+std::optional<llvm::StringRef> getGLSLStage(llvm::StringRef path);
+
+/// Returns whether the path's extension is a stage or `.glsl`.
+bool hasGLSLExtension(llvm::StringRef path);
+
+/// Compiles `source`. `path` names it in diagnostics and line information, and
+/// is where quoted includes are looked for first. Safe on any thread.
+GLSLResult compileGLSL(llvm::StringRef source, llvm::StringRef path,
+                       const GLSLOptions &options);
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_FRONTEND_GLSL_H
