@@ -1,0 +1,231 @@
+"""Statements and functions: loops, switches, early exits and calls."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Iterator, Optional
+
+from .expressions import (FLOAT, INT, ROUNDING_FORMS, SCALARS, UINT, Array, Expressions,
+                          Matrix, Struct, Type, Variable, Vector, leaves)
+
+MAX_TRIPS = 4
+
+
+@dataclass
+class Function:
+    name: str
+    result: Optional[Type]
+    parameters: list[tuple[str, Type]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Context:
+    function: Function
+    depth: int = 3
+    loops: int = 0
+    can_break: bool = False
+
+    def nested(self) -> "Context":
+        return replace(self, depth=self.depth - 1)
+
+
+class Statements(Expressions):
+    def __init__(self, random: Random) -> None:
+        super().__init__(random)
+        self.lines: list[str] = []
+        self.functions: list[Function] = []
+        self.structs: list[Struct] = []
+        self.indent = 0
+        self.names = 0
+
+    def emit(self, line: str) -> None:
+        self.lines.append("  " * self.indent + line)
+
+    def fresh(self, prefix: str) -> str:
+        self.names += 1
+        return f"{prefix}{self.names}"
+
+    @contextmanager
+    def braces(self, header: str, footer: str = "") -> Iterator[None]:
+        self.emit(header + " {")
+        visible = len(self.scope)
+        self.indent += 1
+        yield
+        self.indent -= 1
+        del self.scope[visible:]
+        self.emit("}" + footer)
+
+    def any_type(self, aggregates: float, depth: int = 2) -> Type:
+        if depth == 0 or not self.chance(aggregates):
+            return self.vector_type()
+        if self.structs and self.chance(0.3):
+            return self.random.choice(self.structs)
+        if self.chance(0.4):
+            return Matrix(self.random.randint(2, 4), self.random.randint(2, 4))
+        return Array(self.any_type(aggregates / 2, depth - 1), self.random.randint(1, 3))
+
+    def struct(self, aggregates: float) -> Struct:
+        members = tuple(self.any_type(aggregates) for _ in range(self.random.randint(1, 4)))
+        struct = Struct(self.fresh("S"), members)
+        with self.braces(f"struct {struct}", ";"):
+            for index, member in enumerate(members):
+                self.emit(f"{member} m{index};")
+        return struct
+
+    def declare(self, type_: Type, value: str) -> str:
+        name = self.fresh("v")
+        self.emit(f"{type_} {name} = {value};")
+        self.scope.append(Variable(name, type_))
+        return name
+
+    def absorb(self, path: str, type_: Type) -> None:
+        """Make a value count in the output."""
+        found = list(leaves(path, type_))
+        for leaf, vector in self.random.sample(found, min(len(found), 3)):
+            self.emit(f"hash = hash * 31u + {self.convert(leaf, vector, UINT)};")
+
+    def declaration(self, _: Context) -> None:
+        type_ = self.any_type(0.25)
+        self.declare(type_, self.value(type_, 2))
+
+    def assignment(self, _: Context) -> None:
+        variable = self.random.choice([v for v in self.scope if v.writable])
+        path, type_ = self.place(variable, 1, whole=0.2)
+        operator = "="
+        if isinstance(type_, Vector):
+            if type_.size > 1 and self.chance(0.4):
+                lanes = self.random.sample("xyzw"[:type_.size], self.random.randint(1, 2))
+                path, type_ = f"{path}.{''.join(lanes)}", Vector(type_.scalar, len(lanes))
+            if type_.scalar != "float":
+                operator = self.random.choice(["=", "+=", "-=", "*=", "^="])
+        self.emit(f"{path} {operator} {self.value(type_, 2)};")
+        self.absorb(variable.name, variable.type)
+
+    def rounding(self, _: Context) -> None:
+        term = self.fill(self.random.choice(ROUNDING_FORMS), FLOAT, 2)
+        self.emit(f"blend = blend * 0.5 + 1.0 + 0.5 * {term};")
+
+    def call(self, context: Context) -> None:
+        if not self.functions or context.loops > 1:
+            return self.assignment(context)
+        function = self.random.choice(self.functions)
+        arguments, written = [], []
+        for qualifier, type_ in function.parameters:
+            argument = self.value(type_, 1)
+            if qualifier != "in":
+                argument = self.declare(type_, argument)
+                written.append((argument, type_))
+            arguments.append(argument)
+        text = f"{function.name}({', '.join(arguments)})"
+        if function.result is None:
+            self.emit(text + ";")
+        else:
+            written.append((self.declare(function.result, text), function.result))
+        for name, type_ in written:
+            self.absorb(name, type_)
+
+    def return_statement(self, function: Function) -> str:
+        return f"return {self.value(function.result, 2)};" if function.result else "return;"
+
+    def early_exit(self, context: Context) -> None:
+        exits = [self.return_statement(context.function)]
+        exits += ["break;"] * 3 * context.can_break + ["continue;"] * 3 * context.loops
+        with self.braces(f"if ({self.condition(1)} && hash % 3u != 0u)"):
+            self.emit(f"hash += {self.literal(UINT)};")
+            self.emit(self.random.choice(exits))
+
+    def branch(self, context: Context) -> None:
+        headers = [f"if ({self.condition(2)})"]
+        if self.chance(0.25):
+            headers.append(f"else if ({self.condition(2)})")
+        if self.chance(0.5):
+            headers.append("else")
+        for header in headers:
+            with self.braces(header):
+                self.block(context.nested())
+
+    def loop(self, context: Context) -> None:
+        i, trips = self.fresh("i"), self.random.randint(1, MAX_TRIPS)
+        bound = f"int({self.value(UINT, 1)} % {MAX_TRIPS + 1}u)"
+        more = f"{i} < {trips} && {self.condition(1)}"
+        before, header, first, footer = self.random.choice([
+            ("", f"for (int {i} = 0; {i} < {trips}; ++{i})", "", ""),
+            ("", f"for (int {i} = {2 * trips}; {i} > 0; {i} -= 2)", "", ""),
+            ("", f"for (int {i} = {bound}; {i} >= 0; {i}--)", "", ""),
+            ("", f"for (int {i} = 0; {i} < {bound}; {i}++, hash++)", "", ""),
+            (f"int {i} = 0;", f"for (; {more}; {i}++)", "", ""),
+            (f"int {i} = 0;", f"while ({i}++ < {trips})", "", ""),
+            (f"int {i} = 0;", "while (true)", f"if (++{i} > {trips}) break;", ""),
+            (f"int {i} = 0;", "do", f"{i}++;", f" while ({more});"),
+        ])
+        counter = Variable(i, INT, writable=False)
+        if before:
+            self.emit(before)
+            self.scope.append(counter)
+        with self.braces(header, footer):
+            self.scope.append(counter)
+            if first:
+                self.emit(first)
+            self.block(replace(context.nested(), loops=context.loops + 1, can_break=True))
+
+    def switch(self, context: Context) -> None:
+        labels = [f"case {n}:" for n in self.random.sample(range(5), self.random.randint(1, 3))]
+        if self.chance(0.7):
+            labels.insert(self.random.randint(0, len(labels)), "default:")
+        with self.braces(f"switch (int({self.value(UINT, 1)} % 5u))"):
+            for label in labels:
+                with self.braces(label):
+                    self.emit(f"hash = hash * 5u + {self.literal(UINT)};")
+                    self.block(replace(context.nested(), can_break=True), most=2)
+                    if self.chance(0.6):
+                        self.emit("break;")
+
+    def block(self, context: Context, least: int = 1, most: int = 3) -> None:
+        kinds = [self.declaration, self.assignment, self.assignment, self.rounding, self.call]
+        if context.depth < 3:
+            kinds.append(self.early_exit)
+        if context.depth > 0:
+            kinds += [self.branch, self.switch, self.loop][:2 + (context.loops < 2)]
+            kinds += [self.loop] * (context.loops < 2)
+        for _ in range(self.random.randint(least, most)):
+            self.random.choice(kinds)(context)
+
+    def function(self, name: str, is_root: bool = False) -> None:
+        function = Function(name, None)
+        if not is_root:
+            function.result = self.any_type(0.3) if self.chance(0.7) else None
+            function.parameters = [
+                (self.random.choice(["in", "in", "inout", "out"]), self.any_type(0.25))
+                for _ in range(self.random.randint(0, 3))]
+        names = [self.fresh("p") for _ in function.parameters]
+        signature = ", ".join(f"{qualifier} {type_} {name}" for name, (qualifier, type_)
+                              in zip(names, function.parameters))
+        with self.braces(f"{function.result or 'void'} {name}({signature})"):
+            for parameter, (qualifier, type_) in zip(names, function.parameters):
+                if qualifier == "out":
+                    self.emit(f"{parameter} = {self.value(type_, 1)};")
+                self.scope.append(Variable(parameter, type_))
+            if is_root:
+                self.block(Context(function), least=4, most=6)
+            else:
+                self.block(Context(function, depth=2), least=2)
+            if function.result:
+                self.emit(self.return_statement(function))
+        self.functions.append(function)
+
+    def body(self) -> None:
+        """Emit globals and functions. `run()` leaves its result in hash and blend."""
+        for size in range(1, 5):
+            real, whole = Vector("float", size), Vector("int", size)
+            inside = "abs(x) < 8.0" if size == 1 else f"lessThan(abs(x), {real}(8.0))"
+            self.emit(f"{real} tame({real} x) {{ return {real}({whole}("
+                      f"mix({real}(1.0), x, {inside}) * 16.0)) * 0.0625; }}")
+        self.emit("uint hash;")
+        self.emit("float blend = 1.0;")
+        self.scope.append(Variable("hash", UINT, writable=False))
+        for scalar in SCALARS:
+            type_ = Vector(scalar, self.random.randint(1, 4))
+            self.declare(type_, self.literal(type_))
+        for _ in range(self.random.randint(1, 2)):
+            self.function(self.fresh("f"))
+        self.function("run", is_root=True)
