@@ -21,9 +21,13 @@ function(shader_tablegen input)
   while(ARGN)
     list(POP_FRONT ARGN output flags)
     separate_arguments(flags)
+    set(tblgen ${SHADER_MLIR_TBLGEN})
+    if(flags STREQUAL -gen-searchable-tables)
+      set(tblgen ${SHADER_LLVM_TBLGEN})
+    endif()
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${output})
     add_custom_command(OUTPUT ${output}
-      COMMAND ${SHADER_MLIR_TBLGEN} ${flags} --write-if-changed
+      COMMAND ${tblgen} ${flags} --write-if-changed
         -I ${PROJECT_SOURCE_DIR}/include -I ${LLVM_INCLUDE_DIR}
         ${CMAKE_CURRENT_SOURCE_DIR}/${input} -o ${output} -d ${output}.d
       DEPENDS ${input}

@@ -1,0 +1,134 @@
+//===- Builtins.td - The table of builtin variables -----------------------===//
+//
+// One row says which stages read and write a builtin, its type and its Metal
+// attribute. The `Builtin` enum and `getBuiltinInfo` are generated from it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_BUILTINS_TD
+#define SHADERDIALECT_DIALECT_SHADER_BUILTINS_TD
+
+include "mlir/IR/EnumAttr.td"
+
+// Sets of stages; the bits are those of `getStageBit`.
+defvar None = 0;
+defvar Vertex = 0x1;
+defvar TessControl = 0x2;
+defvar TessEval = 0x4;
+defvar Geometry = 0x8;
+defvar Fragment = 0x10;
+defvar Compute = 0x20;
+defvar Kernel = 0x40;
+defvar RayGeneration = 0x80;
+defvar Intersection = 0x100;
+defvar AnyHit = 0x200;
+defvar ClosestHit = 0x400;
+defvar Miss = 0x800;
+defvar Callable = 0x1000;
+defvar Task = 0x2000;
+defvar Mesh = 0x4000;
+
+defvar All = 0x7fff;
+defvar Tessellation = !or(TessControl, TessEval);
+defvar ReadsVertices = !or(Tessellation, Geometry);
+defvar WritesVertices = !or(Vertex, ReadsVertices, Mesh);
+defvar LastBeforeRaster = !or(Vertex, TessEval, Geometry, Mesh);
+defvar Graphics = !or(WritesVertices, Fragment);
+defvar Workgroups = !or(Compute, Kernel, Task, Mesh);
+defvar Hit = !or(AnyHit, ClosestHit);
+defvar HasObject = !or(Hit, Intersection);
+defvar HasRay = !or(HasObject, Miss);
+defvar Ray = !or(HasRay, RayGeneration, Callable);
+
+// A type is `u` (a 32-bit integer of either sign), `z` (the same, but 64 bits
+// wide in a kernel with 64-bit addresses), `f` or `b`; then a vector size; then
+// `xC` for a matrix of C columns; then `[N]` or `[]` for an array.
+class BuiltinRow<int number, string keyword, string type, int readers,
+                 int writers, string metal = "">
+    : I32EnumCase<NAME, number, keyword> {
+  bits<32> Number = number;
+  string Type = type;
+  bits<16> Readers = readers;
+  bits<16> Writers = writers;
+  string Metal = metal;
+}
+
+def Position : BuiltinRow<0, "position", "f4", ReadsVertices, WritesVertices, "position">;
+def PointSize : BuiltinRow<1, "point_size", "f", ReadsVertices, WritesVertices, "point_size">;
+def ClipDistance : BuiltinRow<3, "clip_distance", "f[]", !or(ReadsVertices, Fragment), WritesVertices, "clip_distance">;
+def CullDistance : BuiltinRow<4, "cull_distance", "f[]", !or(ReadsVertices, Fragment), WritesVertices>;
+def InstanceId : BuiltinRow<6, "instance_id", "u", HasObject, None>;
+def PrimitiveId : BuiltinRow<7, "primitive_id", "u", !or(ReadsVertices, Fragment, HasObject), !or(Geometry, Mesh), "primitive_id">;
+def InvocationId : BuiltinRow<8, "invocation_id", "u", !or(TessControl, Geometry), None>;
+def Layer : BuiltinRow<9, "layer", "u", Fragment, LastBeforeRaster, "render_target_array_index">;
+def ViewportIndex : BuiltinRow<10, "viewport_index", "u", Fragment, LastBeforeRaster, "viewport_array_index">;
+def TessLevelOuter : BuiltinRow<11, "tess_level_outer", "f[4]", TessEval, TessControl>;
+def TessLevelInner : BuiltinRow<12, "tess_level_inner", "f[2]", TessEval, TessControl>;
+def TessCoord : BuiltinRow<13, "tess_coord", "f3", TessEval, None, "position_in_patch">;
+def PatchVertices : BuiltinRow<14, "patch_vertices", "u", Tessellation, None>;
+def FragCoord : BuiltinRow<15, "frag_coord", "f4", Fragment, None, "position">;
+def PointCoord : BuiltinRow<16, "point_coord", "f2", Fragment, None, "point_coord">;
+def FrontFacing : BuiltinRow<17, "front_facing", "b", Fragment, None, "front_facing">;
+def SampleId : BuiltinRow<18, "sample_id", "u", Fragment, None, "sample_id">;
+def SamplePosition : BuiltinRow<19, "sample_position", "f2", Fragment, None>;
+def SampleMask : BuiltinRow<20, "sample_mask", "u[]", Fragment, Fragment, "sample_mask">;
+def FragDepth : BuiltinRow<22, "frag_depth", "f", None, Fragment, "depth">;
+def HelperInvocation : BuiltinRow<23, "helper_invocation", "b", Fragment, None>;
+def NumWorkgroups : BuiltinRow<24, "num_workgroups", "z3", Workgroups, None, "threadgroups_per_grid">;
+def WorkgroupSize : BuiltinRow<25, "workgroup_size", "z3", Workgroups, None, "threads_per_threadgroup">;
+def WorkgroupId : BuiltinRow<26, "workgroup_id", "z3", Workgroups, None, "threadgroup_position_in_grid">;
+def LocalInvocationId : BuiltinRow<27, "local_invocation_id", "z3", Workgroups, None, "thread_position_in_threadgroup">;
+def GlobalInvocationId : BuiltinRow<28, "global_invocation_id", "z3", Workgroups, None, "thread_position_in_grid">;
+def LocalInvocationIndex : BuiltinRow<29, "local_invocation_index", "z", Workgroups, None, "thread_index_in_threadgroup">;
+def WorkDim : BuiltinRow<30, "work_dim", "u", Kernel, None>;
+def GlobalSize : BuiltinRow<31, "global_size", "z3", Kernel, None, "threads_per_grid">;
+def EnqueuedWorkgroupSize : BuiltinRow<32, "enqueued_workgroup_size", "z3", Kernel, None>;
+def GlobalOffset : BuiltinRow<33, "global_offset", "z3", Kernel, None>;
+def GlobalLinearId : BuiltinRow<34, "global_linear_id", "z", Kernel, None>;
+def SubgroupSize : BuiltinRow<36, "subgroup_size", "u", All, None, "threads_per_simdgroup">;
+def SubgroupMaxSize : BuiltinRow<37, "subgroup_max_size", "u", Kernel, None>;
+def NumSubgroups : BuiltinRow<38, "num_subgroups", "u", Workgroups, None, "simdgroups_per_threadgroup">;
+def SubgroupId : BuiltinRow<40, "subgroup_id", "u", Workgroups, None, "simdgroup_index_in_threadgroup">;
+def SubgroupLocalInvocationId : BuiltinRow<41, "subgroup_local_invocation_id", "u", All, None, "thread_index_in_simdgroup">;
+def VertexIndex : BuiltinRow<42, "vertex_index", "u", Vertex, None, "vertex_id">;
+def InstanceIndex : BuiltinRow<43, "instance_index", "u", Vertex, None, "instance_id">;
+def SubgroupEqMask : BuiltinRow<4416, "subgroup_eq_mask", "u4", All, None>;
+def SubgroupGeMask : BuiltinRow<4417, "subgroup_ge_mask", "u4", All, None>;
+def SubgroupGtMask : BuiltinRow<4418, "subgroup_gt_mask", "u4", All, None>;
+def SubgroupLeMask : BuiltinRow<4419, "subgroup_le_mask", "u4", All, None>;
+def SubgroupLtMask : BuiltinRow<4420, "subgroup_lt_mask", "u4", All, None>;
+def BaseVertex : BuiltinRow<4424, "base_vertex", "u", Vertex, None, "base_vertex">;
+def BaseInstance : BuiltinRow<4425, "base_instance", "u", Vertex, None, "base_instance">;
+def DrawIndex : BuiltinRow<4426, "draw_index", "u", !or(Vertex, Task, Mesh), None>;
+def PrimitiveShadingRate : BuiltinRow<4432, "primitive_shading_rate", "u", None, !or(Vertex, Geometry, Mesh)>;
+def DeviceIndex : BuiltinRow<4438, "device_index", "u", !xor(All, Kernel), None>;
+def ViewIndex : BuiltinRow<4440, "view_index", "u", !or(Graphics, Task), None>;
+def ShadingRate : BuiltinRow<4444, "shading_rate", "u", Fragment, None>;
+def FragStencilRef : BuiltinRow<5014, "frag_stencil_ref", "u", None, Fragment, "stencil">;
+def FullyCovered : BuiltinRow<5264, "fully_covered", "b", Fragment, None>;
+def BaryCoord : BuiltinRow<5286, "bary_coord", "f3", Fragment, None, "barycentric_coord">;
+def BaryCoordNoPersp : BuiltinRow<5287, "bary_coord_no_persp", "f3", Fragment, None, "barycentric_coord">;
+def FragSize : BuiltinRow<5292, "frag_size", "u2", Fragment, None>;
+def FragInvocationCount : BuiltinRow<5293, "frag_invocation_count", "u", Fragment, None>;
+def PrimitivePointIndices : BuiltinRow<5294, "primitive_point_indices", "u[]", None, Mesh>;
+def PrimitiveLineIndices : BuiltinRow<5295, "primitive_line_indices", "u2[]", None, Mesh>;
+def PrimitiveTriangleIndices : BuiltinRow<5296, "primitive_triangle_indices", "u3[]", None, Mesh>;
+def CullPrimitive : BuiltinRow<5299, "cull_primitive", "b", None, Mesh, "primitive_culled">;
+def LaunchId : BuiltinRow<5319, "launch_id", "u3", Ray, None>;
+def LaunchSize : BuiltinRow<5320, "launch_size", "u3", Ray, None>;
+def WorldRayOrigin : BuiltinRow<5321, "world_ray_origin", "f3", HasRay, None>;
+def WorldRayDirection : BuiltinRow<5322, "world_ray_direction", "f3", HasRay, None>;
+def ObjectRayOrigin : BuiltinRow<5323, "object_ray_origin", "f3", HasObject, None>;
+def ObjectRayDirection : BuiltinRow<5324, "object_ray_direction", "f3", HasObject, None>;
+def RayTmin : BuiltinRow<5325, "ray_tmin", "f", HasRay, None>;
+def RayTmax : BuiltinRow<5326, "ray_tmax", "f", HasRay, None>;
+def InstanceCustomIndex : BuiltinRow<5327, "instance_custom_index", "u", HasObject, None>;
+def ObjectToWorld : BuiltinRow<5330, "object_to_world", "f3x4", HasObject, None>;
+def WorldToObject : BuiltinRow<5331, "world_to_object", "f3x4", HasObject, None>;
+def HitKind : BuiltinRow<5333, "hit_kind", "u", Hit, None>;
+def HitTriangleVertexPositions : BuiltinRow<5335, "hit_triangle_vertex_positions", "f3[3]", Hit, None>;
+def IncomingRayFlags : BuiltinRow<5351, "incoming_ray_flags", "u", HasRay, None>;
+def RayGeometryIndex : BuiltinRow<5352, "ray_geometry_index", "u", HasObject, None>;
+def CullMask : BuiltinRow<6021, "cull_mask", "u", HasRay, None>;
+
+#endif // SHADERDIALECT_DIALECT_SHADER_BUILTINS_TD

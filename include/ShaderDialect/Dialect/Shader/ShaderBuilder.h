@@ -1,0 +1,93 @@
+//===- ShaderBuilder.h - Builds shader ops as expressions -----------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_SHADERBUILDER_H
+#define SHADERDIALECT_DIALECT_SHADER_SHADERBUILDER_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+
+namespace mlir::shader {
+
+/// Lets a lowering read like the formula that it builds. Arithmetic widens a
+/// scalar operand to the other's vector, and casts to the type that a value
+/// already has create nothing.
+class ShaderBuilder : public ImplicitLocOpBuilder {
+public:
+  using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
+  /// Inserts before `op`, at its location.
+  explicit ShaderBuilder(Operation *op)
+      : ImplicitLocOpBuilder(op->getLoc(), op) {}
+
+  Type getUIntType(unsigned width = 1);
+  Type getSIntType(unsigned width = 1);
+
+  /// A scalar of `type`, or a vector with it in each component.
+  Value integer(Type type, int64_t value);
+  Value real(Type type, double value);
+  Value u32(uint32_t value) { return integer(getUIntType(), value); }
+  Value boolean(bool value) { return integer(getI1Type(), value); }
+  Value constant(Type type, Attribute value);
+  Value zero(Type type) { return constant(type, getZeroAttr(type)); }
+
+  template <typename Op>
+  Value binary(Value lhs, Value rhs) {
+    matchWidths(lhs, rhs);
+    return Op::create(*this, lhs.getType(), lhs, rhs);
+  }
+  Value add(Value lhs, Value rhs) { return binary<AddOp>(lhs, rhs); }
+  Value sub(Value lhs, Value rhs) { return binary<SubOp>(lhs, rhs); }
+  Value mul(Value lhs, Value rhs) { return binary<MulOp>(lhs, rhs); }
+  Value div(Value lhs, Value rhs) { return binary<DivOp>(lhs, rhs); }
+  Value rem(Value lhs, Value rhs) { return binary<RemOp>(lhs, rhs); }
+  Value bitAnd(Value lhs, Value rhs) { return binary<AndOp>(lhs, rhs); }
+  Value bitOr(Value lhs, Value rhs) { return binary<OrOp>(lhs, rhs); }
+  Value bitXor(Value lhs, Value rhs) { return binary<XorOp>(lhs, rhs); }
+  Value shl(Value lhs, Value rhs) { return binary<ShlOp>(lhs, rhs); }
+  Value shr(Value lhs, Value rhs) { return binary<ShrOp>(lhs, rhs); }
+  Value neg(Value value);
+  Value bitNot(Value value);
+  Value compare(Predicate predicate, Value lhs, Value rhs);
+  Value select(Value condition, Value trueValue, Value falseValue);
+  /// An intrinsic with one result, by default of its first operand's type.
+  Value intrinsic(Intrinsic kind, ValueRange operands, Type result = {});
+
+  Value convert(Value value, Type type);
+  Value bitcast(Value value, Type type);
+  /// The same bits as a signed or unsigned integer.
+  Value withSign(Value value, bool isSigned);
+
+  Value construct(Type type, ValueRange parts);
+  Value splat(Value scalar, unsigned width);
+  Value extract(Value composite, unsigned index);
+  /// Chosen components of a vector or scalar; one component gives a scalar.
+  Value swizzle(Value vector, ArrayRef<int32_t> components);
+  /// `count` components from `first` on.
+  Value slice(Value vector, unsigned first, unsigned count);
+
+  Value var(Type type, Value init = {}, StringRef name = {});
+  Value load(Value pointer) { return LoadOp::create(*this, pointer); }
+  void store(Value pointer, Value value) {
+    StoreOp::create(*this, pointer, value);
+  }
+  Value element(Value base, Value index) {
+    return ElementOp::create(*this, base, index);
+  }
+  /// A pointer to member, element, column or component `index`.
+  Value part(Value base, unsigned index);
+
+  /// The callbacks fill the regions, which yield unless they end otherwise.
+  IfOp ifThen(Value condition, function_ref<void()> thenBody,
+              function_ref<void()> elseBody = nullptr);
+  /// Runs `body` for each index from 0 up to the integer `count`.
+  void forEach(Value count, function_ref<void(Value)> body);
+  /// Gives `region` a block and fills it as `ifThen` does.
+  void fill(Region &region, function_ref<void()> body);
+  /// The length of an array that is not a runtime array, as a `ui32`.
+  Value length(ArrayType type);
+
+private:
+  void matchWidths(Value &lhs, Value &rhs);
+};
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_DIALECT_SHADER_SHADERBUILDER_H

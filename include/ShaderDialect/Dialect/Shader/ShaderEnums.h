@@ -1,0 +1,55 @@
+//===- ShaderEnums.h - Enumerations, stage sets and builtins --------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_SHADERENUMS_H
+#define SHADERDIALECT_DIALECT_SHADER_SHADERENUMS_H
+
+#include "mlir/IR/OpImplementation.h"
+
+#include "ShaderDialect/Dialect/Shader/ShaderEnums.h.inc"
+
+namespace mlir::shader {
+
+using StageSet = uint16_t;
+
+/// The set of one stage. Builtins.td uses the same bits.
+constexpr StageSet getStageBit(Stage stage) {
+  auto number = static_cast<unsigned>(stage);
+  if (stage >= Stage::Task)
+    return 0x2000 << (number - static_cast<unsigned>(Stage::Task));
+  if (stage >= Stage::RayGeneration)
+    return 0x80 << (number - static_cast<unsigned>(Stage::RayGeneration));
+  return 1 << number;
+}
+
+constexpr StageSet kAllStages = 0x7fff;
+constexpr StageSet kWorkgroupStages =
+    getStageBit(Stage::Compute) | getStageBit(Stage::Kernel) |
+    getStageBit(Stage::Task) | getStageBit(Stage::Mesh);
+/// Stages with a `derivative_group` mode have derivatives too.
+constexpr StageSet kDerivativeStages = getStageBit(Stage::Fragment);
+constexpr StageSet kTracingStages = getStageBit(Stage::RayGeneration) |
+                                    getStageBit(Stage::ClosestHit) |
+                                    getStageBit(Stage::Miss);
+
+/// A row of Builtins.td.
+struct BuiltinInfo {
+  // NOLINTBEGIN(readability-identifier-naming): TableGen names the fields.
+  uint32_t Number;
+  const char *Type;
+  StageSet Readers;
+  StageSet Writers;
+  const char *Metal;
+  // NOLINTEND(readability-identifier-naming)
+};
+
+const BuiltinInfo &getBuiltinInfo(Builtin builtin);
+ArrayRef<BuiltinInfo> getAllBuiltins();
+
+/// Whether memory in `space` follows declared offsets and strides.
+bool hasDeclaredLayout(Space space);
+/// Whether a shader cannot write to `space`.
+bool isReadOnly(Space space);
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_DIALECT_SHADER_SHADERENUMS_H

@@ -1,0 +1,61 @@
+//===- ShaderOps.h - Ops of the shader dialect ----------------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_SHADEROPS_H
+#define SHADERDIALECT_DIALECT_SHADER_SHADEROPS_H
+
+#include "ShaderDialect/Dialect/Shader/Intrinsics.h"
+#include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "ShaderDialect/Dialect/Shader/ShaderOpInterfaces.h.inc"
+
+namespace mlir::shader {
+
+/// Marks a loop of another dialect that `shader.break` and `shader.continue`
+/// can leave from its last region.
+template <typename ConcreteType>
+struct BreakableLoop : OpTrait::TraitBase<ConcreteType, BreakableLoop> {};
+
+namespace detail {
+LogicalResult verifySameWidth(Operation *op, Value a, Value b);
+/// Checks that `value` is a constant of `type`, as `shader.constant` takes it.
+LogicalResult verifyConstant(Operation *op, Attribute value, Type type);
+ParseResult parseIntrinsic(AsmParser &parser, Intrinsic &intrinsic);
+LogicalResult
+convertFromAttribute(Intrinsic &intrinsic, Attribute attribute,
+                     function_ref<InFlightDiagnostic()> emitError);
+} // namespace detail
+} // namespace mlir::shader
+
+#define GET_OP_CLASSES
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h.inc"
+
+namespace mlir::shader {
+
+/// The strongest effect of `op`; `Write` for ops that do not say.
+Effect getEffect(Operation *op);
+
+/// The loop or switch that a `shader.break` leaves, or the loop that a
+/// `shader.continue` continues; null if there is none.
+Operation *getExitTarget(Operation *exit);
+
+/// Follows `member`, `element` and `offset` back to the pointer they start at.
+Value getRootPointer(Value pointer);
+
+/// The number that `value` holds if it is an integer or boolean constant, or a
+/// vector of one such; extended according to its sign.
+std::optional<int64_t> getConstantInt(Value value);
+
+/// Part `index` of the constant `value` of the composite `type`.
+Attribute getConstantPart(Attribute value, Type type, unsigned index);
+/// Zero as `shader.constant` takes it.
+Attribute getZeroAttr(Type type);
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_DIALECT_SHADER_SHADEROPS_H

@@ -1,0 +1,125 @@
+//===- ShaderTypes.h - Types and attributes of the dialect ----------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_SHADERTYPES_H
+#define SHADERDIALECT_DIALECT_SHADER_SHADERTYPES_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+
+#include "ShaderDialect/Dialect/Shader/ShaderDialect.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "ShaderDialect/Dialect/Shader/ShaderAttributes.h.inc"
+
+namespace mlir::shader {
+
+enum class LayoutRule { Std140, Std430, Scalar, Metal };
+
+/// In bytes.
+struct Layout {
+  uint64_t size;
+  uint64_t alignment;
+};
+
+struct StructMember {
+  StringAttr name;
+  Type type;
+  std::optional<uint32_t> offset = {};
+  /// Of the matrices in this member, through any arrays; 0 if not declared.
+  uint32_t matrixStride = 0;
+  Qualifiers qualifiers = Qualifiers::None;
+  IOAttr io = {};
+
+  bool isRowMajor() const {
+    return bitEnumContainsAny(qualifiers, Qualifiers::RowMajor);
+  }
+  bool operator==(const StructMember &) const = default;
+};
+
+// NOLINTNEXTLINE(readability-identifier-naming): LLVM's hashing finds it.
+llvm::hash_code hash_value(const StructMember &member);
+
+} // namespace mlir::shader
+
+#include "ShaderDialect/Dialect/Shader/ShaderTypeInterfaces.h.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "ShaderDialect/Dialect/Shader/ShaderTypes.h.inc"
+
+namespace mlir::shader {
+
+/// The component type of a vector, and any other type itself.
+inline Type getScalarType(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.getElementType() : type;
+}
+/// The number of components of a vector, and 1 for any other type.
+inline unsigned getWidth(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.getNumElements() : 1;
+}
+inline unsigned getScalarBits(Type type) {
+  return getScalarType(type).getIntOrFloatBitWidth();
+}
+/// A vector of `width` scalars, or the scalar itself for a width of 1.
+inline Type getVectorOrScalar(Type scalar, unsigned width) {
+  return width == 1 ? scalar : VectorType::get(width, scalar);
+}
+/// The shape of `type` with `scalar` components.
+inline Type withScalar(Type type, Type scalar) {
+  return getVectorOrScalar(scalar, getWidth(type));
+}
+inline Type getPointee(Value pointer) {
+  return cast<PointerType>(pointer.getType()).getPointee();
+}
+inline Space getSpace(Value pointer) {
+  return cast<PointerType>(pointer.getType()).getSpace();
+}
+
+// The "like" predicates hold for a scalar and for a vector of two to four.
+bool isBoolLike(Type type);
+bool isIntegerLike(Type type);
+bool isFloatLike(Type type);
+bool isNumericLike(Type type);
+bool isScalarOrVector(Type type);
+inline bool isSignedLike(Type type) {
+  return getScalarType(type).isSignedInteger();
+}
+/// Whether a value can have `type`: one of ours, or of a dialect built on ours.
+bool isValueType(Type type);
+/// Whether `type` is an image, a sampler or a scene.
+bool isHandle(Type type);
+
+Type getBoolLike(Type type);
+/// The integer scalar or vector of the size of `type` with the given sign.
+Type withSign(Type type, bool isSigned);
+/// The innermost element of nested arrays, and any other type itself.
+Type stripArrays(Type type);
+/// `type` with `element` in place of `stripArrays(type)`.
+Type withInnermost(Type type, Type element);
+
+/// The number of components, columns, elements or members of a composite; 0
+/// for other types and for arrays whose length is not a number.
+unsigned getPartCount(Type type);
+/// The type of part `index`, or null if there is none.
+Type getPartType(Type type, unsigned index);
+
+} // namespace mlir::shader
+
+/// Lets walks and replacements see through the members of a struct.
+template <>
+struct mlir::AttrTypeSubElementHandler<mlir::shader::StructMember> {
+  static void walk(const shader::StructMember &member,
+                   AttrTypeImmediateSubElementWalker &walker) {
+    walker.walk(member.type);
+  }
+  static shader::StructMember replace(shader::StructMember member,
+                                      AttrSubElementReplacements &,
+                                      TypeSubElementReplacements &types) {
+    member.type = types.take_front(1)[0];
+    return member;
+  }
+};
+
+#endif // SHADERDIALECT_DIALECT_SHADER_SHADERTYPES_H

@@ -1,0 +1,108 @@
+//===- ControlOps.cpp - Structured control flow ---------------------------===//
+
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "llvm/ADT/SmallSet.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+static bool isLoop(Operation *op) {
+  return isa<LoopOp>(op) || op->hasTrait<BreakableLoop>();
+}
+
+/// The region of the exit's target that the exit is in.
+static Region *getExitedRegion(Operation *exit) {
+  bool leavesSwitch = isa<BreakOp>(exit);
+  for (Region *region = exit->getParentRegion(); region;
+       region = region->getParentRegion()) {
+    Operation *parent = region->getParentOp();
+    if (isLoop(parent) || (leavesSwitch && isa<SwitchOp>(parent)))
+      return region;
+  }
+  return nullptr;
+}
+
+Operation *shader::getExitTarget(Operation *exit) {
+  Region *region = getExitedRegion(exit);
+  return region ? region->getParentOp() : nullptr;
+}
+
+static bool isContinuing(Region *region) {
+  auto loop = dyn_cast<LoopOp>(region->getParentOp());
+  return loop && region == &loop.getContinuing();
+}
+
+/// Checks that `exit` may leave its function.
+static LogicalResult verifyFunctionExit(Operation *exit) {
+  for (Region *region = exit->getParentRegion(); region;
+       region = region->getParentRegion()) {
+    if (isContinuing(region))
+      return exit->emitOpError("cannot be in a continuing region");
+    if (isa<FuncOp>(region->getParentOp()))
+      return success();
+  }
+  return exit->emitOpError("must be in a function");
+}
+
+LogicalResult SwitchOp::verify() {
+  if (getValues().size() != getCases().size())
+    return emitOpError("needs one list of values for each region");
+  if (getDefaultIndex() >= getCases().size())
+    return emitOpError("default_index is not that of a region");
+  llvm::SmallSet<int64_t, 8> seen;
+  for (unsigned index : llvm::seq(getCases().size())) {
+    if (getCaseValues(index).empty() && getDefaultIndex() != index)
+      return emitOpError() << "region " << index << " has no value";
+    for (int64_t value : getCaseValues(index)) {
+      Type type = getSelector().getType();
+      unsigned bits = type.getIntOrFloatBitWidth();
+      if (type.isSignedInteger() ? !llvm::isIntN(bits, value)
+                                 : !llvm::isUIntN(bits, value))
+        return emitOpError() << value << " does not fit " << type;
+      if (!seen.insert(value).second)
+        return emitOpError() << "lists " << value << " twice";
+    }
+  }
+  return success();
+}
+
+LogicalResult YieldOp::verify() {
+  Operation *parent = (*this)->getParentOp();
+  if (isa<FuncOp>(parent))
+    return emitOpError("cannot end a function");
+  if (getValue() && isa<IfOp, LoopOp, SwitchOp>(parent))
+    return emitOpError() << "has a value, which '" << parent->getName()
+                         << "' does not take";
+  return success();
+}
+
+LogicalResult ReturnOp::verify() {
+  if (failed(verifyFunctionExit(*this)))
+    return failure();
+  auto function = (*this)->getParentOfType<FuncOp>();
+  if (!llvm::equal(function.getResultTypes(), (*this)->getOperandTypes()))
+    return emitOpError() << "does not match " << function.getFunctionType();
+  return success();
+}
+
+LogicalResult DiscardOp::verify() { return verifyFunctionExit(*this); }
+
+LogicalResult BreakOp::verify() {
+  if (!getExitedRegion(*this))
+    return emitOpError("must be in a loop or switch");
+  return success();
+}
+
+LogicalResult ContinueOp::verify() {
+  Region *region = getExitedRegion(*this);
+  if (!region || isContinuing(region))
+    return emitOpError("must be in the body of a loop");
+  return success();
+}
+
+LogicalResult FallthroughOp::verify() {
+  auto parent = dyn_cast<SwitchOp>((*this)->getParentOp());
+  if (!parent || (*this)->getParentRegion() == &parent.getCases().back())
+    return emitOpError("must end a region of a switch that has a next one");
+  return success();
+}

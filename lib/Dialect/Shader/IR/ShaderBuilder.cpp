@@ -1,0 +1,180 @@
+//===- ShaderBuilder.cpp - Builds shader ops as expressions ---------------===//
+
+#include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+Type ShaderBuilder::getUIntType(unsigned width) {
+  return getVectorOrScalar(getIntegerType(32, /*isSigned=*/false), width);
+}
+
+Type ShaderBuilder::getSIntType(unsigned width) {
+  return getVectorOrScalar(getIntegerType(32, /*isSigned=*/true), width);
+}
+
+static Attribute splatAttr(Type type, Attribute scalar) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? DenseElementsAttr::get(vector, scalar) : scalar;
+}
+
+Value ShaderBuilder::integer(Type type, int64_t value) {
+  APInt bits(getScalarBits(type), value, /*isSigned=*/true,
+             /*implicitTrunc=*/true);
+  return constant(type,
+                  splatAttr(type, getIntegerAttr(getScalarType(type), bits)));
+}
+
+Value ShaderBuilder::real(Type type, double value) {
+  return constant(type,
+                  splatAttr(type, getFloatAttr(getScalarType(type), value)));
+}
+
+Value ShaderBuilder::constant(Type type, Attribute value) {
+  return ConstantOp::create(*this, type, value);
+}
+
+void ShaderBuilder::matchWidths(Value &lhs, Value &rhs) {
+  unsigned left = getWidth(lhs.getType()), right = getWidth(rhs.getType());
+  if (left == 1)
+    lhs = splat(lhs, right);
+  else if (right == 1)
+    rhs = splat(rhs, left);
+}
+
+Value ShaderBuilder::neg(Value value) {
+  return NegOp::create(*this, value.getType(), value);
+}
+
+Value ShaderBuilder::bitNot(Value value) {
+  return NotOp::create(*this, value.getType(), value);
+}
+
+Value ShaderBuilder::compare(Predicate predicate, Value lhs, Value rhs) {
+  matchWidths(lhs, rhs);
+  return CompareOp::create(*this, getBoolLike(lhs.getType()), predicate, lhs,
+                           rhs);
+}
+
+Value ShaderBuilder::select(Value condition, Value trueValue,
+                            Value falseValue) {
+  matchWidths(trueValue, falseValue);
+  return SelectOp::create(*this, trueValue.getType(), condition, trueValue,
+                          falseValue);
+}
+
+Value ShaderBuilder::intrinsic(Intrinsic kind, ValueRange operands,
+                               Type result) {
+  if (!result)
+    result = operands.front().getType();
+  return IntrinsicOp::create(*this, TypeRange(ArrayRef(result)), kind, operands)
+      .getResult(0);
+}
+
+Value ShaderBuilder::convert(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (isIntegerLike(type))
+    if (std::optional<int64_t> number = getConstantInt(value))
+      return integer(type, *number);
+  return ConvertOp::create(*this, type, value);
+}
+
+Value ShaderBuilder::bitcast(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (isIntegerLike(type) && isIntegerLike(value.getType()) &&
+      getWidth(type) == getWidth(value.getType()) &&
+      getScalarBits(type) == getScalarBits(value.getType()))
+    if (std::optional<int64_t> number = getConstantInt(value))
+      return integer(type, *number);
+  return BitcastOp::create(*this, type, value);
+}
+
+Value ShaderBuilder::withSign(Value value, bool isSigned) {
+  return bitcast(value, shader::withSign(value.getType(), isSigned));
+}
+
+Value ShaderBuilder::construct(Type type, ValueRange parts) {
+  return ConstructOp::create(*this, type, parts);
+}
+
+Value ShaderBuilder::splat(Value scalar, unsigned width) {
+  if (width == 1)
+    return scalar;
+  Type type = VectorType::get(width, scalar.getType());
+  if (auto literal = scalar.getDefiningOp<ConstantOp>())
+    return constant(type, splatAttr(type, literal.getValue()));
+  return construct(type, scalar);
+}
+
+Value ShaderBuilder::extract(Value composite, unsigned index) {
+  return ExtractOp::create(*this, composite, index);
+}
+
+Value ShaderBuilder::swizzle(Value vector, ArrayRef<int32_t> components) {
+  Type type = vector.getType();
+  if (llvm::equal(components, llvm::seq<int32_t>(getWidth(type))))
+    return vector;
+  if (!isa<VectorType>(type))
+    return splat(vector, components.size());
+  if (components.size() == 1)
+    return extract(vector, components[0]);
+  return SwizzleOp::create(
+      *this, VectorType::get(components.size(), getScalarType(type)), vector,
+      components);
+}
+
+Value ShaderBuilder::slice(Value vector, unsigned first, unsigned count) {
+  static constexpr int32_t kComponents[] = {0, 1, 2, 3};
+  return swizzle(vector, ArrayRef(kComponents).slice(first, count));
+}
+
+Value ShaderBuilder::var(Type type, Value init, StringRef name) {
+  return VarOp::create(*this, type,
+                       name.empty() ? StringAttr() : getStringAttr(name), init);
+}
+
+Value ShaderBuilder::part(Value base, unsigned index) {
+  if (isa<StructType>(getPointee(base)))
+    return MemberOp::create(*this, base, index);
+  return element(base, integer(getSIntType(), index));
+}
+
+void ShaderBuilder::fill(Region &region, function_ref<void()> body) {
+  InsertionGuard guard(*this);
+  Block *block = createBlock(&region);
+  body();
+  if (block->empty() || !block->back().hasTrait<OpTrait::IsTerminator>())
+    YieldOp::create(*this);
+}
+
+IfOp ShaderBuilder::ifThen(Value condition, function_ref<void()> thenBody,
+                           function_ref<void()> elseBody) {
+  auto op = IfOp::create(*this, condition);
+  fill(op.getThenRegion(), thenBody);
+  if (elseBody)
+    fill(op.getElseRegion(), elseBody);
+  return op;
+}
+
+void ShaderBuilder::forEach(Value count, function_ref<void(Value)> body) {
+  Type type = count.getType();
+  Value index = var(type, integer(type, 0), "i");
+  auto loop = LoopOp::create(*this);
+  fill(loop.getBody(), [&] {
+    ifThen(bitNot(compare(Predicate::LT, load(index), count)),
+           [&] { BreakOp::create(*this); });
+    body(load(index));
+  });
+  fill(loop.getContinuing(), [&] {
+    Value current = load(index);
+    store(index, add(current, integer(type, 1)));
+  });
+}
+
+Value ShaderBuilder::length(ArrayType type) {
+  if (FlatSymbolRefAttr symbol = type.getCountSymbol())
+    return SpecValueOp::create(*this, getUIntType(), symbol);
+  return u32(type.getCount());
+}
