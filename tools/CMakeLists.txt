@@ -1,0 +1,2 @@
+add_subdirectory(shader-opt)
+add_subdirectory(shader-translate)

@@ -1,0 +1,2 @@
+add_subdirectory(Dialect/Shader)
+add_subdirectory(Dialect/Shader/Transforms)

@@ -98,7 +98,7 @@ def Shader_MemberOp : Shader_AccessOp<"member"> {
     %exposure = shader.member %camera[1] : <!Camera, uniform>
     ```
   }];
-  let arguments = (ins Shader_PointerType:$base, IntProp<"uint32_t">:$index);
+  let arguments = (ins Shader_PointerType:$base, Shader_IndexProp:$index);
   let assemblyFormat = [{
     $base `[` $index `]` attr-dict `:` type($base)
     `` custom<MemberType>(ref(type($base)), ref($index), type($result))

@@ -13,8 +13,18 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 defvar UsesSymbols = DeclareOpInterfaceMethods<SymbolUserOpInterface>;
 
-class Shader_FlagsProp<BitEnumBase flags>
+class Shader_FlagsProp<EnumInfo flags>
     : DefaultValuedProp<EnumProp<flags>, flags.cppType # "::None">;
+
+def Shader_IndexProp : IntProp<"uint32_t", "index"> {
+  let convertToAttribute = "return convertToAttribute($_ctxt, int64_t($_storage));";
+  let convertFromAttribute = [{
+    int64_t index = 0;
+    ::mlir::LogicalResult result = convertFromAttribute(index, $_attr, $_diag);
+    $_storage = index;
+    return result;
+  }];
+}
 
 // Symbols must be unique and source names need not be, so `debug_name` holds
 // the source name where the two differ. `id` is the number it had in SPIR-V.

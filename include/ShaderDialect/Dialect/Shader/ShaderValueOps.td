@@ -165,7 +165,7 @@ def Shader_ExtractOp : Shader_Op<"extract", [Pure]> {
     %y = shader.extract %position[1] : vector<4xf32>
     ```
   }];
-  let arguments = (ins AnyType:$composite, IntProp<"uint32_t">:$index);
+  let arguments = (ins AnyType:$composite, Shader_IndexProp:$index);
   let results = (outs AnyType:$result);
   let assemblyFormat = [{
     $composite `[` $index `]` attr-dict `:` type($composite)
@@ -184,7 +184,7 @@ def Shader_InsertOp
     ```
   }];
   let arguments = (ins AnyType:$part, AnyType:$composite,
-                       IntProp<"uint32_t">:$index);
+                       Shader_IndexProp:$index);
   let results = (outs AnyType:$result);
   let assemblyFormat = [{
     $part `,` $composite `[` $index `]` attr-dict `:` type($composite)
@@ -235,13 +235,22 @@ def Shader_IntrinsicProp : Property<"::mlir::shader::Intrinsic", "intrinsic"> {
     return ::mlir::StringAttr::get($_ctxt, getIntrinsicInfo($_storage).name);
   }];
   let convertFromAttribute = [{
-    return detail::convertFromAttribute($_storage, $_attr, $_diag);
+    return ::mlir::shader::detail::convertFromAttribute($_storage, $_attr, $_diag);
   }];
   let hashProperty = "::llvm::hash_value($_storage)";
   let parser = "return detail::parseIntrinsic($_parser, $_storage);";
   let printer = "$_printer << getIntrinsicInfo($_storage).name";
-  let readFromMlirBytecode = readMlirBytecodeUsingConvertFromAttribute;
-  let writeToMlirBytecode = writeMlirBytecodeWithConvertToAttribute;
+  let readFromMlirBytecode = [{
+    ::mlir::Attribute name;
+    if (::mlir::failed($_reader.readAttribute(name)))
+      return ::mlir::failure();
+    return ::mlir::shader::detail::convertFromAttribute(
+        $_storage, name, [&] { return $_reader.emitError(); });
+  }];
+  let writeToMlirBytecode = [{
+    $_writer.writeAttribute(
+        ::mlir::StringAttr::get($_ctxt, getIntrinsicInfo($_storage).name));
+  }];
 }
 
 def Shader_IntrinsicOp : Shader_Op<"intrinsic", [

@@ -1,6 +1,7 @@
 //===- MemoryOps.cpp - Pointers, memory and synchronisation ---------------===//
 
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "mlir/IR/BuiltinDialect.h"
 
 using namespace mlir;
 using namespace mlir::shader;

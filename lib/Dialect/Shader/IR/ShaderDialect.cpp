@@ -1,6 +1,7 @@
 //===- ShaderDialect.cpp - The dialect and its generated ops --------------===//
 
 #include "Assembly.h"
+#include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
 using namespace mlir::shader;

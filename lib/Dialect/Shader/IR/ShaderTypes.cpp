@@ -106,7 +106,7 @@ unsigned shader::getPartCount(Type type) {
       .Case([](StructType structType) { return structType.size(); })
       .Case([](MatrixType matrix) { return matrix.getColumns(); })
       .Case([](ArrayType array) { return array.getCount(); })
-      .Default(0);
+      .Default([](Type) { return 0; });
 }
 
 Type shader::getPartType(Type type, unsigned index) {
@@ -147,7 +147,7 @@ LogicalResult PointerType::verify(EmitError emitError, Type pointee, Space) {
 
 LogicalResult ImageType::verify(EmitError emitError, Type element, Dim dim,
                                 ImageFlags flags, ImageFormat) {
-  if (!isFloat(element) && !isInteger(element))
+  if (!isNumericLike(element) || isa<VectorType>(element))
     return emitError() << "an image holds numbers, not " << element;
   if (bitEnumContainsAny(flags, ImageFlags::Multisampled) && dim != Dim::D2 &&
       dim != Dim::Subpass)

@@ -71,8 +71,8 @@ LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &symbols) {
 
 static LogicalResult verifyVariable(VariableOpInterface op, bool spaceSuits) {
   if (!spaceSuits)
-    return op.emitOpError() << "cannot be in the "
-                            << stringifySpace(op.getSpace()) << " space";
+    return op.emitOpError()
+           << "cannot be in the " << stringifySpace(op.getSpace()) << " space";
   if (!isValueType(op.getType()))
     return op.emitOpError() << "cannot hold " << op.getType();
   Attribute initializer = op.getInitializerAttr();

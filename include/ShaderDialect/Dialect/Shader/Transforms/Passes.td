@@ -1,0 +1,45 @@
+//===- Passes.td - Target-neutral passes ----------------------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD
+#define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class ShaderPass<string name> : Pass<name, "::mlir::ModuleOp">;
+
+def SelectEntryPointPass : ShaderPass<"shader-select-entry-point"> {
+  let summary = "Keep one entry point and the functions that it reaches";
+  let description = [{
+    *Ensures:* one entry point; callees stand before their callers; resources
+    stay, used or not, and so do the interface variables that the entry point
+    lists; other unused variables are gone.
+  }];
+  let options = [
+    Option<"entry", "entry", "std::string", "",
+           "Name of the entry point; by default the first">,
+    Option<"stage", "stage", "std::string", "",
+           "Its stage, where several have that name">];
+}
+
+def SimplifyPass : ShaderPass<"shader-simplify"> {
+  let summary = "Remove dead code and the detours that producers leave";
+  let description = [{
+    One linear sweep that never changes a result: it drops unused values and
+    variables that are never read, sees through `extract` of `construct`, chains
+    of casts and swizzles, and turns the load of a whole composite for the sake
+    of one part into a load of that part.
+  }];
+}
+
+def HoistGlobalsPass : ShaderPass<"shader-hoist-globals"> {
+  let summary = "Pass module-level variables to the functions that use them";
+  let description = [{
+    *Requires:* `shader-select-entry-point`.
+
+    *Ensures:* only the entry function holds `shader.address_of`, once for each
+    variable, and private and workgroup variables are its locals. Variables
+    marked `shader.constant_data` stay where they are.
+  }];
+}
+
+#endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD

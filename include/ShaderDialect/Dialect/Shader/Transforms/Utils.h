@@ -1,0 +1,116 @@
+//===- Utils.h - What passes over whole stages share ----------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H
+#define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::shader {
+
+/// Marks a `shader.global` that is initialised and never written.
+constexpr StringLiteral kConstantData = "shader.constant_data";
+
+/// A module that has one entry point, with its symbols.
+class Program {
+public:
+  /// Reports an error that names the missing pass unless there is exactly one.
+  static FailureOr<Program> get(ModuleOp module);
+
+  ModuleOp getModule() const { return module; }
+  EntryPointOp getEntryPoint() const { return entryPoint; }
+  FuncOp getEntryFunction() const { return entryFunction; }
+  Stage getStage() const { return getEntryPoint().getStage(); }
+
+  template <typename Op>
+  Op lookup(FlatSymbolRefAttr symbol) const {
+    return dyn_cast_or_null<Op>(symbols.lookup(symbol.getAttr()));
+  }
+  FuncOp getCallee(CallOp call) const {
+    return lookup<FuncOp>(call.getCalleeAttr());
+  }
+  VariableOpInterface getVariable(AddressOfOp address) const {
+    return lookup<VariableOpInterface>(address.getVariableAttr());
+  }
+
+  /// Creates a symbol op before `before`, named `name` in the source.
+  template <typename Op>
+  Op createVariable(Operation *before, Space space, const Twine &name,
+                    Type type) {
+    ShaderBuilder builder(before);
+    return adopt(Op::create(builder, space, builder.getStringAttr(name), type));
+  }
+  FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
+                        TypeRange results);
+  /// Enters `op` in the symbol table, changing its symbol if that is taken.
+  template <typename Op>
+  Op adopt(Op op) {
+    StringAttr name = op.getSymNameAttr();
+    if (insert(op) != name && !op.getDebugNameAttr())
+      op.setDebugNameAttr(name);
+    return op;
+  }
+  /// Erases a symbol op that nothing uses.
+  void erase(Operation *symbol);
+
+private:
+  Program() = default;
+  StringAttr insert(Operation *symbol);
+
+  ModuleOp module;
+  EntryPointOp entryPoint;
+  FuncOp entryFunction;
+  DenseMap<StringAttr, Operation *> symbols;
+  unsigned suffix = 0;
+};
+
+/// Visits every op nested in `root`, parents first and in order. `visit` may
+/// erase its op if that has no region, and insert before it.
+void forEachOp(Operation *root, function_ref<void(Operation *)> visit);
+
+/// The ops of type `Op` nested in `root`, in order.
+template <typename Op>
+SmallVector<Op> collectOps(Operation *root) {
+  SmallVector<Op> ops;
+  forEachOp(root, [&](Operation *op) {
+    if (auto match = dyn_cast<Op>(op))
+      ops.push_back(match);
+  });
+  return ops;
+}
+
+/// The `shader.address_of` ops of each variable, by its symbol.
+using AddressMap = DenseMap<StringAttr, SmallVector<AddressOfOp, 2>>;
+AddressMap collectAddresses(ModuleOp module);
+
+/// The calls of each function, by its symbol.
+using CallMap = DenseMap<StringAttr, SmallVector<CallOp, 2>>;
+CallMap collectCalls(ModuleOp module);
+
+inline void replaceOp(Operation *op, ValueRange values) {
+  op->replaceAllUsesWith(values);
+  op->erase();
+}
+
+/// Appends a parameter with the given attributes.
+BlockArgument appendParameter(FuncOp function, Type type,
+                              ArrayRef<NamedAttribute> attributes);
+
+/// The value that `variable` starts with, or null if it has no initialiser.
+Value getInitialValue(ShaderBuilder &builder, VariableOpInterface variable);
+
+/// Does to one function what `--shader-simplify` does to all.
+void simplifyFunction(Operation *function);
+
+/// Whether anything but loads is done through `pointer`. Calls are followed
+/// if `program` is given, and count as writes otherwise.
+bool mayBeWritten(Value pointer, const Program *program = nullptr);
+
+/// Gives `pointer` and the pointers that `member`, `element` and `offset`
+/// derive from it the address space `space`.
+void setSpace(Value pointer, Space space);
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H

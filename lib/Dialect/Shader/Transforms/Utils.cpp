@@ -1,0 +1,138 @@
+//===- Utils.cpp - What passes over whole stages share --------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+static StringAttr getSymbol(Operation *op) {
+  return TypeSwitch<Operation *, StringAttr>(op)
+      .Case<InterfaceOp, ResourceOp, FuncOp, GlobalOp, SpecConstantOp>(
+          [](auto symbol) { return symbol.getSymNameAttr(); })
+      .Default([](Operation *) { return nullptr; });
+}
+
+FailureOr<Program> Program::get(ModuleOp module) {
+  Program program;
+  program.module = module;
+  unsigned entryPoints = 0;
+  for (Operation &op : *module.getBody()) {
+    if (StringAttr symbol = getSymbol(&op)) {
+      program.symbols[symbol] = &op;
+    } else if (auto entryPoint = dyn_cast<EntryPointOp>(op)) {
+      program.entryPoint = entryPoint;
+      ++entryPoints;
+    }
+  }
+  if (entryPoints != 1)
+    return emitError(module.getLoc())
+           << "expected one entry point, found " << entryPoints
+           << "; run --convert-spirv-to-shader and --shader-select-entry-point";
+  program.entryFunction =
+      program.lookup<FuncOp>(program.entryPoint.getFunctionAttr());
+  return program;
+}
+
+StringAttr Program::insert(Operation *symbol) {
+  StringAttr wanted = getSymbol(symbol), name = wanted;
+  while (!symbols.try_emplace(name, symbol).second)
+    name = StringAttr::get(name.getContext(),
+                           wanted.getValue() + "_" + Twine(suffix++));
+  if (name != wanted)
+    SymbolTable::setSymbolName(symbol, name);
+  return name;
+}
+
+FuncOp Program::createFunction(Operation *before, const Twine &name,
+                               TypeRange inputs, TypeRange results) {
+  ShaderBuilder builder(before);
+  return adopt(FuncOp::create(builder, builder.getStringAttr(name),
+                              builder.getFunctionType(inputs, results)));
+}
+
+void Program::erase(Operation *symbol) {
+  // The list only keeps unused variables alive until the entry point is chosen,
+  // and editing it for each erasure would be quadratic.
+  entryPoint.removeInterfaceAttr();
+  symbols.erase(getSymbol(symbol));
+  symbol->erase();
+}
+
+void shader::forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
+  for (Region &region : root->getRegions())
+    for (Block &block : region)
+      for (Operation &op : llvm::make_early_inc_range(block)) {
+        bool hasRegions = op.getNumRegions();
+        visit(&op);
+        if (hasRegions)
+          forEachOp(&op, visit);
+      }
+}
+
+AddressMap shader::collectAddresses(ModuleOp module) {
+  AddressMap addresses;
+  forEachOp(module, [&](Operation *op) {
+    if (auto address = dyn_cast<AddressOfOp>(op))
+      addresses[address.getVariableAttr().getAttr()].push_back(address);
+  });
+  return addresses;
+}
+
+CallMap shader::collectCalls(ModuleOp module) {
+  CallMap calls;
+  forEachOp(module, [&](Operation *op) {
+    if (auto call = dyn_cast<CallOp>(op))
+      calls[call.getCalleeAttr().getAttr()].push_back(call);
+  });
+  return calls;
+}
+
+BlockArgument shader::appendParameter(FuncOp function, Type type,
+                                      ArrayRef<NamedAttribute> attributes) {
+  unsigned index = function.getNumArguments();
+  (void)function.insertArgument(
+      index, type, DictionaryAttr::get(function.getContext(), attributes),
+      function.getLoc());
+  return function.getArgument(index);
+}
+
+Value shader::getInitialValue(ShaderBuilder &builder,
+                              VariableOpInterface variable) {
+  Attribute initializer = variable.getInitializerAttr();
+  if (auto symbol = dyn_cast_or_null<FlatSymbolRefAttr>(initializer))
+    return SpecValueOp::create(builder, variable.getType(), symbol);
+  return initializer ? builder.constant(variable.getType(), initializer)
+                     : Value();
+}
+
+bool shader::mayBeWritten(Value pointer, const Program *program) {
+  SmallVector<Value> pending = {pointer};
+  llvm::SmallDenseSet<Value, 4> parameters;
+  while (!pending.empty()) {
+    for (OpOperand &use : pending.pop_back_val().getUses()) {
+      Operation *user = use.getOwner();
+      if (isa<MemberOp, ElementOp, OffsetOp>(user)) {
+        pending.push_back(user->getResult(0));
+      } else if (auto call = dyn_cast<CallOp>(user); call && program) {
+        Value parameter =
+            program->getCallee(call).getArgument(use.getOperandNumber());
+        if (parameters.insert(parameter).second)
+          pending.push_back(parameter);
+      } else if (!isa<LoadOp, ArrayLengthOp>(user)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+void shader::setSpace(Value pointer, Space space) {
+  SmallVector<Value> pending = {pointer};
+  while (!pending.empty()) {
+    Value next = pending.pop_back_val();
+    next.setType(PointerType::get(getPointee(next), space));
+    for (Operation *user : next.getUsers())
+      if (isa<MemberOp, ElementOp, OffsetOp>(user))
+        pending.push_back(user->getResult(0));
+  }
+}

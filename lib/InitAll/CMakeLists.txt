@@ -1,0 +1,6 @@
+add_shader_library(ShaderInitAll
+  InitAll.cpp
+  PCH MLIR
+  LINK
+    MLIRTranslateLib
+    ShaderTransforms)

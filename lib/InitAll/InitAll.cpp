@@ -1,0 +1,18 @@
+//===- InitAll.cpp - Registration for the MLIR tools ----------------------===//
+
+#include "ShaderDialect/InitAll.h"
+#include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+
+using namespace mlir;
+
+void shader::registerAllDialects(DialectRegistry &registry) {
+  registry.insert<ShaderDialect>();
+}
+
+void shader::registerAllPasses() {
+  // One line for each folder of passes, and one for each pipeline.
+  registerShaderTransformsPasses();
+}
+
+void shader::registerAllTranslations() {}

@@ -1,0 +1,1 @@
+add_shader_tool(shader-opt shader-opt.cpp LINK MLIROptLib ShaderInitAll)

@@ -1,0 +1,1 @@
+add_shader_tool(shader-translate shader-translate.cpp LINK ShaderInitAll)
