@@ -1,0 +1,162 @@
+//===- Target.h - A translation that can be run -----------------*- C++ -*-===//
+//
+// The interface between the comparison and the languages that it checks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_VERIFY_TARGET_H
+#define SHADERDIALECT_VERIFY_TARGET_H
+
+#include "ShaderDialect/Frontend/GLSL.h"
+#include "ShaderDialect/Verify/Inputs.h"
+
+#include <memory>
+
+namespace mlir::shader::verify {
+
+/// Also the tool's exit status.
+enum class Verdict { Equal, Different, Inconclusive };
+
+struct Options {
+  std::string target = "msl";
+  /// A translation to run instead of the compiler's: a file, or for a folder of
+  /// modules a folder.
+  std::string source;
+  /// Where to write a picture of a fragment shader's results.
+  std::string image;
+  std::string entry;
+  std::optional<spv::ExecutionModel> stage;
+  bool checkOnly = false;
+  unsigned firstSeed = 0;
+  unsigned numSeeds = Inputs::numProfiles - Inputs::numFallbackProfiles;
+  unsigned size = InputOptions().size;
+  /// The relative difference that two 32-bit floats may have.
+  double tolerance = 1e-3;
+  /// Seconds of processor time for one run.
+  unsigned timeLimit = 5;
+  /// The path of shader-cross, and the options that are meant for it.
+  std::string compiler;
+  std::vector<std::string> compilerArguments;
+
+  bool hasCompilerFlag(llvm::StringRef flag) const;
+  /// Returns the values of `--flag VALUE`, `--flag=VALUE` or `-FVALUE`.
+  std::vector<std::string> getCompilerValues(llvm::StringRef flag) const;
+};
+
+/// An error that shows the translation to be wrong. Any other error makes a
+/// comparison inconclusive.
+class TranslationFault : public llvm::ErrorInfo<TranslationFault> {
+public:
+  explicit TranslationFault(const llvm::Twine &text) : text(text.str()) {}
+  void log(llvm::raw_ostream &os) const override { os << text; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+  static inline char ID; // NOLINT(readability-identifier-naming)
+
+private:
+  std::string text;
+};
+
+/// What one run left behind.
+struct Outputs {
+  /// Returns what a run that does nothing leaves.
+  static Outputs getInitial(const Interface &interface, const Inputs &inputs);
+
+  /// Parallel to `Inputs::memory`, with pointers reset to 0.
+  std::vector<Bytes> memory;
+  /// For each record, a 32-bit word for each output of the original.
+  std::vector<uint32_t> stage;
+  /// For each record: the invocation ran to its end and was not discarded.
+  Bytes finished;
+  /// For each output of the original: the translation has none like it.
+  Bytes missing;
+
+  enum Fault : uint32_t { None, Trap, TimeOut, FloatToIntRange };
+  /// Why the run does not count. It goes on after `FloatToIntRange`.
+  Fault fault = None;
+  std::string faultText;
+};
+
+/// A way to run a translation that is as legal as the plain one. A value that
+/// changes with it proves nothing.
+struct Variation {
+  enum Kind {
+    Plain,
+    /// Threads take their turns in the opposite order.
+    Reversed,
+    /// Threads see each other's plain stores only after a barrier.
+    DelayedStores,
+    /// Rounding and approximations err in another way for each `index`.
+    Rounding,
+  };
+  Kind kind = Plain;
+  unsigned index = 0;
+};
+
+struct Run {
+  const Inputs *inputs;
+  Variation variation;
+};
+
+class Target {
+public:
+  virtual ~Target();
+
+  /// The language, as reports name it.
+  virtual llvm::StringRef getName() const = 0;
+  /// Translates the module at `path`, or reads `Options::source`.
+  virtual llvm::Error translate(llvm::StringRef path) = 0;
+  /// Checks that the translation is valid, without running it.
+  virtual llvm::Error check() = 0;
+  /// Checks the translation and readies it to stand in for `original`, which
+  /// outlives the runs.
+  virtual llvm::Error prepare(const Shader &original) = 0;
+  /// Returns the outputs of each run. It may stop after one with a fault.
+  virtual llvm::Expected<std::vector<Outputs>>
+  run(llvm::ArrayRef<Run> runs) = 0;
+
+  /// Without `Rounding`, the original is run on jittered inputs instead.
+  virtual bool supports(Variation::Kind kind) const {
+    return kind == Variation::Plain;
+  }
+  /// Restricts the inputs to those that the language can be given.
+  virtual void restrictInputs(InputOptions &) const {}
+  /// Explains a race that the original cannot have, or returns nothing.
+  virtual std::string explainRace() const { return ""; }
+  /// Reads the original. By default GLSL has Vulkan's semantics.
+  virtual llvm::Expected<std::vector<uint32_t>>
+  loadOriginal(llvm::StringRef path) const;
+
+protected:
+  explicit Target(const Options &options) : options(options) {}
+
+  /// Returns `Options::source`, or else what shader-cross writes for `path`
+  /// when given `flag`.
+  llvm::Expected<std::string>
+  getTranslation(llvm::StringRef path, llvm::StringRef flag,
+                 std::string *warnings = nullptr) const;
+  /// Reads SPIR-V, its assembly or GLSL.
+  llvm::Expected<std::vector<uint32_t>>
+  loadModule(llvm::StringRef path, GLSLSemantics semantics) const;
+
+  const Options &options;
+};
+
+struct TargetInfo {
+  /// The value of `--target`.
+  llvm::StringRef name;
+  /// What a translation's name adds to its module's in a `--source` folder.
+  llvm::StringRef extension;
+  /// Makes a target, which serves one module.
+  std::unique_ptr<Target> (*create)(const Options &);
+};
+
+llvm::ArrayRef<TargetInfo> getTargets();
+const TargetInfo *findTarget(llvm::StringRef name);
+
+std::unique_ptr<Target> createMetalTarget(const Options &options);
+
+} // namespace mlir::shader::verify
+
+#endif // SHADERDIALECT_VERIFY_TARGET_H

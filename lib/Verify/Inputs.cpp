@@ -1,0 +1,458 @@
+//===- Inputs.cpp - Seeded inputs of one run ------------------------------===//
+//
+// Fills buffers by member type and images texel by texel. Most seeds keep
+// integers small, as they are often indices and loop bounds.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShaderDialect/Verify/Inputs.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cmath>
+#include <cstring>
+
+using namespace mlir::shader::verify;
+using llvm::Error;
+using llvm::Expected;
+
+struct mlir::shader::verify::Profile {
+  enum Style { Range, Edges, AllBits };
+  float lowFloat, highFloat;
+  int lowInteger, highInteger;
+  Style floats, integers;
+  bool specializes;
+  /// How many invocations run, from 0 (fewest) to 2.
+  unsigned grid;
+  /// Runtime arrays have this many elements for each invocation.
+  unsigned elements;
+};
+
+static const Profile profiles[Inputs::numProfiles] = {
+    {0.05f, 1, 0, 3, Profile::Range, Profile::Range, false, 1, 1},
+    {-2, 2, 1, 3, Profile::Range, Profile::Range, false, 2, 1},
+    {-1, 1, 0, 1, Profile::Range, Profile::Range, false, 1, 1},
+    {0, 8, 0, 12, Profile::Range, Profile::Range, false, 1, 1},
+    {-0.2f, 1, 0, 2, Profile::Range, Profile::Range, true, 1, 1},
+    {-20, 20, -9, 9, Profile::Range, Profile::Range, true, 1, 1},
+    {-1, 1, 0, 3, Profile::Edges, Profile::Edges, false, 1, 1},
+    {0, 2, 0, 3, Profile::Range, Profile::AllBits, false, 1, 1},
+    {0.05f, 1, 1, 2, Profile::Range, Profile::Range, false, 1, 16},
+    {0.05f, 1, 0, 0, Profile::Range, Profile::Range, false, 0, 16},
+    {0.4f, 0.6f, 1, 1, Profile::Range, Profile::Range, false, 0, 16},
+    {0, 0.1f, 0, 1, Profile::Range, Profile::Range, true, 0, 4},
+};
+
+/// Independent sequences of numbers.
+enum Stream { Attributes, Varyings, Uniforms, Constants, Contents };
+
+constexpr uint64_t maxBufferSize = 1 << 24;
+constexpr unsigned maxDescriptors = 256;
+
+static uint64_t mix(uint64_t state) {
+  state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9;
+  state = (state ^ state >> 27) * 0x94d049bb133111eb;
+  return state ^ state >> 31;
+}
+
+uint64_t
+mlir::shader::verify::hashValues(std::initializer_list<uint64_t> values) {
+  uint64_t state = 0;
+  for (uint64_t value : values)
+    state = mix(state + value + 0x9e3779b97f4a7c15);
+  return state;
+}
+
+/// Maps random bits to [0, 1).
+static double toUnit(uint64_t random) { return (random >> 11) * 0x1p-53; }
+
+static double drawFloat(const Inputs &inputs, uint64_t random) {
+  static const float edges[] = {0,    -0.0f, 1, -1, 0.5f, -0.5f,   1.5f,
+                                2.5f, -2.5f, 2, 3,  255,  -1000.f, 0x1p-10f};
+  const Profile &profile = *inputs.profile;
+  double value = std::lerp(profile.lowFloat, profile.highFloat, toUnit(random));
+  if (profile.floats == Profile::Edges)
+    value = edges[random % std::size(edges)];
+  if (inputs.jitter)
+    value *= 1 + (toUnit(mix(random + inputs.jitter)) - 0.5) * 0x1p-18;
+  return value;
+}
+
+static uint64_t drawInteger(const Profile &profile, Scalar scalar,
+                            uint64_t random) {
+  if (profile.integers == Profile::AllBits)
+    return random;
+  if (profile.integers == Profile::Edges) {
+    uint64_t sign = uint64_t(1) << (scalar.bits - 1);
+    uint64_t edges[] = {0, 1, 2, ~uint64_t(0), sign, sign - 1, sign + 1, 31};
+    return edges[random % std::size(edges)];
+  }
+  int low = scalar.kind == Scalar::Signed ? profile.lowInteger
+                                          : std::max(profile.lowInteger, 0);
+  return low + int64_t(random % (profile.highInteger - low + 1));
+}
+
+static uint64_t draw(const Inputs &inputs, Scalar scalar, uint64_t random) {
+  if (scalar.kind == Scalar::Bool)
+    return random & 1;
+  if (scalar.isFloat())
+    return scalar.encodeFloat(drawFloat(inputs, random));
+  return drawInteger(*inputs.profile, scalar, random);
+}
+
+/// Draws a stage value. Signedness may differ between the sides.
+static uint32_t drawWord(const Inputs &inputs, Scalar scalar, uint64_t random) {
+  if (scalar.kind == Scalar::Unsigned)
+    scalar.kind = Scalar::Signed;
+  return draw(inputs, scalar.widen(), random);
+}
+
+static uint64_t hashKey(const Inputs &inputs, Stream stream, const SlotKey &key,
+                        uint64_t extra) {
+  return hashValues(
+      {inputs.seed, stream, key.builtIn, key.location, key.component, extra});
+}
+
+uint32_t Inputs::getAttribute(const SlotKey &key, Scalar scalar,
+                              unsigned vertex) const {
+  return drawWord(*this, scalar, hashKey(*this, Attributes, key, vertex));
+}
+
+uint32_t Inputs::getUniform(const SlotKey &key, Scalar scalar) const {
+  return drawWord(*this, scalar, hashKey(*this, Uniforms, key, 0));
+}
+
+Plane Inputs::getVarying(const SlotKey &key, Scalar scalar,
+                         Interpolation interpolation) const {
+  if (key.builtIn == spv::BuiltInFrontFacing)
+    return {seed % 2};
+  if (!scalar.isFloat())
+    interpolation = Interpolation::Flat;
+  else if (key.isBuiltIn())
+    interpolation = Interpolation::Perspective;
+  uint64_t random =
+      hashKey(*this, Varyings, key, static_cast<uint64_t>(interpolation));
+  if (key.isBuiltIn() && !scalar.isFloat())
+    return {static_cast<uint32_t>(random % 3)};
+  if (interpolation == Interpolation::Flat || options.constantVaryings ||
+      profile->floats == Profile::Edges)
+    return {drawWord(*this, scalar, random)};
+
+  // On this grid every sum is exact, in any order and fused or not.
+  double span = profile->highFloat - profile->lowFloat;
+  double step = std::exp2(std::ceil(std::log2(span)) - 17);
+  auto snap = [&](double value) { return std::round(value / step) * step; };
+  // Steep planes reach the smaller levels of a texture.
+  double slope = (seed % 2 ? 1.0 : 0.5) / options.size;
+  double base = drawFloat(*this, random);
+  double dx = (drawFloat(*this, mix(random + 1)) - base) * slope;
+  double dy = (drawFloat(*this, mix(random + 2)) - base) * slope;
+  return {llvm::bit_cast<uint32_t>(float(snap(base))), float(snap(dx)),
+          float(snap(dy))};
+}
+
+uint32_t Plane::at(float x, float y) const {
+  if (dx == 0 && dy == 0)
+    return base;
+  return llvm::bit_cast<uint32_t>(llvm::bit_cast<float>(base) + dx * x +
+                                  dy * y);
+}
+
+bool mlir::shader::verify::isSeededVarying(const SlotKey &key) {
+  return !key.isBuiltIn() ||
+         llvm::is_contained({spv::BuiltInFrontFacing, spv::BuiltInPointCoord,
+                             spv::BuiltInPrimitiveId, spv::BuiltInLayer,
+                             spv::BuiltInViewportIndex,
+                             spv::BuiltInClipDistance, spv::BuiltInCullDistance,
+                             spv::BuiltInBaryCoordKHR,
+                             spv::BuiltInBaryCoordNoPerspKHR},
+                            key.builtIn);
+}
+
+std::array<unsigned, 3> ImageShape::getExtent(unsigned level) const {
+  return {std::max(width >> level, 1u), std::max(height >> level, 1u),
+          std::max(depth >> level, 1u)};
+}
+
+size_t ImageShape::getLevelStart(unsigned level) const {
+  size_t texels = 0;
+  for (unsigned i = 0; i < level; ++i) {
+    auto [x, y, z] = getExtent(i);
+    texels += size_t(x) * y * z * layers * samples;
+  }
+  return texels;
+}
+
+namespace {
+class Generator {
+public:
+  Generator(const Shader &shader, Inputs &inputs)
+      : module(shader.module), interface(shader.interface), inputs(inputs) {}
+
+  Error run();
+
+private:
+  void chooseGrid();
+  void chooseSpecValues();
+  ImageShape chooseShape(const Resource &resource, unsigned index) const;
+  void fillImage(Memory &memory, unsigned index) const;
+  Error fillBuffer(unsigned index);
+  unsigned getPointee(Id type);
+
+  const Module &module;
+  const Interface &interface;
+  Inputs &inputs;
+  /// The invocations along each axis.
+  std::array<unsigned, 3> extent = {1, 1, 1};
+  llvm::DenseMap<Id, unsigned> pointees;
+};
+} // namespace
+
+void Generator::chooseGrid() {
+  unsigned grid = inputs.profile->grid;
+  // Invocations that cannot tell each other apart would only race.
+  bool areAlike =
+      interface.writesMemory &&
+      llvm::none_of(interface.resources,
+                    [](const Resource &resource) {
+                      return resource.kind == Resource::SubpassInput;
+                    }) &&
+      llvm::all_of(interface.inputs, [](const Slot &slot) {
+        return slot.key.builtIn == spv::BuiltInLocalInvocationId ||
+               slot.key.builtIn == spv::BuiltInLocalInvocationIndex;
+      });
+  if (areAlike)
+    grid = 0;
+  if (interface.isFragment()) {
+    inputs.width = inputs.height = areAlike ? 1 : inputs.options.size;
+  } else if (interface.isVertex()) {
+    inputs.width = grid == 0 ? 1 : 3 * grid;
+    if (grid == 2) {
+      inputs.height = inputs.firstVertex = 2;
+      inputs.firstInstance = 1;
+    }
+  } else {
+    auto [x, y, z] = interface.workgroupSize;
+    if (grid == 2 && x * y * z <= 16)
+      inputs.workgroups = {4, 3, 2};
+    else if (grid > 0 && x * y * z <= 256)
+      inputs.workgroups = {x == 1 ? 3u : 2u, y > 1 ? 2u : 1u, 1};
+    else if (grid == 2)
+      inputs.workgroups = {2, 1, 1};
+    for (unsigned i = 0; i < 3; ++i)
+      extent[i] = inputs.workgroups[i] * interface.workgroupSize[i];
+    return;
+  }
+  extent = {inputs.width + inputs.firstVertex,
+            inputs.height + inputs.firstInstance, 1};
+}
+
+/// Every seed of a cycle that specialises uses the same values, because each
+/// set costs the driver a compilation.
+void Generator::chooseSpecValues() {
+  if (!inputs.profile->specializes || inputs.options.defaultSpecConstants)
+    return;
+  for (const SpecConstant &constant : interface.specConstants) {
+    auto isFixed = [&](const SpecConstant &other) {
+      return other.id == constant.id &&
+             (other.isStructural || &other < &constant);
+    };
+    if (llvm::any_of(interface.specConstants, isFixed))
+      continue;
+    uint64_t random =
+        hashValues({inputs.seed / Inputs::numProfiles, Constants, constant.id});
+    uint64_t value = 1 + random % 3;
+    if (constant.scalar.kind == Scalar::Bool)
+      value = !constant.defaultValue;
+    else if (constant.scalar.isFloat())
+      value = constant.scalar.encodeFloat(0.25 + toUnit(random));
+    else if (value == constant.defaultValue)
+      value = value % 3 + 1;
+    inputs.specValues.push_back({constant.id, value});
+  }
+}
+
+/// Sizes differ from one image to the next, but are all powers of two or none,
+/// since the driver compiles code for each such class.
+ImageShape Generator::chooseShape(const Resource &resource,
+                                  unsigned index) const {
+  const ImageType &image = resource.image;
+  ImageShape shape;
+  shape.width = index % 2 ? 8 : 16;
+  shape.height = index % 2 ? 16 : 8;
+  if (resource.kind == Resource::StorageImage ||
+      resource.kind == Resource::SubpassInput) {
+    shape.width = std::max<unsigned>(shape.width, llvm::bit_ceil(extent[0]));
+    shape.height = std::max<unsigned>(shape.height, llvm::bit_ceil(extent[1]));
+  } else if (!image.isMultisampled && !inputs.options.plainImages &&
+             image.dim != spv::Dim1D && image.dim != spv::DimBuffer) {
+    shape.levels = 3;
+  }
+  if (image.dim == spv::DimBuffer)
+    shape.width = std::min(4096u, 64 + 4 * index + extent[0] * extent[1]);
+  if (image.dim == spv::Dim1D || image.dim == spv::DimBuffer)
+    shape.height = 1;
+  if (image.dim == spv::Dim3D)
+    shape.depth = 4;
+  if (image.isArrayed)
+    shape.layers = image.dim == spv::DimCube ? 2 : 4;
+  if (image.dim == spv::DimCube) {
+    shape.width = shape.height = 8;
+    shape.layers *= 6;
+  }
+  if (image.isMultisampled)
+    shape.samples = 4;
+  return shape;
+}
+
+void Generator::fillImage(Memory &memory, unsigned index) const {
+  const ImageType &image = memory.resource->image;
+  memory.shape = chooseShape(*memory.resource, index);
+  size_t count =
+      memory.shape.getLevelStart(memory.shape.levels) * image.channels;
+  memory.bytes.resize(count * 4);
+  uint8_t *out = memory.bytes.data();
+  uint64_t stream = hashValues({inputs.seed, Contents, index});
+  // Integer texels are distinct, except where they must serve as indices.
+  bool isTame = inputs.profile->highInteger <= 2;
+  bool isFloat = image.texel.isFloat();
+  for (size_t i = 0; i < count; ++i) {
+    uint64_t random = mix(stream + i);
+    float unit = static_cast<float>(random >> 40) * 0x1p-24f;
+    uint32_t word = i + 1 + index * 1000;
+    if (isFloat)
+      std::memcpy(&word, &unit, 4);
+    else if (isTame || inputs.profile->integers != Profile::Range)
+      word = drawInteger(*inputs.profile, image.texel, random);
+    std::memcpy(out + i * 4, &word, 4);
+  }
+}
+
+unsigned Generator::getPointee(Id type) {
+  auto [entry, isNew] = pointees.try_emplace(type, inputs.memory.size());
+  if (isNew) {
+    Memory &memory = inputs.memory.emplace_back();
+    std::string name = module.getName(type);
+    memory.name = "*" + (name.empty() ? "%" + std::to_string(type) : name);
+    memory.type = type;
+    memory.runtimeLength = pointeeArrayLength;
+  }
+  return entry->second;
+}
+
+/// Sorts `fields`, drops those that overlap, and fills the gaps with padding.
+static std::vector<Field> coverBytes(std::vector<Field> fields, size_t size) {
+  auto byOffset = [](const Field &a, const Field &b) {
+    return std::tie(a.offset, a.type) < std::tie(b.offset, b.type);
+  };
+  if (!llvm::is_sorted(fields, byOffset))
+    llvm::sort(fields, byOffset);
+  std::vector<Field> cover;
+  uint32_t end = 0;
+  auto padTo = [&](size_t offset) {
+    while (end < offset) {
+      uint8_t bytes = end % 4 == 0 && end + 4 <= offset ? 4 : 1;
+      cover.push_back({end, {Scalar::Padding, uint8_t(bytes * 8)}});
+      end += bytes;
+    }
+  };
+  for (const Field &field : fields) {
+    if (field.offset < end)
+      continue;
+    padTo(field.offset);
+    cover.push_back(field);
+    end += field.scalar.getBytes();
+  }
+  padTo(size);
+  return cover;
+}
+
+Error Generator::fillBuffer(unsigned index) {
+  // Pointees are appended meanwhile, which moves the elements.
+  Memory memory = std::move(inputs.memory[index]);
+  std::vector<Field> fields;
+  auto addType = [&](Id type) {
+    uint64_t size = forEachField(
+        module, type, memory.runtimeLength,
+        [&](Field field, const llvm::Twine &) { fields.push_back(field); });
+    memory.size = std::max<size_t>({memory.size, size, 4});
+  };
+  addType(memory.type);
+  for (const Resource &alias : interface.resources)
+    if (&alias != memory.resource &&
+        &interface.resources[alias.owner] == memory.resource)
+      addType(alias.type);
+  if (memory.size > maxBufferSize)
+    return makeError("buffer '" + memory.name + "' is too large to run");
+
+  // A pointer may be stepped past its pointee.
+  size_t slack = memory.resource ? 0 : 1024;
+  memory.bytes.resize(llvm::alignTo(memory.size + slack, 16));
+  memory.fields = coverBytes(std::move(fields), memory.bytes.size());
+  uint64_t stream = hashValues({inputs.seed, Contents, index});
+  for (const Field &field : memory.fields) {
+    uint64_t value = mix(stream + field.offset);
+    if (field.scalar.kind == Scalar::Address) {
+      value = 0;
+      memory.pointers.push_back(
+          {field.offset, getPointee(module.get(field.type)[1])});
+    } else if (field.scalar.kind != Scalar::Padding) {
+      value = draw(inputs, field.scalar, value);
+    }
+    std::memcpy(&memory.bytes[field.offset], &value, field.scalar.getBytes());
+  }
+  inputs.memory[index] = std::move(memory);
+  return Error::success();
+}
+
+Error Generator::run() {
+  chooseGrid();
+  chooseSpecValues();
+  unsigned invocations = extent[0] * extent[1] * extent[2];
+  unsigned numSamplers = 0;
+  for (auto [index, resource] : llvm::enumerate(interface.resources)) {
+    if (resource.owner != index) {
+      inputs.firstMemory.push_back(inputs.firstMemory[resource.owner]);
+      continue;
+    }
+    if (resource.count == 0 || resource.count > maxDescriptors)
+      return makeError("cannot bind the array '" + resource.name + "'");
+    inputs.firstMemory.push_back(inputs.memory.size());
+    for (unsigned i = 0; i < resource.count; ++i) {
+      Memory &memory = inputs.memory.emplace_back();
+      memory.resource = &resource;
+      memory.name = resource.name;
+      if (resource.count > 1)
+        memory.name += "[" + std::to_string(i) + "]";
+      memory.type = resource.type;
+      memory.runtimeLength =
+          (invocations + 16) * inputs.profile->elements + inputs.memory.size();
+      if (resource.hasSampler())
+        memory.addressMode = inputs.options.plainImages
+                                 ? AddressMode::ClampToEdge
+                                 : static_cast<AddressMode>(numSamplers++ % 3);
+    }
+  }
+  for (unsigned index = 0; index < inputs.memory.size(); ++index) {
+    if (inputs.memory[index].isImage())
+      fillImage(inputs.memory[index], index);
+    else if (inputs.memory[index].isBuffer())
+      if (Error error = fillBuffer(index))
+        return error;
+  }
+  return Error::success();
+}
+
+Expected<Inputs> Inputs::generate(const Shader &shader,
+                                  const InputOptions &options, unsigned seed,
+                                  unsigned jitter) {
+  Inputs inputs;
+  inputs.options = options;
+  inputs.seed = seed;
+  inputs.jitter = jitter;
+  inputs.profile = &profiles[seed % numProfiles];
+  if (Error error = Generator(shader, inputs).run())
+    return error;
+  return inputs;
+}

@@ -1,0 +1,123 @@
+//===- Target.cpp - A translation that can be run -------------------------===//
+//
+// The table of targets, and what they share: reading the original and asking
+// shader-cross for a translation.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShaderDialect/Verify/Target.h"
+
+#include "Process.h"
+#include "ShaderDialect/Frontend/GLSL.h"
+#include "ShaderDialect/Verify/Verify.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <cstring>
+
+namespace mlir::shader::verify {
+using llvm::Expected;
+using llvm::StringRef;
+
+llvm::ArrayRef<TargetInfo> getTargets() {
+  static const TargetInfo targets[] = {
+      {"msl", ".metal", createMetalTarget},
+  };
+  return targets;
+}
+
+const TargetInfo *findTarget(StringRef name) {
+  for (const TargetInfo &target : getTargets())
+    if (target.name == name)
+      return &target;
+  return nullptr;
+}
+
+bool isShaderFile(StringRef path) {
+  return path.ends_with(".spv") || path.ends_with(".spvasm") ||
+         getGLSLStage(path);
+}
+
+bool Options::hasCompilerFlag(StringRef flag) const {
+  return llvm::is_contained(compilerArguments, flag);
+}
+
+std::vector<std::string> Options::getCompilerValues(StringRef flag) const {
+  std::vector<std::string> values;
+  for (size_t i = 0; i < compilerArguments.size(); ++i) {
+    StringRef rest = compilerArguments[i];
+    if (!rest.consume_front(flag))
+      continue;
+    if (rest.empty() && i + 1 < compilerArguments.size())
+      values.push_back(compilerArguments[++i]);
+    else if (rest.consume_front("=") || !flag.starts_with("--"))
+      values.push_back(rest.str());
+  }
+  return values;
+}
+
+Outputs Outputs::getInitial(const Interface &interface, const Inputs &inputs) {
+  Outputs outputs;
+  for (const Memory &memory : inputs.memory)
+    outputs.memory.push_back(memory.bytes);
+  if (!interface.isCompute())
+    outputs.finished.resize(inputs.getNumRecords());
+  outputs.stage.resize(outputs.finished.size() * interface.outputs.size());
+  outputs.missing.resize(interface.outputs.size());
+  return outputs;
+}
+
+Target::~Target() = default;
+
+Expected<std::vector<uint32_t>> Target::loadOriginal(StringRef path) const {
+  return loadModule(path, GLSLSemantics::Vulkan);
+}
+
+Expected<std::vector<uint32_t>>
+Target::loadModule(StringRef path, GLSLSemantics semantics) const {
+  Expected<std::string> contents = readFile(path);
+  if (!contents)
+    return contents.takeError();
+  if (path.ends_with(".spvasm"))
+    return assemble(*contents);
+  std::vector<uint32_t> words(contents->size() / 4);
+  std::memcpy(words.data(), contents->data(), words.size() * 4);
+  if (!hasGLSLExtension(path) ||
+      (!words.empty() && words[0] == spv::MagicNumber))
+    return words;
+
+  GLSLOptions glsl;
+  glsl.semantics = semantics;
+  glsl.includeDirs = options.getCompilerValues("-I");
+  glsl.defines = options.getCompilerValues("-D");
+  for (const std::string &stage : options.getCompilerValues("--stage"))
+    glsl.stage = stage;
+  GLSLResult result = compileGLSL(*contents, path, glsl);
+  for (const GLSLDiagnostic &problem : result.diagnostics)
+    if (problem.isError)
+      return makeError(problem.file + ":" + llvm::Twine(problem.line) + ": " +
+                       problem.message);
+  return std::move(result.spirv);
+}
+
+Expected<std::string> Target::getTranslation(StringRef path, StringRef flag,
+                                             std::string *warnings) const {
+  if (!options.source.empty())
+    return readFile(options.source);
+  ScratchFolder scratch;
+  std::string output = scratch.getPath("translation");
+  std::vector<std::string> command = {options.compiler, path.str(), flag.str(),
+                                      "--output", output};
+  llvm::append_range(command, options.compilerArguments);
+  Expected<ProcessResult> result = runProcess(command);
+  if (!result)
+    return result.takeError();
+  if (result->status < 0)
+    return makeError("shader-cross crashed");
+  if (result->status)
+    return makeError("shader-cross: " + getFirstError(result->log));
+  if (warnings)
+    *warnings = result->log;
+  return readFile(output);
+}
+
+} // namespace mlir::shader::verify

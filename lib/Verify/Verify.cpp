@@ -1,0 +1,195 @@
+//===- Verify.cpp - Compare by running ------------------------------------===//
+//
+// Verifies one module, and many in worker processes, so that a driver's crash
+// costs one report and its start-up is paid once.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShaderDialect/Verify/Verify.h"
+
+#include "Comparison.h"
+#include "Process.h"
+#include "Vulkan/Runner.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <csignal>
+#include <cstring>
+#include <map>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace mlir::shader::verify;
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+/// Lavapipe keeps code for every kind of image access that it has met, and
+/// builds it anew for every new kind of image, so old workers get slow.
+constexpr unsigned jobsPerWorker = 64;
+
+static Report makeReport(Error error, const char *category) {
+  bool isFault = error.isA<TranslationFault>();
+  return {isFault ? Verdict::Different : Verdict::Inconclusive,
+          isFault ? "invalid translation" : category,
+          llvm::toString(std::move(error)), std::nullopt};
+}
+
+static Expected<Shader> loadShader(StringRef path, const Target &target,
+                                   const Options &options) {
+  Expected<std::vector<uint32_t>> words = target.loadOriginal(path);
+  if (!words)
+    return words.takeError();
+  Expected<Module> module = Module::parse(*words);
+  if (!module)
+    return module.takeError();
+  Expected<Interface> interface =
+      Interface::reflect(*module, options.entry, options.stage);
+  if (!interface)
+    return interface.takeError();
+  if (!options.image.empty() && !interface->isFragment())
+    return makeError("--image needs a fragment shader");
+  return Shader{std::move(*module), std::move(*interface)};
+}
+
+Report mlir::shader::verify::verifyModule(StringRef path,
+                                          const Options &options) {
+  std::optional<Shader> shader;
+  std::unique_ptr<Target> target = findTarget(options.target)->create(options);
+  if (Error error = target->translate(path))
+    return makeReport(std::move(error), "not translated");
+  if (options.checkOnly) {
+    if (Error error = target->check())
+      return makeReport(std::move(error), "could not check");
+    return {Verdict::Equal, "", "", std::nullopt};
+  }
+  Error error = loadShader(path, *target, options).moveInto(shader);
+  if (!error) {
+    Expected<Report> report = compare(*shader, *target, options);
+    if (report)
+      return *report;
+    error = report.takeError();
+  }
+  Report report = makeReport(std::move(error), "could not run");
+  if (report.verdict == Verdict::Different)
+    return report;
+  // What cannot run may still be seen not to compile.
+  Report checked = report;
+  if (Error invalid = target->check())
+    checked = makeReport(std::move(invalid), "");
+  return checked.verdict == Verdict::Different ? checked : report;
+}
+
+namespace {
+/// The fixed part of a report on its way from a worker.
+struct Summary {
+  Verdict verdict;
+  int64_t seed;
+  bool isRetiring;
+};
+
+struct Worker {
+  void start(ArrayRef<Job> jobs);
+  /// Receives the report of `job`, or makes one up if the worker has died.
+  Report receive();
+  int stop();
+
+  pid_t process = 0;
+  int socket = -1;
+  std::optional<size_t> job;
+};
+} // namespace
+
+[[noreturn]] static void serve(int socket, ArrayRef<Job> jobs) {
+  Bytes request;
+  for (unsigned count = 1; receiveBlock(socket, request) && !request.empty();
+       ++count) {
+    size_t index;
+    std::memcpy(&index, request.data(), sizeof index);
+    Report report = verifyModule(jobs[index].path, jobs[index].options);
+    Summary summary = {report.verdict, report.seed ? *report.seed : int64_t(-1),
+                       isVulkanLost() || count == jobsPerWorker};
+    sendBlock(socket, &summary, sizeof summary);
+    sendBlock(socket, report.category.data(), report.category.size());
+    sendBlock(socket, report.message.data(), report.message.size());
+  }
+  _exit(0);
+}
+
+void Worker::start(ArrayRef<Job> jobs) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
+    return;
+  llvm::outs().flush();
+  process = fork();
+  close(ends[process != 0]);
+  socket = ends[process == 0];
+  if (process == 0)
+    serve(socket, jobs);
+}
+
+int Worker::stop() {
+  int status = 0;
+  sendBlock(socket, nullptr, 0);
+  close(socket);
+  if (process > 0)
+    waitpid(process, &status, 0);
+  process = 0;
+  socket = -1;
+  return status;
+}
+
+Report Worker::receive() {
+  Bytes fixed, category, message;
+  if (!receiveBlock(socket, fixed) || !receiveBlock(socket, category) ||
+      !receiveBlock(socket, message)) {
+    int status = stop();
+    std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                                            : "it could not start or gave up";
+    return {Verdict::Inconclusive, "could not run",
+            "the process that runs the original ended: " + cause, std::nullopt};
+  }
+  Summary summary;
+  std::memcpy(&summary, fixed.data(), sizeof summary);
+  if (summary.isRetiring)
+    stop();
+  return {summary.verdict,
+          {category.begin(), category.end()},
+          {message.begin(), message.end()},
+          summary.seed < 0 ? std::nullopt
+                           : std::optional<unsigned>(summary.seed)};
+}
+
+void mlir::shader::verify::verifyModules(
+    ArrayRef<Job> jobs, unsigned numWorkers,
+    llvm::function_ref<void(const Job &, const Report &)> onReport) {
+  signal(SIGPIPE, SIG_IGN);
+  std::vector<Worker> workers(std::min<size_t>(numWorkers, jobs.size()));
+  std::map<size_t, Report> waiting;
+  for (size_t started = 0, reported = 0; reported < jobs.size();) {
+    std::vector<pollfd> sockets;
+    for (Worker &worker : workers) {
+      if (!worker.job && started < jobs.size()) {
+        if (!worker.process)
+          worker.start(jobs);
+        worker.job = started++;
+        sendBlock(worker.socket, &*worker.job, sizeof(size_t));
+      }
+      if (worker.job && worker.socket < 0)
+        waiting[*std::exchange(worker.job, std::nullopt)] = worker.receive();
+      sockets.push_back({worker.job ? worker.socket : -1, POLLIN, 0});
+    }
+    poll(sockets.data(), sockets.size(), /*timeout=*/1000);
+    for (auto [worker, socket] : llvm::zip(workers, sockets))
+      if (socket.revents)
+        waiting[*std::exchange(worker.job, std::nullopt)] = worker.receive();
+    for (; waiting.contains(reported); waiting.erase(reported++))
+      onReport(jobs[reported], waiting[reported]);
+  }
+  for (Worker &worker : workers)
+    if (worker.process)
+      worker.stop();
+}

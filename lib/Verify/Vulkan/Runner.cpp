@@ -1,0 +1,470 @@
+//===- Runner.cpp - Run SPIR-V on Vulkan ----------------------------------===//
+//
+// Builds a pipeline around the harness of a module. A vertex stage draws points
+// that are not rasterised; a fragment stage draws one triangle over a target
+// without attachments.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Runner.h"
+
+#include "Descriptors.h"
+#include "Harness.h"
+#include "UndefinedValues.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+#include <cstring>
+#include <map>
+
+using namespace mlir::shader::verify;
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+
+/// Lavapipe silently ends a shader's loops after 65,535 iterations of all the
+/// lanes that run together.
+constexpr unsigned maxIterations = 20000;
+/// Seconds, for the driver's compiler too, on a busy machine.
+constexpr unsigned deviceTimeLimit = 60;
+
+/// A triangle that covers the target, at `fragmentDepth` and with w = 2.
+static const char *const coverShader = R"(
+  OpCapability Shader
+  OpMemoryModel Logical GLSL450
+  OpEntryPoint Vertex %main "main" %corner %position
+  OpDecorate %corner Location 0
+  OpDecorate %position BuiltIn Position
+  %void = OpTypeVoid
+  %Main = OpTypeFunction %void
+  %float = OpTypeFloat 32
+  %float4 = OpTypeVector %float 4
+  %In = OpTypePointer Input %float4
+  %Out = OpTypePointer Output %float4
+  %corner = OpVariable %In Input
+  %position = OpVariable %Out Output
+  %main = OpFunction %void None %Main
+  %start = OpLabel
+  %value = OpLoad %float4 %corner
+  OpStore %position %value
+  OpReturn
+  OpFunctionEnd
+)";
+constexpr float coverW = 1 / fragmentInverseW, coverZ = fragmentDepth * coverW;
+static const float coverCorners[3][4] = {{-coverW, -coverW, coverZ, coverW},
+                                         {3 * coverW, -coverW, coverZ, coverW},
+                                         {-coverW, 3 * coverW, coverZ, coverW}};
+
+uint32_t mlir::shader::verify::getUnwrittenMark(Scalar scalar,
+                                                unsigned poison) {
+  // Small enough for the narrowest type.
+  return scalar.isFloat() ? llvm::bit_cast<uint32_t>(-1234.0f - poison)
+                          : 101 + poison;
+}
+
+bool mlir::shader::verify::isVulkanLost() { return Device::isLost(); }
+
+VulkanRunner::~VulkanRunner() = default;
+
+template <typename T>
+static ArrayRef<uint8_t> asBytes(ArrayRef<T> values) {
+  return {reinterpret_cast<const uint8_t *>(values.data()),
+          values.size() * sizeof(T)};
+}
+
+namespace {
+class Runner final : public VulkanRunner {
+public:
+  Runner(Device &device, const Shader &shader, const Interface &original)
+      : interface(shader.interface), original(original), arena(device),
+        harness(buildHarness(shader)) {}
+
+  Error initialize();
+  Expected<VulkanOutputs> run(const Inputs &inputs, unsigned poison) override;
+  bool isPoisonUsed() const override { return harness.isPoisonUsed; }
+
+private:
+  Error matchResources();
+  VkPipeline getPipeline(const Inputs &inputs);
+  VkPipeline createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage);
+  std::vector<uint32_t> getParameters(const Inputs &inputs,
+                                      unsigned poison) const;
+  std::vector<uint32_t> getVertices(const Inputs &inputs) const;
+  void recordDraw(VkCommandBuffer commands, const Inputs &inputs,
+                  VkBuffer vertices) const;
+  void readRecords(const uint32_t *words, VulkanOutputs &outputs) const;
+
+  const Interface &interface, &original;
+  Arena arena;
+  Harness harness;
+  /// For each resource, the original's like it.
+  std::vector<unsigned> counterparts;
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  /// Each attribute takes four words of a vertex.
+  std::vector<VkVertexInputAttributeDescription> attributes;
+  VkShaderModule code = VK_NULL_HANDLE;
+  VkDescriptorSetLayout setLayout = VK_NULL_HANDLE;
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  std::map<decltype(Inputs::specValues), VkPipeline> pipelines;
+};
+} // namespace
+
+Error Runner::matchResources() {
+  bindings = {
+      {Parameters, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL},
+      {Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL}};
+  for (auto [index, resource] : llvm::enumerate(interface.resources)) {
+    auto like = llvm::find_if(original.resources, [&](const Resource &other) {
+      return &interface == &original
+                 ? &other == &resource
+                 : std::tie(other.kind, other.set, other.binding,
+                            other.count) ==
+                       std::tie(resource.kind, resource.set, resource.binding,
+                                resource.count);
+    });
+    if (like == original.resources.end())
+      return llvm::make_error<TranslationFault>(
+          "the original has no resource like '" + resource.name + "'");
+    counterparts.push_back(like - original.resources.begin());
+    if (resource.kind != Resource::PushConstants)
+      bindings.push_back({uint32_t(FirstResource + index),
+                          getDescriptorType(resource), resource.count,
+                          VK_SHADER_STAGE_ALL});
+  }
+  return Error::success();
+}
+
+Error Runner::initialize() {
+  if (Error error = matchResources())
+    return error;
+  auto addAttribute = [&](uint32_t location, Scalar scalar) {
+    if (llvm::none_of(attributes,
+                      [&](auto &other) { return other.location == location; }))
+      attributes.push_back({location, 0, getFormat(scalar, 4),
+                            uint32_t(attributes.size() * 16)});
+  };
+  if (interface.isFragment())
+    addAttribute(0, {Scalar::Float, 32});
+  for (const Slot &slot : interface.inputs)
+    if (interface.isVertex() && !slot.key.isBuiltIn())
+      addAttribute(slot.key.location, slot.scalar);
+
+  code = arena.createShader(harness.words);
+  setLayout = arena.create(
+      vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+       .bindingCount = uint32_t(bindings.size()),
+       .pBindings = bindings.data()});
+  VkPushConstantRange range = {
+      VK_SHADER_STAGE_ALL, 0,
+      arena.device.properties.limits.maxPushConstantsSize};
+  layout = arena.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                        {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                         .setLayoutCount = 1,
+                         .pSetLayouts = &setLayout,
+                         .pushConstantRangeCount = 1,
+                         .pPushConstantRanges = &range});
+  return arena.getError("load the module");
+}
+
+VkPipeline
+Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
+  std::vector<VkPipelineShaderStageCreateInfo> stages = {stage};
+  if (interface.isFragment()) {
+    static const std::vector<uint32_t> cover =
+        llvm::cantFail(assemble(coverShader));
+    stages.push_back({.sType = stage.sType,
+                      .stage = VK_SHADER_STAGE_VERTEX_BIT,
+                      .module = arena.createShader(cover),
+                      .pName = "main"});
+  }
+  VkVertexInputBindingDescription binding = {
+      .stride = uint32_t(attributes.size() * 16)};
+  VkPipelineVertexInputStateCreateInfo vertexInput = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = 1,
+      .pVertexBindingDescriptions = &binding,
+      .vertexAttributeDescriptionCount = uint32_t(attributes.size()),
+      .pVertexAttributeDescriptions = attributes.data()};
+  VkPipelineInputAssemblyStateCreateInfo assembly = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = interface.isVertex() ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                                       : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  VkPipelineViewportStateCreateInfo viewport = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .viewportCount = 1,
+      .scissorCount = 1};
+  VkPipelineRasterizationStateCreateInfo rasterization = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .rasterizerDiscardEnable = interface.isVertex(),
+      .lineWidth = 1};
+  VkPipelineMultisampleStateCreateInfo multisample = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT,
+                             VK_DYNAMIC_STATE_SCISSOR};
+  VkPipelineDynamicStateCreateInfo dynamic = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+      .dynamicStateCount = 2,
+      .pDynamicStates = states};
+  VkPipelineRenderingCreateInfo rendering = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO};
+  VkGraphicsPipelineCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+      .pNext = &rendering,
+      .stageCount = uint32_t(stages.size()),
+      .pStages = stages.data(),
+      .pVertexInputState = &vertexInput,
+      .pInputAssemblyState = &assembly,
+      .pViewportState = &viewport,
+      .pRasterizationState = &rasterization,
+      .pMultisampleState = &multisample,
+      .pDynamicState = &dynamic,
+      .layout = layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  if (!arena.hasFailed())
+    arena.note(vkCreateGraphicsPipelines(arena.device.handle, VK_NULL_HANDLE, 1,
+                                         &info, nullptr, &pipeline));
+  return pipeline;
+}
+
+VkPipeline Runner::getPipeline(const Inputs &inputs) {
+  VkPipeline &pipeline = pipelines[inputs.specValues];
+  if (pipeline)
+    return pipeline;
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<uint64_t> values;
+  for (auto [id, value] : inputs.specValues) {
+    auto constant = llvm::find_if(original.specConstants,
+                                  [&](auto &other) { return other.id == id; });
+    entries.push_back(
+        {id, uint32_t(values.size() * 8), constant->scalar.getBytes()});
+    values.push_back(value);
+  }
+  VkSpecializationInfo specialization = {uint32_t(entries.size()),
+                                         entries.data(), values.size() * 8,
+                                         values.data()};
+  VkPipelineShaderStageCreateInfo stage = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+      .stage = interface.isCompute()  ? VK_SHADER_STAGE_COMPUTE_BIT
+               : interface.isVertex() ? VK_SHADER_STAGE_VERTEX_BIT
+                                      : VK_SHADER_STAGE_FRAGMENT_BIT,
+      .module = code,
+      .pName = "main",
+      .pSpecializationInfo = &specialization};
+  VkComputePipelineCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = stage,
+      .layout = layout};
+  if (interface.isCompute())
+    arena.note(vkCreateComputePipelines(arena.device.handle, VK_NULL_HANDLE, 1,
+                                        &info, nullptr, &pipeline));
+  else
+    pipeline = createGraphicsPipeline(stage);
+  arena.own(pipeline, vkDestroyPipeline);
+  return pipeline;
+}
+
+std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
+                                            unsigned poison) const {
+  static const float floats[numPoisons] = {-3.3f, 0.7f, NAN, 0, 1e9f, -1e9f};
+  static const uint32_t integers[numPoisons] = {1, 2, 0, ~0u, 1u << 31, 77};
+  auto bits = [](float value) { return llvm::bit_cast<uint32_t>(value); };
+  std::vector<uint32_t> words;
+  auto add = [&](std::array<uint32_t, 4> vector) {
+    llvm::append_range(words, vector);
+  };
+  add({bits(floats[poison]), integers[poison],
+       getUnwrittenMark({Scalar::Float, 32}, poison),
+       getUnwrittenMark(Scalar(), poison)});
+  add({inputs.width, inputs.firstInstance * inputs.width + inputs.firstVertex});
+  for (const Slot &slot : interface.inputs) {
+    Plane plane = inputs.getVarying(slot.key, slot.scalar, slot.interpolation);
+    add({plane.base, bits(plane.dx), bits(plane.dy)});
+  }
+  for (const Slot &slot : interface.uniforms)
+    add({inputs.getUniform(slot.key, slot.scalar)});
+  return words;
+}
+
+std::vector<uint32_t> Runner::getVertices(const Inputs &inputs) const {
+  size_t stride = attributes.size() * 4;
+  unsigned count = inputs.firstVertex + inputs.width;
+  std::vector<uint32_t> words(std::max(count * stride, size_t(12)));
+  if (interface.isFragment())
+    std::memcpy(words.data(), coverCorners, sizeof coverCorners);
+  for (const Slot &slot : interface.inputs) {
+    if (!interface.isVertex() || slot.key.isBuiltIn())
+      continue;
+    auto attribute = llvm::find_if(attributes, [&](auto &other) {
+      return other.location == slot.key.location;
+    });
+    for (unsigned vertex = 0; vertex < count; ++vertex)
+      words[vertex * stride + attribute->offset / 4 + slot.key.component % 4] =
+          inputs.getAttribute(slot.key, slot.scalar, vertex);
+  }
+  return words;
+}
+
+void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
+                        VkBuffer vertices) const {
+  VkRect2D area = {{0, 0}, {inputs.width, inputs.height}};
+  VkViewport viewport = {0, 0, float(inputs.width), float(inputs.height), 0, 1};
+  VkRenderingInfo rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = area,
+                               .layerCount = 1};
+  VkDeviceSize offset = 0;
+  vkCmdBeginRendering(commands, &rendering);
+  vkCmdSetViewport(commands, 0, 1, &viewport);
+  vkCmdSetScissor(commands, 0, 1, &area);
+  vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &offset);
+  if (interface.isVertex())
+    vkCmdDraw(commands, inputs.width, inputs.height, inputs.firstVertex,
+              inputs.firstInstance);
+  else
+    vkCmdDraw(commands, 3, 1, 0, 0);
+  vkCmdEndRendering(commands);
+}
+
+void Runner::readRecords(const uint32_t *words, VulkanOutputs &outputs) const {
+  outputs.iterations = words[1];
+  auto fail = [&](Outputs::Fault fault, const char *text) {
+    outputs.fault = fault;
+    outputs.faultText = text;
+  };
+  if (words[0] & IndexOutOfRange)
+    fail(Outputs::Trap, "an index is out of range");
+  else if (words[0] & IntegerDivision)
+    fail(Outputs::Trap, "an integer division is by zero or overflows");
+  else if (outputs.iterations > maxIterations)
+    fail(Outputs::TimeOut, "loops run longer than lavapipe allows");
+  else if (words[0] & FloatToIntRange)
+    fail(Outputs::FloatToIntRange, "a float does not fit its integer");
+
+  size_t stride = getVectorsPerRecord(interface) * 4;
+  size_t numRecords = outputs.finished.size();
+  for (size_t record = 0; record < numRecords; ++record)
+    outputs.finished[record] =
+        words[4 + record * stride + interface.outputs.size()];
+  for (auto [index, slot] : llvm::enumerate(original.outputs)) {
+    std::optional<unsigned> own =
+        &interface == &original ? index : interface.findOutput(slot.key);
+    outputs.missing[index] = !own;
+    for (size_t record = 0; own && record < numRecords; ++record)
+      outputs.stage[record * original.outputs.size() + index] =
+          words[4 + record * stride + *own];
+  }
+}
+
+Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
+  VkPipeline pipeline = getPipeline(inputs);
+  if (Error error = arena.getError("build the pipeline"))
+    return error;
+
+  Arena scratch(arena.device);
+  Descriptors descriptors(scratch, inputs);
+  Buffer parameters =
+      scratch.createBuffer(asBytes<uint32_t>(getParameters(inputs, poison)));
+  Buffer vertices =
+      scratch.createBuffer(asBytes<uint32_t>(getVertices(inputs)));
+  Buffer records = scratch.createBuffer(Bytes(
+      16 * (1 + inputs.getNumRecords() * getVectorsPerRecord(interface))));
+  VkDescriptorSet set = allocateSet(scratch, setLayout, bindings);
+  if (Error error = scratch.getError("create the resources"))
+    return error;
+  descriptors.writeBuffer(set, Parameters, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                          parameters.handle);
+  descriptors.writeBuffer(set, Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                          records.handle);
+  ArrayRef<uint8_t> pushed;
+  for (auto [index, resource] : llvm::enumerate(interface.resources)) {
+    unsigned first = inputs.firstMemory[counterparts[index]];
+    if (resource.kind == Resource::PushConstants)
+      pushed = descriptors.getBytes(first);
+    else
+      descriptors.write(set, FirstResource + index, getDescriptorType(resource),
+                        first, resource.count);
+  }
+  if (pushed.size() > arena.device.properties.limits.maxPushConstantsSize)
+    return makeError("the push constants are larger than the device allows");
+
+  auto record = [&](VkCommandBuffer commands) {
+    VkPipelineBindPoint point = interface.isCompute()
+                                    ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                    : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    descriptors.recordUpload(commands);
+    vkCmdBindPipeline(commands, point, pipeline);
+    vkCmdBindDescriptorSets(commands, point, layout, 0, 1, &set, 0, nullptr);
+    if (!pushed.empty())
+      vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0,
+                         pushed.size(), pushed.data());
+    if (interface.isCompute())
+      vkCmdDispatch(commands, inputs.workgroups[0], inputs.workgroups[1],
+                    inputs.workgroups[2]);
+    else
+      recordDraw(commands, inputs, vertices.handle);
+    descriptors.recordDownload(commands);
+  };
+  if (Error error = arena.device.execute(record, deviceTimeLimit))
+    return error;
+
+  VulkanOutputs outputs{Outputs::getInitial(original, inputs)};
+  for (auto [index, bytes] : llvm::enumerate(outputs.memory))
+    bytes = descriptors.read(index);
+  readRecords(reinterpret_cast<const uint32_t *>(records.data), outputs);
+  return outputs;
+}
+
+/// Refuses what the device would run wrongly, or crash on.
+static Error checkSupport(const Device &device, const Shader &shader) {
+  const Interface &interface = shader.interface;
+  if (!interface.isVertex() && !interface.isFragment() &&
+      !interface.isCompute())
+    return makeError("only vertex, fragment and compute stages are run");
+  for (const Slot &slot :
+       llvm::concat<const Slot>(interface.inputs, interface.outputs))
+    if (slot.scalar.bits == 64)
+      return makeError("64-bit stage inputs and outputs are not run");
+  auto [x, y, z] = interface.workgroupSize;
+  uint64_t size = uint64_t(x) * y * z;
+  if (!size || size > device.properties.limits.maxComputeWorkGroupInvocations)
+    return makeError("the workgroup size is not one that the device allows");
+
+  auto hasSubgroup = [&](VkSubgroupFeatureFlags feature) {
+    return (device.subgroups.supportedOperations & feature) != 0;
+  };
+  const std::tuple<spv::Capability, bool, const char *> needs[] = {
+      {spv::CapabilityGroupNonUniform,
+       device.subgroups.subgroupSize == subgroupSize, "subgroups of 8 lanes"},
+      {spv::CapabilityGroupNonUniformShuffle,
+       hasSubgroup(VK_SUBGROUP_FEATURE_SHUFFLE_BIT), "subgroup shuffles"},
+      {spv::CapabilityGroupNonUniformShuffleRelative,
+       hasSubgroup(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
+       "subgroup shuffles"},
+      {spv::CapabilityGroupNonUniformClustered,
+       hasSubgroup(VK_SUBGROUP_FEATURE_CLUSTERED_BIT), "clustered operations"},
+      {spv::CapabilityGroupNonUniformQuad,
+       hasSubgroup(VK_SUBGROUP_FEATURE_QUAD_BIT), "quad operations"},
+      {spv::CapabilityShaderNonUniform, device.features12.descriptorIndexing,
+       "non-uniform indexing"},
+      {spv::CapabilityRuntimeDescriptorArray,
+       device.features12.runtimeDescriptorArray, "unsized descriptor arrays"},
+  };
+  for (auto [capability, isSupported, name] : needs)
+    if (!isSupported && shader.module.hasCapability(capability))
+      return makeError(llvm::Twine("the Vulkan device has no ") + name);
+  return Error::success();
+}
+
+Expected<std::unique_ptr<VulkanRunner>>
+VulkanRunner::create(const Shader &shader, const Interface &original) {
+  Expected<Device &> device = Device::get();
+  if (!device)
+    return device.takeError();
+  if (Error error = checkSupport(*device, shader))
+    return error;
+  auto runner = std::make_unique<Runner>(*device, shader, original);
+  if (Error error = runner->initialize())
+    return error;
+  return runner;
+}

@@ -1,0 +1,46 @@
+//===- Runner.h - Run SPIR-V on Vulkan --------------------------*- C++ -*-===//
+//
+// Runs a vertex, fragment or compute entry point on seeded inputs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_LIB_VERIFY_VULKAN_RUNNER_H
+#define SHADERDIALECT_LIB_VERIFY_VULKAN_RUNNER_H
+
+#include "ShaderDialect/Verify/Target.h"
+
+namespace mlir::shader::verify {
+
+/// The number of choices for the values that SPIR-V leaves undefined.
+constexpr unsigned numPoisons = 6;
+
+/// Returns what an output of type `scalar` holds until it is written.
+uint32_t getUnwrittenMark(Scalar scalar, unsigned poison);
+
+struct VulkanOutputs : Outputs {
+  /// The most loop iterations of any invocation.
+  unsigned iterations = 0;
+};
+
+class VulkanRunner {
+public:
+  /// Readies `shader` to take the inputs, and give the outputs, of `original`,
+  /// which is most often its own interface. Both outlive the runner. Resources
+  /// match by set and binding, and stage variables by their keys.
+  static llvm::Expected<std::unique_ptr<VulkanRunner>>
+  create(const Shader &shader, const Interface &original);
+  virtual ~VulkanRunner();
+
+  /// Runs once. Undefined behaviour is reported as the outputs' fault.
+  virtual llvm::Expected<VulkanOutputs> run(const Inputs &inputs,
+                                            unsigned poison = 0) = 0;
+  /// If not, every poison gives the same outputs.
+  virtual bool isPoisonUsed() const = 0;
+};
+
+/// Whether a run never finished, so that this process can run no other.
+bool isVulkanLost();
+
+} // namespace mlir::shader::verify
+
+#endif // SHADERDIALECT_LIB_VERIFY_VULKAN_RUNNER_H

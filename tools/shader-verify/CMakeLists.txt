@@ -1,0 +1,1 @@
+add_shader_tool(shader-verify shader-verify.cpp LINK ShaderVerify)
