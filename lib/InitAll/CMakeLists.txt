@@ -3,4 +3,5 @@ add_shader_library(ShaderInitAll
   PCH MLIR
   LINK
     MLIRTranslateLib
+    ShaderSyntax
     ShaderTransforms)

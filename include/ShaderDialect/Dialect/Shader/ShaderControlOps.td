@@ -85,7 +85,7 @@ class Shader_ValueExitOp<string mnemonic, string text>
     : Shader_ExitOp<mnemonic, text> {
   let arguments = (ins Optional<AnyType>:$value);
   let assemblyFormat = "($value^ `:` type($value))? attr-dict";
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), [{ build($_builder, $_state, Value()); }]>];
 }
 
 def Shader_YieldOp : Shader_ValueExitOp<"yield",

@@ -42,4 +42,21 @@ def HoistGlobalsPass : ShaderPass<"shader-hoist-globals"> {
   }];
 }
 
+def PromoteParametersPass : ShaderPass<"shader-promote-parameters"> {
+  let summary = "Pass a parameter that is only read by value";
+  let description = [{
+    glslang passes every argument by pointer. A parameter is promoted if it is
+    read at constant indices only and no caller can alias it.
+  }];
+}
+
+def SinkVariablesPass : ShaderPass<"shader-sink-variables"> {
+  let summary = "Declare each variable at its first assignment";
+  let description = [{
+    A variable moves to the store that all its other uses follow, which becomes
+    its initialiser. If it has no name and is never written again, its value
+    takes its place.
+  }];
+}
+
 #endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD

@@ -1,0 +1,55 @@
+//===- Namer.h - Legal, distinct identifiers ------------------------------===//
+
+#ifndef SHADERDIALECT_TARGET_SOURCE_NAMER_H
+#define SHADERDIALECT_TARGET_SOURCE_NAMER_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace mlir::shader {
+
+/// Turns any text into identifiers that are legal in a C-like language and
+/// hide no other name that is in scope.
+class Namer {
+public:
+  using IsReserved = bool (*)(StringRef);
+  explicit Namer(IsReserved isReserved) : isReserved(isReserved) {}
+
+  /// `wanted` as an identifier: ASCII letters, digits and single underscores,
+  /// not starting like a name of the implementation. May be empty.
+  static std::string sanitize(StringRef wanted);
+
+  /// A name close to `wanted`, or a numbered one if that is empty. It is taken
+  /// until the innermost scope ends, or for good if it is `global`.
+  StringRef claim(StringRef wanted, bool global = false);
+  bool isTaken(StringRef name) const;
+
+  /// Releases the names claimed during its life.
+  class Scope {
+  public:
+    explicit Scope(Namer &namer) : namer(namer), mark(namer.scoped.size()) {}
+    Scope(const Scope &) = delete;
+    ~Scope();
+
+  private:
+    Namer &namer;
+    size_t mark;
+  };
+
+private:
+  struct Entry {
+    bool taken = false;
+    /// The last suffix tried on this name.
+    unsigned suffix = 0;
+  };
+
+  IsReserved isReserved;
+  llvm::StringMap<Entry, llvm::BumpPtrAllocator> names;
+  SmallVector<Entry *> scoped;
+  unsigned unnamed = 0;
+};
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_TARGET_SOURCE_NAMER_H

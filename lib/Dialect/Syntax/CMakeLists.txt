@@ -1,0 +1,8 @@
+add_shader_library(ShaderSyntax
+  MergeComponentStores.cpp
+  PlaceTemporaries.cpp
+  RecoverConditionals.cpp
+  RecoverLoops.cpp
+  SyntaxOps.cpp
+  PCH MLIR
+  LINK ShaderTransforms)

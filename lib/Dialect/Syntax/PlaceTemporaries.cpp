@@ -1,0 +1,250 @@
+//===- PlaceTemporaries.cpp - Decide which values get a name --------------===//
+//
+// One backward sweep. By the time it reaches an op, it knows when, how often
+// and where the op's users would evaluate it, and which writes come before
+// that. The clock runs backwards too: a smaller time is later in the program.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Syntax/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+
+namespace mlir::shader::syntax {
+#define GEN_PASS_DEF_PLACETEMPORARIESPASS
+#include "ShaderDialect/Dialect/Syntax/Passes.h.inc"
+} // namespace mlir::shader::syntax
+
+using namespace mlir;
+using namespace mlir::shader;
+
+namespace {
+/// How a value would be evaluated if it were written out at its uses.
+struct Evaluation {
+  unsigned latest = ~0u;
+  unsigned depth = 0;
+  /// Stops at 2.
+  uint8_t count = 0;
+  bool inOtherBlock = false;
+  /// In an operand that `?:`, `&&` or `||` may skip.
+  bool skippable = false;
+};
+
+/// What calling each function does to memory outside it.
+using FunctionEffects = DenseMap<StringAttr, Effect>;
+
+class Placer {
+public:
+  Placer(const FunctionEffects &functions, unsigned maxDepth)
+      : functions(functions), maxDepth(maxDepth) {}
+
+  /// Returns the effect of the function whose body this is.
+  Effect run(Block &body) {
+    place(body);
+    return summary;
+  }
+
+private:
+  void place(Block &block);
+  void place(Operation *op);
+  Effect getCallAwareEffect(Operation *op) const;
+  bool canInline(Operation *op, Effect effect, const Evaluation &use) const;
+  void noteOperands(Operation *op, Evaluation evaluation);
+  void noteEffect(Operation *op, Effect effect);
+  void noteWrite(Value pointer);
+  unsigned getNextWrite(Value pointer) const;
+
+  const FunctionEffects &functions;
+  unsigned maxDepth;
+  DenseMap<Value, Evaluation> uses;
+  unsigned clock = 0;
+  Effect summary = Effect::Pure;
+
+  // The times of the next access of each kind.
+  DenseMap<Value, unsigned> nextLocalWrite;
+  llvm::SmallDenseMap<unsigned, unsigned> nextSpaceWrite;
+  unsigned nextOutsideWrite = 0, nextWildWrite = 0, nextWrite = 0;
+  unsigned nextAccess = 0;
+};
+} // namespace
+
+static bool isLocal(Value root) {
+  return root.getDefiningOp<VarOp>() && getSpace(root) != Space::Workgroup;
+}
+
+static Value getRoot(Value pointer) {
+  if (auto components = pointer.getDefiningOp<syntax::ComponentsOp>())
+    pointer = components.getBase();
+  return getRootPointer(pointer);
+}
+
+unsigned Placer::getNextWrite(Value pointer) const {
+  Value root = getRoot(pointer);
+  if (isLocal(root))
+    return std::max(nextLocalWrite.lookup(root), nextWildWrite);
+  if (!syntax::isPlace(root))
+    return nextWrite;
+  return std::max({nextSpaceWrite.lookup(unsigned(getSpace(root))),
+                   nextOutsideWrite, nextWildWrite});
+}
+
+void Placer::noteWrite(Value pointer) {
+  Value root = getRoot(pointer);
+  if (isLocal(root)) {
+    nextLocalWrite[root] = clock;
+    return;
+  }
+  summary = Effect::Write;
+  if (syntax::isPlace(root))
+    nextSpaceWrite[unsigned(getSpace(root))] = clock;
+  else
+    nextWildWrite = clock;
+  // A physical pointer may point into any buffer.
+  if (getSpace(root) == Space::Storage || getSpace(root) == Space::Physical)
+    nextOutsideWrite = clock;
+}
+
+Effect Placer::getCallAwareEffect(Operation *op) const {
+  if (auto call = dyn_cast<CallOp>(op))
+    return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
+  // The ops in their regions speak for themselves.
+  if (isa<IfOp, LoopOp, SwitchOp, syntax::ForOp, VarOp, syntax::LetOp>(op) ||
+      (op->hasTrait<OpTrait::IsTerminator>() && !isa<DiscardOp>(op)))
+    return Effect::Pure;
+  if (isa<syntax::ConditionalOp>(op))
+    return Effect::Convergent;
+  Effect effect = getEffect(op);
+  return effect == Effect::Read && !isa<LoadOp>(op) ? Effect::Convergent
+                                                    : effect;
+}
+
+void Placer::noteEffect(Operation *op, Effect effect) {
+  if (effect == Effect::Pure)
+    return;
+  nextAccess = clock;
+  if (effect < Effect::Write) {
+    summary = std::max(summary, effect);
+    return;
+  }
+  nextWrite = clock;
+  if (auto store = dyn_cast<StoreOp>(op))
+    return noteWrite(store.getPointer());
+  summary = Effect::Write;
+  nextOutsideWrite = clock;
+  for (Value operand : op->getOperands())
+    if (isa<PointerType>(operand.getType()))
+      noteWrite(operand);
+}
+
+/// Whether `op` is a name or a literal wherever it is written.
+static bool isAlwaysInline(Operation *op) {
+  Value value = op->getResult(0);
+  Type type = value.getType();
+  if (isa<ConstantOp, UndefOp>(op))
+    return isScalarOrVector(type);
+  if (isa<PointerType>(type))
+    return syntax::isPlace(value);
+  return isa<SpecValueOp, syntax::WordOp>(op) ||
+         (isHandle(type) && getEffect(op) == Effect::Pure);
+}
+
+/// Whether writing `op` twice costs nothing and reads well.
+static bool isCheap(Operation *op) {
+  auto load = dyn_cast<LoadOp>(op);
+  if (!load)
+    return isa<ExtractOp, SwizzleOp>(op);
+  Value pointer = load.getPointer();
+  if (auto member = pointer.getDefiningOp<MemberOp>())
+    pointer = member.getBase();
+  return getRootPointer(pointer) == pointer && syntax::isPlace(pointer) &&
+         getSpace(pointer) != Space::Storage &&
+         getSpace(pointer) != Space::Workgroup;
+}
+
+bool Placer::canInline(Operation *op, Effect effect,
+                       const Evaluation &use) const {
+  if (isAlwaysInline(op))
+    return true;
+  if (use.depth >= maxDepth)
+    return false;
+  if ((use.count > 1 || use.inOtherBlock) && !isCheap(op))
+    return false;
+  if (effect == Effect::Pure)
+    return true;
+  if (use.inOtherBlock)
+    return false;
+  if (effect >= Effect::Write)
+    return use.count == 1 && !use.skippable && nextAccess <= use.latest;
+  if (auto load = dyn_cast<LoadOp>(op))
+    return getNextWrite(load.getPointer()) <= use.latest;
+  return (effect == Effect::Read || !use.skippable) && nextWrite <= use.latest;
+}
+
+static bool maySkip(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  return operand.getOperandNumber() > 0 && isa<SelectOp, AndOp, OrOp>(op) &&
+         op->getOperand(0).getType().isSignlessInteger(1);
+}
+
+void Placer::noteOperands(Operation *op, Evaluation evaluation) {
+  for (OpOperand &operand : op->getOpOperands()) {
+    Operation *source = operand.get().getDefiningOp();
+    if (!source || isa<VarOp, AddressOfOp>(source))
+      continue;
+    Evaluation &use = uses[operand.get()];
+    use.latest = std::min(use.latest, evaluation.latest);
+    use.depth = std::max(use.depth, evaluation.depth + 1);
+    use.count = std::min(use.count + evaluation.count, 2);
+    use.inOtherBlock |=
+        evaluation.inOtherBlock || source->getBlock() != op->getBlock();
+    use.skippable |= evaluation.skippable || maySkip(operand);
+  }
+}
+
+void Placer::place(Operation *op) {
+  for (Region &region : llvm::reverse(op->getRegions()))
+    for (Block &block : region)
+      place(block);
+  ++clock;
+  Effect effect = getCallAwareEffect(op);
+  Evaluation evaluation{clock, 0, 1};
+  if (!syntax::isStatement(op) && op->getNumResults() == 1) {
+    Value value = op->getResult(0);
+    Evaluation use = uses.lookup(value);
+    // Whoever made an expression region checked that it needs no names.
+    if (isa<syntax::ConditionalOp>(op->getParentOp()) ||
+        canInline(op, effect, use)) {
+      evaluation = use;
+      // Operands are evaluated before the op has its effect.
+      if (effect >= Effect::Write)
+        evaluation.latest = clock;
+    } else {
+      OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
+      auto let = syntax::LetOp::create(builder, op->getLoc(), value.getType(),
+                                       value, StringAttr());
+      value.replaceAllUsesExcept(let, let);
+    }
+  }
+  noteEffect(op, effect);
+  noteOperands(op, evaluation);
+}
+
+void Placer::place(Block &block) {
+  for (Operation *op = &block.back(); op; op = op->getPrevNode())
+    place(op);
+}
+
+namespace {
+struct PlaceTemporaries
+    : syntax::impl::PlaceTemporariesPassBase<PlaceTemporaries> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    FunctionEffects effects;
+    for (FuncOp function : getOperation().getOps<FuncOp>()) {
+      Effect effect = Placer(effects, maxDepth).run(*function.getBody());
+      effects[function.getSymNameAttr()] = effect;
+    }
+  }
+};
+} // namespace

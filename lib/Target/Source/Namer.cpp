@@ -1,0 +1,61 @@
+//===- Namer.cpp - Legal, distinct identifiers ----------------------------===//
+
+#include "ShaderDialect/Target/Source/Namer.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+constexpr size_t kMaxLength = 200;
+
+std::string Namer::sanitize(StringRef wanted) {
+  // glslang appends the signature to the name of a function.
+  wanted = wanted.take_front(std::min(wanted.find('('), kMaxLength));
+  std::string name;
+  for (char c : wanted) {
+    if (llvm::isAlnum(c))
+      name += c;
+    else if (name.empty() || name.back() != '_')
+      name += '_';
+  }
+  if (name == "_")
+    return "";
+  if (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]))
+    name.erase(0, 1);
+  if (!name.empty() && llvm::isDigit(name[0]))
+    name.insert(0, "_");
+  return name;
+}
+
+bool Namer::isTaken(StringRef name) const { return names.lookup(name).taken; }
+
+StringRef Namer::claim(StringRef wanted, bool global) {
+  SmallString<32> name(sanitize(wanted));
+  if (name.empty())
+    ("_" + Twine(unnamed++)).toVector(name);
+  else if (isReserved(name))
+    name.insert(name.begin(), llvm::isLower(name[0]) ? '_' : 'v');
+
+  auto *entry = &*names.try_emplace(name).first;
+  if (entry->second.taken) {
+    Entry &base = entry->second;
+    if (name.back() != '_')
+      name += '_';
+    size_t length = name.size();
+    do {
+      name.truncate(length);
+      Twine(++base.suffix).toVector(name);
+      entry = &*names.try_emplace(name).first;
+    } while (entry->second.taken || isReserved(name));
+  }
+  entry->second.taken = true;
+  if (!global)
+    scoped.push_back(&entry->second);
+  return entry->first();
+}
+
+Namer::Scope::~Scope() {
+  while (namer.scoped.size() > mark)
+    *namer.scoped.pop_back_val() = Entry();
+}
