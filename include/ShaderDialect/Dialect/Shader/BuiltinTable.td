@@ -9,7 +9,7 @@ include "llvm/TableGen/SearchableTable.td"
 def BuiltinTable : GenericTable {
   let FilterClass = "BuiltinRow";
   let CppTypeName = "BuiltinInfo";
-  let Fields = ["Number", "Type", "Readers", "Writers", "Metal"];
+  let Fields = ["Number", "Type", "Readers", "Writers", "Metal", "Capability"];
   let PrimaryKey = ["Number"];
   let PrimaryKeyName = "lookupBuiltin";
 }

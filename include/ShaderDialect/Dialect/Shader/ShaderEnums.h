@@ -39,6 +39,7 @@ struct BuiltinInfo {
   StageSet Readers;
   StageSet Writers;
   const char *Metal;
+  const char *Capability;
   // NOLINTEND(readability-identifier-naming)
 };
 

@@ -47,8 +47,10 @@ def Shader_EntryPointOp
     In the globals form the function takes and returns nothing, and talks to
     the pipeline through `shader.interface` variables. In the signature form its
     parameters and result carry `shader.io`, or are structs whose members do.
-    `interface` lists variables that belong to the stage even if it never uses
-    them.
+    A `function` pointer parameter is an input unless it is marked `shader.out`
+    or `shader.inout`. `interface` lists variables that belong to the stage even
+    if it never uses them. The attribute `shader.initializer` may name a function
+    that runs first, to give module-level variables their values.
 
     ```mlir
     shader.entry_point "main" @main <fragment> interface [@color]

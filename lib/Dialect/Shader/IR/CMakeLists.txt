@@ -5,13 +5,16 @@ add_shader_library(ShaderDialect
   Intrinsics.cpp
   Layout.cpp
   MemoryOps.cpp
+  Reach.cpp
   ShaderAttributes.cpp
   ShaderBuilder.cpp
   ShaderDialect.cpp
   ShaderTypes.cpp
+  StageIO.cpp
   StructureOps.cpp
   ValueOps.cpp
   VerifyEntryPoint.cpp
+  VerifyStageIO.cpp
   PCH MLIR
   LINK MLIRFunctionInterfaces MLIRInferTypeOpInterface MLIRIR
     MLIRSideEffectInterfaces)
