@@ -7,6 +7,39 @@ include "mlir/Pass/PassBase.td"
 
 class ShaderPass<string name> : Pass<name, "::mlir::ModuleOp">;
 
+def SignatureToGlobalsPass : ShaderPass<"shader-signature-to-globals"> {
+  let summary = "Wrap each entry function that has a signature";
+  let description = [{
+    The wrapper calls the entry point's `shader.initializer`, builds the
+    function's arguments from new input variables, calls it, and copies its
+    result and its `shader.out` and `shader.inout` parameters to new output
+    variables.
+
+    *Ensures:* entry functions return nothing, and take nothing but a kernel's
+    arguments.
+  }];
+}
+
+def FlattenSignaturePass : ShaderPass<"shader-flatten-signature"> {
+  let summary = "Give each signature the shape that Metal takes";
+  let description = [{
+    A function that has other users is copied first.
+
+    *Ensures:* an entry function takes what the host binds, then one struct of
+    all inputs that have locations, then one parameter for each builtin. It
+    returns one struct of all outputs. Empty structs are left out.
+  }];
+}
+
+def PrintLayoutPass : ShaderPass<"shader-print-layout"> {
+  let summary = "Print each block's layout under std140, std430, scalar and Metal";
+  let description = [{
+    Prints sizes, alignments, offsets and strides in bytes beside the declared
+    ones, as comments on standard output. A runtime array counts as one element,
+    but as none in the declared size.
+  }];
+}
+
 def SelectEntryPointPass : ShaderPass<"shader-select-entry-point"> {
   let summary = "Keep one entry point and the functions that it reaches";
   let description = [{
