@@ -1,3 +1,5 @@
+add_subdirectory(Conversion/SPIRVToShader)
+add_subdirectory(Dialect/SPIRVExt)
 add_subdirectory(Dialect/Shader)
 add_subdirectory(Dialect/Shader/Transforms)
 add_subdirectory(Dialect/Syntax)

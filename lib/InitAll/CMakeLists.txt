@@ -3,5 +3,7 @@ add_shader_library(ShaderInitAll
   PCH MLIR
   LINK
     MLIRTranslateLib
+    ShaderSPIRVImportRegistration
+    ShaderSPIRVToShader
     ShaderSyntax
     ShaderTransforms)

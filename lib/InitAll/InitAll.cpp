@@ -1,14 +1,17 @@
 //===- InitAll.cpp - Registration for the MLIR tools ----------------------===//
 
 #include "ShaderDialect/InitAll.h"
+#include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Target/SPIRV/Import.h"
 
 using namespace mlir;
 
 void shader::registerAllDialects(DialectRegistry &registry) {
+  registerSPIRVDialects(registry);
   registry.insert<ShaderDialect>();
   registry.insert<syntax::SyntaxDialect>();
 }
@@ -16,7 +19,11 @@ void shader::registerAllDialects(DialectRegistry &registry) {
 void shader::registerAllPasses() {
   // One line for each folder of passes, and one for each pipeline.
   registerShaderTransformsPasses();
+  registerSPIRVToShaderPasses();
   syntax::registerSyntaxPasses();
 }
 
-void shader::registerAllTranslations() {}
+void shader::registerAllTranslations() {
+  // One line for each importer and exporter.
+  registerImportSPIRV();
+}

@@ -1,0 +1,44 @@
+//===- SPIRVExt.h - The companion of MLIR's spirv dialect -----------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SPIRVEXT_SPIRVEXT_H
+#define SHADERDIALECT_DIALECT_SPIRVEXT_SPIRVEXT_H
+
+#include "ShaderDialect/Target/SPIRV/Grammar.h"
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include <mutex>
+
+#include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtDialect.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtAttributes.h.inc"
+
+#define GET_OP_CLASSES
+#include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtOps.h.inc"
+
+namespace mlir::spirv_ext {
+
+// The names of the empty structs that stand in for other types.
+constexpr StringLiteral kSampler = "sampler";
+constexpr StringLiteral kAccelerationStructure = "acceleration_structure";
+constexpr StringLiteral kRayQuery = "ray_query";
+
+/// The attribute that holds `decoration`; empty if we do not keep it.
+StringRef getDecorationName(spv::Decoration decoration);
+std::optional<spv::Decoration> getDecoration(StringRef name);
+
+/// Whether the grammar lets `instruction` have so many values and literals.
+bool acceptsOperands(const shader::grammar::Instruction &instruction,
+                     size_t values, size_t literals);
+
+/// The inverse of `SPIRVExtDialect::getInstructionLoc`, through fused
+/// locations.
+std::optional<uint32_t> getInstructionNumber(Location loc);
+
+} // namespace mlir::spirv_ext
+
+#endif // SHADERDIALECT_DIALECT_SPIRVEXT_SPIRVEXT_H

@@ -1,0 +1,428 @@
+//===- ArithmeticPatterns.cpp - Arithmetic, casts and intrinsics ----------===//
+//
+// A SPIR-V instruction decides whether its integers are signed; a shader op
+// asks their type. So operands are cast to the instruction's domain.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Patterns.h"
+
+#include <spirv/unified1/OpenCL.std.h>
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::from_spirv;
+
+using Result = FailureOr<Value>;
+
+/// The type in which the row of `in` computes on values like `type`.
+static Type getWorkingType(const Instruction &in, Type type) {
+  Domain domain = in.rule.row->domain;
+  Type working = inDomain(type, domain);
+  if (isInDomain(working, domain))
+    return working;
+  return null(in.error() << "does not apply to " << type);
+}
+
+//===----------------------------------------------------------------------===//
+// Operators
+//===----------------------------------------------------------------------===//
+
+template <typename Target>
+static Value createBinary(ShaderBuilder &b, Type type, const Instruction &in) {
+  Value lhs = coerce(b, in[0], type);
+  bool isShift = llvm::is_one_of<Target, ShlOp, ShrOp>::value;
+  return Target::create(b, type, lhs, isShift ? in[1] : coerce(b, in[1], type));
+}
+
+template <typename Target>
+static Value createUnary(ShaderBuilder &b, Type type, const Instruction &in) {
+  return Target::create(b, type, coerce(b, in[0], type));
+}
+
+Result from_spirv::lowerArithmetic(ShaderBuilder &b, const Instruction &in) {
+  // In the order of `Arithmetic`.
+  static constexpr Value (*kBuilders[])(ShaderBuilder &, Type,
+                                        const Instruction &) = {
+      createUnary<NegOp>,  createUnary<NotOp>,  createBinary<AddOp>,
+      createBinary<SubOp>, createBinary<MulOp>, createBinary<DivOp>,
+      createBinary<RemOp>, createBinary<ModOp>, createBinary<AndOp>,
+      createBinary<OrOp>,  createBinary<XorOp>, createBinary<ShlOp>,
+      createBinary<ShrOp>};
+  Type type = getWorkingType(in, in.type);
+  if (!type)
+    return failure();
+  return kBuilders[in.rule.row->meaning.choice](b, type, in);
+}
+
+Result from_spirv::lowerCompare(ShaderBuilder &b, const Instruction &in) {
+  // Where either sign will do, a constant is the cheaper to cast.
+  Type type = getWorkingType(
+      in, in[in[0].getDefiningOp<ConstantOp>() ? 1 : 0].getType());
+  if (!type)
+    return failure();
+  Value lhs = coerce(b, in[0], type), rhs = coerce(b, in[1], type);
+  return Value(CompareOp::create(
+      b, in.type, in.rule.row->meaning.get<Predicate>(), lhs, rhs));
+}
+
+static Value compare(ShaderBuilder &b, const Instruction &in,
+                     Predicate predicate) {
+  return b.compare(predicate, in[0], in[1]);
+}
+
+template <Predicate predicate>
+static Result lowerOrdered(ShaderBuilder &b, const Instruction &in) {
+  return compare(b, in, predicate);
+}
+
+static Result lowerLessOrGreater(ShaderBuilder &b, const Instruction &in) {
+  Value less = compare(b, in, Predicate::LT);
+  return b.bitOr(less, compare(b, in, Predicate::GT));
+}
+
+static Result lowerUnordered(ShaderBuilder &b, const Instruction &in) {
+  Value first = b.intrinsic(Intrinsic::IsNan, in[0], in.type);
+  return Value(OrOp::create(b, in.type, first,
+                            b.intrinsic(Intrinsic::IsNan, in[1], in.type)));
+}
+
+static Result lowerNotFinite(ShaderBuilder &b, const Instruction &in) {
+  Value isNan = b.intrinsic(Intrinsic::IsNan, in[0], in.type);
+  return Value(OrOp::create(b, in.type, isNan,
+                            b.intrinsic(Intrinsic::IsInf, in[0], in.type)));
+}
+
+template <Lowering opposite>
+static Result lowerOpposite(ShaderBuilder &b, const Instruction &in) {
+  return b.bitNot(*opposite(b, in));
+}
+
+static Result lowerSignBit(ShaderBuilder &b, const Instruction &in) {
+  Value bits = b.withSign(in[0], true);
+  return b.compare(Predicate::LT, bits, b.zero(bits.getType()));
+}
+
+static Result lowerProduct(ShaderBuilder &b, const Instruction &in) {
+  return Value(ProductOp::create(b, in.type, in[0], in[1]));
+}
+
+static Result lowerSelect(ShaderBuilder &b, const Instruction &in) {
+  return Value(SelectOp::create(b, in[1].getType(), in[0], in[1], in[2]));
+}
+
+static Result lowerIdentity(ShaderBuilder &, const Instruction &in) {
+  return in[0];
+}
+
+static Result lowerToNothing(ShaderBuilder &, const Instruction &) {
+  return Value();
+}
+
+//===----------------------------------------------------------------------===//
+// Casts
+//===----------------------------------------------------------------------===//
+
+template <Domain from, Domain to>
+static Result lowerConvert(ShaderBuilder &b, const Instruction &in) {
+  return b.convert(coerce(b, in[0], inDomain(in[0].getType(), from)),
+                   inDomain(in.type, to));
+}
+
+static Result lowerBitcast(ShaderBuilder &b, const Instruction &in) {
+  return b.bitcast(in[0], in.type);
+}
+
+static Result lowerToAddress(ShaderBuilder &b, const Instruction &in) {
+  return b.convert(b.bitcast(in[0], b.getIntegerType(64, false)), in.type);
+}
+
+static Result lowerFromAddress(ShaderBuilder &b, const Instruction &in) {
+  Value address =
+      b.convert(b.withSign(in[0], false), b.getIntegerType(64, false));
+  return b.bitcast(address, in.type);
+}
+
+//===----------------------------------------------------------------------===//
+// Integer dot products
+//===----------------------------------------------------------------------===//
+
+/// The components of a vector, or the four bytes of a word, as `type`.
+static SmallVector<Value> getFactors(ShaderBuilder &b, Value packed,
+                                     bool isSigned, Type type) {
+  packed = b.withSign(packed, isSigned);
+  bool isVector = isa<VectorType>(packed.getType());
+  SmallVector<Value> factors;
+  for (unsigned index : llvm::seq(isVector ? getWidth(packed.getType()) : 4)) {
+    Value factor = isVector ? b.extract(packed, index)
+                            : b.intrinsic(Intrinsic::BitFieldExtract,
+                                          {packed, b.u32(8 * index), b.u32(8)});
+    factors.push_back(b.convert(factor, type));
+  }
+  return factors;
+}
+
+static Value addSaturating(ShaderBuilder &b, Value lhs, Value rhs) {
+  Type type = lhs.getType();
+  Value sum = b.add(lhs, rhs);
+  if (!isSignedLike(type)) {
+    Value wrapped = b.compare(Predicate::LT, sum, lhs);
+    return b.select(wrapped, b.integer(type, -1), sum);
+  }
+  // A sum has wrapped if it lies on the wrong side of `lhs`.
+  Value isNegative = b.compare(Predicate::LT, rhs, b.zero(type));
+  Value wrapped =
+      b.compare(Predicate::NE, b.compare(Predicate::LT, sum, lhs), isNegative);
+  unsigned bits = getScalarBits(type);
+  Value bound = b.select(isNegative, b.integer(type, llvm::minIntN(bits)),
+                         b.integer(type, llvm::maxIntN(bits)));
+  return b.select(wrapped, bound, sum);
+}
+
+template <bool isLeftSigned, bool isRightSigned>
+static Result lowerIntegerDot(ShaderBuilder &b, const Instruction &in) {
+  Type type = withSign(in.type, isLeftSigned);
+  if (getWidth(in[0].getType()) != getWidth(in[1].getType()))
+    return in.error() << "the operands differ in their number of components";
+  SmallVector<Value> left = getFactors(b, in[0], isLeftSigned, type);
+  SmallVector<Value> right = getFactors(b, in[1], isRightSigned, type);
+  Value sum;
+  for (auto [lhs, rhs] : llvm::zip_equal(left, right))
+    sum = sum ? b.add(sum, b.mul(lhs, rhs)) : b.mul(lhs, rhs);
+  return in.operands.size() > 2 ? addSaturating(b, sum, coerce(b, in[2], type))
+                                : sum;
+}
+
+//===----------------------------------------------------------------------===//
+// Intrinsics
+//===----------------------------------------------------------------------===//
+
+/// What `slot` makes of a declared `type`, where T is `generic`.
+static Type fitSlot(Slot slot, Type type, Type generic) {
+  if (!isIntegerLike(type))
+    return type;
+  if (slot <= Slot::SampledImage && isIntegerLike(generic))
+    return withSign(type, isSignedLike(generic));
+  bool isUnsigned =
+      slot == Slot::U32 || slot == Slot::U32x4 || slot == Slot::Address;
+  return isUnsigned ? withSign(type, false) : type;
+}
+
+/// Creates `kind`, and gives its results the `declared` types.
+static FailureOr<SmallVector<Value, 2>>
+createIntrinsic(ShaderBuilder &b, const Instruction &in, Intrinsic kind,
+                ArrayRef<Value> operands, ArrayRef<Type> declared) {
+  const IntrinsicInfo &info = getIntrinsicInfo(kind);
+  if (operands.size() != info.operands.size() ||
+      declared.size() != info.results.size())
+    return in.error() << "is supported with " << info.operands.size()
+                      << " operands and " << info.results.size() << " results";
+  Type generic = operands.empty() ? b.getNoneType() : operands[0].getType();
+  if (!operands.empty() && in.rule.row &&
+      !(generic = getWorkingType(in, generic)))
+    return failure();
+
+  SmallVector<Value, 4> arguments;
+  for (auto [slot, operand] : llvm::zip_equal(info.operands, operands))
+    arguments.push_back(
+        coerce(b, operand, fitSlot(slot, operand.getType(), generic)));
+  SmallVector<Type, 2> types;
+  for (auto [slot, type] : llvm::zip_equal(info.results, declared))
+    types.push_back(fitSlot(slot, type, generic));
+  SmallVector<Value, 2> results =
+      IntrinsicOp::create(b, types, kind, arguments).getResults();
+  for (auto [result, type] : llvm::zip_equal(results, declared))
+    result = coerce(b, result, type);
+  return results;
+}
+
+/// Checks the scope of a group instruction, which is its first literal.
+static LogicalResult checkScope(const Instruction &in) {
+  if (in.literals.empty() || in.literals[0] == int32_t(Scope::Subgroup))
+    return success();
+  return in.error() << "is supported for the Subgroup scope only";
+}
+
+static Result call(ShaderBuilder &b, const Instruction &in, Intrinsic kind,
+                   ArrayRef<Value> operands) {
+  SmallVector<Type, 2> declared;
+  auto pair = dyn_cast_or_null<StructType>(in.type);
+  if (pair)
+    for (const StructMember &member : pair.getMembers())
+      declared.push_back(member.type);
+  else if (in.type)
+    declared.push_back(in.type);
+  if (failed(checkScope(in)))
+    return failure();
+  auto results = createIntrinsic(b, in, kind, operands, declared);
+  if (failed(results))
+    return failure();
+  return pair               ? b.construct(pair, *results)
+         : results->empty() ? Value()
+                            : results->front();
+}
+
+Result from_spirv::lowerIntrinsic(ShaderBuilder &b, const Instruction &in) {
+  return call(b, in, in.rule.row->meaning.get<Intrinsic>(), in.operands);
+}
+
+/// `Modf` and `Frexp`, which store their second result.
+template <Intrinsic kind>
+static Result lowerSplit(ShaderBuilder &b, const Instruction &in) {
+  auto results =
+      createIntrinsic(b, in, kind, in[0], {in.type, getPointee(in[1])});
+  if (failed(results))
+    return failure();
+  b.store(in[1], results->back());
+  return results->front();
+}
+
+/// The result need not be as wide as the operand.
+static Result lowerBitCount(ShaderBuilder &b, const Instruction &in) {
+  return b.convert(b.intrinsic(Intrinsic::BitCount, in[0]), in.type);
+}
+
+static Result lowerBallotBitCount(ShaderBuilder &b, const Instruction &in) {
+  static constexpr Intrinsic kByScan[] = {
+      Intrinsic::SubgroupBallotBitCount,
+      Intrinsic::SubgroupBallotInclusiveBitCount,
+      Intrinsic::SubgroupBallotExclusiveBitCount};
+  if (uint32_t(in.literals[1]) >= std::size(kByScan))
+    return in.error() << "this group operation is not supported";
+  return call(b, in, kByScan[in.literals[1]], in.operands);
+}
+
+Result from_spirv::lowerReduce(ShaderBuilder &b, const Instruction &in) {
+  std::optional<Scan> scan = symbolizeScan(in.literals[1]);
+  if (!scan)
+    return in.error() << "this group operation is not supported";
+  Type type = getWorkingType(in, in.type);
+  if (!type || failed(checkScope(in)))
+    return failure();
+  IntegerAttr clusterSize;
+  if (in.operands.size() > 1)
+    clusterSize = b.getI32IntegerAttr(getConstantInt(in[1]).value_or(0));
+  return Value(
+      SubgroupReduceOp::create(b, type, in.rule.row->meaning.get<Combiner>(),
+                               *scan, coerce(b, in[0], type), clusterSize));
+}
+
+static Result lowerEmitMeshTasks(ShaderBuilder &b, const Instruction &in) {
+  return call(b, in,
+              in.operands.size() > 3 ? Intrinsic::EmitMeshTasksWithPayload
+                                     : Intrinsic::EmitMeshTasks,
+              in.operands);
+}
+
+/// NVIDIA's ray instructions name their last operand by its location.
+template <Intrinsic kind, Space outgoing, Space incoming>
+static Result lowerByLocation(ShaderBuilder &b, const Instruction &in) {
+  std::optional<int64_t> location = getConstantInt(in.operands.back());
+  GlobalOp data =
+      location ? in.converter.findRayData(*location, {outgoing, incoming})
+               : nullptr;
+  if (!data)
+    return in.error() << "no variable has the location that it names";
+  SmallVector<Value, 4> operands(in.operands);
+  operands.back() = AddressOfOp::create(b, data);
+  return call(b, in, kind, operands);
+}
+
+/// NVIDIA's forms of these do not end their block.
+template <Intrinsic kind>
+static Result lowerEarlyExit(ShaderBuilder &b, const Instruction &) {
+  b.ifThen(b.boolean(true), [&] {
+    IntrinsicOp::create(b, TypeRange(), kind, ValueRange());
+    UnreachableOp::create(b);
+  });
+  return Value();
+}
+
+static Result lowerPrintf(ShaderBuilder &b, const Instruction &in) {
+  StringAttr format = cast<spirv_ext::InstructionOp>(in.source).getTextAttr();
+  if (!format)
+    return in.error() << "expected a format";
+  PrintfOp::create(b, format, in.operands);
+  return Value();
+}
+
+/// OpenCL rounds halves away from zero, which no intrinsic promises.
+static Result lowerRoundAway(ShaderBuilder &b, const Instruction &in) {
+  Value whole = b.intrinsic(Intrinsic::Trunc, in[0]);
+  Value fraction = b.intrinsic(Intrinsic::Abs, b.sub(in[0], whole));
+  Value isFar =
+      b.compare(Predicate::GE, fraction, b.real(whole.getType(), 0.5));
+  return b.select(isFar, b.add(whole, b.intrinsic(Intrinsic::Sign, in[0])),
+                  whole);
+}
+
+ArrayRef<Rule> from_spirv::getArithmeticRules() {
+  using enum Domain;
+  using enum Predicate;
+  using enum spv::Op;
+  static constexpr Rule kRules[] = {
+      {OpFOrdNotEqual, lowerLessOrGreater, ".f"},
+      {OpLessOrGreater, lowerLessOrGreater, ".f"},
+      {OpFUnordEqual, lowerOpposite<lowerLessOrGreater>, ".f"},
+      {OpFUnordLessThan, lowerOpposite<lowerOrdered<GE>>, ".f"},
+      {OpFUnordLessThanEqual, lowerOpposite<lowerOrdered<GT>>, ".f"},
+      {OpFUnordGreaterThan, lowerOpposite<lowerOrdered<LE>>, ".f"},
+      {OpFUnordGreaterThanEqual, lowerOpposite<lowerOrdered<LT>>, ".f"},
+      {OpUnordered, lowerUnordered, ".f"},
+      {OpOrdered, lowerOpposite<lowerUnordered>, ".f"},
+      {OpIsFinite, lowerOpposite<lowerNotFinite>, ".f"},
+      {OpSignBitSet, lowerSignBit, ".f"},
+      {OpVectorTimesScalar, lowerProduct, "."},
+      {OpMatrixTimesScalar, lowerProduct, "."},
+      {OpVectorTimesMatrix, lowerProduct, "."},
+      {OpMatrixTimesVector, lowerProduct, "."},
+      {OpMatrixTimesMatrix, lowerProduct, "."},
+      {OpSelect, lowerSelect, "."},
+      {OpCopyObject, lowerIdentity, "."},
+      {OpExpectKHR, lowerIdentity, ".."},
+      {OpAssumeTrueKHR, lowerToNothing, ".-"},
+      {OpLifetimeStart, lowerToNothing, ".-"},
+      {OpLifetimeStop, lowerToNothing, ".-"},
+
+      {OpConvertFToU, lowerConvert<Float, Unsigned>, "if"},
+      {OpConvertFToS, lowerConvert<Float, Signed>, "if"},
+      {OpConvertSToF, lowerConvert<Signed, Float>, "fi"},
+      {OpConvertUToF, lowerConvert<Unsigned, Float>, "fi"},
+      {OpUConvert, lowerConvert<Unsigned, Integer>, "i"},
+      {OpSConvert, lowerConvert<Signed, Integer>, "i"},
+      {OpFConvert, lowerConvert<Float, Float>, "f"},
+      {OpBitcast, lowerBitcast, "."},
+      {GLSLstd450PackDouble2x32, lowerBitcast, "fi"},
+      {GLSLstd450UnpackDouble2x32, lowerBitcast, "if"},
+      {OpConvertPtrToU, lowerToAddress, "xp"},
+      {OpConvertUToPtr, lowerFromAddress, "px"},
+
+      {OpSDot, lowerIntegerDot<true, true>, "xi"},
+      {OpUDot, lowerIntegerDot<false, false>, "xi"},
+      {OpSUDot, lowerIntegerDot<true, false>, "xi"},
+      {OpSDotAccSat, lowerIntegerDot<true, true>, "xiix"},
+      {OpUDotAccSat, lowerIntegerDot<false, false>, "xiix"},
+      {OpSUDotAccSat, lowerIntegerDot<true, false>, "xiix"},
+
+      {GLSLstd450Modf, lowerSplit<Intrinsic::Modf>, "ffp"},
+      {GLSLstd450Frexp, lowerSplit<Intrinsic::Frexp>, "ffp"},
+      {OpBitCount, lowerBitCount, "i"},
+      {OpGroupNonUniformBallotBitCount, lowerBallotBitCount, "."},
+      {OpEmitMeshTasksEXT, lowerEmitMeshTasks, "."},
+      {OpTraceNV,
+       lowerByLocation<Intrinsic::TraceRay, Space::RayPayload,
+                       Space::IncomingRayPayload>,
+       "."},
+      {OpExecuteCallableNV,
+       lowerByLocation<Intrinsic::ExecuteCallable, Space::CallableData,
+                       Space::IncomingCallableData>,
+       "."},
+      {OpIgnoreIntersectionNV, lowerEarlyExit<Intrinsic::IgnoreIntersection>,
+       "."},
+      {OpTerminateRayNV, lowerEarlyExit<Intrinsic::TerminateRay>, "."},
+      {getOpcode(grammar::InstructionSet::DebugPrintf, 1), lowerPrintf, "."},
+      {getOpcode(grammar::InstructionSet::OpenCL, OpenCLLIB::Round),
+       lowerRoundAway, "f"},
+  };
+  return kRules;
+}

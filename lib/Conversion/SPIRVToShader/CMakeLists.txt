@@ -1,0 +1,14 @@
+add_shader_library(ShaderSPIRVToShader
+  ArithmeticPatterns.cpp
+  CompositePatterns.cpp
+  FlattenRegions.cpp
+  Globals.cpp
+  ImagePatterns.cpp
+  MemoryPatterns.cpp
+  Patterns.cpp
+  SPIRVToShader.cpp
+  Structurizer.cpp
+  Types.cpp
+  Values.cpp
+  PCH SPIRV
+  LINK MLIRPass MLIRRewrite ShaderSPIRVExtDialect)

@@ -1,0 +1,382 @@
+//===- Patterns.cpp - The rewrite patterns of the conversion --------------===//
+
+#include "Patterns.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::from_spirv;
+
+spv::Op Instruction::getOp() const { return static_cast<spv::Op>(rule.opcode); }
+
+InFlightDiagnostic Instruction::error() const {
+  return converter.error() << grammar::getInstructionName(rule.opcode) << ": ";
+}
+
+static bool isPhysical(Type type) {
+  auto pointer = dyn_cast<PointerType>(type);
+  return pointer && pointer.getSpace() == Space::Physical;
+}
+
+Value from_spirv::coerce(ShaderBuilder &b, Value value, Type type) {
+  Type own = value.getType();
+  if (own == type)
+    return value;
+  bool isSignOnly = isIntegerLike(own) && isIntegerLike(type) &&
+                    withSign(own, isSignedLike(type)) == type;
+  return isSignOnly || (isPhysical(own) && isPhysical(type))
+             ? b.bitcast(value, type)
+             : value;
+}
+
+Type from_spirv::inDomain(Type type, Domain domain) {
+  if (domain < Domain::Signed || !isIntegerLike(type))
+    return type;
+  return withSign(type, domain == Domain::Signed);
+}
+
+//===----------------------------------------------------------------------===//
+// Instructions
+//===----------------------------------------------------------------------===//
+
+/// Whether `type` is what `letter` of a `Rule::signature` asks for.
+static bool fits(Type type, char letter) {
+  switch (letter) {
+  case 'f':
+    return isFloatLike(type);
+  case 'i':
+    return isIntegerLike(type);
+  case 'n':
+    return isNumericLike(type);
+  case 'x':
+    return isIntegerLike(type) && type.isInteger();
+  case 'v':
+    return isa<VectorType>(type);
+  case 'p':
+    return isa<PointerType>(type);
+  case 'm':
+    return isa<ImageType>(type);
+  case 's':
+    return isa<SampledImageType>(type);
+  default:
+    return true;
+  }
+}
+
+static LogicalResult readTypes(Instruction &in,
+                               const grammar::Instruction &info) {
+  Operation *op = in.source;
+  if (!spirv_ext::acceptsOperands(info, op->getNumOperands(),
+                                  in.literals.size()))
+    return in.error() << "has the wrong number of operands";
+  const char *letter = in.rule.signature;
+  if (op->getNumResults()) {
+    if (!(in.type = in.converter.convertType(op->getResult(0).getType())))
+      return failure();
+    if (!fits(in.type, *letter))
+      return in.error() << "cannot give " << in.type;
+  } else if (info.hasType && grammar::getSet(info.opcode) !=
+                                 grammar::InstructionSet::DebugPrintf) {
+    return in.error() << "expected a result";
+  }
+  for (Value operand : op->getOperands()) {
+    letter += letter[1] != '\0';
+    if (*letter != '-' && !(operand = in.converter.lookup(operand)))
+      return failure();
+    if (!fits(operand.getType(), *letter))
+      return in.error() << "operand " << in.operands.size() << " cannot be "
+                        << operand.getType();
+    in.operands.push_back(operand);
+  }
+  return success();
+}
+
+/// Gives `attributes` to the ops after `previous`, up to the builder.
+static void decorate(OpBuilder &b, Operation *previous,
+                     DictionaryAttr attributes) {
+  Block::iterator first = previous ? std::next(previous->getIterator())
+                                   : b.getInsertionBlock()->begin();
+  for (Operation &op : llvm::make_range(first, b.getInsertionPoint()))
+    if (!isa<ConstantOp>(op))
+      op.setDiscardableAttrs(attributes);
+}
+
+static LogicalResult rewrite(Converter &converter, Operation *op,
+                             const Rule &rule, const grammar::Instruction &info,
+                             ArrayRef<int32_t> literals) {
+  ShaderBuilder &b = converter.b;
+  Instruction in{converter, rule, op, {}, literals, {}};
+  if (failed(readTypes(in, info)))
+    return failure();
+  Block *block = b.getInsertionBlock();
+  Operation *previous = block->empty() ? nullptr : &block->back();
+  FailureOr<Value> result = rule.lowering(b, in);
+  if (failed(result) || !in.type)
+    return result;
+  if (!*result)
+    return in.error() << "has no result";
+
+  // A pointer into a `BufferBlock` or to a cyclic pointer, and a sampled image
+  // of another depth than its image, keep the type that they really have.
+  Value value = coerce(b, *result, in.type);
+  bool isIndirect = isa<PointerType>(in.type) || isHandle(in.type);
+  if (isIndirect ? value.getType().getTypeID() != in.type.getTypeID()
+                 : value.getType() != in.type)
+    return in.error() << "expected the result type " << value.getType()
+                      << ", found " << in.type;
+  if (DictionaryAttr attributes = converter.convertDecorations(op))
+    decorate(b, previous, attributes);
+  converter.bind(op->getResult(0), value,
+                 isIndirect && (in.getOp() != spv::Op::OpLoad ||
+                                getSpace(in[0]) == Space::Handle));
+  return success();
+}
+
+/// Appends what an attribute of an upstream op says as literals.
+static void appendLiterals(Attribute attribute,
+                           SmallVectorImpl<int32_t> &literals) {
+  TypeSwitch<Attribute>(attribute)
+      .Case([&](ArrayAttr list) {
+        for (Attribute element : list)
+          appendLiterals(element, literals);
+      })
+      .Case([&](IntegerAttr number) { literals.push_back(number.getInt()); })
+      .Case<spirv::ScopeAttr, spirv::MemorySemanticsAttr,
+            spirv::GroupOperationAttr, spirv::ImageOperandsAttr,
+            spirv::MemoryAccessAttr, spirv::PackedVectorFormatAttr>(
+          [&](auto choice) { literals.push_back(int32_t(choice.getValue())); });
+}
+
+namespace {
+/// Rewrites one upstream op by the rule for its instruction.
+class UpstreamPattern : public RewritePattern {
+public:
+  UpstreamPattern(RegisteredOperationName name, const Rule &rule,
+                  const grammar::Instruction &info)
+      : RewritePattern(name.getStringRef(), 1,
+                       name.getIdentifier().getContext()),
+        rule(rule), info(info) {
+    // In the order in which any instruction has them.
+    static constexpr StringLiteral kLiterals[] = {
+        "execution_scope", "memory_scope",         "memory_semantics",
+        "semantics",       "equal_semantics",      "unequal_semantics",
+        "group_operation", "image_operands",       "memory_access",
+        "alignment",       "source_memory_access", "source_alignment",
+        "indices",         "components",           "format"};
+    if (!name.getAttributeNames().empty())
+      for (StringLiteral literal : kLiterals)
+        if (llvm::is_contained(name.getAttributeNames(), literal))
+          attributes.push_back(literal);
+  }
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    SmallVector<int32_t, 4> literals;
+    for (StringRef name : attributes)
+      if (Attribute value = op->getInherentAttr(name).value_or(nullptr))
+        appendLiterals(value, literals);
+    return rewrite(static_cast<Converter &>(rewriter), op, rule, info,
+                   literals);
+  }
+
+private:
+  Rule rule;
+  const grammar::Instruction &info;
+  SmallVector<StringRef, 0> attributes;
+};
+
+using Rules = DenseMap<uint64_t, Rule>;
+
+/// Rewrites a `spirv_ext.instruction` by the rule for its opcode.
+class InstructionPattern : public OpRewritePattern<spirv_ext::InstructionOp> {
+public:
+  InstructionPattern(MLIRContext *context, Rules rules)
+      : OpRewritePattern(context), rules(std::move(rules)) {}
+
+  LogicalResult matchAndRewrite(spirv_ext::InstructionOp op,
+                                PatternRewriter &rewriter) const override {
+    auto &converter = static_cast<Converter &>(rewriter);
+    auto found = rules.find(op.getOpcode());
+    if (found == rules.end())
+      return converter.error() << grammar::getInstructionName(op.getOpcode())
+                               << " is not supported";
+    return rewrite(converter, op, found->second,
+                   *grammar::findInstruction(op.getOpcode()),
+                   op.getLiterals().value_or(ArrayRef<int32_t>()));
+  }
+
+private:
+  Rules rules;
+};
+} // namespace
+
+static Rules collectRules() {
+  Rules rules(512);
+  for (ArrayRef<Rule> list : {getArithmeticRules(), getCompositeRules(),
+                              getImageRules(), getMemoryRules()})
+    for (const Rule &rule : list)
+      rules.try_emplace(rule.opcode, rule);
+  // In the order of `Meaning::Form`.
+  static constexpr std::pair<Lowering, const char *> kForms[] = {
+      {lowerArithmetic, "."},
+      {lowerCompare, "."},
+      {lowerIntrinsic, "."},
+      {lowerAtomic, "npn"},
+      {lowerReduce, "..x"}};
+  for (const OpcodeRow &row : getOpcodeRows()) {
+    auto [lowering, signature] = kForms[row.meaning.form];
+    Rule &rule = rules.try_emplace(row.opcode, row.opcode, lowering, signature)
+                     .first->second;
+    if (!rule.row)
+      rule.row = &row;
+  }
+  return rules;
+}
+
+//===----------------------------------------------------------------------===//
+// Ops with a shape of their own
+//===----------------------------------------------------------------------===//
+
+/// Binds the result of an op without operands to what `create` makes.
+static LogicalResult convertLeaf(Converter &converter, Operation *op,
+                                 function_ref<Value(Type)> create) {
+  Type type = converter.convertType(op->getResult(0).getType());
+  Value value = type ? create(type) : nullptr;
+  if (value)
+    converter.bind(op->getResult(0), value);
+  return success(value != nullptr);
+}
+
+template <typename Source>
+static LogicalResult convertConstant(Converter &converter, Source op) {
+  return convertLeaf(converter, op, [&](Type type) {
+    Attribute value = converter.convertConstant(op.getValue(), type);
+    return value ? converter.b.constant(type, value) : nullptr;
+  });
+}
+
+template <typename Source>
+static LogicalResult convertAddress(Converter &converter, Source op) {
+  return convertLeaf(converter, op, [&](Type type) -> Value {
+    return AddressOfOp::create(converter.b, type, op.getVariableAttr());
+  });
+}
+
+static LogicalResult convertSpecValue(Converter &converter, Operation *op,
+                                      FlatSymbolRefAttr symbol) {
+  return convertLeaf(converter, op, [&](Type type) -> Value {
+    return SpecValueOp::create(converter.b, type, symbol);
+  });
+}
+
+static LogicalResult convertUndef(Converter &converter, spirv::UndefOp op) {
+  return convertLeaf(converter, op, [&](Type type) -> Value {
+    return UndefOp::create(converter.b, type);
+  });
+}
+
+static LogicalResult convertVariable(Converter &converter,
+                                     spirv::VariableOp op) {
+  auto pointer = cast_or_null<PointerType>(converter.convertType(op.getType()));
+  Value first;
+  if (!pointer ||
+      (op.getInitializer() && !(first = converter.lookup(op.getInitializer()))))
+    return failure();
+  auto name = dyn_cast_or_null<StringAttr>(
+      op->getDiscardableAttr(spirv_ext::SPIRVExtDialect::kName));
+  Value variable;
+  if (converter.isOutermost()) {
+    variable = VarOp::create(converter.b, pointer.getPointee(), name, first);
+  } else {
+    variable = converter.createVariable(pointer.getPointee(), name);
+    if (first)
+      converter.b.store(variable, first);
+  }
+  if (op->getRawDictionaryAttrs().size() > size_t(name != nullptr))
+    if (DictionaryAttr attributes = converter.convertDecorations(op))
+      variable.getDefiningOp()->setDiscardableAttrs(attributes);
+  converter.bind(op, variable);
+  return success();
+}
+
+static FailureOr<SmallVector<Value>> lookupOperands(Converter &converter,
+                                                    Operation *op) {
+  SmallVector<Value> values;
+  for (Value operand : op->getOperands())
+    if (!values.emplace_back(converter.lookup(operand)))
+      return failure();
+  return values;
+}
+
+static LogicalResult convertCall(Converter &converter,
+                                 spirv::FunctionCallOp op) {
+  FailureOr<SmallVector<Value>> arguments = lookupOperands(converter, op);
+  Type type;
+  if (failed(arguments) ||
+      (op.getReturnValue() &&
+       !(type = converter.convertType(op.getReturnValue().getType()))))
+    return failure();
+  auto call = CallOp::create(converter.b, type, op.getCalleeAttr(), *arguments);
+  if (DictionaryAttr attributes = converter.convertDecorations(op))
+    call->setDiscardableAttrs(attributes);
+  if (type)
+    converter.bind(op.getReturnValue(), call.getResult());
+  return success();
+}
+
+template <typename Source, typename Target>
+static LogicalResult convertExit(Converter &converter, Source op) {
+  FailureOr<SmallVector<Value>> operands = lookupOperands(converter, op);
+  if (succeeded(operands))
+    Target::create(converter.b, TypeRange(), *operands);
+  return operands;
+}
+
+template <typename Source>
+static void add(RewritePatternSet &patterns,
+                LogicalResult (*convert)(Converter &, Source)) {
+  struct Pattern : OpRewritePattern<Source> {
+    Pattern(MLIRContext *context, decltype(convert) function)
+        : OpRewritePattern<Source>(context), function(function) {}
+    LogicalResult matchAndRewrite(Source op,
+                                  PatternRewriter &rewriter) const override {
+      return function(static_cast<Converter &>(rewriter), op);
+    }
+    decltype(convert) function;
+  };
+  patterns.add(std::make_unique<Pattern>(patterns.getContext(), convert));
+}
+
+void from_spirv::populatePatterns(RewritePatternSet &patterns) {
+  add(patterns, convertConstant<spirv::ConstantOp>);
+  add(patterns, convertConstant<spirv_ext::ConstantOp>);
+  add(patterns, convertAddress<spirv::AddressOfOp>);
+  add(patterns, convertAddress<spirv_ext::AddressOfOp>);
+  add(
+      patterns, +[](Converter &converter, spirv::ReferenceOfOp op) {
+        return convertSpecValue(converter, op, op.getSpecConstAttr());
+      });
+  add(
+      patterns, +[](Converter &converter, spirv_ext::SpecValueOp op) {
+        return convertSpecValue(converter, op, op.getConstantAttr());
+      });
+  add(patterns, convertUndef);
+  add(patterns, convertVariable);
+  add(patterns, convertCall);
+  add(patterns, convertExit<spirv::ReturnOp, ReturnOp>);
+  add(patterns, convertExit<spirv::ReturnValueOp, ReturnOp>);
+  add(patterns, convertExit<spirv::KillOp, DiscardOp>);
+  add(patterns, convertExit<spirv::UnreachableOp, UnreachableOp>);
+  add(patterns, convertExit<spirv_ext::UnreachableOp, UnreachableOp>);
+  add(patterns, convertExit<spirv_ext::YieldOp, YieldOp>);
+
+  MLIRContext *context = patterns.getContext();
+  auto *dialect = context->getLoadedDialect<spirv_ext::SPIRVExtDialect>();
+  Rules rules = collectRules();
+  for (const Rule &rule : rules.values()) {
+    const grammar::Instruction &info = *grammar::findInstruction(rule.opcode);
+    if (auto name = dialect->getUpstreamOp(info))
+      patterns.add(std::make_unique<UpstreamPattern>(*name, rule, info));
+  }
+  patterns.add<InstructionPattern>(context, std::move(rules));
+}

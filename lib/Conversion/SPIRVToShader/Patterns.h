@@ -1,0 +1,83 @@
+//===- Patterns.h - One rewrite for an instruction of either dialect ------===//
+
+#ifndef SHADERDIALECT_CONVERSION_SPIRVTOSHADER_PATTERNS_H
+#define SHADERDIALECT_CONVERSION_SPIRVTOSHADER_PATTERNS_H
+
+#include "Converter.h"
+#include "ShaderDialect/Target/SPIRV/Opcodes.h"
+
+namespace mlir::shader::from_spirv {
+
+struct Rule;
+
+/// An upstream op or a `spirv_ext.instruction`, in the shape of the latter. It
+/// has as many operands and literals as the grammar demands.
+struct Instruction {
+  Converter &converter;
+  const Rule &rule;
+  Operation *source;
+  /// Converted, like `type`.
+  SmallVector<Value, 4> operands;
+  ArrayRef<int32_t> literals;
+  /// Of the result; null if there is none.
+  Type type;
+
+  spv::Op getOp() const;
+  Value operator[](unsigned index) const { return operands[index]; }
+  /// An error that names the instruction.
+  InFlightDiagnostic error() const;
+};
+
+/// Gives the result, which may differ from the instruction's in its sign, or
+/// null if there is none.
+using Lowering = FailureOr<Value> (*)(ShaderBuilder &b, const Instruction &in);
+
+struct Rule {
+  template <typename Number>
+  constexpr Rule(Number number, Lowering lowering, const char *signature)
+      : opcode(toOpcode(number)), lowering(lowering), signature(signature) {}
+
+  grammar::Opcode opcode;
+  Lowering lowering;
+  /// What `lowering` may assume: one letter for the result, then one for each
+  /// operand, the last of which repeats.
+  ///
+  ///   f floats    i integers       n either         x one integer
+  ///   v vector    p pointer        m image          s sampled image
+  ///   . anything  - an operand that is passed unconverted
+  const char *signature;
+  const OpcodeRow *row = nullptr;
+
+private:
+  static constexpr grammar::Opcode toOpcode(grammar::Opcode opcode) {
+    return opcode;
+  }
+  template <typename Enum>
+  static constexpr grammar::Opcode toOpcode(Enum number) {
+    return grammar::getOpcode(number);
+  }
+};
+
+ArrayRef<Rule> getArithmeticRules();
+ArrayRef<Rule> getCompositeRules();
+ArrayRef<Rule> getImageRules();
+ArrayRef<Rule> getMemoryRules();
+
+// For the rows of Opcodes.h.
+FailureOr<Value> lowerArithmetic(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerCompare(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerIntrinsic(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerAtomic(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerReduce(ShaderBuilder &b, const Instruction &in);
+
+/// `value` as `type`, where the two differ only as SPIR-V or our stand-in for a
+/// cyclic pointer lets them; any other value is left for the verifier.
+Value coerce(ShaderBuilder &b, Value value, Type type);
+/// The type in which `domain` reads a value of `type`.
+Type inDomain(Type type, Domain domain);
+
+void populatePatterns(RewritePatternSet &patterns);
+
+} // namespace mlir::shader::from_spirv
+
+#endif // SHADERDIALECT_CONVERSION_SPIRVTOSHADER_PATTERNS_H

@@ -1,0 +1,153 @@
+//===- Annotations.cpp - Imports names and decorations --------------------===//
+
+#include "Importer.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::import;
+using spirv_ext::SPIRVExtDialect;
+using spv::Decoration;
+
+/// Whether dropping a decoration would change what the shader does, and the
+/// shader dialect cannot say it.
+static bool isUnsupported(const Annotation &annotation) {
+  switch (annotation.decoration) {
+  case Decoration::Stream:
+    return annotation.arguments[0] != 0;
+  case Decoration::FPRoundingMode:
+    return annotation.arguments[0] != uint32_t(spv::FPRoundingMode::RTE);
+  case Decoration::CPacked:
+  case Decoration::SaturatedConversion:
+  case Decoration::ExplicitInterpAMD:
+  case Decoration::PassthroughNV:
+  case Decoration::ViewportRelativeNV:
+  case Decoration::PerViewNV:
+  case Decoration::PerTaskNV:
+    return true;
+  default:
+    return false;
+  }
+}
+
+LogicalResult Importer::annotate(uint32_t id, Annotation annotation) {
+  auto number = static_cast<uint32_t>(annotation.decoration);
+  if (annotation.decoration != Annotation::kName) {
+    const auto *info = findEnumerant(grammar::Kind::Decoration, number);
+    if (!info)
+      return success();
+    if (annotation.arguments.empty() != info->parameters.empty())
+      return error() << info->name << " takes " << info->parameters.size()
+                     << " arguments";
+    if (isUnsupported(annotation))
+      return error() << "the decoration " << info->name << " of %" << id
+                     << " is not supported";
+  }
+  // Tools that strip a module can leave the names of what they removed.
+  if (Definition *target = find(id)) {
+    annotation.next = target->annotations;
+    target->annotations = new (allocator) Annotation(annotation);
+  }
+  return success();
+}
+
+LogicalResult Importer::importGroup(const Instruction &instruction) {
+  Words words = instruction.operands;
+  Definition *group = get(words.consume_front());
+  if (!group)
+    return failure();
+  bool hasMembers = instruction.getOp() == spv::Op::OpGroupMemberDecorate;
+  while (words.size() > hasMembers) {
+    uint32_t id = words.consume_front();
+    uint32_t member = hasMembers ? words.consume_front() : Annotation::kWhole;
+    for (const Annotation *each = group->annotations; each; each = each->next)
+      if (failed(grow(1)) ||
+          (each->decoration != Annotation::kName &&
+           failed(annotate(id, {each->decoration, member, each->arguments}))))
+        return failure();
+  }
+  return success();
+}
+
+LogicalResult Importer::importAnnotation(const Instruction &instruction) {
+  spv::Op op = instruction.getOp();
+  if (op == spv::Op::OpGroupDecorate || op == spv::Op::OpGroupMemberDecorate)
+    return importGroup(instruction);
+  Words words = instruction.operands;
+  uint32_t id = words.consume_front();
+  uint32_t member =
+      op == spv::Op::OpMemberName || op == spv::Op::OpMemberDecorate
+          ? words.consume_front()
+          : Annotation::kWhole;
+  Decoration decoration = op == spv::Op::OpName || op == spv::Op::OpMemberName
+                              ? Annotation::kName
+                              : Decoration(words.consume_front());
+  // A variable's or value's list is searched at each use, so it stays short.
+  if (const Definition *target = find(id);
+      target && member == Annotation::kWhole &&
+      getInstruction(*target).getOp() != spv::Op::OpTypeStruct &&
+      findAnnotation(*target, decoration))
+    return success();
+  return annotate(id, {decoration, member, words});
+}
+
+const Annotation *Importer::findAnnotation(const Definition &definition,
+                                           Decoration decoration) {
+  for (const Annotation *each = definition.annotations; each; each = each->next)
+    if (each->decoration == decoration && each->member == Annotation::kWhole)
+      return each;
+  return nullptr;
+}
+
+uint32_t Importer::getArgument(const Definition &definition,
+                               Decoration decoration) {
+  const Annotation *annotation = findAnnotation(definition, decoration);
+  return annotation ? annotation->arguments[0] : 0;
+}
+
+StringRef Importer::getName(const Definition &definition) {
+  const Annotation *annotation = findAnnotation(definition, Annotation::kName);
+  if (!annotation)
+    return {};
+  Words words = annotation->arguments;
+  return takeString(words);
+}
+
+Attribute Importer::getDecorationValue(const Annotation &annotation) {
+  if (annotation.arguments.empty())
+    return builder.getUnitAttr();
+  return builder.getI32IntegerAttr(annotation.arguments[0]);
+}
+
+void Importer::addDecorations(const Definition &definition,
+                              NamedAttrList &attributes) {
+  for (const Annotation *each = definition.annotations; each; each = each->next)
+    if (StringRef name = spirv_ext::getDecorationName(each->decoration);
+        !name.empty())
+      attributes.set(name, getDecorationValue(*each));
+}
+
+StringAttr Importer::createSymbol(Definition &definition) {
+  StringRef name = getName(definition);
+  StringAttr symbol = builder.getStringAttr(name);
+  uint32_t id = getInstruction(definition).result;
+  for (unsigned attempt = 0; symbol.empty() || !symbols.insert(symbol).second;
+       ++attempt) {
+    // Each attempt is a name that no other definition would make up.
+    uint64_t suffix = (id ? id : slots.size() + definition.instruction) +
+                      uint64_t(attempt) * 100'000'000;
+    symbol = builder.getStringAttr(name + "_" + Twine(suffix));
+  }
+  definition.attribute = FlatSymbolRefAttr::get(symbol);
+  return symbol;
+}
+
+void Importer::identify(Operation *op, const Definition &definition) {
+  NamedAttrList attributes;
+  addDecorations(definition, attributes);
+  if (uint32_t id = getInstruction(definition).result)
+    attributes.append(SPIRVExtDialect::kId, builder.getI32IntegerAttr(id));
+  StringRef name = getName(definition);
+  if (name != cast<FlatSymbolRefAttr>(definition.attribute).getValue())
+    attributes.append(SPIRVExtDialect::kName, builder.getStringAttr(name));
+  op->setDiscardableAttrs(attributes.getDictionary(context));
+}

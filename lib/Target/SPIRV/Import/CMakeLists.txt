@@ -1,0 +1,15 @@
+add_shader_library(ShaderSPIRVImport
+  Annotations.cpp
+  ControlFlowGraph.cpp
+  Functions.cpp
+  Globals.cpp
+  Instructions.cpp
+  Module.cpp
+  Read.cpp
+  Types.cpp
+  PCH SPIRV
+  LINK ShaderSPIRVExtDialect SPIRV-Tools-static)
+
+add_shader_library(ShaderSPIRVImportRegistration Registration.cpp
+  PCH MLIR
+  LINK MLIRTranslateLib ShaderSPIRVImport)

@@ -1,0 +1,362 @@
+//===- Instructions.cpp - Imports the instructions of a block -------------===//
+//
+// The grammar sorts an instruction's words into values and literals. Those make
+// an upstream op if there is one that takes them, and else a
+// `spirv_ext.instruction`.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Importer.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::import;
+using grammar::InstructionSet;
+using grammar::Kind;
+
+//===----------------------------------------------------------------------===//
+// Values
+//===----------------------------------------------------------------------===//
+
+void Importer::define(uint32_t id, Value value) {
+  Definition &definition = *find(id);
+  definition.kind = Definition::Local;
+  definition.scope = scope.number;
+  definition.block = scope.block;
+  definition.value = value;
+}
+
+Value Importer::materialize(Definition &definition) {
+  if (failed(grow(definition.weight - 1)))
+    return nullptr;
+  OpBuilder top = OpBuilder::atBlockBegin(scope.entry);
+  if (scope.lastConstant)
+    top.setInsertionPointAfter(scope.lastConstant);
+  Location loc = dialect->getInstructionLoc(definition.instruction + 1);
+  Type type = definition.type;
+  Attribute value = definition.attribute;
+
+  Operation *&op = scope.lastConstant;
+  if (definition.kind == Definition::Variable)
+    op = spirv_ext::AddressOfOp::create(top, loc, type,
+                                        cast<FlatSymbolRefAttr>(value));
+  else if (definition.kind == Definition::SpecConstant)
+    op = spirv_ext::SpecValueOp::create(top, loc, type,
+                                        cast<FlatSymbolRefAttr>(value));
+  else if (definition.kind == Definition::Undefined)
+    op = spirv::UndefOp::create(top, loc, type);
+  else if (isa<ArrayAttr, UnitAttr>(value))
+    op = spirv_ext::ConstantOp::create(top, loc, type, value);
+  else
+    op = spirv::ConstantOp::create(top, loc, type, value);
+  definition.scope = scope.number;
+  return definition.value = op->getResult(0);
+}
+
+Value Importer::getValue(uint32_t id) {
+  Definition *definition = get(id);
+  if (!definition)
+    return nullptr;
+  if (definition->kind == Definition::Local) {
+    if (definition->scope == scope.number &&
+        (definition->block == scope.block ||
+         graph.dominates(definition->block, scope.block)))
+      return definition->value;
+    return null(error() << "the definition of %" << id
+                        << " does not dominate this use");
+  }
+  if (definition->kind >= Definition::Constant &&
+      definition->kind <= Definition::Variable)
+    return definition->scope == scope.number ? definition->value
+                                             : materialize(*definition);
+  return null(error() << "%" << id << " is not a value at this point");
+}
+
+const Definition &Importer::getTypeOf(uint32_t id) {
+  return *find(getInstruction(*find(id)).type);
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+LogicalResult Importer::decodeOne(Kind kind, Words &words, Operands &operands) {
+  uint32_t word = words.consume_front();
+  if (kind == Kind::IdRef)
+    return success(operands.values.emplace_back(getValue(word)) != nullptr);
+  const grammar::KindInfo &info = getKindInfo(kind);
+  if (info.category == grammar::Category::Id) {
+    FailureOr<uint64_t> number = getConstantInt(word);
+    if (succeeded(number))
+      operands.literals.push_back(*number);
+    return number;
+  }
+  operands.literals.push_back(word);
+  if (info.category != grammar::Category::BitEnum)
+    return success();
+  for (; word; word &= word - 1) {
+    const grammar::Enumerant *bit = findEnumerant(kind, word & -word);
+    if (!bit)
+      return error() << "bit " << llvm::countr_zero(word) << " of " << info.name
+                     << " is not supported";
+    if (failed(decode(bit->parameters, words, operands)))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult Importer::decode(ArrayRef<grammar::Operand> shape, Words &words,
+                               Operands &operands) {
+  for (auto [kind, quantifier] : shape) {
+    if (words.empty() && quantifier == grammar::Quantifier::One)
+      return error() << "expected a further operand of kind "
+                     << getKindInfo(kind).name;
+    while (!words.empty()) {
+      if (failed(decodeOne(kind, words, operands)))
+        return failure();
+      if (quantifier != grammar::Quantifier::Any)
+        break;
+    }
+  }
+  return success();
+}
+
+LogicalResult Importer::decodeAll(const grammar::Instruction &info, Words words,
+                                  Operands &operands) {
+  if (failed(decode(info.operands, words, operands)))
+    return failure();
+  if (!words.empty())
+    return error() << "has " << words.size() << " words too many";
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Ops
+//===----------------------------------------------------------------------===//
+
+Operation *Importer::createExt(const grammar::Instruction &info,
+                               const Operands &operands, Type type,
+                               StringAttr text) {
+  DenseI32ArrayAttr literals;
+  if (!operands.literals.empty())
+    literals = builder.getDenseI32ArrayAttr(operands.literals);
+  return spirv_ext::InstructionOp::create(builder, getLoc(), type, info.opcode,
+                                          operands.values, literals, text);
+}
+
+/// Whether an upstream op of `opcode` takes only values, and takes all valid
+/// ones whose integers have one type.
+static bool isUniform(grammar::Opcode opcode) {
+  auto isIn = [op = spv::Op(opcode)](spv::Op first, spv::Op last) {
+    return op >= first && op <= last;
+  };
+  return grammar::getSet(opcode) != InstructionSet::Core ||
+         isIn(spv::Op::OpConvertFToU, spv::Op::OpFConvert) ||
+         isIn(spv::Op::OpSNegate, spv::Op::OpDot) ||
+         isIn(spv::Op::OpIsNan, spv::Op::OpBitCount) ||
+         isIn(spv::Op::OpVectorExtractDynamic,
+              spv::Op::OpVectorInsertDynamic) ||
+         isIn(spv::Op::OpEmitVertex, spv::Op::OpEndPrimitive) ||
+         spv::Op(opcode) == spv::Op::OpTranspose;
+}
+
+/// Whether the types are scalars, vectors and matrices that upstream's ops
+/// take: integers of one type, and no doubles in extended instructions.
+static bool haveUniformTypes(grammar::Opcode opcode, ValueRange values,
+                             Type result) {
+  Type integer;
+  auto suits = [&](Type type) {
+    if (isa<spirv::MatrixType>(type))
+      return spv::Op(opcode) != spv::Op::OpSelect;
+    auto vector = dyn_cast<VectorType>(type);
+    Type scalar = vector ? vector.getElementType() : type;
+    bool isCore = grammar::getSet(opcode) == InstructionSet::Core;
+    if (!scalar.isIntOrFloat() ||
+        (!isCore && scalar.getIntOrFloatBitWidth() != 32))
+      return false;
+    if (!scalar.isInteger() || scalar.isInteger(1))
+      return true;
+    Type previous = std::exchange(integer, scalar);
+    return !previous || previous == scalar;
+  };
+  return (!result || suits(result)) && llvm::all_of(values.getTypes(), suits);
+}
+
+Operation *Importer::createUniform(const grammar::Instruction &info,
+                                   const Operands &operands, Type type) {
+  if (!isUniform(info.opcode) ||
+      !haveUniformTypes(info.opcode, operands.values, type))
+    return nullptr;
+  std::optional<RegisteredOperationName> name = dialect->getUpstreamOp(info);
+  if (!name)
+    return nullptr;
+  return builder.insert(Operation::create(
+      getLoc(), *name, type ? TypeRange(type) : TypeRange(), operands.values,
+      DictionaryAttr::get(context), nullptr, {}, /*numRegions=*/0));
+}
+
+Operation *Importer::createUpstream(const Instruction &instruction,
+                                    const grammar::Instruction &info,
+                                    const Operands &operands, Type type) {
+  ArrayRef<Value> values = operands.values;
+  ArrayRef<int32_t> literals = operands.literals;
+  // The assembly of extraction and insertion has no place for decorations.
+  auto isPlain = [&](unsigned composite) {
+    return !getTypeOf(instruction.operands[composite]).isIrregular &&
+           !find(instruction.result)->annotations;
+  };
+  bool hasMemoryOperands = !literals.empty() && literals[0];
+  switch (spv::Op(info.opcode)) {
+  case spv::Op::OpLoad:
+    if (hasMemoryOperands)
+      return nullptr;
+    return spirv::LoadOp::create(builder, getLoc(), type, values[0], nullptr,
+                                 nullptr);
+  case spv::Op::OpStore:
+    if (hasMemoryOperands)
+      return nullptr;
+    return spirv::StoreOp::create(builder, getLoc(), values[0], values[1],
+                                  spirv::MemoryAccessAttr(), IntegerAttr());
+  case spv::Op::OpAccessChain:
+  case spv::Op::OpInBoundsAccessChain:
+    if (values.size() < 2 || getTypeOf(instruction.operands[0]).isIrregular)
+      return nullptr;
+    return spirv::AccessChainOp::create(builder, getLoc(), type, values[0],
+                                        values.drop_front());
+  case spv::Op::OpCompositeConstruct:
+    if (find(instruction.type)->isIrregular)
+      return nullptr;
+    return spirv::CompositeConstructOp::create(builder, getLoc(), type, values);
+  case spv::Op::OpCompositeExtract:
+    if (literals.empty() || !isPlain(0))
+      return nullptr;
+    return spirv::CompositeExtractOp::create(builder, getLoc(), type, values[0],
+                                             builder.getI32ArrayAttr(literals));
+  case spv::Op::OpCompositeInsert:
+    if (literals.empty() || !isPlain(1))
+      return nullptr;
+    return spirv::CompositeInsertOp::create(builder, getLoc(), type, values[0],
+                                            values[1],
+                                            builder.getI32ArrayAttr(literals));
+  case spv::Op::OpVectorShuffle:
+    return spirv::VectorShuffleOp::create(builder, getLoc(), type, values[0],
+                                          values[1],
+                                          builder.getI32ArrayAttr(literals));
+  case spv::Op::OpUndef:
+    return spirv::UndefOp::create(builder, getLoc(), type);
+  default:
+    return createUniform(info, operands, type);
+  }
+}
+
+/// Takes the set and the number off the words of an `OpExtInst`.
+const grammar::Instruction *Importer::findExtended(Words &words) {
+  StringRef name = getSetName(words.consume_front());
+  uint32_t number = words.consume_front();
+  for (InstructionSet set : {InstructionSet::GLSL, InstructionSet::OpenCL,
+                             InstructionSet::DebugPrintf})
+    if (name == grammar::getSetName(set) && number <= UINT16_MAX)
+      if (const auto *info = grammar::findInstruction(getOpcode(set, number)))
+        return info;
+  return null(error() << "instruction " << number << " of "
+                      << builder.getStringAttr(name) << " is not supported");
+}
+
+Operation *Importer::importOperation(const Instruction &instruction,
+                                     Type type) {
+  Words words = instruction.operands;
+  spv::Op op = instruction.getOp();
+  const grammar::Instruction *info =
+      op == spv::Op::OpExtInst ? findExtended(words) : instruction.info;
+  if (!info)
+    return nullptr;
+  Operands operands;
+  if (grammar::getSet(info->opcode) == InstructionSet::DebugPrintf) {
+    FailureOr<StringRef> format =
+        getString(words.empty() ? 0 : words.consume_front());
+    if (failed(format) ||
+        failed(decode(info->operands.drop_front(), words, operands)))
+      return nullptr;
+    return createExt(*info, operands, nullptr, builder.getStringAttr(*format));
+  }
+
+  if (!info->hasType && info->hasResult)
+    return null(error() << "cannot stand in a function");
+  if (info->hasType && !type)
+    return null(error() << "cannot give void");
+  if (failed(decodeAll(*info, words, operands)))
+    return nullptr;
+  if (op == spv::Op::OpPtrAccessChain ||
+      op == spv::Op::OpInBoundsPtrAccessChain || op == spv::Op::OpPtrDiff)
+    operands.literals.push_back(
+        getArgument(getTypeOf(words[0]), spv::Decoration::ArrayStride));
+  Operation *created = createUpstream(instruction, *info, operands, type);
+  return created ? created : createExt(*info, operands, type);
+}
+
+Operation *Importer::importCall(const Instruction &instruction, Type type) {
+  Definition *callee = declareFunction(instruction.operands[0]);
+  if (!callee)
+    return nullptr;
+  SmallVector<Value> arguments;
+  for (uint32_t id : instruction.operands.drop_front())
+    if (!arguments.emplace_back(getValue(id)))
+      return nullptr;
+  return spirv::FunctionCallOp::create(
+      builder, getLoc(), type, cast<FlatSymbolRefAttr>(callee->attribute),
+      arguments, nullptr, nullptr);
+}
+
+Operation *Importer::importLocalVariable(const Instruction &instruction,
+                                         Type type) {
+  auto pointer = dyn_cast_or_null<spirv::PointerType>(type);
+  if (!pointer || pointer.getStorageClass() != spirv::StorageClass::Function)
+    return null(error() << "expected a pointer to the Function storage class");
+  Value first;
+  if (instruction.operands.size() > 1 &&
+      !(first = getValue(instruction.operands[1])))
+    return nullptr;
+  // `spirv.Variable` takes only upstream's own constants as a first value.
+  bool needsStore = first && !first.getDefiningOp<spirv::ConstantOp>();
+  auto variable = spirv::VariableOp::create(builder, getLoc(), pointer,
+                                            spirv::StorageClass::Function,
+                                            needsStore ? Value() : first);
+  if (needsStore)
+    spirv::StoreOp::create(builder, getLoc(), variable, first);
+  return variable;
+}
+
+LogicalResult Importer::importInstruction(const Instruction &instruction) {
+  Type type;
+  if (instruction.info->hasType) {
+    if (!(type = getResultType(instruction.type)))
+      return failure();
+    if (isa<NoneType>(type))
+      type = nullptr;
+  }
+  spv::Op op = instruction.getOp();
+  if (op == spv::Op::OpPhi)
+    return error() << "must stand at the start of a block with predecessors";
+  Operation *created =
+      op == spv::Op::OpFunctionCall ? importCall(instruction, type)
+      : op == spv::Op::OpVariable   ? importLocalVariable(instruction, type)
+                                    : importOperation(instruction, type);
+  if (!created || !created->getNumResults())
+    return success(created != nullptr);
+  define(instruction.result, created->getResult(0));
+
+  const Definition &definition = *find(instruction.result);
+  NamedAttrList attributes;
+  addDecorations(definition, attributes);
+  if (op == spv::Op::OpVariable) {
+    if (StringRef name = getName(definition); !name.empty())
+      attributes.append(spirv_ext::SPIRVExtDialect::kName,
+                        builder.getStringAttr(name));
+    // `spirv.Variable` demands to be told, and this answer is always safe.
+    if (holdsPhysicalPointers(type))
+      attributes.append("aliased_pointer", builder.getUnitAttr());
+  }
+  if (!attributes.empty())
+    created->setDiscardableAttrs(attributes.getDictionary(context));
+  return success();
+}
