@@ -1,2 +1,3 @@
 add_subdirectory(shader-opt)
 add_subdirectory(shader-translate)
+add_subdirectory(shader-verify)

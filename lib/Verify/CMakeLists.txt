@@ -1,9 +1,35 @@
 find_package(Vulkan REQUIRED)
 
+# The stand-in Metal library travels inside the executable.
+set(stand_in ${PROJECT_SOURCE_DIR}/runtime/metal)
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${stand_in} ${stand_in}/*)
+list(TRANSFORM names PREPEND ${stand_in}/ OUTPUT_VARIABLE paths)
+add_custom_command(OUTPUT StandIn.inc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${stand_in} "-DFILES=${names}"
+    -DOUTPUT=StandIn.inc -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake
+  DEPENDS ${paths}
+  VERBATIM)
+set_source_files_properties(Metal/Toolchain.cpp PROPERTIES
+  COMPILE_DEFINITIONS SHADER_LLVM_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
+# The scheduler reads the frame of a hook, which a tail call would give up.
+set_source_files_properties(Metal/Hooks.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-optimize-sibling-calls)
+
 add_shader_library(ShaderVerify
+  StandIn.inc
   Comparison.cpp
   Inputs.cpp
   Interface.cpp
+  Metal/Hooks.cpp
+  Metal/Lint.cpp
+  Metal/Machine.cpp
+  Metal/MetalTarget.cpp
+  Metal/Program.cpp
+  Metal/Rewrite.cpp
+  Metal/Scheduler.cpp
+  Metal/Source.cpp
+  Metal/Texture.cpp
+  Metal/Toolchain.cpp
   Module.cpp
   Process.cpp
   Target.cpp
@@ -17,6 +43,11 @@ add_shader_library(ShaderVerify
   Vulkan/UndefinedValues.cpp
   PCH LLVM
   LINK ShaderFrontend LLVMSupport SPIRV-Tools-static Vulkan::Vulkan)
-target_include_directories(ShaderVerify PRIVATE .)
+target_include_directories(ShaderVerify PRIVATE
+  . ${CMAKE_CURRENT_BINARY_DIR} ${stand_in})
+# A running shader calls these functions of the executable.
+target_link_options(ShaderVerify INTERFACE
+  $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=__metal_*>
+  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_input>)
 # Vulkan's structures are meant to be left zero where they are not named.
 target_compile_options(ShaderVerify PRIVATE -Wno-missing-field-initializers)

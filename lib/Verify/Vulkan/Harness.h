@@ -16,7 +16,8 @@ namespace mlir::shader::verify {
 enum HarnessBinding : uint32_t { Parameters, Records, FirstResource };
 
 /// The parameters are a uniform array of four-word vectors: the poison, then
-/// {records in a row, index of the first record}, then a plane for each input
+/// {records in a row, index of the first record, limit of iterations}, then a
+/// plane for each input
 /// and a word for each loose uniform.
 enum HarnessParameter : uint32_t { Poison, Grid, FirstInput };
 

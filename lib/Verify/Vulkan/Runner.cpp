@@ -25,8 +25,10 @@ using llvm::Expected;
 /// Lavapipe silently ends a shader's loops after 65,535 iterations of all the
 /// lanes that run together.
 constexpr unsigned maxIterations = 20000;
+/// What all the invocations of a kernel share, to keep runs short.
+constexpr unsigned kernelIterations = 1 << 20;
 /// Seconds, for the driver's compiler too, on a busy machine.
-constexpr unsigned deviceTimeLimit = 60;
+constexpr unsigned deviceTimeLimit = 30;
 
 /// A triangle that covers the target, at `fragmentDepth` and with w = 2.
 static const char *const coverShader = R"(
@@ -92,7 +94,9 @@ private:
   std::vector<uint32_t> getVertices(const Inputs &inputs) const;
   void recordDraw(VkCommandBuffer commands, const Inputs &inputs,
                   VkBuffer vertices) const;
-  void readRecords(const uint32_t *words, VulkanOutputs &outputs) const;
+  unsigned getIterationLimit(const Inputs &inputs) const;
+  void readRecords(const uint32_t *words, const Inputs &inputs,
+                   VulkanOutputs &outputs) const;
 
   const Interface &interface, &original;
   Arena arena;
@@ -277,7 +281,8 @@ std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
   add({bits(floats[poison]), integers[poison],
        getUnwrittenMark({Scalar::Float, 32}, poison),
        getUnwrittenMark(Scalar(), poison)});
-  add({inputs.width, inputs.firstInstance * inputs.width + inputs.firstVertex});
+  add({inputs.width, inputs.firstInstance * inputs.width + inputs.firstVertex,
+       getIterationLimit(inputs)});
   for (const Slot &slot : interface.inputs) {
     Plane plane = inputs.getVarying(slot.key, slot.scalar, slot.interpolation);
     add({plane.base, bits(plane.dx), bits(plane.dy)});
@@ -326,7 +331,15 @@ void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
   vkCmdEndRendering(commands);
 }
 
-void Runner::readRecords(const uint32_t *words, VulkanOutputs &outputs) const {
+unsigned Runner::getIterationLimit(const Inputs &inputs) const {
+  unsigned share = kernelIterations;
+  for (unsigned i = 0; i < 3; ++i)
+    share /= inputs.workgroups[i] * interface.workgroupSize[i];
+  return std::min(share, maxIterations);
+}
+
+void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
+                         VulkanOutputs &outputs) const {
   outputs.iterations = words[1];
   auto fail = [&](Outputs::Fault fault, const char *text) {
     outputs.fault = fault;
@@ -336,8 +349,8 @@ void Runner::readRecords(const uint32_t *words, VulkanOutputs &outputs) const {
     fail(Outputs::Trap, "an index is out of range");
   else if (words[0] & IntegerDivision)
     fail(Outputs::Trap, "an integer division is by zero or overflows");
-  else if (outputs.iterations > maxIterations)
-    fail(Outputs::TimeOut, "loops run longer than lavapipe allows");
+  else if (outputs.iterations > getIterationLimit(inputs))
+    fail(Outputs::TimeOut, "loops run too long");
   else if (words[0] & FloatToIntRange)
     fail(Outputs::FloatToIntRange, "a float does not fit its integer");
 
@@ -411,7 +424,8 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
   VulkanOutputs outputs{Outputs::getInitial(original, inputs)};
   for (auto [index, bytes] : llvm::enumerate(outputs.memory))
     bytes = descriptors.read(index);
-  readRecords(reinterpret_cast<const uint32_t *>(records.data), outputs);
+  readRecords(reinterpret_cast<const uint32_t *>(records.data), inputs,
+              outputs);
   return outputs;
 }
 

@@ -230,6 +230,34 @@ void UndefinedValues::checkDivision(Instruction &op) {
   record(isBad, divisor.lanes, IntegerDivision);
 }
 
+/// Makes `branch`, if it can leave a loop, do so once the limit is passed.
+void UndefinedValues::limitLoop(Instruction &branch) {
+  bool leavesIfTrue = loopExits.contains(branch[1]);
+  if (leavesIfTrue == loopExits.contains(branch[2]))
+    return;
+  // A merge instruction must stay directly before its branch.
+  std::optional<Instruction> merge;
+  if (llvm::is_contained({spv::OpLoopMerge, spv::OpSelectionMerge},
+                         editor.code.back().opcode)) {
+    merge = editor.code.back();
+    editor.code.pop_back();
+  }
+  Id word = editor.getWordType(), truth = editor.getBoolType();
+  Id limit =
+      editor.emit(spv::OpLoad, word,
+                  {editor.emitAccess(parameters, spv::StorageClassUniform, word,
+                                     {0, 1, 2})});
+  Id count = editor.emit(spv::OpLoad, word, {iterations});
+  Id test =
+      editor.emit(leavesIfTrue ? spv::OpUGreaterThan : spv::OpULessThanEqual,
+                  truth, {count, limit});
+  branch.operands[0] =
+      editor.emit(leavesIfTrue ? spv::OpLogicalOr : spv::OpLogicalAnd, truth,
+                  {branch[0], test});
+  if (merge)
+    editor.code.push_back(*merge);
+}
+
 Id UndefinedValues::testConversion(const Instruction &op) {
   Operand value = getOperand(op[0]);
   bool isSigned = op.opcode == spv::OpConvertFToS;
@@ -362,7 +390,10 @@ void UndefinedValues::append(Instruction op) {
                                  spv::OpSRem, spv::OpSMod},
                                 op.opcode)) {
     checkDivision(op);
+  } else if (op.opcode == spv::OpBranchConditional) {
+    limitLoop(op);
   } else if (op.opcode == spv::OpLoopMerge) {
+    loopExits.insert(op[0]);
     Id word = editor.getWordType();
     Id old = editor.emit(spv::OpLoad, word, {iterations});
     Id next = editor.emit(spv::OpIAdd, word, {old, editor.getWord(1)});

@@ -25,7 +25,8 @@ enum Hazard : uint32_t {
 class UndefinedValues {
 public:
   /// `parameters` is a uniform block whose first vector holds the float and
-  /// integer poison, and then the two marks of an unwritten output.
+  /// integer poison, and then the two marks of an unwritten output. The
+  /// third word of its second vector limits the iterations of all loops.
   UndefinedValues(Editor &editor, Id parameters);
 
   /// Appends `op`, the next instruction of a function, with its checks.
@@ -57,6 +58,7 @@ private:
   void checkIndices(Instruction &chain);
   Id checkIndex(Id index, Id length);
   void checkDivision(Instruction &op);
+  void limitLoop(Instruction &branch);
   Id testConversion(const Instruction &op);
   Id testExtended(const Instruction &op, unsigned &lanes);
   Id testOperands(const Instruction &op, unsigned &lanes);
@@ -70,6 +72,7 @@ private:
   /// OpUndef, and the length behind each pointer to a runtime array.
   llvm::DenseMap<std::pair<Id, unsigned>, Id> poisons;
   llvm::DenseMap<Id, Id> undefs, lengths;
+  llvm::DenseSet<Id> loopExits;
 };
 
 } // namespace mlir::shader::verify

@@ -1,0 +1,172 @@
+//===- Hooks.cpp - The stand-in library's calls ---------------------------===//
+//
+// Defines the functions of runtime/metal/detail/host.h, which the executable
+// exports.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+#include <cstring>
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::StringRef;
+using Words = std::array<uint32_t, 4>;
+
+/// How far a driver's level of detail, and its coordinates in texels, may err.
+constexpr float lodError = 0.1f, cubeLodError = 0.6f, texelError = 1.0f / 256;
+
+static Machine &getMachine() { return Machine::get(); }
+
+static const Texture &getTexture(__metal::handle handle) {
+  return *reinterpret_cast<const Texture *>(handle);
+}
+
+/// Returns the level of detail before it is clamped.
+static float computeLod(const __metal::sample_request &request,
+                        const void *frame) {
+  Machine &machine = getMachine();
+  const Texture &texture = getTexture(request.texture);
+  if (request.kind == __metal::lod_kind::level || request.gathered >= 0)
+    return request.lod + machine.getNoise() * texelError;
+  Gradients gradients = {std::to_array(request.dx), std::to_array(request.dy)};
+  if (request.kind == __metal::lod_kind::implicit && machine.hasQuads()) {
+    float quad[5][3];
+    machine.scheduler->exchange(4, request.coord, sizeof request.coord, quad,
+                                frame);
+    // Vulkan allows one level for the quad, or one for each pixel.
+    unsigned lane = machine.scheduler->getThread()->index % 4;
+    if (machine.getNoise() <= 0)
+      lane = 0;
+    for (unsigned i = 0; i < 3; ++i) {
+      gradients[0][i] = quad[lane | 1][i] - quad[lane & 2][i];
+      gradients[1][i] = quad[lane | 2][i] - quad[lane & 1][i];
+    }
+  }
+  return texture.getLod(request.coord, gradients) + request.lod +
+         machine.getNoise() * (texture.isCube() ? cubeLodError : lodError);
+}
+
+namespace __metal {
+
+void __metal_input(int port, void *value, unsigned long size) {
+  getMachine().readPort(port, {static_cast<uint8_t *>(value), size});
+}
+
+void __metal_output(int port, const void *value, unsigned long size) {
+  getMachine().writePort(port, {static_cast<const uint8_t *>(value), size});
+}
+
+handle __metal_threadgroup_memory(int id, unsigned long size) {
+  return reinterpret_cast<handle>(getMachine().getThreadgroupMemory(id, size));
+}
+
+bool __metal_function_constant(unsigned index, void *value,
+                               unsigned long size) {
+  for (auto [id, bits] : getMachine().inputs.specValues) {
+    if (id != index)
+      continue;
+    if (size)
+      std::memcpy(value, &bits, std::min(size, sizeof bits));
+    return true;
+  }
+  return false;
+}
+
+void __metal_trap(const char *what, const char *file, unsigned line) {
+  std::string text = what;
+  if (StringRef(file).ends_with(".metal"))
+    text += llvm::formatv(" at line {0}", line);
+  else
+    text += " in a vector, an array or a library function";
+  getMachine().fail(text.starts_with("a float") ? Outputs::FloatToIntRange
+                                                : Outputs::Trap,
+                    text);
+}
+
+void __metal_barrier(bool wholeThreadgroup) {
+  if (wholeThreadgroup)
+    getMachine().scheduler->waitAtBarrier();
+  else
+    getMachine().scheduler->waitForSubgroup(__builtin_frame_address(0));
+}
+
+unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
+                          void *all) {
+  return getMachine().scheduler->exchange(lanes, mine, size, all,
+                                          __builtin_frame_address(0));
+}
+
+int __metal_lane(int lanes) {
+  return getMachine().scheduler->getThread()->index % lanes;
+}
+
+void __metal_publish(handle address, unsigned long size) {
+  getMachine().stores.publish(reinterpret_cast<const uint8_t *>(address), size);
+}
+
+bool __metal_fails_spuriously() {
+  Thread &thread = *getMachine().scheduler->getThread();
+  return thread.hasFailedSpuriously = !thread.hasFailedSpuriously;
+}
+
+void __metal_discard() { getMachine().discard(); }
+
+bool __metal_is_helper() {
+  return getMachine().scheduler->getThread()->isHelper;
+}
+
+float __metal_noise() { return getMachine().getNoise(); }
+
+void __metal_sample(const sample_request *request, void *result) {
+  auto nudge = [] { return getMachine().getNoise() * texelError; };
+  AddressMode mode = request->sampler
+                         ? static_cast<AddressMode>(request->sampler - 1)
+                         : AddressMode::ClampToEdge;
+  float lod = std::fmax(computeLod(*request, __builtin_frame_address(0)),
+                        request->min_lod);
+  Words texel = getTexture(request->texture)
+                    .sample(*request, mode, lod, {nudge(), nudge(), nudge()});
+  std::memcpy(result, texel.data(), sizeof texel);
+}
+
+float __metal_lod(const sample_request *request, bool clamped) {
+  float lod = computeLod(*request, __builtin_frame_address(0));
+  float last =
+      getTexture(request->texture).query(texture_property::levels, 0) - 1;
+  // With nearest filtering, the level that is used is a whole one.
+  return clamped ? std::ceil(std::fmin(std::fmax(lod, 0), last) - 0.5f) : lod;
+}
+
+void __metal_read(const texel_address *address, void *result) {
+  const Texture &texture = getTexture(address->texture);
+  llvm::ArrayRef<uint32_t> found = texture.find(*address);
+  Words texel = texture.expand(found);
+  // Out of range, the result is 0 on a robust device and undefined elsewhere.
+  if (float noise = getMachine().getNoise(); found.empty() && noise != 0)
+    texel.fill(llvm::bit_cast<uint32_t>(noise * 3));
+  std::memcpy(result, texel.data(), sizeof texel);
+}
+
+void __metal_write(const texel_address *address, const void *value,
+                   bool isAtomic) {
+  llvm::MutableArrayRef<uint32_t> texel =
+      getTexture(address->texture).find(*address);
+  std::copy_n(static_cast<const uint32_t *>(value), texel.size(), texel.data());
+  if (isAtomic)
+    __metal_publish(reinterpret_cast<handle>(texel.data()), texel.size() * 4);
+}
+
+unsigned __metal_query(handle texture, texture_property property,
+                       unsigned level) {
+  unsigned value = getTexture(texture).query(property, level);
+  // The size of a level that does not exist is undefined.
+  return value ? value : std::lround(std::abs(getMachine().getNoise()) * 99);
+}
+
+} // namespace __metal

@@ -1,0 +1,385 @@
+//===- Machine.cpp - One run of compiled MSL ------------------------------===//
+//
+// Lays threads out as lavapipe does, so that subgroups and quads hold the same
+// invocations on both sides.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cstring>
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+using llvm::StringRef;
+using Words = std::array<uint32_t, 4>;
+
+/// What a host gives a [[threadgroup(n)]] parameter.
+constexpr size_t threadgroupParameterSize = 32 << 10;
+
+static uint32_t toBits(float value) { return llvm::bit_cast<uint32_t>(value); }
+
+/// Converts the 32-bit `word` to lane `lane` of a `scalar` vector.
+static void storeLane(uint8_t *vector, unsigned lane, Scalar scalar,
+                      uint32_t word) {
+  if (scalar.isFloat() && scalar.bits == 16)
+    word = scalar.encodeFloat(llvm::bit_cast<float>(word));
+  std::memcpy(vector + lane * scalar.getBytes(), &word, scalar.getBytes());
+}
+
+static uint32_t loadLane(const uint8_t *vector, unsigned lane, Scalar scalar) {
+  uint32_t word = 0;
+  std::memcpy(&word, vector + lane * scalar.getBytes(), scalar.getBytes());
+  if (scalar.isFloat() && scalar.bits == 16)
+    return toBits(scalar.decodeFloat(word));
+  return scalar.kind == Scalar::Signed ? llvm::SignExtend32(word, scalar.bits)
+                                       : word;
+}
+
+Machine::Machine(const Program &program, const Interface &interface, Run run)
+    : inputs(*run.inputs), variation(run.variation),
+      outputs(Outputs::getInitial(interface, inputs)),
+      stores(variation.kind == Variation::DelayedStores), program(program),
+      interface(interface), isGiven(outputs.stage.size()) {
+  running = this;
+  textures.reserve(inputs.memory.size());
+  for (const Memory &input : inputs.memory) {
+    memory.push_back(mapGuarded(input.bytes.size()));
+    llvm::copy(input.bytes, memory.back().begin());
+    textures.emplace_back();
+    if (input.isImage())
+      textures.back().emplace(input, memory.back().data());
+  }
+  for (auto [input, bytes] : llvm::zip(inputs.memory, memory)) {
+    for (auto [offset, target] : input.pointers) {
+      uint8_t *address = memory[target].data();
+      std::memcpy(&bytes[offset], &address, sizeof address);
+    }
+    if (interface.writesMemory && !bytes.empty())
+      stores.watch(bytes);
+  }
+  for (const auto &[slot, binding] : program.bindings)
+    handles[slot] = getHandle(slot.first, binding);
+  llvm::fill(outputs.missing, 1);
+}
+
+Machine::~Machine() {
+  for (MutableArrayRef<uint8_t> bytes : memory)
+    unmapGuarded(bytes);
+  for (auto [id, bytes] : threadgroupMemory)
+    unmapGuarded(bytes);
+  running = nullptr;
+}
+
+uint64_t Machine::keep(std::vector<uint64_t> table) {
+  return reinterpret_cast<uint64_t>(
+      tables.emplace_back(std::move(table)).data());
+}
+
+uint64_t Machine::getHandle(int table, const Binding &binding) {
+  auto getMemory = [&](const Binding &of) {
+    return inputs.firstMemory[of.resource] + of.element;
+  };
+  std::vector<uint64_t> words(512);
+  switch (binding.kind) {
+  case Binding::Contents:
+    return reinterpret_cast<uint64_t>(memory[getMemory(binding)].data());
+  case Binding::Texture:
+    return reinterpret_cast<uint64_t>(&*textures[getMemory(binding)]);
+  case Binding::Sampler:
+    return 1 + uint64_t(inputs.memory[getMemory(binding)].addressMode);
+  case Binding::Descriptors:
+    words.clear();
+    for (unsigned i = 0; i < unsizedDescriptorCount; ++i) {
+      Binding element = {binding.elementKind, binding.resource, i};
+      words.push_back(getHandle(table, element));
+      if (element.kind == Binding::Contents && program.hasSizedDescriptors)
+        words.push_back(inputs.memory[getMemory(element)].size);
+    }
+    break;
+  case Binding::Sizes:
+    for (const auto &[slot, other] : program.bindings)
+      if (slot.first == table && other.kind == Binding::Contents &&
+          slot.second < 2 * words.size())
+        words[slot.second / 2] |= uint64_t(inputs.memory[getMemory(other)].size)
+                                  << slot.second % 2 * 32;
+    break;
+  case Binding::ViewMask:
+    words[0] = uint64_t(1) << 32;
+    break;
+  case Binding::Zeros:
+    break;
+  }
+  return keep(std::move(words));
+}
+
+Words Machine::getBuiltIn(StringRef attribute, const Thread &thread) const {
+  auto [x, y, z] = thread.position;
+  auto [width, height, depth] = interface.workgroupSize;
+  auto [groupsX, groupsY, groupsZ] = inputs.workgroups;
+  uint32_t size = width * height * depth;
+  return llvm::StringSwitch<Words>(attribute)
+      .Case("thread_position_in_grid", {x, y, z})
+      .Case("thread_position_in_threadgroup",
+            {x % width, y % height, z % depth})
+      .Case("threadgroup_position_in_grid", {x / width, y / height, z / depth})
+      .Case("thread_index_in_threadgroup", {thread.index})
+      .Case("threadgroups_per_grid", {groupsX, groupsY, groupsZ})
+      .Cases({"threads_per_threadgroup", "dispatch_threads_per_threadgroup"},
+             {width, height, depth})
+      .Cases({"threads_per_grid", "grid_size"},
+             {groupsX * width, groupsY * height, groupsZ * depth})
+      .Cases({"threads_per_simdgroup", "thread_execution_width"},
+             {subgroupSize})
+      .Case("thread_index_in_simdgroup", {thread.index % subgroupSize})
+      .Case("simdgroup_index_in_threadgroup", {thread.index / subgroupSize})
+      .Case("simdgroups_per_threadgroup",
+            {llvm::divideCeil(size, subgroupSize)})
+      .Case("thread_index_in_quadgroup", {thread.index % 4})
+      .Case("quadgroup_index_in_threadgroup", {thread.index / 4})
+      .Case("quadgroups_per_threadgroup", {llvm::divideCeil(size, 4u)})
+      .Case("vertex_id", {inputs.firstVertex + x})
+      .Case("instance_id", {inputs.firstInstance + y})
+      .Case("base_vertex", {inputs.firstVertex})
+      .Case("base_instance", {inputs.firstInstance})
+      .Case("position", {toBits(x + 0.5f), toBits(y + 0.5f),
+                         toBits(fragmentDepth), toBits(fragmentInverseW)})
+      .Cases({"sample_mask", "amplification_count"}, {1})
+      .Default({});
+}
+
+Words Machine::getAttachment(unsigned index, const Thread &thread) {
+  for (auto [resource, first] :
+       llvm::zip(interface.resources, inputs.firstMemory)) {
+    if (resource.kind != Resource::SubpassInput ||
+        index - resource.attachment >= resource.count)
+      continue;
+    const Texture &texture = *textures[first + index - resource.attachment];
+    return texture.expand(
+        texture.find({.coord = {thread.position[0], thread.position[1]}}));
+  }
+  return {};
+}
+
+void Machine::readVarying(const Port &port, const Thread &thread,
+                          uint8_t *value) {
+  Scalar scalar = port.type.scalar;
+  SlotKey key = port.key;
+  for (unsigned lane = 0; lane < port.type.lanes; ++lane, ++key.component) {
+    Plane plane = inputs.getVarying(key, scalar, port.interpolation);
+    storeLane(value, lane, scalar,
+              plane.at(thread.position[0] + 0.5f, thread.position[1] + 0.5f));
+    if (!port.isInterpolant)
+      continue;
+    storeLane(value + port.type.getSize(), lane, scalar, toBits(plane.dx));
+    storeLane(value + 2 * port.type.getSize(), lane, scalar, toBits(plane.dy));
+  }
+}
+
+void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
+  const Port &port = program.ports[index];
+  const Thread &thread = *scheduler->getThread();
+  auto *handleArray = reinterpret_cast<uint64_t *>(value.data());
+  Words words = {};
+  switch (port.kind) {
+  case Port::Handles:
+    for (unsigned i = 0; i < value.size() / sizeof(uint64_t); ++i)
+      handleArray[i] = handles[{port.table, port.index + i}];
+    return;
+  case Port::Threadgroup:
+    *handleArray = reinterpret_cast<uint64_t>(
+        getThreadgroupMemory(-1 - port.index, threadgroupParameterSize));
+    return;
+  case Port::Varying:
+    return readVarying(port, thread, value.data());
+  case Port::Attribute:
+    for (SlotKey key = port.key; key.component < 4; ++key.component)
+      words[key.component] = inputs.getAttribute(
+          key, port.type.scalar, inputs.firstVertex + thread.position[0]);
+    break;
+  case Port::Attachment:
+    words = getAttachment(port.index, thread);
+    break;
+  default:
+    words = getBuiltIn(port.attribute, thread);
+  }
+  for (unsigned lane = 0; lane < port.type.lanes; ++lane)
+    storeLane(value.data(), lane, port.type.scalar, words[lane]);
+}
+
+void Machine::writePort(unsigned index, ArrayRef<uint8_t> value) {
+  const Port &port = program.ports[index];
+  const Thread &thread = *scheduler->getThread();
+  if (thread.isHelper)
+    return;
+  size_t record = thread.position[1] * inputs.width + thread.position[0];
+  unsigned lanes = port.type.lanes == 1
+                       ? value.size() / port.type.scalar.getBytes()
+                       : port.type.lanes;
+  SlotKey key = port.key;
+  for (unsigned lane = 0; lane < lanes; ++lane, ++key.component) {
+    std::optional<unsigned> slot = interface.findOutput(key);
+    if (!slot)
+      continue;
+    size_t at = record * interface.outputs.size() + *slot;
+    uint32_t word = loadLane(value.data(), lane, port.type.scalar);
+    // A clip distance is both a built-in and a varying. Were they to disagree,
+    // one of them would be wrong, and so is this mix of the two.
+    if (std::exchange(isGiven[at], 1) && outputs.stage[at] != word)
+      word += outputs.stage[at] ^ 0x40000000;
+    outputs.stage[at] = word;
+    outputs.missing[*slot] = 0;
+  }
+}
+
+/// Returns what threadgroup memory holds at first.
+static uint8_t getPoison(const Interface &interface, Variation variation) {
+  return interface.hasUninitializedWorkgroupMemory &&
+                 variation.kind == Variation::Reversed
+             ? 0x01
+             : 0x42;
+}
+
+uint8_t *Machine::getThreadgroupMemory(int id, size_t size) {
+  MutableArrayRef<uint8_t> &bytes = threadgroupMemory[id];
+  if (!bytes.data()) {
+    bytes = mapGuarded(size);
+    llvm::fill(bytes, getPoison(interface, variation));
+    stores.watch(bytes);
+  }
+  return bytes.data();
+}
+
+void Machine::discard() {
+  // SPIR-V's OpKill ends loops that a helper thread would never leave.
+  constexpr unsigned maxDiscards = 64;
+  Thread &thread = *scheduler->getThread();
+  if (!std::exchange(thread.isHelper, true))
+    stores.enter(thread);
+  if (++discards[&thread] > maxDiscards)
+    scheduler->abandon();
+}
+
+float Machine::getNoise() {
+  if (variation.kind != Variation::Rounding)
+    return 0;
+  // The first two push every result the same way.
+  if (variation.index < 2)
+    return variation.index ? 1 : -1;
+  return static_cast<int16_t>(hashValues({variation.index, numNoises++})) *
+         0x1p-15f;
+}
+
+void Machine::fail(Outputs::Fault fault, StringRef text) {
+  bool goesOn = fault == Outputs::FloatToIntRange;
+  Thread *thread = scheduler ? scheduler->getThread() : nullptr;
+  if (thread && thread->isHelper && fault != Outputs::TimeOut) {
+    if (!goesOn)
+      scheduler->abandon();
+    return;
+  }
+  if (!goesOn || outputs.fault == Outputs::None) {
+    outputs.fault = fault;
+    outputs.faultText = text;
+  }
+  if (!goesOn)
+    onFatalFault();
+}
+
+void Machine::runThreads(std::vector<Thread> threads) {
+  discards.clear();
+  scheduler->run(threads);
+  for (const Thread &thread : threads)
+    if (!interface.isCompute() && !thread.isHelper)
+      outputs.finished[thread.position[1] * inputs.width + thread.position[0]] =
+          thread.isFinished;
+}
+
+void Machine::runWorkgroup(std::array<uint32_t, 3> group) {
+  for (auto [id, bytes] : threadgroupMemory) {
+    llvm::fill(bytes, getPoison(interface, variation));
+    stores.watch(bytes);
+  }
+  auto [width, height, depth] = interface.workgroupSize;
+  std::vector<Thread> threads;
+  for (unsigned i = 0; i < width * height * depth; ++i)
+    threads.push_back(
+        {i,
+         {group[0] * width + i % width, group[1] * height + i / width % height,
+          group[2] * depth + i / width / height}});
+  runThreads(std::move(threads));
+}
+
+/// A SIMD-group is two quads side by side.
+std::vector<std::vector<Thread>> Machine::getPixelGroups() const {
+  std::vector<std::vector<Thread>> groups;
+  for (unsigned top = 0; top < inputs.height; top += 2) {
+    for (unsigned left = 0; left < inputs.width; left += 4) {
+      std::vector<Thread> &group = groups.emplace_back();
+      for (unsigned i = 0; i < (left + 2 < inputs.width ? 8 : 4); ++i) {
+        unsigned x = left + i / 4 * 2 + i % 2, y = top + i / 2 % 2;
+        group.push_back({i, {x, y}, x >= inputs.width || y >= inputs.height});
+      }
+    }
+  }
+  return groups;
+}
+
+std::vector<std::vector<Thread>> Machine::getVertexGroups() const {
+  std::vector<std::vector<Thread>> groups(inputs.height);
+  for (unsigned instance = 0; instance < inputs.height; ++instance)
+    for (unsigned vertex = 0; vertex < inputs.width; ++vertex)
+      groups[instance].push_back({vertex, {vertex, instance}});
+  return groups;
+}
+
+/// Undoes what the translation was asked to do to the position.
+void Machine::adjustPositions() {
+  auto find = [&](uint32_t component) {
+    return interface.findOutput({spv::BuiltInPosition, 0, component});
+  };
+  auto y = find(1), z = find(2), w = find(3);
+  for (size_t at = 0; y && z && w && at < outputs.stage.size();
+       at += interface.outputs.size()) {
+    uint32_t *record = &outputs.stage[at];
+    if (program.flipsY)
+      record[*y] = toBits(-llvm::bit_cast<float>(record[*y]));
+    if (program.remapsDepth)
+      record[*z] = toBits(2 * llvm::bit_cast<float>(record[*z]) -
+                          llvm::bit_cast<float>(record[*w]));
+  }
+}
+
+void Machine::execute(void (*entry)()) {
+  scheduler.emplace(entry, variation, stores);
+  auto inOrder = [&](size_t i, size_t count) {
+    return variation.kind == Variation::Reversed ? count - 1 - i : i;
+  };
+  if (interface.isCompute()) {
+    auto [width, height, depth] = inputs.workgroups;
+    for (unsigned i = 0, count = width * height * depth; i < count; ++i) {
+      unsigned at = inOrder(i, count);
+      runWorkgroup({at % width, at / width % height, at / width / height});
+    }
+  } else {
+    auto groups = interface.isVertex() ? getVertexGroups() : getPixelGroups();
+    for (size_t i = 0; i < groups.size(); ++i)
+      runThreads(std::move(groups[inOrder(i, groups.size())]));
+  }
+  stores.finish();
+  adjustPositions();
+  for (auto [input, bytes, result] :
+       llvm::zip(inputs.memory, memory, outputs.memory)) {
+    result = bytes.vec();
+    for (auto [offset, target] : input.pointers)
+      if (uint8_t *address = memory[target].data();
+          !std::memcmp(&result[offset], &address, sizeof address))
+        std::memset(&result[offset], 0, sizeof address);
+  }
+}

@@ -1,0 +1,80 @@
+//===- Machine.h - One run of compiled MSL ----------------------*- C++ -*-===//
+//
+// Holds the memory of a run, starts its threads, and answers the stand-in
+// library's calls. It lives in a child process, which a fault ends.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
+#define SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
+
+#include "Program.h"
+#include "Scheduler.h"
+#include "Texture.h"
+
+#include <deque>
+
+namespace mlir::shader::verify::metal {
+
+class Machine {
+public:
+  Machine(const Program &program, const Interface &interface, Run run);
+  Machine(const Machine &) = delete;
+  ~Machine();
+
+  /// The machine that exists, for the library's calls.
+  static Machine &get() { return *running; }
+
+  /// Runs every thread through `entry`, and leaves the results in `outputs`.
+  void execute(void (*entry)());
+
+  void readPort(unsigned port, llvm::MutableArrayRef<uint8_t> value);
+  void writePort(unsigned port, llvm::ArrayRef<uint8_t> value);
+  uint8_t *getThreadgroupMemory(int id, size_t size);
+  void discard();
+  bool hasQuads() const { return interface.isFragment(); }
+  /// Returns 0, or while rounding is varied a number between -1 and 1.
+  float getNoise();
+  /// Notes undefined behaviour. Returns only if the run can go on.
+  void fail(Outputs::Fault fault, llvm::StringRef text);
+
+  const Inputs &inputs;
+  const Variation variation;
+  Outputs outputs;
+  StoreBuffer stores;
+  std::optional<Scheduler> scheduler;
+  /// Called when a fault ends the run; it does not return.
+  std::function<void()> onFatalFault;
+
+private:
+  uint64_t getHandle(int table, const Binding &binding);
+  uint64_t keep(std::vector<uint64_t> table);
+  std::array<uint32_t, 4> getBuiltIn(llvm::StringRef attribute,
+                                     const Thread &thread) const;
+  std::array<uint32_t, 4> getAttachment(unsigned index, const Thread &thread);
+  void readVarying(const Port &port, const Thread &thread, uint8_t *value);
+  void runThreads(std::vector<Thread> threads);
+  void runWorkgroup(std::array<uint32_t, 3> group);
+  std::vector<std::vector<Thread>> getPixelGroups() const;
+  std::vector<std::vector<Thread>> getVertexGroups() const;
+  void adjustPositions();
+
+  static inline Machine *running = nullptr;
+
+  const Program &program;
+  const Interface &interface;
+  /// Parallel to the memory of the inputs.
+  std::vector<llvm::MutableArrayRef<uint8_t>> memory;
+  std::vector<std::optional<Texture>> textures;
+  std::map<int, llvm::MutableArrayRef<uint8_t>> threadgroupMemory;
+  std::map<std::pair<int, unsigned>, uint64_t> handles;
+  std::deque<std::vector<uint64_t>> tables;
+  /// For each word of the stage outputs: a port has given it.
+  Bytes isGiven;
+  llvm::DenseMap<const Thread *, unsigned> discards;
+  uint64_t numNoises = 0;
+};
+
+} // namespace mlir::shader::verify::metal
+
+#endif // SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H

@@ -1,0 +1,217 @@
+//===- MetalTarget.cpp - MSL as a target ----------------------------------===//
+//
+// Compiles the translation once, and runs it in a child process that sends back
+// the outputs of each run.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Machine.h"
+#include "Toolchain.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cfenv>
+#include <csignal>
+#include <cstring>
+#include <dlfcn.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace {
+class MetalTarget final : public Target {
+public:
+  explicit MetalTarget(const Options &options) : Target(options) {}
+
+  StringRef getName() const override { return "MSL"; }
+  Error translate(StringRef path) override;
+  Error check() override;
+  Error prepare(const Shader &original) override;
+  Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;
+  bool supports(Variation::Kind) const override { return true; }
+  std::string explainRace() const override;
+
+private:
+  [[noreturn]] void runInChild(ArrayRef<Run> runs, int pipe) const;
+
+  ScratchFolder scratch;
+  std::optional<Source> source;
+  const Interface *interface = nullptr;
+  Program program;
+  std::string library;
+};
+} // namespace
+
+Error MetalTarget::translate(StringRef path) {
+  Expected<std::string> text = getTranslation(path, "--msl");
+  if (!text)
+    return text.takeError();
+  source.emplace(options.source.empty() ? "<MSL>" : options.source,
+                 std::move(*text));
+  return Error::success();
+}
+
+Error MetalTarget::check() {
+  Expected<bool> isChecked = checkWithXcrun(*source, options, scratch);
+  if (!isChecked)
+    return isChecked.takeError();
+  return *isChecked ? Error::success() : checkWithClang(*source, scratch);
+}
+
+Error MetalTarget::prepare(const Shader &original) {
+  interface = &original.interface;
+  if (!interface->uniforms.empty())
+    return makeError("Metal has no binding for a uniform outside a block");
+  if (Error error =
+          Program::bind(*source, *interface, options).moveInto(program)) {
+    // What the compiler has to say explains more.
+    if (Error invalid = checkWithClang(*source, scratch))
+      llvm::consumeError(std::exchange(error, std::move(invalid)));
+    return error;
+  }
+  return compile(*source, program.glue, scratch).moveInto(library);
+}
+
+std::string MetalTarget::explainRace() const {
+  size_t numBarriers = llvm::count(source->tokens, "threadgroup_barrier");
+  if (numBarriers >= interface->numBarriers)
+    return "";
+  return llvm::formatv("the MSL has {0} of the original's {1} barriers",
+                       numBarriers, interface->numBarriers);
+}
+
+/// Calls `transfer` on each array of `outputs`, until one call fails.
+template <typename Transfer>
+static bool forEachBlock(Outputs &outputs, Transfer transfer) {
+  return llvm::all_of(outputs.memory, transfer) && transfer(outputs.stage) &&
+         transfer(outputs.finished) && transfer(outputs.missing) &&
+         transfer(outputs.faultText);
+}
+
+/// Sends `problem`, which is empty unless the run could not start, and then the
+/// outputs.
+static void sendOutputs(int pipe, StringRef problem, Outputs &outputs) {
+  sendBlock(pipe, problem.data(), problem.size());
+  sendBlock(pipe, &outputs.fault, sizeof outputs.fault);
+  forEachBlock(outputs, [&](auto &block) {
+    return sendBlock(pipe, block.data(), block.size() * sizeof block[0]);
+  });
+}
+
+static bool receiveOutputs(int pipe, Outputs &outputs) {
+  Bytes bytes;
+  if (!receiveBlock(pipe, bytes) || bytes.size() != sizeof outputs.fault)
+    return false;
+  std::memcpy(&outputs.fault, bytes.data(), bytes.size());
+  return forEachBlock(outputs, [&](auto &block) {
+    if (!receiveBlock(pipe, bytes))
+      return false;
+    block.resize(bytes.size() / sizeof block[0]);
+    llvm::copy(bytes, reinterpret_cast<uint8_t *>(block.data()));
+    return true;
+  });
+}
+
+static void onSignal(int number) {
+  if (number == SIGPROF)
+    Machine::get().fail(Outputs::TimeOut, "a run exceeds the time limit");
+  else if (number == SIGFPE)
+    Machine::get().fail(Outputs::Trap, "an integer division is by zero");
+  else
+    Machine::get().fail(Outputs::Trap, "memory is accessed out of bounds");
+}
+
+static void catchSignals() {
+  constexpr size_t stackSize = 1 << 20;
+  stack_t stack = {.ss_sp = mapGuarded(stackSize).data(), .ss_size = stackSize};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_handler = onSignal;
+  action.sa_flags = SA_ONSTACK;
+  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGPROF})
+    sigaction(number, &action, nullptr);
+}
+
+static void setTimer(unsigned seconds) {
+  itimerval timer = {.it_value = {seconds, 0}};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+static std::string explainLoadFailure(StringRef message) {
+  StringRef symbol = message.split("undefined symbol: ").second;
+  if (symbol.empty())
+    return message.str();
+  return "the stand-in library cannot run " + llvm::demangle(symbol);
+}
+
+void MetalTarget::runInChild(ArrayRef<Run> runs, int pipe) const {
+  catchSignals();
+  for (const Run &run : runs) {
+    Machine machine(program, *interface, run);
+    machine.onFatalFault = [&] {
+      sendOutputs(pipe, "", machine.outputs);
+      _exit(0);
+    };
+    static const int roundings[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO,
+                                    FE_TONEAREST, FE_TONEAREST};
+    bool variesRounding = run.variation.kind == Variation::Rounding;
+    fesetround(variesRounding
+                   ? roundings[run.variation.index % std::size(roundings)]
+                   : FE_TONEAREST);
+    setTimer(options.timeLimit);
+    // Loading sets the constants, which depend on the function constants.
+    void *handle = dlopen(library.c_str(), RTLD_NOW);
+    if (!handle) {
+      sendOutputs(pipe, explainLoadFailure(dlerror()), machine.outputs);
+      break;
+    }
+    machine.execute(reinterpret_cast<void (*)()>(dlsym(handle, glueName)));
+    setTimer(0);
+    dlclose(handle);
+    sendOutputs(pipe, "", machine.outputs);
+  }
+  _exit(0);
+}
+
+Expected<std::vector<Outputs>> MetalTarget::run(ArrayRef<Run> runs) {
+  int ends[2];
+  if (pipe(ends))
+    return makeError("cannot make a pipe");
+  pid_t child = fork();
+  close(ends[child != 0]);
+  if (child == 0)
+    runInChild(runs, ends[1]);
+
+  std::vector<Outputs> results;
+  Bytes problem;
+  for (const Run &run : runs) {
+    Outputs outputs;
+    outputs.memory.resize(run.inputs->memory.size());
+    if (!receiveBlock(ends[0], problem) || !receiveOutputs(ends[0], outputs) ||
+        !problem.empty())
+      break;
+    results.push_back(std::move(outputs));
+  }
+  close(ends[0]);
+  if (child > 0)
+    waitpid(child, nullptr, 0);
+  if (!problem.empty())
+    return makeError(std::string(problem.begin(), problem.end()));
+  if (results.empty())
+    return makeError("the process that runs the MSL ended without a result");
+  return results;
+}
+
+std::unique_ptr<Target>
+mlir::shader::verify::createMetalTarget(const Options &options) {
+  return std::make_unique<MetalTarget>(options);
+}

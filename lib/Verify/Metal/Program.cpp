@@ -1,0 +1,378 @@
+//===- Program.cpp - An entry point and its bindings ----------------------===//
+//
+// Numbers the original's resources as spirv-cross does, and writes the glue
+// that calls the entry point.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Program.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::Error;
+using llvm::Expected;
+using llvm::formatv;
+using llvm::StringRef;
+
+constexpr unsigned sizeTableSlot = 25, viewMaskSlot = 24;
+/// Texture swizzles, dynamic offsets and the draw index.
+constexpr unsigned zeroSlots[] = {30, 23, 19};
+constexpr unsigned maxArgumentBuffers = 8;
+
+namespace {
+class Binder {
+public:
+  Binder(const Source &source, const Function &entry,
+         const Interface &interface, const Options &options)
+      : source(source), entry(entry), interface(interface), options(options) {}
+
+  Expected<Program> run();
+
+private:
+  bool isInArgumentBuffer(const Resource &resource) const;
+  void assign(int table, Binding::Kind kind, unsigned resource);
+  void assignSlots();
+
+  /// Emits the call that moves `value` through a new port.
+  void connect(const Port &port, StringRef value);
+  Error addStageValue(const Declaration &declaration, const std::string &value,
+                      bool isOutput);
+  Error addHandles(const Declaration &declaration, StringRef value, int table,
+                   const Attribute &slot);
+  Error addArgumentBuffer(const Record &record, unsigned set,
+                          const std::string &value);
+  Expected<std::string> addParameter(const Declaration &parameter,
+                                     const std::string &value);
+
+  const Source &source;
+  const Function &entry;
+  const Interface &interface;
+  const Options &options;
+  Program program;
+  std::map<int, unsigned> nextSlot;
+};
+} // namespace
+
+bool Binder::isInArgumentBuffer(const Resource &resource) const {
+  return options.hasCompilerFlag("--msl-argument-buffers") &&
+         resource.kind != Resource::PushConstants &&
+         resource.set < maxArgumentBuffers &&
+         !llvm::is_contained(
+             options.getCompilerValues("--msl-discrete-descriptor-set"),
+             std::to_string(resource.set));
+}
+
+void Binder::assign(int table, Binding::Kind kind, unsigned index) {
+  const Resource &resource = interface.resources[index];
+  bool isIndirect = resource.isUnsized && !isInArgumentBuffer(resource);
+  if (isInArgumentBuffer(resource))
+    table = resource.set;
+  else if (isIndirect)
+    table = Program::Buffers;
+  unsigned first = nextSlot[table];
+  if (options.hasCompilerFlag("--msl-decoration-binding") &&
+      resource.kind != Resource::PushConstants)
+    first = resource.binding;
+  else
+    nextSlot[table] += isIndirect ? 1 : resource.count;
+  if (isIndirect)
+    program.bindings[{table, first}] = {Binding::Descriptors, index, 0, kind};
+  for (unsigned i = 0; i < resource.count && !isIndirect; ++i)
+    program.bindings[{table, first + i}] = {kind, index, i};
+}
+
+void Binder::assignSlots() {
+  program.bindings[{Program::Buffers, sizeTableSlot}] = {Binding::Sizes};
+  program.bindings[{Program::Buffers, viewMaskSlot}] = {Binding::ViewMask};
+  for (unsigned slot : zeroSlots)
+    program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
+  for (const Resource &resource : interface.resources)
+    if (isInArgumentBuffer(resource))
+      nextSlot[Program::Buffers] =
+          std::max(nextSlot[Program::Buffers], resource.set + 1);
+
+  bool emulatesAtomics =
+      !StringRef(source.text).contains(".atomic_") ||
+      StringRef(source.text).contains("spvImage2DAtomicCoord");
+  for (auto [index, resource] : llvm::enumerate(interface.resources)) {
+    if (resource.owner != index ||
+        (resource.kind == Resource::SubpassInput &&
+         options.hasCompilerFlag("--msl-framebuffer-fetch")))
+      continue;
+    if (resource.hasImage())
+      assign(Program::Textures, Binding::Texture, index);
+    if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
+      assign(Program::Buffers, Binding::Contents, index);
+    if (resource.hasSampler())
+      assign(Program::Samplers, Binding::Sampler, index);
+  }
+}
+
+void Binder::connect(const Port &port, StringRef value) {
+  program.glue += formatv(
+      "  ::__metal::__metal_{0}put({1}, (void *)(size_t)&{2}, sizeof {2});\n",
+      port.kind == Port::Output ? "out" : "in", program.ports.size(), value);
+  program.ports.push_back(port);
+}
+
+/// Returns the key of a varying called `locnN`, `locnN_C`, `clipK` or `cullK`.
+static std::optional<SlotKey> parseUserName(StringRef name) {
+  SlotKey key;
+  if (name.consume_front("locn")) {
+    if (name.consumeInteger(10, key.location))
+      return std::nullopt;
+    if (name.empty())
+      return key;
+    name.consume_front("_");
+  } else if (name.consume_front("clip")) {
+    key.builtIn = spv::BuiltInClipDistance;
+  } else if (name.consume_front("cull")) {
+    key.builtIn = spv::BuiltInCullDistance;
+  }
+  return name.getAsInteger(10, key.component) ? std::nullopt
+                                              : std::optional(key);
+}
+
+static spv::BuiltIn getBuiltIn(StringRef attribute) {
+  return llvm::StringSwitch<spv::BuiltIn>(attribute)
+      .Case("position", spv::BuiltInPosition)
+      .Case("point_size", spv::BuiltInPointSize)
+      .Case("clip_distance", spv::BuiltInClipDistance)
+      .Case("render_target_array_index", spv::BuiltInLayer)
+      .Case("viewport_array_index", spv::BuiltInViewportIndex)
+      .Case("front_facing", spv::BuiltInFrontFacing)
+      .Case("point_coord", spv::BuiltInPointCoord)
+      .Case("primitive_id", spv::BuiltInPrimitiveId)
+      .Case("barycentric_coord", spv::BuiltInBaryCoordKHR)
+      .Case("depth", spv::BuiltInFragDepth)
+      .Case("stencil", spv::BuiltInFragStencilRefEXT)
+      .Case("sample_mask", spv::BuiltInSampleMask)
+      .Default(spv::BuiltInMax);
+}
+
+/// Notes in `port` what one attribute of a stage input or output says.
+static void applyAttribute(Port &port, const Attribute &attribute) {
+  StringRef name = attribute.name;
+  unsigned index = attribute.getIndex().value_or(~0u);
+  if (name == "attribute" || name == "color") {
+    port.kind = name == "color" ? Port::Attachment : Port::Attribute;
+    port.key.location = port.index = index;
+  } else if (name == "index") {
+    port.key.index = index;
+  } else if (name == "user") {
+    port.kind = Port::Varying;
+    port.key = parseUserName(attribute.argument).value_or(port.key);
+  } else if (name == "flat") {
+    port.interpolation = Interpolation::Flat;
+  } else if (name.ends_with("_no_perspective")) {
+    port.interpolation = Interpolation::Linear;
+  } else if (getBuiltIn(name) != spv::BuiltInMax) {
+    port.attribute = name;
+    port.key = {getBuiltIn(name)};
+    if (isSeededVarying(port.key))
+      port.kind = Port::Varying;
+  } else if (port.attribute.empty() && !name.ends_with("_perspective") &&
+             name != "maybe_unused") {
+    port.attribute = name;
+  }
+}
+
+Error Binder::addStageValue(const Declaration &declaration,
+                            const std::string &value, bool isOutput) {
+  if (const Record *record = source.findRecord(declaration.type)) {
+    if (value.size() > source.text.size())
+      return source.reject(declaration.token, "a struct contains itself");
+    for (const Declaration &member : record->members)
+      if (Error error =
+              addStageValue(member, value + "." + member.name.str(), isOutput))
+        return error;
+    return Error::success();
+  }
+  Port port;
+  port.key.location = ~0u;
+  std::string simple = simplifyType(declaration.type);
+  StringRef type = simple;
+  port.isInterpolant = type.consume_front("interpolant<");
+  if (type.contains("no_perspective"))
+    port.interpolation = Interpolation::Linear;
+  std::optional<NumberType> number = NumberType::parse(type.split(',').first);
+  if (!number || number->scalar.bits == 64)
+    return makeError("a stage value of type '" + simple + "' is not run");
+  port.type = *number;
+  for (const Attribute &attribute : declaration.attributes)
+    applyAttribute(port, attribute);
+  if (port.key.builtIn == spv::BuiltInBaryCoordKHR &&
+      port.interpolation == Interpolation::Linear)
+    port.key.builtIn = spv::BuiltInBaryCoordNoPerspKHR;
+  if (&declaration == &entry)
+    port.key = {interface.isVertex() ? spv::BuiltInPosition : spv::BuiltInMax};
+  if (isOutput)
+    port.kind = Port::Output;
+  connect(port, value);
+  return Error::success();
+}
+
+/// Whether a texture of `type` can be a view of `image`.
+static bool suits(StringRef type, const ImageType &image) {
+  while (type.consume_front("array<"))
+    ;
+  auto [kind, texel] = type.split('<');
+  bool isDepth = kind.consume_front("depth");
+  if (!isDepth && !kind.consume_front("texture"))
+    return true;
+  bool isFloat = texel.starts_with("float") || texel.starts_with("half");
+  bool isFlat = kind.starts_with("2d");
+  bool hasDimension = image.dim == spv::Dim1D ? kind.starts_with("1d") || isFlat
+                      : image.dim == spv::Dim3D ? kind == "3d"
+                      : image.dim == spv::DimCube
+                          ? kind.starts_with("cube") || kind == "2d_array"
+                      : image.dim == spv::DimBuffer
+                          ? kind == "_buffer" || isFlat
+                          : isFlat;
+  bool mayAddLayers =
+      image.dim == spv::DimCube || image.dim == spv::DimSubpassData;
+  return hasDimension && isFloat == image.texel.isFloat() &&
+         kind.contains("_ms") == image.isMultisampled &&
+         (kind.ends_with("_array") == image.isArrayed ||
+          (mayAddLayers && !image.isArrayed));
+}
+
+Error Binder::addHandles(const Declaration &declaration, StringRef value,
+                         int table, const Attribute &slot) {
+  std::optional<unsigned> index = slot.getIndex();
+  if (!index)
+    return makeError("the slot of '" + declaration.name + "' is not a number");
+  if (table >= 0 && declaration.name.contains("BufferSize"))
+    program.bindings[{table, *index}] = {Binding::Sizes};
+  auto binding = program.bindings.find({table, *index});
+  std::string where = formatv("[[{0}({1})]]", slot.name, *index);
+  if (binding == program.bindings.end())
+    return source.reject(slot.token, "a host binds nothing to " + where);
+  if (binding->second.kind == Binding::Texture) {
+    const Resource &resource = interface.resources[binding->second.resource];
+    if (!suits(simplifyType(declaration.type), resource.image))
+      return source.reject(slot.token, "a host binds '" + resource.name +
+                                           "' to " + where +
+                                           ", which is of another type");
+  }
+  connect({.kind = Port::Handles, .table = table, .index = *index}, value);
+  return Error::success();
+}
+
+Error Binder::addArgumentBuffer(const Record &record, unsigned set,
+                                const std::string &value) {
+  for (const Declaration &member : record.members) {
+    const Attribute *id = member.find("id");
+    if (!id || (!program.bindings.contains({set, id->getIndex().value_or(0)}) &&
+                !member.name.contains("BufferSize")))
+      continue;
+    if (Error error =
+            addHandles(member, value + "." + member.name.str(), set, *id))
+      return error;
+    // An unsized array is declared with one element, and runs on from there.
+    const Binding &binding = program.bindings[{set, *id->getIndex()}];
+    if (binding.kind != Binding::Sizes &&
+        interface.resources[binding.resource].isUnsized)
+      program.glue += formatv(
+          "  ::__metal::__metal_input({0}, (void *)(size_t)&{1}.{2}, {3});\n",
+          program.ports.size() - 1, value, member.name,
+          unsizedDescriptorCount * sizeof(uint64_t));
+  }
+  return Error::success();
+}
+
+/// Declares and fills `value`, and returns the argument made from it.
+Expected<std::string> Binder::addParameter(const Declaration &parameter,
+                                           const std::string &value) {
+  StringRef type = parameter.type;
+  if (!parameter.isIndirect()) {
+    program.glue += formatv("  ::__metal::bare<{0}> {1};\n", type, value);
+    const Attribute *texture = parameter.find("texture");
+    const Attribute *sampler = parameter.find("sampler");
+    if (Error error =
+            texture ? addHandles(parameter, value, Program::Textures, *texture)
+            : sampler
+                ? addHandles(parameter, value, Program::Samplers, *sampler)
+                : addStageValue(parameter, value, /*isOutput=*/false))
+      return error;
+    return value;
+  }
+
+  std::string argument = formatv("{0}({1}*){2}", type.back() == '&' ? "*" : "",
+                                 type.drop_back(), value);
+  program.glue += formatv("  size_t {0};\n", value);
+  if (const Attribute *slot = parameter.find("threadgroup")) {
+    connect({.kind = Port::Threadgroup, .index = slot->getIndex().value_or(0)},
+            value);
+    return argument;
+  }
+  const Attribute *slot = parameter.find("buffer");
+  if (!slot)
+    return makeError("'" + parameter.name + "' names no slot to bind");
+  StringRef pointee = type.drop_back().rtrim().rsplit(' ').second;
+  const Record *record = source.findRecord(pointee);
+  if (record && llvm::any_of(record->members, [](const Declaration &member) {
+        return member.find("id");
+      })) {
+    program.glue += formatv("  struct {{ ::{0} set; size_t more[{1}]; } {2}_;\n"
+                            "  {2} = (size_t)&{2}_;\n",
+                            pointee, unsizedDescriptorCount, value);
+    if (Error error = addArgumentBuffer(*record, slot->getIndex().value_or(0),
+                                        value + "_.set"))
+      return error;
+  } else if (Error error =
+                 addHandles(parameter, value, Program::Buffers, *slot)) {
+    return error;
+  }
+  return argument;
+}
+
+Expected<Program> Binder::run() {
+  program.flipsY = options.hasCompilerFlag("--flip-vert-y");
+  program.remapsDepth = options.hasCompilerFlag("--fixup-clipspace");
+  program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
+  assignSlots();
+  program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
+  std::string call = ("::" + entry.name + "(").str();
+  for (auto [index, parameter] : llvm::enumerate(entry.parameters)) {
+    if (parameter.type == "void")
+      continue;
+    Expected<std::string> argument =
+        addParameter(parameter, "__p" + std::to_string(index));
+    if (!argument)
+      return argument.takeError();
+    call += (index ? ", " : "") + *argument;
+  }
+  bool hasResult = entry.type != "void";
+  program.glue +=
+      formatv("  {0}{1});\n", hasResult ? "auto __result = " : "", call);
+  if (hasResult)
+    if (Error error = addStageValue(entry, "__result", /*isOutput=*/true))
+      return error;
+  program.glue += "}\n";
+  return std::move(program);
+}
+
+Expected<Program> Program::bind(const Source &source,
+                                const Interface &interface,
+                                const Options &options) {
+  StringRef stage = interface.isVertex()     ? "vertex"
+                    : interface.isFragment() ? "fragment"
+                                             : "kernel";
+  const Function *entry = nullptr;
+  for (const Function &function : source.functions)
+    if (function.stage == stage &&
+        (!entry || function.name == interface.entryName))
+      entry = &function;
+  if (!entry && options.hasCompilerFlag("--msl-vertex-for-tessellation"))
+    return makeError("a vertex stage as a kernel is not run");
+  if (!entry)
+    return source.reject(0, "there is no " + stage + " function");
+  return Binder(source, *entry, interface, options).run();
+}

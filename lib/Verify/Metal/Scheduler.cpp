@@ -1,0 +1,250 @@
+//===- Scheduler.cpp - Threads that take turns ----------------------------===//
+//
+// Lanes that diverge wait at different calls. The shader is compiled without
+// optimisation, so its code lies in source order, and the lanes at the lowest
+// address go first, as in a SIMD machine that reconverges.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Scheduler.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+
+constexpr size_t stackSize = 8 << 20, guardSize = 1 << 20;
+
+static size_t roundToPages(size_t size) {
+  return llvm::alignTo(size, getpagesize());
+}
+
+MutableArrayRef<uint8_t> metal::mapGuarded(size_t size) {
+  size_t usable = roundToPages(size);
+  auto *start = static_cast<uint8_t *>(
+      mmap(nullptr, usable + 2 * guardSize, PROT_NONE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  if (start == MAP_FAILED ||
+      mprotect(start + guardSize, usable, PROT_READ | PROT_WRITE))
+    _exit(1);
+  return {start + guardSize + usable - size, size};
+}
+
+void metal::unmapGuarded(MutableArrayRef<uint8_t> bytes) {
+  size_t usable = roundToPages(bytes.size());
+  munmap(bytes.end() - usable - guardSize, usable + 2 * guardSize);
+}
+
+void StoreBuffer::watch(MutableArrayRef<uint8_t> bytes) {
+  llvm::erase_if(regions, [&](const Region &region) {
+    return region.bytes.data() == bytes.data();
+  });
+  regions.push_back({bytes, delays || isHelping ? bytes.vec() : Bytes()});
+}
+
+void StoreBuffer::enter(const Thread &thread) {
+  if (delays && isHelping == thread.isHelper) {
+    for (auto [address, value] : pending[&thread])
+      *address = value;
+    return;
+  }
+  isHelping = thread.isHelper;
+  if (isHelping)
+    for (Region &region : regions)
+      region.visible.assign(region.bytes.begin(), region.bytes.end());
+}
+
+void StoreBuffer::leave(const Thread &thread) {
+  if (!delays && !isHelping)
+    return;
+  Stores stores;
+  for (Region &region : regions) {
+    if (!std::memcmp(region.bytes.data(), region.visible.data(),
+                     region.bytes.size()))
+      continue;
+    uint8_t *now = region.bytes.data(), *before = region.visible.data();
+    for (size_t i = 0, e = region.bytes.size(); i < e && !isHelping; ++i)
+      if (now[i] != before[i])
+        stores.push_back({now + i, now[i]});
+    llvm::copy(region.visible, now);
+  }
+  pending[&thread] = std::move(stores);
+  isHelping = false;
+}
+
+void StoreBuffer::publish(const uint8_t *address, size_t size) {
+  if (!delays || isHelping)
+    return;
+  for (Region &region : regions)
+    if (address >= region.bytes.begin() && address + size <= region.bytes.end())
+      std::memcpy(&region.visible[address - region.bytes.data()], address,
+                  size);
+}
+
+void StoreBuffer::apply(const Stores &stores) {
+  for (auto [address, value] : stores) {
+    *address = value;
+    publish(address, 1);
+  }
+}
+
+void StoreBuffer::commit(const Thread &thread) {
+  if (delays)
+    apply(std::exchange(pending[&thread], {}));
+}
+
+void StoreBuffer::retire(const Thread &thread) {
+  if (delays)
+    llvm::append_range(retired, std::exchange(pending[&thread], {}));
+}
+
+void StoreBuffer::finish() { apply(retired); }
+
+/// A fiber's entry takes no pointer.
+static Scheduler *starting;
+/// Most threads never wait, so they all use one stack.
+static std::vector<void *> freeStacks;
+
+void Scheduler::start() {
+  Scheduler &self = *starting;
+  self.current->outermostFrame = __builtin_frame_address(0);
+  self.entry();
+  self.current->thread->isFinished = true;
+  self.abandon();
+}
+
+void Scheduler::abandon() {
+  current->state = Fiber::Done;
+  setcontext(&home);
+  llvm_unreachable("cannot leave a fiber");
+}
+
+void Scheduler::resume(Fiber &fiber) {
+  if (fiber.state == Fiber::New) {
+    if (freeStacks.empty())
+      freeStacks.push_back(mapGuarded(stackSize).data());
+    fiber.stack = freeStacks.back();
+    freeStacks.pop_back();
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = {.ss_sp = fiber.stack, .ss_size = stackSize};
+    makecontext(&fiber.context, start, 0);
+    starting = this;
+  }
+  current = &fiber;
+  stores.enter(*fiber.thread);
+  swapcontext(&home, &fiber.context);
+  current = nullptr;
+  stores.leave(*fiber.thread);
+  if (fiber.state == Fiber::Done) {
+    freeStacks.push_back(fiber.stack);
+    stores.retire(*fiber.thread);
+  }
+}
+
+void Scheduler::wait(Fiber::State state) {
+  current->state = state;
+  swapcontext(&current->context, &home);
+}
+
+void Scheduler::waitAtBarrier() { wait(Fiber::AtBarrier); }
+
+void Scheduler::waitForSubgroup(const void *frame) {
+  exchange(/*lanes=*/0, nullptr, 0, nullptr, frame);
+}
+
+unsigned Scheduler::exchange(unsigned lanes, const void *mine, size_t size,
+                             void *all, const void *frame) {
+  Fiber &fiber = *current;
+  fiber.site.clear();
+  // A frame starts with the address of its caller's, then the return address.
+  for (auto *words = static_cast<const void *const *>(frame);
+       words >= fiber.stack && words < fiber.outermostFrame;
+       words = static_cast<const void *const *>(words[0]))
+    fiber.site.insert(fiber.site.begin(), uintptr_t(words[1]));
+  fiber.lanes = lanes;
+  fiber.mine = {static_cast<const uint8_t *>(mine), size};
+  fiber.all = static_cast<uint8_t *>(all);
+  wait(Fiber::AtExchange);
+  return fiber.activeMask;
+}
+
+void Scheduler::deliver(Fiber &fiber, ArrayRef<Fiber *> met) {
+  size_t size = fiber.mine.size();
+  // What an absent lane gives is undefined, so variations make it garbage.
+  for (unsigned lane = 0; lane <= fiber.lanes; ++lane)
+    std::memcpy(fiber.all + lane * size, fiber.mine.data(), size);
+  if (variation.kind == Variation::Rounding)
+    for (size_t i = 0; i < (fiber.lanes + 1) * size; ++i)
+      fiber.all[i] = hashValues({variation.index, garbage++});
+  fiber.activeMask = 0;
+  for (Fiber *other : met) {
+    unsigned index = other->thread->index;
+    if (index / fiber.lanes != fiber.thread->index / fiber.lanes)
+      continue;
+    fiber.activeMask |= 1u << index % fiber.lanes;
+    std::memcpy(fiber.all + index % fiber.lanes * size, other->mine.data(),
+                size);
+  }
+}
+
+bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
+  llvm::SmallVector<Fiber *, subgroupSize> met;
+  for (Fiber &fiber : subgroup) {
+    if (fiber.state != Fiber::AtExchange)
+      continue;
+    if (!met.empty() && fiber.site < met[0]->site)
+      met.clear();
+    if (met.empty() || fiber.site == met[0]->site)
+      met.push_back(&fiber);
+  }
+  for (Fiber *fiber : met) {
+    if (fiber->lanes)
+      deliver(*fiber, met);
+    else
+      stores.commit(*fiber->thread);
+    fiber->state = Fiber::Ready;
+  }
+  return !met.empty();
+}
+
+void Scheduler::runSubgroup(MutableArrayRef<Fiber> subgroup) {
+  bool isReversed = variation.kind == Variation::Reversed;
+  do {
+    for (size_t i = 0; i < subgroup.size(); ++i) {
+      Fiber &fiber = subgroup[isReversed ? subgroup.size() - 1 - i : i];
+      if (fiber.state <= Fiber::Ready)
+        resume(fiber);
+    }
+  } while (resolveExchange(subgroup));
+}
+
+void Scheduler::run(MutableArrayRef<Thread> threads) {
+  std::vector<Fiber> fibers(threads.size());
+  std::vector<MutableArrayRef<Fiber>> subgroups;
+  for (size_t i = 0; i < threads.size(); ++i) {
+    fibers[i].thread = &threads[i];
+    if (i % subgroupSize == 0)
+      subgroups.push_back(
+          MutableArrayRef(fibers).drop_front(i).take_front(subgroupSize));
+  }
+  if (variation.kind == Variation::Reversed)
+    std::reverse(subgroups.begin(), subgroups.end());
+  for (bool isWaiting = true; std::exchange(isWaiting, false);) {
+    for (MutableArrayRef<Fiber> subgroup : subgroups)
+      runSubgroup(subgroup);
+    for (Fiber &fiber : fibers) {
+      if (fiber.state != Fiber::AtBarrier)
+        continue;
+      stores.commit(*fiber.thread);
+      fiber.state = Fiber::Ready;
+      isWaiting = true;
+    }
+  }
+}

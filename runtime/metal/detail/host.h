@@ -1,0 +1,83 @@
+//===- host.h - What the verifier provides ----------------------*- C++ -*-===//
+//
+// The functions through which a running shader reaches its inputs, its textures
+// and other threads. Both the stand-in library and the verifier include this
+// file.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef __METAL_HOST_H
+#define __METAL_HOST_H
+
+namespace __metal {
+
+using handle = unsigned long;
+
+enum class lod_kind { implicit, level, gradient };
+
+struct sample_request {
+  handle texture, sampler;
+  float coord[3];
+  unsigned layer;
+  int offset[3];
+  lod_kind kind;
+  /// A level, or the bias of an implicit one.
+  float lod, min_lod;
+  float dx[3], dy[3];
+  bool compares;
+  float reference;
+  /// The channel to gather, or -1 to sample.
+  int gathered;
+};
+
+struct texel_address {
+  handle texture;
+  unsigned coord[3], face, layer, level, sample;
+  /// If not, a cube's faces count as layers.
+  bool has_face;
+};
+
+enum class texture_property { width, height, depth, layers, levels, samples };
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+/// Move the value of a port, which is a parameter of the entry point or a
+/// member of its input or output.
+void __metal_input(int port, void *value, unsigned long size);
+void __metal_output(int port, const void *value, unsigned long size);
+handle __metal_threadgroup_memory(int id, unsigned long size);
+/// Returns whether the constant is set, and copies `size` bytes of it.
+bool __metal_function_constant(unsigned index, void *value, unsigned long size);
+void __metal_trap(const char *what, const char *file, unsigned line);
+
+void __metal_barrier(bool whole_threadgroup);
+/// Waits for the threads that reach the same call in a group of `lanes`, and
+/// returns their mask. `all` receives a value for each lane, and one more for
+/// any lane outside the group.
+unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
+                          void *all);
+int __metal_lane(int lanes);
+/// Shows the result of an atomic operation to all threads.
+void __metal_publish(handle address, unsigned long size);
+/// Whether this weak compare-exchange fails without a reason.
+bool __metal_fails_spuriously();
+void __metal_discard();
+bool __metal_is_helper();
+/// Returns 0, or while rounding is varied a number between -1 and 1.
+float __metal_noise();
+
+/// Each gives four channels of 32 bits.
+void __metal_sample(const sample_request *request, void *result);
+void __metal_read(const texel_address *address, void *result);
+void __metal_write(const texel_address *address, const void *value,
+                   bool is_atomic);
+float __metal_lod(const sample_request *request, bool clamped);
+unsigned __metal_query(handle texture, texture_property property,
+                       unsigned level);
+}
+#pragma GCC visibility pop
+
+} // namespace __metal
+
+#endif
