@@ -1,0 +1,47 @@
+//===- Options.h - The options of the MSL target --------------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_MSL_OPTIONS_H
+#define SHADERDIALECT_DIALECT_MSL_OPTIONS_H
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace mlir {
+class ModuleOp;
+
+namespace shader::msl {
+
+/// The Metal indices that a host wants for one descriptor. In an argument
+/// buffer they are ids. Kinds that are not given are chosen automatically.
+struct Binding {
+  /// As `set`, this means the push constants.
+  static constexpr uint32_t kPushConstants = ~0u;
+  /// As `set`, this means the argument buffer of the set in `binding`.
+  static constexpr uint32_t kArgumentBuffer = ~1u;
+
+  /// SPIR-V's number for the execution model; all of them if absent.
+  std::optional<uint32_t> stage;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  std::optional<uint32_t> buffer, texture, sampler;
+};
+
+/// Options travel on the module, so that one pipeline serves any of them.
+struct Options {
+#define MSL_FLAG(field, flag, help) bool field = false;
+#define MSL_NUMBER(field, flag, value, help) uint32_t field = value;
+#define MSL_SETS(field, flag, help) uint32_t field = 0;
+#include "ShaderDialect/Dialect/MSL/Options.def"
+
+  std::vector<Binding> bindings;
+
+  /// Reads the `msl.options` attribute, a dictionary of the fields above.
+  static Options get(ModuleOp module);
+  void attach(ModuleOp module) const;
+};
+
+} // namespace shader::msl
+} // namespace mlir
+
+#endif // SHADERDIALECT_DIALECT_MSL_OPTIONS_H

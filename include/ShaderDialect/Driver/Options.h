@@ -1,0 +1,96 @@
+//===- Options.h - What a translation can be asked for --------------------===//
+//
+// One table names every option. shader-cross's flags and help and the C API's
+// option names all come from it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_DRIVER_OPTIONS_H
+#define SHADERDIALECT_DRIVER_OPTIONS_H
+
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
+#include "ShaderDialect/Frontend/GLSL.h"
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+
+namespace mlir::shader::driver {
+
+enum class Target { None, MSL, SkSL, SPIRV };
+
+struct EntryRename {
+  std::string from;
+  std::string to;
+  Stage stage;
+};
+
+struct Options {
+  /// Without one, the input is only checked and reflected.
+  Target target = Target::None;
+  /// Whether to fill in `Result::reflection`.
+  bool reflect = false;
+
+  /// The name after renaming; empty for the first entry point.
+  std::string entry;
+  std::optional<Stage> stage;
+  std::vector<EntryRename> renames;
+  bool allEntryPoints = false;
+  /// Values to bake, as text, by `SpecId`.
+  std::map<uint32_t, std::string> specConstants;
+
+  bool validate = false;
+  bool warningsAsErrors = false;
+
+  GLSLOptions glsl;
+  msl::Options msl;
+};
+
+/// The sections of `--help`, in order.
+enum class Topic { Target, Files, Module, GLSL, MSL, SkSL, SPIRV, General };
+
+struct OptionSpelling {
+  /// Without dashes. A name that ends in `=` takes its value only that way.
+  StringLiteral name;
+  /// A word for each value that it takes, separated by spaces.
+  StringLiteral values;
+  Topic topic;
+  /// Empty for a second spelling, which `--help` leaves out.
+  StringLiteral help;
+
+  unsigned getNumValues() const {
+    return values.empty() ? 0 : values.count(' ') + 1;
+  }
+};
+
+using OptionValues = ArrayRef<StringRef>;
+
+template <typename Settings>
+struct OptionRow {
+  OptionSpelling spelling;
+  /// Is given as many values as the spelling has.
+  llvm::Error (*apply)(Settings &, OptionValues);
+};
+
+ArrayRef<OptionRow<Options>> getOptionTable();
+
+/// Applies the row called `name`. Every error names the option.
+llvm::Error setOption(Options &options, StringRef name, OptionValues values);
+
+/// Reads a decimal or `0x` number up to `max`.
+llvm::Error parseNumber(StringRef text, uint32_t &number, uint32_t max = ~0u);
+/// Reads a stage as `frag` or as `fragment`.
+llvm::Error parseStage(StringRef text, std::optional<Stage> &stage);
+
+/// Adds one binding, refusing a second answer for the same descriptor.
+llvm::Error addBinding(msl::Options &options, const msl::Binding &binding);
+/// Adds a binding spelt as for `--bind`.
+llvm::Error parseBinding(Options &options, StringRef text);
+/// Adds the bindings of a JSON document, as `--bindings` reads it.
+llvm::Error parseBindingMap(Options &options, StringRef json);
+
+} // namespace mlir::shader::driver
+
+#endif // SHADERDIALECT_DRIVER_OPTIONS_H

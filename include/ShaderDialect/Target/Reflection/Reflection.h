@@ -1,0 +1,40 @@
+//===- Reflection.h - A module's interface as JSON ------------------------===//
+
+#ifndef SHADERDIALECT_TARGET_REFLECTION_REFLECTION_H
+#define SHADERDIALECT_TARGET_REFLECTION_REFLECTION_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "llvm/Support/JSON.h"
+
+namespace mlir::shader {
+
+/// Raised when a key of the reflection goes or changes its meaning.
+constexpr int kReflectionVersion = 1;
+
+/// Describes a module that is not lowered yet, with the keys and shapes of
+/// `spirv-cross --reflect`. Inputs and outputs are those of `entry`.
+llvm::json::Object reflectModule(ModuleOp module, EntryPointOp entry);
+
+/// The name, stage and workgroup size of `entry`.
+llvm::json::Object reflectEntryPoint(EntryPointOp entry);
+/// The name, id, type and default of a constant that has a `spec_id`.
+llvm::json::Object reflectSpecConstant(SpecConstantOp constant);
+
+/// The key of the list that holds `resource` in `reflectModule`, such as
+/// `ubos`; empty for OpenGL's loose uniforms.
+StringRef getResourceKind(ResourceOp resource);
+/// What `reflectModule` calls `variable`.
+std::string getReflectedName(VariableOpInterface variable);
+/// GLSL's name for a type without its arrays, or `_<id>` for a struct.
+std::string getReflectedType(Type type);
+
+/// `text` as a JSON string, with invalid UTF-8 replaced.
+llvm::json::Value toJSONString(StringRef text);
+
+/// The file extension that stands for `stage`, such as `frag`.
+StringRef getStageExtension(Stage stage);
+std::optional<Stage> getStageByExtension(StringRef extension);
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_TARGET_REFLECTION_REFLECTION_H

@@ -1,0 +1,38 @@
+//===- Backend.h - What the driver needs of a target ----------------------===//
+//
+// A new target is a class like this, a case of `Target` and of `createBackend`,
+// and its rows in the table of options.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_LIB_DRIVER_BACKEND_H
+#define SHADERDIALECT_LIB_DRIVER_BACKEND_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Driver/Compiler.h"
+
+namespace mlir::shader::driver {
+
+/// Lives as long as its context, so it builds its pipeline once.
+class Backend {
+public:
+  virtual ~Backend() = default;
+
+  /// Turns a verified module of the shader dialect into `result.output`, and
+  /// adds to `result.reflection` if the options ask for it. Where the options
+  /// name an entry point or a stage, no other entry point is left.
+  virtual LogicalResult translate(ModuleOp module, const Options &options,
+                                  Result &result) = 0;
+};
+
+std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);
+
+/// Renames entry points as `options` say, and returns the one that they choose.
+FailureOr<EntryPointOp> chooseEntryPoint(ModuleOp module,
+                                         const Options &options);
+/// Erases all entry points but `kept`.
+void keepEntryPoint(EntryPointOp kept);
+
+} // namespace mlir::shader::driver
+
+#endif // SHADERDIALECT_LIB_DRIVER_BACKEND_H

@@ -1,0 +1,128 @@
+//===- Compiler.cpp - From the bytes of a shader to its translation -------===//
+
+#include "ShaderDialect/Driver/Compiler.h"
+#include "Backend.h"
+#include "Input.h"
+#include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Target/Reflection/Reflection.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::driver;
+
+/// A context never frees its types and attributes, so it is replaced after
+/// about this much input. Each translation counts for a little more than its
+/// size, or failures on tiny inputs would pile up.
+constexpr size_t kBytesPerContext = 4 << 20;
+constexpr size_t kBytesPerTranslation = 2 << 10;
+
+static std::unique_ptr<Backend> createBackend(Target target,
+                                              MLIRContext *context) {
+  switch (target) {
+  case Target::None:
+  default:
+    emitError(UnknownLoc::get(context), "this target is not built in");
+    return nullptr;
+  }
+}
+
+/// A context, and all that is built on it.
+class Compiler::Session {
+public:
+  Session() {
+    context.printOpOnDiagnostic(false);
+    conversion.enableVerifier(false);
+    conversion.addPass(createConvertSPIRVToShaderPass());
+  }
+
+  LogicalResult run(Input &input, const Options &options, Result &result);
+
+  size_t bytesSeen = 0;
+
+private:
+  OwningOpRef<ModuleOp> load(Input &input, const Options &options,
+                             Result &result);
+
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+  PassManager conversion{&context, ModuleOp::getOperationName()};
+  std::map<Target, std::unique_ptr<Backend>> backends;
+};
+
+/// A verified module of the shader dialect, or null.
+OwningOpRef<ModuleOp>
+Compiler::Session::load(Input &input, const Options &options, Result &result) {
+  OwningOpRef<ModuleOp> module = input.read(&context, options, result);
+  if (!module || failed(verify(*module)) || failed(conversion.run(*module)) ||
+      failed(verify(*module)))
+    return nullptr;
+  return module;
+}
+
+LogicalResult Compiler::Session::run(Input &input, const Options &options,
+                                     Result &result) {
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    input.record(diagnostic, result);
+    return success();
+  });
+  OwningOpRef<ModuleOp> module = load(input, options, result);
+  if (!module)
+    return failure();
+  FailureOr<EntryPointOp> entry = chooseEntryPoint(*module, options);
+  if (failed(entry))
+    return failure();
+  if (options.reflect)
+    result.reflection = reflectModule(*module, *entry);
+  if (options.target == Target::None)
+    return success();
+
+  if (options.reflect)
+    result.reflection["format_version"] = kReflectionVersion;
+  if (!options.entry.empty() || options.stage)
+    keepEntryPoint(*entry);
+  std::unique_ptr<Backend> &backend = backends[options.target];
+  if (!backend)
+    backend = createBackend(options.target, &context);
+  return backend ? backend->translate(*module, options, result) : failure();
+}
+
+Compiler::Compiler() = default;
+Compiler::~Compiler() = default;
+
+Result Compiler::compile(StringRef bytes, StringRef name,
+                         const Options &options) {
+  Result result;
+  if (options.allEntryPoints && (!options.entry.empty() || options.stage)) {
+    result.messages.push_back(
+        {Severity::Error,
+         "--all-entry-points cannot be combined with --entry or --stage",
+         name.str()});
+    return result;
+  }
+  if (!session || session->bytesSeen > kBytesPerContext) {
+    session.reset();
+    session = std::make_unique<Session>();
+  }
+  session->bytesSeen += bytes.size() + kBytesPerTranslation;
+
+  Input input(bytes, name);
+  if (failed(runWithStackFor(bytes, [&] {
+        result.succeeded = succeeded(session->run(input, options, result));
+      })))
+    result.messages.push_back({Severity::Error,
+                               "cannot start a thread with a large stack",
+                               name.str()});
+
+  for (Message &message : result.messages) {
+    if (message.severity == Severity::Warning && options.warningsAsErrors)
+      message.severity = Severity::Error;
+    result.succeeded &= message.severity != Severity::Error;
+  }
+  input.quoteSource(result);
+  if (!result.succeeded) {
+    result.output.clear();
+    result.reflection.clear();
+  }
+  return result;
+}

@@ -1,0 +1,143 @@
+//===- Input.cpp - Reads any kind of input into a module ------------------===//
+
+#include "Input.h"
+#include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Frontend/MLIRText.h"
+#include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Target/Reflection/Reflection.h"
+#include "ShaderDialect/Target/SPIRV/Import.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <spirv-tools/libspirv.h>
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::driver;
+
+static StringRef dropByteOrderMark(StringRef text) {
+  text.consume_front("\xef\xbb\xbf");
+  return text;
+}
+
+/// Skips the comments that GLSL and MLIR open with.
+static StringRef skipComments(StringRef text) {
+  for (text = text.ltrim(); text.starts_with("//") || text.starts_with("/*");)
+    text = text.split(text[1] == '/' ? "\n" : "*/").second.ltrim();
+  return text;
+}
+
+/// Contents decide, then the extension. What is no kind of shader goes to the
+/// SPIR-V reader, which says what it seems to be.
+Input::Kind Input::classify(StringRef bytes, StringRef name) {
+  if (isSPIRVBinary(bytes) || isSPIRVAssembly(bytes))
+    return Kind::SPIRV;
+  StringRef text = dropByteOrderMark(bytes);
+  if (text.trim().empty() || text.take_front(512).contains('\0') ||
+      text.starts_with("version https://git-lfs"))
+    return Kind::SPIRV;
+  StringRef start = skipComments(text);
+  auto startsWithAny = [&](std::initializer_list<StringRef> words) {
+    return llvm::any_of(
+        words, [&](StringRef word) { return start.starts_with(word); });
+  };
+  if (name.ends_with_insensitive(".mlir") ||
+      startsWithAny({"module", "\"builtin.", "shader.", "spirv", "!", "#loc"}))
+    return Kind::MLIR;
+  if (hasGLSLExtension(name) ||
+      startsWithAny({"#version", "#include", "precision ", "uniform "}))
+    return Kind::GLSL;
+  return Kind::SPIRV;
+}
+
+Input::Input(StringRef bytes, StringRef name)
+    : bytes(bytes), name(name), kind(classify(bytes, name)) {}
+
+LogicalResult Input::compileSource(const Options &options, Result &result) {
+  GLSLOptions glsl = options.glsl;
+  if (options.target == Target::SkSL)
+    glsl.semantics = GLSLSemantics::Flutter;
+  if (options.stage && glsl.stage.empty())
+    glsl.stage = getStageExtension(*options.stage);
+  GLSLResult compiled = compileGLSL(bytes, name, glsl);
+  for (GLSLDiagnostic &problem : compiled.diagnostics)
+    result.messages.push_back(
+        {problem.isError ? Severity::Error : Severity::Warning,
+         std::move(problem.message),
+         problem.file.empty() ? name.str() : problem.file, problem.line});
+  result.includedFiles = std::move(compiled.includedFiles);
+  words = std::move(compiled.spirv);
+  return success(!words.empty());
+}
+
+LogicalResult Input::validate(Location file) const {
+  spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+  spv_validator_options rules = spvValidatorOptionsCreate();
+  spv_diagnostic problem = nullptr;
+  llvm::scope_exit release([&] {
+    spvDiagnosticDestroy(problem);
+    spvValidatorOptionsDestroy(rules);
+    spvContextDestroy(context);
+  });
+  // Which layouts are allowed depends on the device, and we translate them all.
+  spvValidatorOptionsSetScalarBlockLayout(rules, true);
+  spv_const_binary_t binary = {words.data(), words.size()};
+  if (spvValidateWithOptions(context, rules, &binary, &problem) == SPV_SUCCESS)
+    return success();
+  StringRef reason = problem ? problem->error : "";
+  auto [rule, instruction] = reason.trim().split('\n');
+  InFlightDiagnostic error = emitError(file) << "invalid SPIR-V: " << rule;
+  if (!instruction.empty())
+    error.attachNote() << instruction.trim();
+  return error;
+}
+
+static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
+  MLIRContext *context = file.getContext();
+  if (failed(checkMLIRNesting(text, file.getFilename())))
+    return nullptr;
+  DialectRegistry registry;
+  registry.insert<ShaderDialect>();
+  registerSPIRVDialects(registry);
+  context->appendDialectRegistry(registry);
+
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(text, file.getFilename().getValue()),
+      SMLoc());
+  Block block;
+  ParserConfig config(context, /*verifyAfterParse=*/false);
+  if (failed(parseAsmSourceFile(sources, &block, config)))
+    return nullptr;
+  return mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
+      &block, context, file);
+}
+
+OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
+                                  Result &result) {
+  auto file = [&] { return FileLineColLoc::get(context, name, 0, 0); };
+  if (bytes.size() > limits::kFileBytes) {
+    emitError(file()) << "the file is larger than the limit of "
+                      << (limits::kFileBytes >> 20) << " MB";
+    return nullptr;
+  }
+  if (kind == Kind::MLIR)
+    return parseMLIR(dropByteOrderMark(bytes), file());
+  if (kind == Kind::GLSL) {
+    if (failed(compileSource(options, result)))
+      return nullptr;
+  } else {
+    FailureOr<std::vector<uint32_t>> found = readSPIRV(bytes, name, context);
+    if (failed(found))
+      return nullptr;
+    words = std::move(*found);
+  }
+  // The importer goes first, since its limits protect the validator too.
+  OwningOpRef<ModuleOp> module = importSPIRV(words, context);
+  if (module && options.validate && failed(validate(file())))
+    return nullptr;
+  return module;
+}

@@ -1,0 +1,46 @@
+//===- Input.h - Reads any kind of input into a module --------------------===//
+
+#ifndef SHADERDIALECT_LIB_DRIVER_INPUT_H
+#define SHADERDIALECT_LIB_DRIVER_INPUT_H
+
+#include "ShaderDialect/Driver/Compiler.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace mlir::shader::driver {
+
+class Input {
+public:
+  Input(StringRef bytes, StringRef name);
+
+  /// A module, not yet verified, of the dialects that the input is in; null
+  /// after an error.
+  OwningOpRef<ModuleOp> read(MLIRContext *context, const Options &options,
+                             Result &result);
+
+  /// Adds `diagnostic` and its notes to `result`, placed in this input.
+  void record(const Diagnostic &diagnostic, Result &result) const;
+  /// Looks up the source line of each message.
+  void quoteSource(Result &result) const;
+
+private:
+  enum class Kind { SPIRV, GLSL, MLIR };
+
+  static Kind classify(StringRef bytes, StringRef name);
+  LogicalResult compileSource(const Options &options, Result &result);
+  LogicalResult validate(Location file) const;
+
+  StringRef bytes;
+  StringRef name;
+  Kind kind;
+  std::vector<uint32_t> words;
+};
+
+/// Runs `work` on a stack that is deep enough for any accepted module made from
+/// `input`: the caller's own, if little can nest. Fails if there is no memory
+/// for one.
+LogicalResult runWithStackFor(StringRef input, function_ref<void()> work);
+
+} // namespace mlir::shader::driver
+
+#endif // SHADERDIALECT_LIB_DRIVER_INPUT_H

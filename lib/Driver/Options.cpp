@@ -1,0 +1,123 @@
+//===- Options.cpp - The table of options ---------------------------------===//
+
+#include "ShaderDialect/Driver/Options.h"
+#include "ShaderDialect/Target/Reflection/Reflection.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::driver;
+using llvm::createStringError;
+using llvm::Error;
+
+Error driver::parseNumber(StringRef text, uint32_t &number, uint32_t max) {
+  StringRef digits = text;
+  unsigned radix = digits.consume_front_insensitive("0x") ? 16 : 10;
+  uint32_t parsed = 0;
+  if (digits.getAsInteger(radix, parsed) || parsed > max)
+    return createStringError("expected a number" +
+                             (max == ~0u ? "" : " up to " + llvm::utostr(max)) +
+                             ", found '" + text + "'");
+  number = parsed;
+  return Error::success();
+}
+
+Error driver::parseStage(StringRef text, std::optional<Stage> &stage) {
+  std::optional<Stage> found = getStageByExtension(text);
+  if (!found && !(found = symbolizeStage(text)))
+    return createStringError(
+        "expected a stage such as vert, frag or comp, found '" + text + "'");
+  stage = found;
+  return Error::success();
+}
+
+template <Target target>
+static Error setTarget(Options &options, OptionValues) {
+  if (options.target != Target::None && options.target != target)
+    return createStringError("another target is chosen already");
+  options.target = target;
+  return Error::success();
+}
+
+template <typename T, typename Value>
+static Error assign(T &field, const Value &value) {
+  field = value;
+  return Error::success();
+}
+
+static Error append(std::vector<std::string> &list, StringRef value) {
+  list.emplace_back(value);
+  return Error::success();
+}
+
+static Error addRename(Options &options, OptionValues values) {
+  std::optional<Stage> stage;
+  if (Error error = parseStage(values[2], stage))
+    return error;
+  if (values[0].empty() || values[1].empty())
+    return createStringError("a name cannot be empty");
+  options.renames.push_back({values[0].str(), values[1].str(), *stage});
+  return Error::success();
+}
+
+static Error addSet(uint32_t &sets, StringRef text) {
+  uint32_t set = 0;
+  if (Error error = parseNumber(text, set, 31))
+    return error;
+  return assign(sets, sets | 1u << set);
+}
+
+// The body of a row, which sees `options` and `values`.
+#define APPLY(...)                                                             \
+  [](Options &options, [[maybe_unused]] OptionValues values) {                 \
+    return __VA_ARGS__;                                                        \
+  }
+
+// clang-format off
+static constexpr OptionRow<Options> kOptions[] = {
+  {{"msl", "", Topic::Target, "Write Metal Shading Language"},
+   setTarget<Target::MSL>},
+
+  {{"entry", "NAME", Topic::Module, "Translate this entry point; by default the first"},
+   APPLY(assign(options.entry, values[0]))},
+  {{"stage", "STAGE", Topic::Module, "Choose the entry point by stage (vert, frag, comp, tesc, tese, mesh, task, ...), or give GLSL its stage"},
+   APPLY(parseStage(values[0], options.stage))},
+  {{"rename-entry-point", "OLD NEW STAGE", Topic::Module, "Rename an entry point, before --entry looks for one"},
+   addRename},
+  {{"validate", "", Topic::Module, "Also check the input with SPIRV-Tools' validator"},
+   APPLY(assign(options.validate, true))},
+  {{"Werror", "", Topic::General, "Treat warnings as errors"},
+   APPLY(assign(options.warningsAsErrors, true))},
+
+  {{"I", "DIR", Topic::GLSL, "Look for includes in this folder"},
+   APPLY(append(options.glsl.includeDirs, values[0]))},
+  {{"D", "NAME[=VALUE]", Topic::GLSL, "Define a macro"},
+   APPLY(append(options.glsl.defines, values[0]))},
+
+  {{"bind", "BINDING", Topic::MSL, "Give a resource its Metal indices, as in frag:0.1=texture:2,sampler:0 or push=buffer:8"},
+   APPLY(parseBinding(options, values[0]))},
+#define MSL_FLAG(field, flag, help)                                            \
+  {{flag, "", Topic::MSL, help}, APPLY(assign(options.msl.field, true))},
+#define MSL_NUMBER(field, flag, value, help)                                   \
+  {{flag, "N", Topic::MSL, help}, APPLY(parseNumber(values[0], options.msl.field))},
+#define MSL_SETS(field, flag, help)                                            \
+  {{flag, "SET", Topic::MSL, help}, APPLY(addSet(options.msl.field, values[0]))},
+#include "ShaderDialect/Dialect/MSL/Options.def"
+};
+// clang-format on
+
+ArrayRef<OptionRow<Options>> driver::getOptionTable() { return kOptions; }
+
+Error driver::setOption(Options &options, StringRef name, OptionValues values) {
+  const auto *row = llvm::find_if(
+      kOptions, [&](const auto &row) { return row.spelling.name == name; });
+  if (row == std::end(kOptions))
+    return createStringError("unknown option '" + name + "'");
+  if (values.size() != row->spelling.getNumValues())
+    return createStringError(name + ": expected " +
+                             (row->spelling.values.empty()
+                                  ? "no value"
+                                  : row->spelling.values.str()));
+  if (Error error = row->apply(options, values))
+    return createStringError(name + ": " + toString(std::move(error)));
+  return Error::success();
+}

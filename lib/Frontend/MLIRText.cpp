@@ -1,0 +1,116 @@
+//===- MLIRText.cpp - What to check before MLIR's parser runs -------------===//
+
+#include "ShaderDialect/Frontend/MLIRText.h"
+#include "ShaderDialect/Limits.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+/// The generic form opens two brackets for each region.
+constexpr unsigned kMaxDepth =
+    2 * (limits::kControlFlowDepth + limits::kTypeDepth) + 64;
+
+namespace {
+/// How deep and how long some text is once its aliases are written out.
+struct Extent {
+  unsigned depth = 0;
+  uint64_t weight = 0;
+};
+
+class Scanner {
+public:
+  explicit Scanner(StringRef text) : text(text), rest(text) {}
+
+  /// Returns what is wrong at the place where it stopped, or nothing.
+  StringRef scan();
+  FileLineColLoc getLocation(StringAttr fileName) const {
+    StringRef seen = text.drop_back(rest.size());
+    return FileLineColLoc::get(fileName, seen.count('\n') + 1,
+                               seen.size() - seen.rfind('\n') - 1);
+  }
+
+private:
+  void skipString();
+  void scanAlias(const char *start);
+  void scanCharacter();
+
+  StringRef text, rest;
+  /// The brackets that are open.
+  SmallVector<char> open;
+  /// Signs in a row, for each of which the affine parser recurses.
+  unsigned signs = 0;
+  llvm::StringMap<Extent> aliases;
+  Extent outside;
+  /// The alias being defined, until the next line that starts outside brackets.
+  Extent *current = &outside;
+};
+} // namespace
+
+void Scanner::skipString() {
+  while (!rest.empty() && rest[0] != '"' && rest[0] != '\n')
+    rest = rest.substr(rest[0] == '\\' ? 2 : 1);
+  rest = rest.substr(1);
+}
+
+void Scanner::scanAlias(const char *start) {
+  rest = rest.drop_while(
+      [](char c) { return llvm::isAlnum(c) || StringRef("_$.-").contains(c); });
+  StringRef name(start, rest.data() - start);
+  if (open.empty() && rest.ltrim().starts_with("=")) {
+    current = &aliases[name];
+    return;
+  }
+  Extent used = aliases.lookup(name);
+  current->depth = std::max<unsigned>(current->depth, open.size() + used.depth);
+  if (current != &outside)
+    current->weight += used.weight + 1;
+}
+
+void Scanner::scanCharacter() {
+  const char *start = rest.data();
+  char c = *start;
+  rest = rest.drop_front();
+  if (c == '/' && rest.starts_with("/")) {
+    rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
+    return;
+  }
+  if (!llvm::isSpace(c))
+    signs = c == '-' ? signs + 1 : 0;
+  if (c == '"')
+    skipString();
+  else if (c == '!' || c == '#')
+    scanAlias(start);
+  else if (c == '-')
+    rest.consume_front(">");
+  else if (StringRef("([{<").contains(c))
+    open.push_back(c);
+  else if (size_t kind = StringRef(")]}>").find(c); kind != StringRef::npos &&
+                                                    !open.empty() &&
+                                                    open.back() == "([{<"[kind])
+    open.pop_back();
+  else if (c == '\n' && open.empty() && current->depth)
+    current = &outside;
+  current->depth = std::max<unsigned>(current->depth, open.size() + signs);
+}
+
+StringRef Scanner::scan() {
+  while (!rest.empty()) {
+    scanCharacter();
+    if (current->depth > kMaxDepth)
+      return "the text nests too deeply";
+    if (current->weight > limits::kConstantWeight)
+      return "the alias is too large when written out";
+  }
+  return {};
+}
+
+LogicalResult shader::checkMLIRNesting(StringRef text, StringAttr fileName) {
+  Scanner scanner(text);
+  StringRef problem = scanner.scan();
+  if (problem.empty())
+    return success();
+  return emitError(scanner.getLocation(fileName), problem);
+}

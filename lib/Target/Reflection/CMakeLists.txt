@@ -1,0 +1,5 @@
+add_shader_library(ShaderTargetReflection
+  Names.cpp
+  Reflection.cpp
+  PCH MLIR
+  LINK ShaderTransforms)

@@ -1,0 +1,259 @@
+//===- Jobs.cpp - Translates one file, or a batch -------------------------===//
+
+#include "CommandLine.h"
+#include "OutputFiles.h"
+#include "ShaderDialect/Driver/Compiler.h"
+#include "ShaderDialect/Limits.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace mlir;
+using namespace mlir::shader::driver;
+using llvm::createStringError;
+using llvm::Error;
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+namespace {
+struct Job {
+  std::string input;
+  std::string output;
+  std::string reflection;
+
+  bool isDone = false;
+  bool succeeded = false;
+  std::vector<Message> messages = {};
+  std::string dependencyRule = {};
+};
+
+/// Runs jobs on any number of threads, and reports on them in their order.
+class Batch {
+public:
+  Batch(const CommandLine &line, std::vector<Job> jobs)
+      : line(line), jobs(std::move(jobs)) {}
+  bool run();
+
+private:
+  void work();
+  Error translate(Compiler &compiler, Job &job) const;
+  void report(Job &job);
+  bool writeDepfile() const;
+
+  const CommandLine &line;
+  std::vector<Job> jobs;
+  std::atomic<size_t> numStarted = 0;
+  bool showsProgress = false;
+
+  std::mutex mutex;
+  size_t numDone = 0, numReported = 0, numFailed = 0;
+};
+} // namespace
+
+constexpr StringRef kClearLine = "\r\x1b[K";
+
+static StringRef getExtension(Target target) {
+  constexpr StringLiteral kExtensions[] = {".json", ".metal", ".sksl", ".spv"};
+  return kExtensions[unsigned(target)];
+}
+
+static Job planJob(const CommandLine &line, StringRef input) {
+  SmallString<128> output(line.output.empty() ? "-" : line.output);
+  if (!line.outputDir.empty()) {
+    output = line.outputDir;
+    path::append(output,
+                 path::filename(input) + getExtension(line.options.target));
+  }
+  return {input.str(), std::string(output),
+          line.reflectBeside ? (output + ".json").str() : line.reflectOutput};
+}
+
+/// Equal for two paths of one file, whether or not it exists yet. Empty for
+/// devices, which any number of outputs can share.
+static std::string identify(StringRef file) {
+  auto spell = [](const fs::file_status &status) {
+    fs::UniqueID id = status.getUniqueID();
+    return llvm::utostr(id.getDevice()) + ":" + llvm::utostr(id.getFile());
+  };
+  fs::file_status status;
+  if (file == "-")
+    return "-";
+  if (!fs::status(file, status))
+    return fs::is_regular_file(status) ? spell(status) : "";
+  StringRef folder = path::parent_path(file);
+  if (fs::status(folder.empty() ? "." : folder, status))
+    return file.str();
+  return spell(status) + "/" + path::filename(file).str();
+}
+
+/// Refuses to write a file twice, or to write one that is read.
+static Error checkOverlap(const CommandLine &line, ArrayRef<Job> jobs) {
+  llvm::StringMap<std::string> uses;
+  for (StringRef input :
+       llvm::concat<const std::string>(line.inputs, line.settingsFiles))
+    if (input != "-")
+      uses.try_emplace(identify(input), ("the input '" + input + "'").str());
+  auto claim = [&](StringRef file, const Twine &use) -> Error {
+    std::string key = file.empty() ? "" : identify(file);
+    if (key.empty())
+      return Error::success();
+    auto [earlier, isNew] = uses.try_emplace(key, use.str());
+    if (isNew)
+      return Error::success();
+    return createStringError("'" + file + "' would be both " + earlier->second +
+                             " and " + use);
+  };
+  for (const Job &job : jobs) {
+    if (Error error = claim(job.output, "the output of '" + job.input + "'"))
+      return error;
+    if (Error error =
+            claim(job.reflection, "the reflection of '" + job.input + "'"))
+      return error;
+  }
+  return claim(line.depfile, "the depfile");
+}
+
+/// Stops just past the limit, which the compiler then reports.
+static Error readInput(StringRef input, SmallVectorImpl<char> &bytes) {
+  llvm::Expected<fs::file_t> file =
+      input == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(input);
+  if (!file)
+    return file.takeError();
+  llvm::scope_exit close([&] { fs::closeFile(*file); });
+  while (bytes.size() <= shader::limits::kFileBytes) {
+    size_t size = bytes.size();
+    bytes.resize_for_overwrite(size + (64 << 10));
+    llvm::Expected<size_t> count =
+        fs::readNativeFile(*file, MutableArrayRef(bytes).drop_front(size));
+    if (!count)
+      return count.takeError();
+    bytes.truncate(size + *count);
+    if (!*count)
+      break;
+  }
+  return Error::success();
+}
+
+static std::string printJSON(llvm::json::Object object) {
+  return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(object)));
+}
+
+Error Batch::translate(Compiler &compiler, Job &job) const {
+  SmallString<0> bytes;
+  if (Error error = readInput(job.input, bytes))
+    return createStringError("cannot read it: " + toString(std::move(error)));
+  Result result = compiler.compile(
+      bytes, job.input == "-" ? "<stdin>" : job.input, line.options);
+  job.messages = std::move(result.messages);
+  if (!result.succeeded)
+    return Error::success();
+
+  SmallVector<OutputFile, 3> files;
+  files.push_back({job.output, line.reflectOnly
+                                   ? printJSON(std::move(result.reflection))
+                                   : std::move(result.output)});
+  if (!job.reflection.empty())
+    files.push_back({job.reflection, printJSON(std::move(result.reflection))});
+  if (!line.depfile.empty()) {
+    std::vector<std::string> sources;
+    if (job.input != "-")
+      sources.push_back(job.input);
+    llvm::append_range(sources, result.includedFiles);
+    llvm::append_range(sources, line.settingsFiles);
+    if (Error error = makeDependencyRule(job.output, sources)
+                          .moveInto(job.dependencyRule))
+      return error;
+    if (jobs.size() == 1)
+      files.push_back({line.depfile, std::exchange(job.dependencyRule, {})});
+  }
+  for (StringRef included : result.includedFiles)
+    for (const OutputFile &file : files)
+      if (fs::equivalent(included, file.path))
+        return createStringError("the output '" + file.path +
+                                 "' is a file that it includes");
+  if (Error error = writeFiles(files))
+    return error;
+  job.succeeded = true;
+  return Error::success();
+}
+
+void Batch::report(Job &job) {
+  std::scoped_lock lock(mutex);
+  job.isDone = true;
+  numFailed += !job.succeeded;
+  for (; numReported < jobs.size() && jobs[numReported].isDone; ++numReported) {
+    for (const Message &message : std::exchange(jobs[numReported].messages, {}))
+      printMessage(llvm::errs() << (showsProgress ? kClearLine : StringRef()),
+                   message);
+  }
+  if (++numDone % (jobs.size() / 256 + 1) == 0 && showsProgress)
+    llvm::errs() << kClearLine << '[' << numDone << '/' << jobs.size() << "] "
+                 << numFailed << " failed";
+  llvm::errs().flush();
+}
+
+void Batch::work() {
+  auto compiler = std::make_unique<Compiler>();
+  for (size_t next; (next = numStarted++) < jobs.size();) {
+    Job &job = jobs[next];
+    if (Error error = translate(*compiler, job))
+      job.messages.push_back(
+          {Severity::Error, toString(std::move(error)), job.input});
+    report(job);
+  }
+  // The process is about to end, which frees it faster.
+  llvm::BuryPointer(std::move(compiler));
+}
+
+bool Batch::writeDepfile() const {
+  OutputFile file{line.depfile, ""};
+  for (const Job &job : jobs)
+    if (job.succeeded)
+      file.contents += job.dependencyRule;
+  Error error = file.contents.empty() ? Error::success() : writeFiles(file);
+  if (!error)
+    return true;
+  printMessage(llvm::errs(),
+               {Severity::Error, toString(std::move(error)), "shader-cross"});
+  return false;
+}
+
+bool Batch::run() {
+  if (jobs.size() == 1) {
+    work();
+    return !numFailed;
+  }
+  showsProgress = llvm::sys::Process::StandardErrIsDisplayed();
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(line.numThreads));
+  for (size_t i = 1;
+       i < std::min<size_t>(pool.getMaxConcurrency(), jobs.size()); ++i)
+    pool.async([this] { work(); });
+  work();
+  pool.wait();
+
+  if (showsProgress)
+    llvm::errs() << kClearLine;
+  bool hasDepfile = writeDepfile();
+  llvm::errs() << jobs.size() - numFailed << " translated, " << numFailed
+               << " failed\n";
+  return hasDepfile && !numFailed;
+}
+
+llvm::Expected<bool> shader::driver::runJobs(const CommandLine &line) {
+  std::vector<Job> jobs;
+  for (StringRef input : line.inputs)
+    jobs.push_back(planJob(line, input));
+  if (Error error = checkOverlap(line, jobs))
+    return error;
+  if (!line.outputDir.empty())
+    if (std::error_code error = fs::create_directories(line.outputDir))
+      return createStringError("cannot create '" + line.outputDir +
+                               "': " + error.message());
+  return Batch(line, std::move(jobs)).run();
+}
