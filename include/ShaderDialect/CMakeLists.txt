@@ -1,4 +1,5 @@
 add_subdirectory(Conversion/SPIRVToShader)
+add_subdirectory(Conversion/ShaderToSPIRV)
 add_subdirectory(Dialect/SPIRVExt)
 add_subdirectory(Dialect/Shader)
 add_subdirectory(Dialect/Shader/Transforms)

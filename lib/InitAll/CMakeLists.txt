@@ -3,7 +3,9 @@ add_shader_library(ShaderInitAll
   PCH MLIR
   LINK
     MLIRTranslateLib
+    ShaderSPIRVExportRegistration
     ShaderSPIRVImportRegistration
     ShaderSPIRVToShader
     ShaderSyntax
+    ShaderToSPIRV
     ShaderTransforms)

@@ -2,10 +2,12 @@
 
 #include "ShaderDialect/InitAll.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Target/SPIRV/Export.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 
 using namespace mlir;
@@ -20,10 +22,12 @@ void shader::registerAllPasses() {
   // One line for each folder of passes, and one for each pipeline.
   registerShaderTransformsPasses();
   registerSPIRVToShaderPasses();
+  registerShaderToSPIRV();
   syntax::registerSyntaxPasses();
 }
 
 void shader::registerAllTranslations() {
   // One line for each importer and exporter.
   registerImportSPIRV();
+  registerExportSPIRV();
 }

@@ -1,0 +1,9 @@
+add_shader_library(ShaderToSPIRV
+  AggregateCopier.cpp
+  DeriveDecorations.cpp
+  LegalizeForSPIRV.cpp
+  Pipeline.cpp
+  SpecializePointers.cpp
+  TypeMapper.cpp
+  PCH MLIR
+  LINK ShaderSPIRVExport ShaderTransforms)

@@ -1,0 +1,16 @@
+add_shader_library(ShaderSPIRVExport
+  ControlFlow.cpp
+  EntryPoints.cpp
+  Images.cpp
+  Intrinsics.cpp
+  Memory.cpp
+  ModuleWriter.cpp
+  Types.cpp
+  Values.cpp
+  Variables.cpp
+  PCH MLIR
+  LINK ShaderSPIRVTables)
+
+add_shader_library(ShaderSPIRVExportRegistration Registration.cpp
+  PCH MLIR
+  LINK MLIRTranslateLib ShaderSPIRVExport)

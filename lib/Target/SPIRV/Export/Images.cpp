@@ -1,0 +1,155 @@
+//===- Images.cpp - Sampling, reading and writing images ------------------===//
+
+#include "Exporter.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::spirv_export;
+
+using Mask = spv::ImageOperandsMask;
+
+/// The operands of an image instruction. Optional ones must be added in the
+/// order of their bits.
+class Exporter::ImageOperands {
+public:
+  ImageOperands(Exporter &exporter, Words required)
+      : exporter(exporter), words(std::move(required)),
+        maskIndex(words.size()) {}
+
+  void add(Mask bit, Value value) {
+    if (!value)
+      return;
+    if (words.size() == maskIndex)
+      words.push_back(0);
+    words[maskIndex] |= word(bit);
+    words.push_back(exporter.getId(value));
+    exporter.requireEnumerant(grammar::Kind::ImageOperands, word(bit));
+  }
+  void addOffset(Value offset) {
+    add(offset && isConstant(offset) ? Mask::ConstOffset : Mask::Offset,
+        offset);
+  }
+  operator ArrayRef<uint32_t>() const { return words; }
+
+private:
+  Exporter &exporter;
+  Words words;
+  size_t maskIndex;
+};
+
+/// Emits a read whose texel has the image's own numbers, and converts those.
+Id Exporter::emitTexel(Operation *op, ImageType image, spv::Op plain,
+                       spv::Op sparse, ArrayRef<uint32_t> operands) {
+  Type wanted = op->getResult(0).getType();
+  Type texel = withScalar(wanted, image.getElementType());
+  if (op->getNumResults() == 1)
+    return convert(emit(plain, texel, operands), texel, wanted);
+  Value residency = op->getResult(1);
+  auto unnamed = StringAttr::get(op->getContext());
+  Id pair =
+      emit(sparse,
+           StructType::get(op->getContext(), "",
+                           {{unnamed, residency.getType()}, {unnamed, texel}}),
+           operands);
+  values[residency] = emit(OpCompositeExtract, residency.getType(), {pair, 0});
+  return convert(emit(OpCompositeExtract, texel, {pair, 1}), texel, wanted);
+}
+
+Id Exporter::visit(SampleOp op) {
+  Words required = getIds({op.getImage(), op.getCoordinate()});
+  if (op.getReference())
+    required.push_back(getId(op.getReference()));
+  ImageOperands operands(*this, required);
+  operands.add(Mask::Bias, op.getBias());
+  operands.add(Mask::Lod, op.getLod());
+  operands.add(Mask::Grad, op.getDx());
+  operands.add(Mask::Grad, op.getDy());
+  operands.addOffset(op.getOffset());
+  operands.add(Mask::MinLod, op.getMinLod());
+  if (op.getLod() && op.getMinLod())
+    return fail("SPIR-V cannot sample with both a level and a least level");
+  // Both families run: implicit, explicit, then the same with a reference.
+  uint32_t variant = (op.getLod() || op.getDx()) + 2 * bool(op.getReference());
+  return emitTexel(
+      op, op.getImage().getType().getImage(),
+      static_cast<spv::Op>(word(OpImageSampleImplicitLod) + variant),
+      static_cast<spv::Op>(word(OpImageSparseSampleImplicitLod) + variant),
+      operands);
+}
+
+Id Exporter::visit(GatherOp op) {
+  Value component = op.getComponent();
+  if (component && !isConstant(component))
+    return fail("SPIR-V gathers only a constant component");
+  ImageOperands operands(*this,
+                         getIds({op.getImage(), op.getCoordinate(),
+                                 component ? component : op.getReference()}));
+  operands.addOffset(op.getOffset());
+  return emitTexel(op, op.getImage().getType().getImage(),
+                   component ? OpImageGather : OpImageDrefGather,
+                   component ? OpImageSparseGather : OpImageSparseDrefGather,
+                   operands);
+}
+
+static bool isAbsentOrZero(Value level) {
+  return !level || getConstantInt(level) == 0;
+}
+
+/// Whether the image is sampled and can have more than one level.
+static bool hasLevels(ImageType image) {
+  return image.getDim() <= Dim::Cube &&
+         !image.has(ImageFlags::Storage | ImageFlags::Multisampled);
+}
+
+Id Exporter::visit(ImageLoadOp op) {
+  ImageType image = op.getImage().getType();
+  bool isSubpass = image.getDim() == Dim::Subpass;
+  bool isFetch = !isSubpass && !image.has(ImageFlags::Storage);
+  if (!hasLevels(image) && !isAbsentOrZero(op.getLod()))
+    return fail("SPIR-V reads only the first level of " + quote(image));
+  if (isFetch && image.getDim() == Dim::Cube)
+    return fail("SPIR-V cannot fetch from a cube");
+  if (!isFetch && !isSubpass && image.getFormat() == ImageFormat::Unknown)
+    require(Capability::StorageImageReadWithoutFormat);
+  ImageOperands operands(*this, getIds({op.getImage(), op.getCoordinate()}));
+  operands.add(Mask::Lod, hasLevels(image) ? op.getLod() : Value());
+  operands.addOffset(op.getOffset());
+  operands.add(Mask::Sample, op.getSample());
+  return emitTexel(op, image, isFetch ? OpImageFetch : OpImageRead,
+                   isFetch ? OpImageSparseFetch : OpImageSparseRead, operands);
+}
+
+Id Exporter::visit(ImageStoreOp op) {
+  ImageType image = op.getImage().getType();
+  if (!isAbsentOrZero(op.getLod()))
+    return fail("SPIR-V writes only the first level of an image");
+  if (image.getFormat() == ImageFormat::Unknown)
+    require(Capability::StorageImageWriteWithoutFormat);
+  Words required = getIds({op.getImage(), op.getCoordinate()});
+  Type texel = op.getTexel().getType();
+  required.push_back(convert(getId(op.getTexel()), texel,
+                             withScalar(texel, image.getElementType())));
+  ImageOperands operands(*this, required);
+  operands.add(Mask::Sample, op.getSample());
+  emitVoid(OpImageWrite, operands);
+  return 0;
+}
+
+Id Exporter::visit(TexelPointerOp op) {
+  return emit(OpImageTexelPointer, op.getType(),
+              {getId(op.getImage()), getId(op.getCoordinate()),
+               op.getSample() ? getId(op.getSample()) : getUInt(0)});
+}
+
+/// Which of the two instructions applies depends on the image alone.
+Id Exporter::visitImageSize(IntrinsicOp op) {
+  Value image = op.getOperand(0);
+  Value level = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
+  if (hasLevels(cast<ImageType>(image.getType())))
+    return emit(OpImageQuerySizeLod, op.getType(0),
+                {getId(image), level ? getId(level) : getUInt(0)});
+  if (!isAbsentOrZero(level))
+    return fail("SPIR-V measures only the first level of " +
+                quote(image.getType()));
+  return emit(OpImageQuerySize, op.getType(0), getId(image));
+}

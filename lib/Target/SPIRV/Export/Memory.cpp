@@ -1,0 +1,288 @@
+//===- Memory.cpp - Pointers, memory and synchronisation ------------------===//
+
+#include "Exporter.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::spirv_export;
+
+//===----------------------------------------------------------------------===//
+// Pointers
+//===----------------------------------------------------------------------===//
+
+/// Allows a value of `type` to be computed and kept, if it is a pointer.
+void Exporter::requireVariablePointer(Type type) {
+  auto pointer = dyn_cast<PointerType>(type);
+  if (!pointer || isKernel || pointer.getSpace() == Space::Physical)
+    return;
+  if (pointer.getSpace() == Space::Storage)
+    require(Capability::VariablePointersStorageBuffer);
+  else if (pointer.getSpace() == Space::Workgroup)
+    require(Capability::VariablePointers);
+  else
+    fail("SPIR-V cannot keep or choose a pointer in the " +
+         stringifySpace(pointer.getSpace()) + " space");
+}
+
+/// An array of descriptors needs a capability for each way to index it.
+void Exporter::requireIndexing(ElementOp op) {
+  auto address = op.getBase().getDefiningOp<AddressOfOp>();
+  if (!address || !isa<ArrayType>(getPointee(address)))
+    return;
+  using enum spv::Capability;
+  Type element = stripArrays(getPointee(address));
+  if (auto pair = dyn_cast<SampledImageType>(element))
+    element = pair.getImage();
+  auto image = dyn_cast<ImageType>(element);
+  bool isStorage = image && image.has(ImageFlags::Storage);
+  std::pair<Capability, Capability> needs;
+  if (getSpace(address) == Space::Uniform)
+    needs = {UniformBufferArrayDynamicIndexing,
+             UniformBufferArrayNonUniformIndexing};
+  else if (getSpace(address) == Space::Storage)
+    needs = {StorageBufferArrayDynamicIndexing,
+             StorageBufferArrayNonUniformIndexing};
+  else if (!image && !isa<SamplerType>(element))
+    return;
+  else if (image && image.getDim() == Dim::Subpass)
+    needs = {InputAttachmentArrayDynamicIndexing,
+             InputAttachmentArrayNonUniformIndexing};
+  else if (image && image.getDim() == Dim::Buffer && isStorage)
+    needs = {StorageTexelBufferArrayDynamicIndexing,
+             StorageTexelBufferArrayNonUniformIndexing};
+  else if (image && image.getDim() == Dim::Buffer)
+    needs = {UniformTexelBufferArrayDynamicIndexing,
+             UniformTexelBufferArrayNonUniformIndexing};
+  else if (isStorage)
+    needs = {StorageImageArrayDynamicIndexing,
+             StorageImageArrayNonUniformIndexing};
+  else
+    needs = {SampledImageArrayDynamicIndexing,
+             SampledImageArrayNonUniformIndexing};
+  if (nonUniformValues.contains(op))
+    require(needs.second);
+  else if (!isConstant(op.getIndex()))
+    require(needs.first);
+}
+
+/// Whether `op` is a step that the next step's instruction takes along.
+static bool isInnerStep(Operation *op) {
+  return isa_and_nonnull<MemberOp, ElementOp>(op) && op->hasOneUse() &&
+         isa<MemberOp, ElementOp>(*op->user_begin());
+}
+
+Id Exporter::visitAccess(Operation *op) {
+  if (auto element = dyn_cast<ElementOp>(op))
+    requireIndexing(element);
+  if (isInnerStep(op) || op->use_empty())
+    return 0;
+  Words operands;
+  Operation *step = op;
+  for (;; step = step->getOperand(0).getDefiningOp()) {
+    auto member = dyn_cast<MemberOp>(step);
+    operands.push_back(member ? getUInt(member.getIndex())
+                              : getId(step->getOperand(1)));
+    if (!isInnerStep(step->getOperand(0).getDefiningOp()))
+      break;
+  }
+  operands.push_back(getId(step->getOperand(0)));
+  std::reverse(operands.begin(), operands.end());
+  return emit(OpAccessChain, op->getResult(0).getType(), operands);
+}
+
+/// `pointer` with a type that says how far apart its pointees are.
+Id Exporter::getStrided(Value pointer, uint32_t stride) {
+  auto type = cast<PointerType>(pointer.getType());
+  if (!hasDeclaredLayout(type.getSpace()))
+    return getId(pointer);
+  if (!stride)
+    return fail("moving a pointer in the " + stringifySpace(type.getSpace()) +
+                " space needs a stride");
+  if (type.getSpace() == Space::Physical)
+    return define(Section::Body, OpBitcast, getPointerType(type, stride),
+                  getId(pointer));
+  auto [known, isNew] = pointerStrides.try_emplace(getType(type), stride);
+  if (isNew)
+    decorate(known->first, Decoration::ArrayStride, stride);
+  else if (known->second != stride)
+    fail("pointers of type " + quote(type) + " move by different strides");
+  return getId(pointer);
+}
+
+Id Exporter::visit(OffsetOp op) {
+  return emit(OpPtrAccessChain, op.getType(),
+              {getStrided(op.getBase(), op.getStride()), getId(op.getIndex())});
+}
+
+Id Exporter::visit(DistanceOp op) {
+  Type pointer = op.getLhs().getType();
+  if (getSpace(op.getLhs()) != Space::Physical) {
+    requireVariablePointer(pointer);
+    requireVersion(getSPIRVVersionWord(4), "the distance between pointers");
+    return emit(OpPtrDiff, op.getType(),
+                {getStrided(op.getLhs(), op.getStride()), getId(op.getRhs())});
+  }
+  Type type = withSign(addressType, /*isSigned=*/true);
+  Id bytes = emit(OpISub, type,
+                  {bitcast(getId(op.getLhs()), pointer, addressType),
+                   bitcast(getId(op.getRhs()), pointer, addressType)});
+  return convert(emit(OpSDiv, type, {bytes, getNumber(type, op.getStride())}),
+                 type, op.getType());
+}
+
+//===----------------------------------------------------------------------===//
+// Loads and stores
+//===----------------------------------------------------------------------===//
+
+Id Exporter::visit(VarOp op) {
+  if (op.getType().getSpace() != Space::Function)
+    return fail("a local variable is outside the function space; run "
+                "--shader-to-spirv-pipeline");
+  Type type = op.getType().getPointee();
+  requireVariablePointer(stripArrays(type));
+  Id id = define(Section::Locals, OpVariable, getType(op.getType()),
+                 word(Space::Function));
+  name(id, op.getName().value_or(""));
+  decorateAliasing(id, type);
+  // An initialiser on the variable would run once, and this op may run again.
+  if (op.getInit())
+    emitVoid(OpStore, {id, getId(op.getInit())});
+  return id;
+}
+
+Words Exporter::getMemoryOperands(Value pointer, bool isVolatile,
+                                  std::optional<uint32_t> alignment) {
+  using spv::MemoryAccessMask;
+  uint32_t mask = isVolatile ? word(MemoryAccessMask::Volatile) : 0;
+  if (getSpace(pointer) != Space::Physical)
+    return mask ? Words{mask} : Words();
+  Type type = getPointee(pointer);
+  if (!hasLayout(type))
+    return {fail("a physical pointer cannot lead to " + quote(type))};
+  if (!alignment || !llvm::isPowerOf2_32(*alignment))
+    alignment = getLayout(type, LayoutRule::Scalar).alignment;
+  return {mask | word(MemoryAccessMask::Aligned), *alignment};
+}
+
+Id Exporter::visit(LoadOp op) {
+  Words operands = {getId(op.getPointer())};
+  operands.append(getMemoryOperands(op.getPointer(), op.getIsVolatile(),
+                                    op.getAlignment()));
+  return emit(OpLoad, op.getType(), operands);
+}
+
+Id Exporter::visit(StoreOp op) {
+  Words operands = getIds(op->getOperands());
+  operands.append(getMemoryOperands(op.getPointer(), op.getIsVolatile(),
+                                    op.getAlignment()));
+  emitVoid(OpStore, operands);
+  return 0;
+}
+
+//===----------------------------------------------------------------------===//
+// Synchronisation
+//
+// We write the GLSL450 memory model, in which every release makes writes
+// available and every acquire makes them visible.
+//===----------------------------------------------------------------------===//
+
+Id Exporter::getScope(Scope scope) {
+  if (!isKernel && (scope == Scope::QueueFamily || scope == Scope::CrossDevice))
+    scope = Scope::Device;
+  if (scope == Scope::Subgroup && !isKernel)
+    require(Capability::GroupNonUniform);
+  requireEnumerant(grammar::Kind::Scope, word(scope));
+  return getUInt(word(scope));
+}
+
+/// `semantics` as Vulkan takes it: one of `orders` together with some memory,
+/// or nothing. `orders` holds `Acquire`, `Release` or both.
+Semantics Exporter::normalize(Semantics semantics, Semantics orders) const {
+  using enum Semantics;
+  if (isKernel)
+    return semantics;
+  Semantics memory = semantics & (Buffers | WorkgroupMemory | Images);
+  if (!bitEnumContainsAny(semantics, AcquireRelease | Sequential))
+    orders = orders & semantics;
+  if (orders == None || memory == None)
+    return None;
+  return memory | (orders == (Acquire | Release) ? AcquireRelease : orders);
+}
+
+Id Exporter::visit(AtomicOp op) {
+  using enum AtomicKind;
+  AtomicKind kind = op.getKind();
+  Type pointee = getPointee(op.getPointer());
+  unsigned bits = getScalarBits(pointee);
+  Words values = getIds(op.getValues());
+  Type type = values.empty() ? pointee : op.getValues()[0].getType();
+  for (Id &value : values)
+    value = bitcast(value, type, pointee);
+  if (isIntegerLike(pointee) && bits == 64) {
+    require(Capability::Int64Atomics);
+  } else if (isIntegerLike(pointee) && bits != 32) {
+    return fail("SPIR-V has no atomics on " + quote(pointee));
+  } else if (isFloatLike(pointee) && kind >= Add) {
+    using enum spv::Capability;
+    static constexpr Capability kCapabilities[][2] = {
+        {AtomicFloat16AddEXT, AtomicFloat16MinMaxEXT},
+        {AtomicFloat32AddEXT, AtomicFloat32MinMaxEXT},
+        {AtomicFloat64AddEXT, AtomicFloat64MinMaxEXT}};
+    require(kCapabilities[bits / 32][kind >= Min]);
+    if (kind < Min)
+      requireExtension("SPV_EXT_shader_atomic_float_add");
+    if (kind == Sub) {
+      kind = Add;
+      values[0] = emit(OpFNegate, pointee, values[0]);
+    }
+  }
+  Space space = getSpace(op.getPointer());
+  if (!isKernel &&
+      !llvm::is_contained({Space::Storage, Space::Physical, Space::Workgroup,
+                           Space::Image, Space::TaskPayload},
+                          space))
+    return fail("SPIR-V has no atomics in the " + stringifySpace(space) +
+                " space");
+
+  Semantics orders = (kind == Store ? Semantics::None : Semantics::Acquire) |
+                     (kind == Load ? Semantics::None : Semantics::Release);
+  Words operands = {getId(op.getPointer()), getScope(op.getScope()),
+                    getUInt(word(normalize(op.getSemantics(), orders)))};
+  if (kind == CompareExchange)
+    operands.push_back(getUInt(
+        word(isKernel ? Semantics::None
+                      : normalize(op.getSemantics(), Semantics::Acquire))));
+  operands.append(values);
+  const OpcodeRow *row = findRow(kind, type);
+  if (!row || kind == Store)
+    return row ? emitRow(*row, Type(), operands) : 0;
+  return bitcast(emitRow(*row, pointee, operands), pointee, type);
+}
+
+/// A barrier that names memory but no order still means to order it.
+static Semantics withOrder(Semantics semantics) {
+  using enum Semantics;
+  return bitEnumContainsAny(semantics,
+                            Acquire | Release | AcquireRelease | Sequential)
+             ? semantics
+             : semantics | AcquireRelease;
+}
+
+Id Exporter::visit(BarrierOp op) {
+  Semantics semantics = normalize(withOrder(op.getSemantics()),
+                                  Semantics::Acquire | Semantics::Release);
+  emitVoid(OpControlBarrier,
+           {getScope(op.getExecution()), getScope(op.getScope()),
+            getUInt(word(semantics))});
+  return 0;
+}
+
+Id Exporter::visit(FenceOp op) {
+  Semantics semantics = normalize(withOrder(op.getSemantics()),
+                                  Semantics::Acquire | Semantics::Release);
+  if (semantics != Semantics::None && op.getScope() != Scope::Invocation)
+    emitVoid(OpMemoryBarrier,
+             {getScope(op.getScope()), getUInt(word(semantics))});
+  return 0;
+}
