@@ -26,6 +26,7 @@ public:
 };
 
 std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);
+std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);
 
 /// Renames entry points as `options` say, and returns the one that they choose.
 FailureOr<EntryPointOp> chooseEntryPoint(ModuleOp module,

@@ -5,6 +5,7 @@ add_shader_library(ShaderDriver
   Input.cpp
   Messages.cpp
   Options.cpp
+  SPIRVBackend.cpp
   Stack.cpp
   PCH MLIR
   LINK
@@ -13,6 +14,7 @@ add_shader_library(ShaderDriver
     ShaderMLIRText
     ShaderSPIRVImport
     ShaderSPIRVToShader
+    ShaderToSPIRV
     ShaderTargetReflection)
 
 configure_file(Version.cpp.in Version.cpp @ONLY)

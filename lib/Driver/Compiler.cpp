@@ -21,6 +21,8 @@ constexpr size_t kBytesPerTranslation = 2 << 10;
 static std::unique_ptr<Backend> createBackend(Target target,
                                               MLIRContext *context) {
   switch (target) {
+  case Target::SPIRV:
+    return createSPIRVBackend(context);
   case Target::None:
   default:
     emitError(UnknownLoc::get(context), "this target is not built in");

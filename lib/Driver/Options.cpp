@@ -76,6 +76,10 @@ static Error addSet(uint32_t &sets, StringRef text) {
 static constexpr OptionRow<Options> kOptions[] = {
   {{"msl", "", Topic::Target, "Write Metal Shading Language"},
    setTarget<Target::MSL>},
+  {{"emit-spirv", "", Topic::Target, "Write a SPIR-V binary, with all entry points unless one is chosen"},
+   setTarget<Target::SPIRV>},
+  {{"spirv-version", "VERSION", Topic::SPIRV, "Write this version, 1.0 to 1.6; by default the lowest that serves"},
+   APPLY(assign(options.spirvVersion, values[0]))},
 
   {{"entry", "NAME", Topic::Module, "Translate this entry point; by default the first"},
    APPLY(assign(options.entry, values[0]))},

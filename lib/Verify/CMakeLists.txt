@@ -32,6 +32,7 @@ add_shader_library(ShaderVerify
   Metal/Toolchain.cpp
   Module.cpp
   Process.cpp
+  SPIRVTarget.cpp
   Target.cpp
   Values.cpp
   Verify.cpp

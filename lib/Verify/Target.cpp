@@ -21,6 +21,7 @@ using llvm::StringRef;
 llvm::ArrayRef<TargetInfo> getTargets() {
   static const TargetInfo targets[] = {
       {"msl", ".metal", createMetalTarget},
+      {"spirv", ".spv", createSPIRVTarget},
   };
   return targets;
 }

@@ -204,7 +204,7 @@ static Error finish(CommandLine &line) {
     line.options.target = Target::None;
   else if (line.options.target == Target::None)
     return createStringError(
-        "no target; give --msl, --sksl, --spirv or --reflect");
+        "no target; give --msl, --sksl, --emit-spirv or --reflect");
   line.options.reflect = line.reflectOnly || addsReflection;
 
   if (!line.output.empty() && !line.outputDir.empty())

@@ -46,6 +46,8 @@ struct Options {
 
   GLSLOptions glsl;
   msl::Options msl;
+  /// "1.0" to "1.6", or empty for the lowest that serves.
+  std::string spirvVersion;
 };
 
 /// The sections of `--help`, in order.

@@ -156,6 +156,7 @@ llvm::ArrayRef<TargetInfo> getTargets();
 const TargetInfo *findTarget(llvm::StringRef name);
 
 std::unique_ptr<Target> createMetalTarget(const Options &options);
+std::unique_ptr<Target> createSPIRVTarget(const Options &options);
 
 } // namespace mlir::shader::verify
 

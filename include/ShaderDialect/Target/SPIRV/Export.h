@@ -5,8 +5,6 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
-#include <vector>
-
 namespace mlir::shader {
 class IfOp;
 class LoopOp;
@@ -29,8 +27,8 @@ FailureOr<uint32_t> getSPIRVVersion(ModuleOp module);
 IfOp getBackEdgeTest(LoopOp loop);
 
 /// Writes all entry points of a module that has been through
-/// `--shader-to-spirv-pipeline`, and what they reach.
-FailureOr<std::vector<uint32_t>> exportSPIRV(ModuleOp module);
+/// `--shader-to-spirv-pipeline`, and what they reach; on failure, nothing.
+LogicalResult exportSPIRV(ModuleOp module, raw_ostream &os);
 
 /// Registers `--export-spirv` with `mlir-translate`.
 void registerExportSPIRV();

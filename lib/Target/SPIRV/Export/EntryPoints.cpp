@@ -232,7 +232,7 @@ Exporter::Exporter(ModuleOp module, uint32_t version)
       addressType(
           IntegerType::get(module.getContext(), 64, IntegerType::Unsigned)) {}
 
-FailureOr<std::vector<uint32_t>> Exporter::run() {
+LogicalResult Exporter::run(raw_ostream &os) {
   auto entries = llvm::to_vector(module.getOps<EntryPointOp>());
   if (entries.empty())
     fail("the module has no entry point");
@@ -280,10 +280,10 @@ FailureOr<std::vector<uint32_t>> Exporter::run() {
     writeEntryPoint(entry, reach);
   }
   writeMemoryModel();
-  return finish();
+  return finish(os);
 }
 
-FailureOr<std::vector<uint32_t>> shader::exportSPIRV(ModuleOp module) {
+LogicalResult shader::exportSPIRV(ModuleOp module, raw_ostream &os) {
   if (!module->hasAttr(kDecorated))
     return emitError(module.getLoc(),
                      "the module is not lowered for SPIR-V; run "
@@ -291,5 +291,5 @@ FailureOr<std::vector<uint32_t>> shader::exportSPIRV(ModuleOp module) {
   FailureOr<uint32_t> version = getSPIRVVersion(module);
   if (failed(version))
     return failure();
-  return Exporter(module, *version).run();
+  return Exporter(module, *version).run(os);
 }

@@ -20,7 +20,7 @@ using enum spv::Op;
 class Exporter : ModuleWriter {
 public:
   Exporter(ModuleOp module, uint32_t version);
-  FailureOr<std::vector<uint32_t>> run();
+  LogicalResult run(raw_ostream &os);
 
 private:
   // EntryPoints.cpp

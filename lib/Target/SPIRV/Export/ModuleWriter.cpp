@@ -183,7 +183,7 @@ void ModuleWriter::requireVersion(uint32_t needed, const Twine &what) {
   version = needed;
 }
 
-FailureOr<std::vector<uint32_t>> ModuleWriter::finish() {
+LogicalResult ModuleWriter::finish(raw_ostream &os) {
   llvm::SmallDenseSet<StringRef> written;
   for (auto [extension, coreSince] : extensions) {
     if (version >= coreSince || !written.insert(extension).second)
@@ -196,8 +196,12 @@ FailureOr<std::vector<uint32_t>> ModuleWriter::finish() {
     fail("the module would have more than " + Twine(kMaxBound) + " ids");
   if (failed)
     return failure();
-  std::vector<uint32_t> words = {spv::MagicNumber, version, 0, bound, 0};
-  for (const std::vector<uint32_t> &section : sections)
-    llvm::append_range(words, section);
-  return words;
+  auto print = [&](ArrayRef<uint32_t> words) {
+    os << StringRef(reinterpret_cast<const char *>(words.data()),
+                    words.size() * sizeof(uint32_t));
+  };
+  constexpr uint32_t kUnregisteredGenerator = 0, kSchema = 0;
+  print({spv::MagicNumber, version, kUnregisteredGenerator, bound, kSchema});
+  llvm::for_each(sections, print);
+  return success();
 }

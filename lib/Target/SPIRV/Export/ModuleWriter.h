@@ -89,7 +89,7 @@ public:
     return available.contains(word(capability));
   }
 
-  FailureOr<std::vector<uint32_t>> finish();
+  LogicalResult finish(raw_ostream &os);
 
 private:
   void append(Section section, spv::Op op, ArrayRef<uint32_t> head,

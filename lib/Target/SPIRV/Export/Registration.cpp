@@ -9,13 +9,6 @@ using namespace mlir;
 void shader::registerExportSPIRV() {
   static TranslateFromMLIRRegistration registration(
       "export-spirv", "Write a SPIR-V binary",
-      [](ModuleOp module, raw_ostream &os) -> LogicalResult {
-        FailureOr<std::vector<uint32_t>> words = exportSPIRV(module);
-        if (failed(words))
-          return failure();
-        os << StringRef(reinterpret_cast<const char *>(words->data()),
-                        words->size() * sizeof(uint32_t));
-        return success();
-      },
+      [](ModuleOp module, raw_ostream &os) { return exportSPIRV(module, os); },
       [](DialectRegistry &registry) { registry.insert<ShaderDialect>(); });
 }

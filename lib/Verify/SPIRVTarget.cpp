@@ -1,0 +1,82 @@
+//===- SPIRVTarget.cpp - Run our SPIR-V beside the original ---------------===//
+//
+// Both sides run on the same Vulkan driver, so only the compiler differs.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Vulkan/Runner.h"
+
+#include <cstring>
+
+using namespace mlir::shader::verify;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+
+namespace {
+class SPIRVTarget : public Target {
+public:
+  explicit SPIRVTarget(const Options &options) : Target(options) {}
+
+  StringRef getName() const override { return "re-export"; }
+  Error translate(StringRef path) override;
+  Error check() override { return parse().takeError(); }
+  Error prepare(const Shader &original) override;
+  Expected<std::vector<Outputs>> run(llvm::ArrayRef<Run> runs) override;
+
+private:
+  Expected<Module> parse() const;
+
+  std::vector<uint32_t> words;
+  std::optional<Shader> shader;
+  std::unique_ptr<VulkanRunner> runner;
+};
+} // namespace
+
+Error SPIRVTarget::translate(StringRef path) {
+  if (!options.source.empty())
+    return loadOriginal(options.source).moveInto(words);
+  Expected<std::string> bytes = getTranslation(path, "--emit-spirv");
+  if (!bytes)
+    return bytes.takeError();
+  words.resize(bytes->size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes->data(), words.size() * sizeof(uint32_t));
+  return Error::success();
+}
+
+Expected<Module> SPIRVTarget::parse() const {
+  Expected<Module> module = Module::parse(words);
+  if (!module)
+    return llvm::make_error<TranslationFault>(toString(module.takeError()));
+  return module;
+}
+
+Error SPIRVTarget::prepare(const Shader &original) {
+  Expected<Module> module = parse();
+  if (!module)
+    return module.takeError();
+  Expected<Interface> interface =
+      Interface::reflect(*module, options.entry, options.stage);
+  if (!interface)
+    return interface.takeError();
+  shader.emplace(Shader{std::move(*module), std::move(*interface)});
+  return VulkanRunner::create(*shader, original.interface).moveInto(runner);
+}
+
+Expected<std::vector<Outputs>> SPIRVTarget::run(llvm::ArrayRef<Run> runs) {
+  std::vector<Outputs> results;
+  for (const Run &run : runs) {
+    Expected<VulkanOutputs> outputs = runner->run(*run.inputs);
+    if (!outputs)
+      return outputs.takeError();
+    results.push_back(std::move(*outputs));
+    if (results.back().fault == Outputs::TimeOut)
+      break;
+  }
+  return results;
+}
+
+std::unique_ptr<Target>
+mlir::shader::verify::createSPIRVTarget(const Options &options) {
+  return std::make_unique<SPIRVTarget>(options);
+}
