@@ -1,1 +1,1 @@
-add_shader_tool(shader-opt shader-opt.cpp LINK MLIROptLib ShaderInitAll)
+add_shader_tool(shader-opt shader-opt.cpp LINK MLIROptLib ShaderGPUToShader ShaderInitAll)

@@ -56,7 +56,7 @@ struct BlockState {
 
 /// The edges of a switch that go to one block.
 struct Case {
-  unsigned edge;
+  ValueRange arguments;
   SmallVector<int64_t, 2> values = {};
   bool isDefault = false;
   /// Whether the block starts the case, and is not where some construct ends.
@@ -79,16 +79,14 @@ private:
   Next emitLoop(Block *header, spirv_ext::MergeOp merge);
   Next emitSelection(spirv::BranchConditionalOp branch, Block *merge);
   Next emitUnmerged(spirv::BranchConditionalOp branch);
-  Next emitSwitch(spirv::SwitchOp branch, Block *merge);
-  LogicalResult emitCase(spirv::SwitchOp branch, Block *target, Case &entry);
-  FailureOr<Cases> groupCases(spirv::SwitchOp branch, Block *merge,
-                              bool isSigned);
+  Next emitSwitch(Operation *branch, Block *merge);
+  LogicalResult emitCase(Block *target, Case &entry);
+  FailureOr<Cases> groupCases(Operation *branch, Block *merge);
   LogicalResult orderCases(SwitchOp op, const Cases &cases);
   LogicalResult emitArms(IfOp op, Operation *branch);
   IfOp createIf(spirv::BranchConditionalOp branch);
   void negate(IfOp op);
 
-  LogicalResult passArguments(Operation *branch, unsigned edge);
   Next emitEdge(Operation *branch, unsigned edge);
   Next jump(Block *target);
   Next follow(Block *target);
@@ -141,6 +139,12 @@ Structurizer::Structurizer(Converter &converter, Region &graph)
 // Edges
 //===----------------------------------------------------------------------===//
 
+static bool hasOneEdge(spirv::BranchConditionalOp branch) {
+  return branch.getTrueBlock() == branch.getFalseBlock() &&
+         llvm::equal(branch.getTrueTargetOperands(),
+                     branch.getFalseTargetOperands());
+}
+
 static ValueRange getArguments(Operation *branch, unsigned edge) {
   if (!branch->getSuccessor(edge)->getNumArguments())
     return {};
@@ -149,16 +153,12 @@ static ValueRange getArguments(Operation *branch, unsigned edge) {
       .getForwardedOperands();
 }
 
-LogicalResult Structurizer::passArguments(Operation *branch, unsigned edge) {
-  b.setLoc(branch->getLoc());
-  return converter.passArguments(branch->getSuccessor(edge),
-                                 getArguments(branch, edge));
-}
-
 Next Structurizer::emitEdge(Operation *branch, unsigned edge) {
-  if (failed(passArguments(branch, edge)))
+  b.setLoc(branch->getLoc());
+  Block *target = branch->getSuccessor(edge);
+  if (failed(converter.passArguments(target, getArguments(branch, edge))))
     return failure();
-  return jump(branch->getSuccessor(edge));
+  return jump(target);
 }
 
 /// Leaves the innermost loop or switch, after which `resume` jumps again.
@@ -258,8 +258,7 @@ Next Structurizer::emitSelection(spirv::BranchConditionalOp branch,
   {
     llvm::SaveAndRestore inside(current, &selection);
     llvm::SaveAndRestore role(getRole(merge), Role{Exit::Follow, &selection});
-    if (branch.getTrueBlock() == branch.getFalseBlock() &&
-        llvm::equal(getArguments(branch, 0), getArguments(branch, 1))) {
+    if (hasOneEdge(branch)) {
       // The body is needed once, within a construct that it can leave.
       op.getConditionMutable().set(ShaderBuilder(op).boolean(true));
       if (failed(fill(op.getThenRegion(), [&] { return emitEdge(branch, 0); })))
@@ -273,8 +272,7 @@ Next Structurizer::emitSelection(spirv::BranchConditionalOp branch,
 }
 
 Next Structurizer::emitUnmerged(spirv::BranchConditionalOp branch) {
-  if (branch.getTrueBlock() == branch.getFalseBlock() &&
-      llvm::equal(getArguments(branch, 0), getArguments(branch, 1)))
+  if (hasOneEdge(branch))
     return emitEdge(branch, 0);
   IfOp op = createIf(branch);
   if (!op)
@@ -302,35 +300,50 @@ Next Structurizer::emitUnmerged(spirv::BranchConditionalOp branch) {
 // Switches
 //===----------------------------------------------------------------------===//
 
-FailureOr<Cases> Structurizer::groupCases(spirv::SwitchOp branch, Block *merge,
-                                          bool isSigned) {
-  SmallVector<APInt> values;
-  if (std::optional<DenseIntElementsAttr> literals = branch.getLiterals())
-    llvm::append_range(values, *literals);
-  Cases cases;
+/// The values of either kind of switch, extended by the selector's sign.
+static SmallVector<int64_t> getCaseValues(Operation *branch) {
+  if (auto wide = dyn_cast<spirv_ext::SwitchOp>(branch))
+    return SmallVector<int64_t>(wide.getValues());
+  SmallVector<int64_t> values;
+  bool isSigned = isSignedLike(branch->getOperand(0).getType());
+  if (auto literals = cast<spirv::SwitchOp>(branch).getLiterals())
+    for (APInt value : *literals)
+      values.push_back(isSigned ? value.getSExtValue() : value.getZExtValue());
+  return values;
+}
+
+FailureOr<Cases> Structurizer::groupCases(Operation *branch, Block *merge) {
+  SmallVector<int64_t> values = getCaseValues(branch);
   // Edge 0 is the default, which reads best at the end.
+  ValueRange operands = branch->getOperands().drop_front();
+  ValueRange rest =
+      operands.drop_front(branch->getSuccessor(0)->getNumArguments());
+  Cases cases;
   for (unsigned index : llvm::seq(branch->getNumSuccessors())) {
-    unsigned edge = (index + 1) % branch->getNumSuccessors();
-    Block *target = branch->getSuccessor(edge);
-    Case &entry = cases.try_emplace(target, Case{edge}).first->second;
-    if (!llvm::equal(getArguments(branch, edge),
-                     getArguments(branch, entry.edge)))
+    bool isDefault = index == values.size();
+    Block *target = branch->getSuccessor(isDefault ? 0 : index + 1);
+    if (isDefault)
+      rest = operands;
+    ValueRange arguments = rest.take_front(target->getNumArguments());
+    rest = rest.drop_front(arguments.size());
+    Case &entry = cases.try_emplace(target, Case{arguments}).first->second;
+    if (!llvm::equal(arguments, entry.arguments))
       return unstructured() << "two cases pass different values to one block";
     entry.hasBody = target != merge && getRole(target).exit == Exit::None;
-    if (!edge)
+    if (isDefault)
       entry.isDefault = true;
     else
-      entry.values.push_back(isSigned ? values[edge - 1].getSExtValue()
-                                      : values[edge - 1].getZExtValue());
+      entry.values.push_back(values[index]);
   }
   return cases;
 }
 
-LogicalResult Structurizer::emitCase(spirv::SwitchOp branch, Block *target,
-                                     Case &entry) {
+LogicalResult Structurizer::emitCase(Block *target, Case &entry) {
   current->follower = nullptr;
-  LogicalResult result =
-      emitSequence(entry.hasBody ? target : emitEdge(branch, entry.edge));
+  if (!entry.hasBody &&
+      failed(converter.passArguments(target, entry.arguments)))
+    return failure();
+  LogicalResult result = emitSequence(entry.hasBody ? target : jump(target));
   entry.fallsTo = current->follower;
   return result;
 }
@@ -364,23 +377,23 @@ LogicalResult Structurizer::orderCases(SwitchOp op, const Cases &cases) {
   return success();
 }
 
-Next Structurizer::emitSwitch(spirv::SwitchOp branch, Block *merge) {
-  Value selector = converter.lookup(branch.getSelector());
+Next Structurizer::emitSwitch(Operation *branch, Block *merge) {
+  Value selector = converter.lookup(branch->getOperand(0));
   if (!selector)
     return failure();
-  FailureOr<Cases> cases =
-      groupCases(branch, merge, isSignedLike(selector.getType()));
+  FailureOr<Cases> cases = groupCases(branch, merge);
   if (failed(cases))
     return failure();
   bool skipsByDefault =
-      branch.getDefaultTarget() == merge && !merge->getNumArguments();
+      branch->getSuccessor(0) == merge && !merge->getNumArguments();
   if (skipsByDefault && cases->size() == 1)
     return jump(merge);
   if (skipsByDefault)
     cases->erase(merge);
   // Set in the case itself, phis would lose what a fall-through passes.
   for (auto &[target, entry] : *cases)
-    if (entry.hasBody && failed(passArguments(branch, entry.edge)))
+    if (entry.hasBody &&
+        failed(converter.passArguments(target, entry.arguments)))
       return failure();
 
   auto op =
@@ -395,15 +408,14 @@ Next Structurizer::emitSwitch(spirv::SwitchOp branch, Block *merge) {
       if (entry.hasBody)
         getRole(target) = {Exit::Follow, &construct};
     for (auto [region, entry] : llvm::zip_equal(op.getCases(), *cases))
-      if (failed(converter.fill(region, [&] {
-            return emitCase(branch, entry.first, entry.second);
-          })))
+      if (failed(converter.fill(
+              region, [&] { return emitCase(entry.first, entry.second); })))
         return failure();
     for (auto &[target, entry] : *cases)
       if (entry.hasBody)
         getRole(target) = {};
   }
-  b.setLoc(branch.getLoc());
+  b.setLoc(branch->getLoc());
   if (failed(orderCases(op, *cases)))
     return failure();
   return resume(construct, merge);
@@ -457,8 +469,8 @@ Next Structurizer::emitBlock(Block *block, spirv_ext::MergeOp selection) {
     return emitEdge(last, 0);
   if (auto branch = dyn_cast<spirv::BranchConditionalOp>(last))
     return selection ? emitSelection(branch, merge) : emitUnmerged(branch);
-  if (auto branch = dyn_cast<spirv::SwitchOp>(last))
-    return emitSwitch(branch, merge);
+  if (isa<spirv::SwitchOp, spirv_ext::SwitchOp>(last))
+    return emitSwitch(last, merge);
   if (failed(converter.convert(last)))
     return failure();
   return nullptr;

@@ -235,6 +235,17 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
   return success();
 }
 
+LogicalResult SwitchOp::verify() {
+  if (getTargets().size() != getValues().size() + 1)
+    return emitOpError("needs a default and a target for each value");
+  SmallVector<Type> types;
+  for (Block *target : getTargets())
+    llvm::append_range(types, target->getArgumentTypes());
+  if (!llvm::equal(types, getArguments().getTypes()))
+    return emitOpError("arguments do not match those of the targets");
+  return success();
+}
+
 LogicalResult MergeOp::verify() {
   Operation *next = (*this)->getNextNode();
   if (!next || !next->getNumSuccessors())

@@ -183,6 +183,26 @@ def SPIRVExt_EntryPointOp
   let assemblyFormat = "$model $name $function $interface attr-dict";
 }
 
+def SPIRVExt_SwitchOp : SPIRVExt_Op<"switch", [Terminator]> {
+  let summary = "A switch on a 64-bit integer";
+  let description = [{
+    `spirv.Switch` cannot parse the 64-bit values that it prints. The first
+    target is the default. `arguments` holds those of all targets, in a row.
+
+    ```mlir
+    spirv_ext.switch %kind : si64 [-1, 7] [^other, ^none, ^seven](%x : f32)
+    ```
+  }];
+  let arguments = (ins AnyI64:$selector, DenseI64ArrayAttr:$values,
+                       Variadic<AnyType>:$arguments);
+  let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+  let assemblyFormat = [{
+    $selector `:` type($selector) $values ` ` `[` $targets `]`
+    (`(` $arguments^ `:` type($arguments) `)`)? attr-dict
+  }];
+  let hasVerifier = 1;
+}
+
 def SPIRVExt_UnreachableOp : SPIRVExt_Op<"unreachable", [Terminator]> {
   let summary = "Ends a block that never runs to its end";
   let description = [{

@@ -26,11 +26,15 @@ public:
   }
   /// A call of a function that is already running, if there is one.
   CallOp getRecursiveCall() const { return recursiveCall; }
+  /// The most calls that can be under way at once.
+  unsigned getCallDepth() const { return callDepth; }
 
 private:
   struct State {
     CallOp caller;
     bool isRunning = false;
+    /// The longest chain of calls from here.
+    unsigned depth = 0;
   };
 
   void explore(FuncOp root, const SymbolTable &symbols,
@@ -40,6 +44,7 @@ private:
   llvm::SmallMapVector<Operation *, SmallVector<AddressOfOp, 2>, 16> variables;
   llvm::SmallDenseMap<Operation *, State> states;
   CallOp recursiveCall;
+  unsigned callDepth = 0;
 };
 
 } // namespace mlir::shader

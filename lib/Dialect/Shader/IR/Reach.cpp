@@ -46,11 +46,18 @@ void Reach::explore(FuncOp root, const SymbolTable &symbols,
     if (visit)
       visit(op);
   };
+  auto noteDepth = [&](CallOp caller, unsigned calleeDepth) {
+    unsigned &depth = states[caller->getParentOfType<FuncOp>()].depth;
+    depth = std::max(depth, calleeDepth + 1);
+    callDepth = std::max(callDepth, depth);
+  };
   auto enter = [&](FuncOp function, CallOp caller) {
     auto [state, isNew] = states.try_emplace(function, State{caller, true});
     if (!isNew) {
       if (state->second.isRunning)
         recursiveCall = caller;
+      else if (caller)
+        noteDepth(caller, state->second.depth);
       return;
     }
     stack.push_back(function);
@@ -67,7 +74,10 @@ void Reach::explore(FuncOp root, const SymbolTable &symbols,
         enter(callee, call);
       continue;
     }
-    states[next].isRunning = false;
+    State &state = states[next];
+    state.isRunning = false;
+    if (state.caller)
+      noteDepth(state.caller, state.depth);
     functions.push_back(cast<FuncOp>(next));
   }
 }

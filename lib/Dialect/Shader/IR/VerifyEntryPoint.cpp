@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Limits.h"
 #include "StageVerifier.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -311,6 +312,9 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (CallOp call = reach.getRecursiveCall())
     return context.emitError(call)
            << "recursive call of " << call.getCalleeAttr();
+  if (reach.getCallDepth() > limits::kCallDepth)
+    return emitOpError() << "calls nest deeper than the limit of "
+                         << limits::kCallDepth;
   if (isLoweredForTarget(module) || isLoweredForTarget(*this))
     return success();
   if (forbidden) {

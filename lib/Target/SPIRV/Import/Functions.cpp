@@ -232,8 +232,20 @@ LogicalResult Importer::importSwitch(const Instruction &instruction,
        words = words.drop_front(bits > 32 ? 3 : 2))
     values.emplace_back(bits, llvm::Make_64(bits > 32 ? words[1] : 0, words[0]),
                         /*isSigned=*/false, /*implicitTrunc=*/true);
-  spirv::SwitchOp::create(builder, getLoc(), selector, targets[0], arguments[0],
-                          values, targets.drop_front(), arguments.drop_front());
+  if (bits <= 32) {
+    spirv::SwitchOp::create(builder, getLoc(), selector, targets[0],
+                            arguments[0], values, targets.drop_front(),
+                            arguments.drop_front());
+    return success();
+  }
+  SmallVector<Value> all;
+  for (ValueRange each : arguments)
+    llvm::append_range(all, each);
+  spirv_ext::SwitchOp::create(
+      builder, getLoc(), selector,
+      llvm::map_to_vector(
+          values, [](const APInt &value) { return value.getSExtValue(); }),
+      all, targets);
   return success();
 }
 

@@ -162,6 +162,7 @@ private:
   Type importStructType(const Instruction &instruction, Definition &definition);
   Type importPointerType(const Instruction &instruction, Definition &pointer);
   Type importFunctionType(const Instruction &instruction);
+  bool isVoid(uint32_t id);
   Type getDataType(uint32_t id);
   /// A data type, or `NoneType` for void.
   Type getResultType(uint32_t id);

@@ -150,7 +150,12 @@ static bool isUniform(grammar::Opcode opcode) {
   auto isIn = [op = spv::Op(opcode)](spv::Op first, spv::Op last) {
     return op >= first && op <= last;
   };
-  return grammar::getSet(opcode) != InstructionSet::Core ||
+  // The others are about bits, and take only signless integers.
+  if (grammar::getSet(opcode) == InstructionSet::GLSL)
+    return grammar::getNumber(opcode) < GLSLstd450Frexp ||
+           (grammar::getNumber(opcode) >= GLSLstd450Length &&
+            grammar::getNumber(opcode) <= GLSLstd450Refract);
+  return grammar::getSet(opcode) == InstructionSet::OpenCL ||
          isIn(spv::Op::OpConvertFToU, spv::Op::OpFConvert) ||
          isIn(spv::Op::OpSNegate, spv::Op::OpDot) ||
          isIn(spv::Op::OpIsNan, spv::Op::OpBitCount) ||
@@ -327,6 +332,11 @@ Operation *Importer::importLocalVariable(const Instruction &instruction,
 }
 
 LogicalResult Importer::importInstruction(const Instruction &instruction) {
+  // A variable of type void is valid, as long as nothing uses it.
+  if (const Definition *pointer = find(instruction.type);
+      instruction.getOp() == spv::Op::OpVariable && pointer &&
+      isa_and_nonnull<NoneType>(pointer->type))
+    return success();
   Type type;
   if (instruction.info->hasType) {
     if (!(type = getResultType(instruction.type)))

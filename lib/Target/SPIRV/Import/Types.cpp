@@ -39,11 +39,14 @@ Type Importer::getDataType(uint32_t id) {
   return definition->type;
 }
 
-Type Importer::getResultType(uint32_t id) {
+bool Importer::isVoid(uint32_t id) {
   Definition *definition = find(id);
-  if (definition && getInstruction(*definition).getOp() == spv::Op::OpTypeVoid)
-    return builder.getNoneType();
-  return getDataType(id);
+  return definition &&
+         getInstruction(*definition).getOp() == spv::Op::OpTypeVoid;
+}
+
+Type Importer::getResultType(uint32_t id) {
+  return isVoid(id) ? builder.getNoneType() : getDataType(id);
 }
 
 Type Importer::getPartType(uint32_t id, Definition &whole) {
@@ -222,6 +225,9 @@ Type Importer::importPointerType(const Instruction &instruction,
     return null(error() << "the storage class "
                         << getEnumerantName(grammar::Kind::StorageClass, number)
                         << " is not supported");
+  // Producers leave unused pointers to void. Like void, they are no data type.
+  if (isVoid(instruction.operands[1]))
+    return builder.getNoneType();
   Type pointee = getPartType(instruction.operands[1], pointer);
   return pointee ? spirv::PointerType::get(pointee, *storage) : nullptr;
 }
