@@ -308,7 +308,10 @@ Expected<std::optional<Report>> Comparison::judgeFault(Trial &trial) {
     return std::nullopt;
   std::string text =
       formatv("in the {0} {1}", target.getName(), trial.translated.faultText);
-  if (fault == Outputs::TimeOut && trial.original.iterations > fewIterations) {
+  // The original is not watched for divergent barriers, so it may have them.
+  if (fault == Outputs::DivergentBarrier ||
+      (fault == Outputs::TimeOut &&
+       trial.original.iterations > fewIterations)) {
     drop(trial, text);
     return std::nullopt;
   }

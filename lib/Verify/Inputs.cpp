@@ -18,7 +18,9 @@ using llvm::Error;
 using llvm::Expected;
 
 struct mlir::shader::verify::Profile {
-  enum Style { Range, Edges, AllBits };
+  /// With `GridSize` each integer is the number of invocations, as a count of
+  /// elements often must be.
+  enum Style { Range, Edges, AllBits, GridSize };
   float lowFloat, highFloat;
   int lowInteger, highInteger;
   Style floats, integers;
@@ -41,7 +43,7 @@ static const Profile profiles[Inputs::numProfiles] = {
     {0.05f, 1, 1, 2, Profile::Range, Profile::Range, false, 1, 16},
     {0.05f, 1, 0, 0, Profile::Range, Profile::Range, false, 0, 16},
     {0.4f, 0.6f, 1, 1, Profile::Range, Profile::Range, false, 0, 16},
-    {0, 0.1f, 0, 1, Profile::Range, Profile::Range, true, 0, 4},
+    {0.1f, 1, 0, 0, Profile::Range, Profile::GridSize, false, 0, 1},
 };
 
 /// Independent sequences of numbers.
@@ -79,8 +81,11 @@ static double drawFloat(const Inputs &inputs, uint64_t random) {
   return value;
 }
 
-static uint64_t drawInteger(const Profile &profile, Scalar scalar,
+static uint64_t drawInteger(const Inputs &inputs, Scalar scalar,
                             uint64_t random) {
+  const Profile &profile = *inputs.profile;
+  if (profile.integers == Profile::GridSize)
+    return inputs.numInvocations;
   if (profile.integers == Profile::AllBits)
     return random;
   if (profile.integers == Profile::Edges) {
@@ -98,7 +103,7 @@ static uint64_t draw(const Inputs &inputs, Scalar scalar, uint64_t random) {
     return random & 1;
   if (scalar.isFloat())
     return scalar.encodeFloat(drawFloat(inputs, random));
-  return drawInteger(*inputs.profile, scalar, random);
+  return drawInteger(inputs, scalar, random);
 }
 
 /// Draws a stage value. Signedness may differ between the sides.
@@ -324,7 +329,7 @@ void Generator::fillImage(Memory &memory, unsigned index) const {
     if (isFloat)
       std::memcpy(&word, &unit, 4);
     else if (isTame || inputs.profile->integers != Profile::Range)
-      word = drawInteger(*inputs.profile, image.texel, random);
+      word = drawInteger(inputs, image.texel, random);
     std::memcpy(out + i * 4, &word, 4);
   }
 }
@@ -409,7 +414,7 @@ Error Generator::fillBuffer(unsigned index) {
 Error Generator::run() {
   chooseGrid();
   chooseSpecValues();
-  unsigned invocations = extent[0] * extent[1] * extent[2];
+  inputs.numInvocations = extent[0] * extent[1] * extent[2];
   unsigned numSamplers = 0;
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
     if (resource.owner != index) {
@@ -427,7 +432,8 @@ Error Generator::run() {
         memory.name += "[" + std::to_string(i) + "]";
       memory.type = resource.type;
       memory.runtimeLength =
-          (invocations + 16) * inputs.profile->elements + inputs.memory.size();
+          (inputs.numInvocations + 16) * inputs.profile->elements +
+          inputs.memory.size();
       if (resource.hasSampler())
         memory.addressMode = inputs.options.plainImages
                                  ? AddressMode::ClampToEdge

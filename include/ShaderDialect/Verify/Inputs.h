@@ -125,6 +125,7 @@ struct Inputs {
   /// The pixels of a fragment stage, or vertices by instances.
   unsigned width = 1, height = 1;
   unsigned firstVertex = 0, firstInstance = 0;
+  unsigned numInvocations = 1;
 };
 
 /// Whether a fragment input is drawn from the seed and not rasterised.

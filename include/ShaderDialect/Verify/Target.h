@@ -72,8 +72,14 @@ struct Outputs {
   /// For each output of the original: the translation has none like it.
   Bytes missing;
 
-  enum Fault : uint32_t { None, Trap, TimeOut, FloatToIntRange };
-  /// Why the run does not count. It goes on after `FloatToIntRange`.
+  enum Fault : uint32_t {
+    None,
+    Trap,
+    TimeOut,
+    FloatToIntRange,
+    DivergentBarrier
+  };
+  /// Why the run does not count. It goes on after the last two.
   Fault fault = None;
   std::string faultText;
 };

@@ -277,14 +277,14 @@ float Machine::getNoise() {
 }
 
 void Machine::fail(Outputs::Fault fault, StringRef text) {
-  bool goesOn = fault == Outputs::FloatToIntRange;
+  bool goesOn = fault >= Outputs::FloatToIntRange;
   Thread *thread = scheduler ? scheduler->getThread() : nullptr;
   if (thread && thread->isHelper && fault != Outputs::TimeOut) {
     if (!goesOn)
       scheduler->abandon();
     return;
   }
-  if (!goesOn || outputs.fault == Outputs::None) {
+  if (!goesOn || fault > outputs.fault) {
     outputs.fault = fault;
     outputs.faultText = text;
   }
@@ -294,7 +294,8 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
 
 void Machine::runThreads(std::vector<Thread> threads) {
   discards.clear();
-  scheduler->run(threads);
+  if (!scheduler->run(threads))
+    fail(Outputs::DivergentBarrier, "only some threads reach a barrier");
   for (const Thread &thread : threads)
     if (!interface.isCompute() && !thread.isHelper)
       outputs.finished[thread.position[1] * inputs.width + thread.position[0]] =

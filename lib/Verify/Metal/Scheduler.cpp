@@ -225,7 +225,7 @@ void Scheduler::runSubgroup(MutableArrayRef<Fiber> subgroup) {
   } while (resolveExchange(subgroup));
 }
 
-void Scheduler::run(MutableArrayRef<Thread> threads) {
+bool Scheduler::run(MutableArrayRef<Thread> threads) {
   std::vector<Fiber> fibers(threads.size());
   std::vector<MutableArrayRef<Fiber>> subgroups;
   for (size_t i = 0; i < threads.size(); ++i) {
@@ -236,6 +236,7 @@ void Scheduler::run(MutableArrayRef<Thread> threads) {
   }
   if (variation.kind == Variation::Reversed)
     std::reverse(subgroups.begin(), subgroups.end());
+  bool isUniform = true;
   for (bool isWaiting = true; std::exchange(isWaiting, false);) {
     for (MutableArrayRef<Fiber> subgroup : subgroups)
       runSubgroup(subgroup);
@@ -246,5 +247,9 @@ void Scheduler::run(MutableArrayRef<Thread> threads) {
       fiber.state = Fiber::Ready;
       isWaiting = true;
     }
+    isUniform &= !isWaiting || llvm::none_of(fibers, [](const Fiber &fiber) {
+      return fiber.state == Fiber::Done;
+    });
   }
+  return isUniform;
 }

@@ -68,7 +68,8 @@ public:
   Scheduler(const Scheduler &) = delete;
 
   /// Runs `threads`, which are sorted by index, to their ends.
-  void run(llvm::MutableArrayRef<Thread> threads);
+  /// Returns whether all of them reached each barrier.
+  bool run(llvm::MutableArrayRef<Thread> threads);
 
   /// These are for the running thread, if there is one. `frame` is the frame
   /// address of a function that the shader has called directly.

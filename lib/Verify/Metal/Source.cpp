@@ -234,7 +234,7 @@ void Source::parseFunction(size_t first, size_t open, bool isTemplate) {
   Function function{parseDeclaration(first, list)};
   function.isTemplate = isTemplate;
   function.open = open;
-  function.close = partners[open];
+  function.close = find(open + 1, {});
   for (StringRef stage : {"vertex", "fragment", "kernel", "object", "mesh"}) {
     if (StringRef(function.type).starts_with((stage + " ").str()) &&
         stage != "mesh" && stage != "object") {
@@ -249,7 +249,7 @@ void Source::parseFunction(size_t first, size_t open, bool isTemplate) {
     function.parameters.push_back(parseDeclaration(i, end));
     i = end + 1;
   }
-  functions.push_back(std::move(function));
+  ((*this)[open] == "{" ? functions : prototypes).push_back(std::move(function));
 }
 
 void Source::parseScope(size_t index, size_t end, Record *record) {
@@ -288,8 +288,8 @@ void Source::parseScope(size_t index, size_t end, Record *record) {
       (record ? record->members : globals)
           .push_back(parseDeclaration(first, stop));
       index = find(stop, {";"}) + 1;
-    } else if (hasBody && !record) {
-      parseFunction(first, stop, isTemplate);
+    } else if (!record) {
+ parseFunction(first, stop, isTemplate);
     }
   }
 }

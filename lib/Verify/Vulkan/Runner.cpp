@@ -332,10 +332,8 @@ void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
 }
 
 unsigned Runner::getIterationLimit(const Inputs &inputs) const {
-  unsigned share = kernelIterations;
-  for (unsigned i = 0; i < 3; ++i)
-    share /= inputs.workgroups[i] * interface.workgroupSize[i];
-  return std::min(share, maxIterations);
+  unsigned sharers = interface.isCompute() ? inputs.numInvocations : 1;
+  return std::min(kernelIterations / sharers, maxIterations);
 }
 
 void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
