@@ -210,6 +210,7 @@ Error Reflector::addResource(const Instruction &variable) {
                           ? unsizedDescriptorCount
                           : module.getNumParts(type->result);
   }
+  bool isLive = interface.live.contains(id);
   resource.type = type->result;
   resource.name = module.getName(id);
   if (resource.name.empty())
@@ -246,9 +247,16 @@ Error Reflector::addResource(const Instruction &variable) {
                     : (*type)[5] == 2                 ? Resource::StorageImage
                                                       : Resource::SampledImage;
   } else if (type->opcode == spv::OpTypeAccelerationStructureKHR) {
-    return makeError("acceleration structures are not run");
+    if (isLive)
+      return makeError("acceleration structures are not run");
   } else {
-    addSlots(interface.uniforms, variable);
+    if (isLive)
+      addSlots(interface.uniforms, variable);
+    return Error::success();
+  }
+  if (!isLive) {
+    resource.owner = interface.resources.size();
+    interface.unusedResources.push_back(std::move(resource));
     return Error::success();
   }
   if (resource.hasImage() && resource.image.texel.bits != 32)
@@ -353,9 +361,7 @@ Error Reflector::addVariable(const Instruction &variable, bool isListed) {
   case spv::StorageClassUniformConstant:
   case spv::StorageClassStorageBuffer:
   case spv::StorageClassPushConstant:
-    if (isLive)
-      return addResource(variable);
-    break;
+    return addResource(variable);
   default:
     break;
   }

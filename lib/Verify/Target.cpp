@@ -56,6 +56,13 @@ std::vector<std::string> Options::getCompilerValues(StringRef flag) const {
   return values;
 }
 
+unsigned Options::getCompilerNumber(StringRef flag, unsigned fallback) const {
+  unsigned number = fallback;
+  for (StringRef value : getCompilerValues(flag))
+    value.getAsInteger(0, number);
+  return number;
+}
+
 Outputs Outputs::getInitial(const Interface &interface, const Inputs &inputs) {
   Outputs outputs;
   for (const Memory &memory : inputs.memory)

@@ -119,6 +119,8 @@ struct Interface {
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
   /// The statically used resources, in the order of their declarations.
   std::vector<Resource> resources;
+  /// The others. Their `owner` counts the used ones that come before.
+  std::vector<Resource> unusedResources;
   std::vector<Slot> inputs, outputs;
   /// OpenGL's uniforms outside a block. A key's location is the variable's,
   /// and its component counts the variable's scalars.

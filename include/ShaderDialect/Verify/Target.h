@@ -41,6 +41,7 @@ struct Options {
   bool hasCompilerFlag(llvm::StringRef flag) const;
   /// Returns the values of `--flag VALUE`, `--flag=VALUE` or `-FVALUE`.
   std::vector<std::string> getCompilerValues(llvm::StringRef flag) const;
+  unsigned getCompilerNumber(llvm::StringRef flag, unsigned fallback) const;
 };
 
 /// An error that shows the translation to be wrong. Any other error makes a

@@ -37,8 +37,12 @@ static float computeLod(const __metal::sample_request &request,
   Gradients gradients = {std::to_array(request.dx), std::to_array(request.dy)};
   if (request.kind == __metal::lod_kind::implicit && machine.hasQuads()) {
     float quad[5][3];
-    machine.scheduler->exchange(4, request.coord, sizeof request.coord, quad,
-                                frame);
+    unsigned present = machine.scheduler->exchange(
+        4, request.coord, sizeof request.coord, quad, frame);
+    // Without the whole quad the level is undefined.
+    if (present != 0xf && machine.variation.kind == Variation::Rounding)
+      return machine.variation.index < 3 ? machine.variation.index
+                                         : 1 + 1.5f * machine.getNoise();
     // Vulkan allows one level for the quad, or one for each pixel.
     unsigned lane = machine.scheduler->getThread()->index % 4;
     if (machine.getNoise() <= 0)

@@ -54,7 +54,8 @@ Machine::Machine(const Program &program, const Interface &interface, Run run)
     llvm::copy(input.bytes, memory.back().begin());
     textures.emplace_back();
     if (input.isImage())
-      textures.back().emplace(input, memory.back().data());
+      textures.back().emplace(input, memory.back().data(),
+                              program.texelBufferWidth);
   }
   for (auto [input, bytes] : llvm::zip(inputs.memory, memory)) {
     for (auto [offset, target] : input.pointers) {

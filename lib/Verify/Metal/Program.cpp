@@ -20,9 +20,13 @@ using llvm::Expected;
 using llvm::formatv;
 using llvm::StringRef;
 
-constexpr unsigned sizeTableSlot = 25, viewMaskSlot = 24;
-/// Texture swizzles, dynamic offsets and the draw index.
-constexpr unsigned zeroSlots[] = {30, 23, 19};
+/// The buffers that a host adds: the option that moves each, and its slot.
+static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
+    {"--msl-swizzle-buffer-index", 30, Binding::Zeros},
+    {"--msl-buffer-size-buffer-index", 25, Binding::Sizes},
+    {"--msl-view-mask-buffer-index", 24, Binding::ViewMask},
+    {"--msl-dynamic-offsets-buffer-index", 23, Binding::Zeros},
+    {"--msl-draw-index-buffer-index", 19, Binding::Zeros}};
 constexpr unsigned maxArgumentBuffers = 8;
 
 namespace {
@@ -37,6 +41,7 @@ public:
 private:
   bool isInArgumentBuffer(const Resource &resource) const;
   void assign(int table, Binding::Kind kind, unsigned resource);
+  void skipUnused(unsigned usedBefore);
   void assignSlots();
 
   /// Emits the call that moves `value` through a new port.
@@ -87,11 +92,26 @@ void Binder::assign(int table, Binding::Kind kind, unsigned index) {
     program.bindings[{table, first + i}] = {kind, index, i};
 }
 
+/// Passes over the ids of the unused resources that an argument buffer keeps.
+void Binder::skipUnused(unsigned usedBefore) {
+  if (!options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
+    return;
+  for (const Resource &resource : interface.unusedResources) {
+    if (!isInArgumentBuffer(resource))
+      continue;
+    nextSlot[Program::Buffers] =
+        std::max(nextSlot[Program::Buffers], resource.set + 1);
+    if (resource.owner == usedBefore)
+      nextSlot[resource.set] +=
+          resource.count *
+          (resource.kind == Resource::CombinedImageSampler ? 2 : 1);
+  }
+}
+
 void Binder::assignSlots() {
-  program.bindings[{Program::Buffers, sizeTableSlot}] = {Binding::Sizes};
-  program.bindings[{Program::Buffers, viewMaskSlot}] = {Binding::ViewMask};
-  for (unsigned slot : zeroSlots)
-    program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
+  for (auto [flag, slot, kind] : auxiliaries)
+    program.bindings[{Program::Buffers,
+                      options.getCompilerNumber(flag, slot)}] = {kind};
   for (const Resource &resource : interface.resources)
     if (isInArgumentBuffer(resource))
       nextSlot[Program::Buffers] =
@@ -101,6 +121,7 @@ void Binder::assignSlots() {
       !StringRef(source.text).contains(".atomic_") ||
       StringRef(source.text).contains("spvImage2DAtomicCoord");
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
+    skipUnused(index);
     if (resource.owner != index ||
         (resource.kind == Resource::SubpassInput &&
          options.hasCompilerFlag("--msl-framebuffer-fetch")))
@@ -337,6 +358,8 @@ Expected<Program> Binder::run() {
   program.flipsY = options.hasCompilerFlag("--flip-vert-y");
   program.remapsDepth = options.hasCompilerFlag("--fixup-clipspace");
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
+  program.texelBufferWidth =
+      options.getCompilerNumber("--msl-texel-buffer-width", 4096);
   assignSlots();
   program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
   std::string call = ("::" + entry.name + "(").str();

@@ -82,6 +82,8 @@ struct Program {
   bool flipsY = false, remapsDepth = false;
   /// In an unsized array of buffers, each address is followed by a size.
   bool hasSizedDescriptors = false;
+  /// The width of the 2D texture that stands for a texel buffer.
+  unsigned texelBufferWidth = 0;
 };
 
 } // namespace mlir::shader::verify::metal

@@ -192,7 +192,8 @@ std::string Rewriter::applyEdits() const {
 }
 
 std::string Rewriter::run() {
-  for (const Function &function : llvm::concat<const Function>(source.functions, source.prototypes)) {
+  for (const Function &function :
+       llvm::concat<const Function>(source.functions, source.prototypes)) {
     for (auto [index, parameter] : llvm::enumerate(function.parameters)) {
       StringRef type = parameter.type;
       if (type.ends_with("&") && (type.starts_with("const thread ") ||

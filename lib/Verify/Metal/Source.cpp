@@ -249,7 +249,8 @@ void Source::parseFunction(size_t first, size_t open, bool isTemplate) {
     function.parameters.push_back(parseDeclaration(i, end));
     i = end + 1;
   }
-  ((*this)[open] == "{" ? functions : prototypes).push_back(std::move(function));
+  ((*this)[open] == "{" ? functions : prototypes)
+      .push_back(std::move(function));
 }
 
 void Source::parseScope(size_t index, size_t end, Record *record) {
@@ -289,7 +290,7 @@ void Source::parseScope(size_t index, size_t end, Record *record) {
           .push_back(parseDeclaration(first, stop));
       index = find(stop, {";"}) + 1;
     } else if (!record) {
- parseFunction(first, stop, isTemplate);
+      parseFunction(first, stop, isTemplate);
     }
   }
 }

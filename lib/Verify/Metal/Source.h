@@ -99,8 +99,8 @@ public:
   llvm::StringMap<Record> records;
   /// Those that are defined outside any struct.
   std::vector<Function> functions;
-/// Those that are only declared.
-std::vector<Function> prototypes;
+  /// Those that are only declared.
+  std::vector<Function> prototypes;
   std::vector<Declaration> globals;
 
 private:

@@ -15,9 +15,6 @@ using namespace mlir::shader::verify::metal;
 using __metal::texel_address;
 using llvm::ArrayRef;
 
-/// The width of the texture that stands for a texel buffer.
-constexpr unsigned texelBufferWidth = 4096;
-
 namespace {
 /// The axes of a direction that become s, t and the distance of a cube's face.
 struct Face {

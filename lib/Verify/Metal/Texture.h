@@ -18,8 +18,9 @@ using Gradients = std::array<std::array<float, 3>, 2>;
 /// What the handle of a texture points to.
 class Texture {
 public:
-  Texture(const Memory &memory, uint8_t *bytes)
-      : shape(memory.shape), type(memory.resource->image), bytes(bytes) {}
+  Texture(const Memory &memory, uint8_t *bytes, unsigned texelBufferWidth)
+      : shape(memory.shape), type(memory.resource->image), bytes(bytes),
+        texelBufferWidth(texelBufferWidth) {}
 
   /// Returns the texel at `address`, or nothing if that is out of range.
   llvm::MutableArrayRef<uint32_t>
@@ -44,6 +45,7 @@ private:
   const ImageShape &shape;
   const ImageType &type;
   uint8_t *bytes;
+  unsigned texelBufferWidth;
 };
 
 } // namespace mlir::shader::verify::metal

@@ -247,13 +247,11 @@ Expected<bool> metal::checkWithXcrun(const Source &source,
   std::string path = scratch.getPath("shader.metal");
   Command command = {*xcrun,  "-sdk",          isIOS ? "iphoneos" : "macosx",
                      "metal", "-fsyntax-only", path};
-  unsigned version;
-  for (StringRef value : options.getCompilerValues("--msl-version"))
-    if (!value.getAsInteger(10, version))
-      command.push_back(
-          llvm::formatv("-std={0}metal{1}.{2}",
-                        version >= 30000 ? "" : (isIOS ? "ios-" : "macos-"),
-                        version / 10000, version / 100 % 100));
+  if (unsigned version = options.getCompilerNumber("--msl-version", 0))
+    command.push_back(
+        llvm::formatv("-std={0}metal{1}.{2}",
+                      version >= 30000 ? "" : (isIOS ? "ios-" : "macos-"),
+                      version / 10000, version / 100 % 100));
   if (Error error = writeFile(path, source.text))
     return error;
   if (Error error = diagnose(source, path, runProcess(command)))
