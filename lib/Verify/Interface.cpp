@@ -133,6 +133,8 @@ void Reflector::scanFunction(Id function) {
         (isAtomic(op->opcode) && op->opcode != spv::OpAtomicLoad))
       noteWrite((*op)[0]);
     interface.writesMemory |= op->opcode == spv::OpImageWrite;
+    interface.kills |=
+        op->opcode == spv::OpKill || op->opcode == spv::OpTerminateInvocation;
     interface.numBarriers += op->opcode == spv::OpControlBarrier &&
                              module.evaluate((*op)[0]) == spv::ScopeWorkgroup;
     if (isComparison(op->opcode))

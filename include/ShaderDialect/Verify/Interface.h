@@ -130,6 +130,8 @@ struct Interface {
   llvm::DenseSet<Id> live;
   /// The control barriers in those functions.
   unsigned numBarriers = 0;
+  /// It can end a fragment outright, after which derivatives are undefined.
+  bool kills = false;
   bool writesMemory = false;
   bool writesOutputs = false;
   bool hasUninitializedWorkgroupMemory = false;

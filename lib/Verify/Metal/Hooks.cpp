@@ -27,9 +27,10 @@ static const Texture &getTexture(__metal::handle handle) {
   return *reinterpret_cast<const Texture *>(handle);
 }
 
-/// Returns the level of detail before it is clamped.
-static float computeLod(const __metal::sample_request &request,
-                        const void *frame) {
+/// Returns the level of detail before it is clamped. While rounding is varied,
+/// returns nothing if it is undefined because part of the quad is absent.
+static std::optional<float> computeLod(const __metal::sample_request &request,
+                                       const void *frame) {
   Machine &machine = getMachine();
   const Texture &texture = getTexture(request.texture);
   if (request.kind == __metal::lod_kind::level || request.gathered >= 0)
@@ -39,10 +40,9 @@ static float computeLod(const __metal::sample_request &request,
     float quad[5][3];
     unsigned present = machine.scheduler->exchange(
         4, request.coord, sizeof request.coord, quad, frame);
-    // Without the whole quad the level is undefined.
+
     if (present != 0xf && machine.variation.kind == Variation::Rounding)
-      return machine.variation.index < 3 ? machine.variation.index
-                                         : 1 + 1.5f * machine.getNoise();
+      return std::nullopt;
     // Vulkan allows one level for the quad, or one for each pixel.
     unsigned lane = machine.scheduler->getThread()->index % 4;
     if (machine.getNoise() <= 0)
@@ -100,6 +100,12 @@ void __metal_barrier(bool wholeThreadgroup) {
     getMachine().scheduler->waitForSubgroup(__builtin_frame_address(0));
 }
 
+void __metal_converge() {
+  if (getMachine().needsConvergence())
+    getMachine().scheduler->exchange(1, "", 0, nullptr,
+                                     __builtin_frame_address(0));
+}
+
 unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
                           void *all) {
   return getMachine().scheduler->exchange(lanes, mine, size, all,
@@ -132,15 +138,23 @@ void __metal_sample(const sample_request *request, void *result) {
   AddressMode mode = request->sampler
                          ? static_cast<AddressMode>(request->sampler - 1)
                          : AddressMode::ClampToEdge;
-  float lod = std::fmax(computeLod(*request, __builtin_frame_address(0)),
-                        request->min_lod);
-  Words texel = getTexture(request->texture)
-                    .sample(*request, mode, lod, {nudge(), nudge(), nudge()});
+  std::optional<float> lod = computeLod(*request, __builtin_frame_address(0));
+  // Lavapipe does not always apply a minimum level.
+  if (lod && getMachine().getNoise() <= 0)
+    lod = std::fmax(*lod, request->min_lod);
+  Words texel;
+  if (lod)
+    texel = getTexture(request->texture)
+                .sample(*request, mode, *lod, {nudge(), nudge(), nudge()});
+  else
+    for (uint32_t &channel : texel)
+      channel = llvm::bit_cast<uint32_t>(0.5f + getMachine().getNoise());
   std::memcpy(result, texel.data(), sizeof texel);
 }
 
 float __metal_lod(const sample_request *request, bool clamped) {
-  float lod = computeLod(*request, __builtin_frame_address(0));
+  float lod = computeLod(*request, __builtin_frame_address(0))
+                  .value_or(9 * getMachine().getNoise());
   float last =
       getTexture(request->texture).query(texture_property::levels, 0) - 1;
   // With nearest filtering, the level that is used is a whole one.

@@ -263,7 +263,8 @@ void Machine::discard() {
   Thread &thread = *scheduler->getThread();
   if (!std::exchange(thread.isHelper, true))
     stores.enter(thread);
-  if (++discards[&thread] > maxDiscards)
+  if (++discards[&thread] > maxDiscards ||
+      (interface.kills && variation.kind == Variation::Rounding))
     scheduler->abandon();
 }
 

@@ -33,6 +33,12 @@ public:
   uint8_t *getThreadgroupMemory(int id, size_t size);
   void discard();
   bool hasQuads() const { return interface.isFragment(); }
+  /// Meeting after each iteration is slow. Derivatives need it only to be seen
+  /// as undefined.
+  bool needsConvergence() const {
+    return scheduler && (program.usesGroups ||
+                         (hasQuads() && variation.kind == Variation::Rounding));
+  }
   /// Returns 0, or while rounding is varied a number between -1 and 1.
   float getNoise();
   /// Notes undefined behaviour. Returns only if the run can go on.

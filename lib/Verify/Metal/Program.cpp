@@ -360,6 +360,9 @@ Expected<Program> Binder::run() {
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
   program.texelBufferWidth =
       options.getCompilerNumber("--msl-texel-buffer-width", 4096);
+  program.usesGroups = llvm::any_of(source.tokens, [](StringRef token) {
+    return token.starts_with("simd_") || token.starts_with("quad_");
+  });
   assignSlots();
   program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
   std::string call = ("::" + entry.name + "(").str();

@@ -82,6 +82,8 @@ struct Program {
   bool flipsY = false, remapsDepth = false;
   /// In an unsized array of buffers, each address is followed by a size.
   bool hasSizedDescriptors = false;
+  /// It calls SIMD-group or quad functions.
+  bool usesGroups = false;
   /// The width of the 2D texture that stands for a texel buffer.
   unsigned texelBufferWidth = 0;
 };

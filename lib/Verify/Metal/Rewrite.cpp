@@ -2,7 +2,8 @@
 //
 // Patches what the stand-in library's macros cannot: attributes, stage
 // keywords, function constants, threadgroup variables, and two corners in which
-// clang's address spaces are stricter than Metal's.
+// clang's address spaces are stricter than Metal's. Loops get a point
+// at which lanes reconverge.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,6 +45,7 @@ private:
   void rewriteThreadgroupVariable(size_t token);
   void rewriteConditional(size_t token);
   void rewriteCall(size_t token);
+  void rewriteLoop(size_t token);
   void rewriteToken(size_t token, unsigned depth);
   std::string applyEdits() const;
 
@@ -129,6 +131,23 @@ void Rewriter::rewriteCall(size_t token) {
   }
 }
 
+/// Adds a call after each iteration, in code that lies after the loop's body.
+void Rewriter::rewriteLoop(size_t token) {
+  const std::string call = "::__metal::__metal_converge()";
+  size_t close = source.find(token + 2, {});
+  if (source[token] == "for") {
+    size_t second = source.find(source.find(token + 2, {";"}) + 1, {";"});
+    if (second < close)
+      replace(second, "; " + call + (second + 1 == close ? "" : ","));
+  } else if (source[close + 1] == ";") {
+    replace(token + 1, "(" + call + ",");
+  } else {
+    replace(token, "for");
+    replace(token + 1, "(;");
+    replace(close, "; " + call + ")");
+  }
+}
+
 static bool isPlainFloatLiteral(StringRef token) {
   return (llvm::isDigit(token[0]) || (token[0] == '.' && token.size() > 1)) &&
          token.find_first_not_of("0123456789.eE+-") == StringRef::npos &&
@@ -161,6 +180,8 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
   } else if (token == "threadgroup" && depth &&
              llvm::is_contained({";", "{", "}", "volatile"}, before)) {
     rewriteThreadgroupVariable(i);
+  } else if (after == "(" && (token == "for" || token == "while")) {
+    rewriteLoop(i);
   } else if (after == "(" && before != "." && (depth || before == "=")) {
     rewriteCall(i);
   }

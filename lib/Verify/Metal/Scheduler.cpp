@@ -205,9 +205,9 @@ bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
       met.push_back(&fiber);
   }
   for (Fiber *fiber : met) {
-    if (fiber->lanes)
+    if (fiber->all)
       deliver(*fiber, met);
-    else
+    else if (!fiber->lanes)
       stores.commit(*fiber->thread);
     fiber->state = Fiber::Ready;
   }

@@ -76,6 +76,7 @@ public:
   Thread *getThread() const { return current ? current->thread : nullptr; }
   void waitAtBarrier();
   void waitForSubgroup(const void *frame);
+  /// Without `all` it only waits; with no `lanes` stores become visible too.
   unsigned exchange(unsigned lanes, const void *mine, size_t size, void *all,
                     const void *frame);
   [[noreturn]] void abandon();

@@ -230,6 +230,27 @@ void UndefinedValues::checkDivision(Instruction &op) {
   record(isBad, divisor.lanes, IntegerDivision);
 }
 
+void UndefinedValues::findLoopExits(const Instruction &function) {
+  loopExits.clear();
+  llvm::SmallVector<Id> merges;
+  Id block = 0;
+  for (const Instruction *op = &function; op->opcode != spv::OpFunctionEnd;
+       ++op) {
+    if (op->opcode == spv::OpLabel) {
+      block = op->result;
+      llvm::erase(merges, block);
+    } else if (op->opcode == spv::OpLoopMerge) {
+      merges.push_back((*op)[0]);
+      loopExits.insert((*op)[0]);
+    } else if (!merges.empty() &&
+               (op->opcode == spv::OpReturn ||
+                op->opcode == spv::OpReturnValue ||
+                (op->opcode == spv::OpBranch && (*op)[0] == merges.back()))) {
+      loopExits.insert(block);
+    }
+  }
+}
+
 /// Makes `branch`, if it can leave a loop, do so once the limit is passed.
 void UndefinedValues::limitLoop(Instruction &branch) {
   bool leavesIfTrue = loopExits.contains(branch[1]);
@@ -375,6 +396,7 @@ void UndefinedValues::append(Instruction op) {
   if (op.opcode == spv::OpFunction) {
     startFunction();
     opening = &module.get(op.result);
+    findLoopExits(*opening);
   } else if (opening && op.opcode != spv::OpFunctionParameter &&
              op.opcode != spv::OpLabel && op.opcode != spv::OpVariable) {
     poisonLocals(*std::exchange(opening, nullptr));
@@ -393,7 +415,7 @@ void UndefinedValues::append(Instruction op) {
   } else if (op.opcode == spv::OpBranchConditional) {
     limitLoop(op);
   } else if (op.opcode == spv::OpLoopMerge) {
-    loopExits.insert(op[0]);
+
     Id word = editor.getWordType();
     Id old = editor.emit(spv::OpLoad, word, {iterations});
     Id next = editor.emit(spv::OpIAdd, word, {old, editor.getWord(1)});

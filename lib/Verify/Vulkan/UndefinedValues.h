@@ -58,6 +58,7 @@ private:
   void checkIndices(Instruction &chain);
   Id checkIndex(Id index, Id length);
   void checkDivision(Instruction &op);
+  void findLoopExits(const Instruction &function);
   void limitLoop(Instruction &branch);
   Id testConversion(const Instruction &op);
   Id testExtended(const Instruction &op, unsigned &lanes);
@@ -72,6 +73,7 @@ private:
   /// OpUndef, and the length behind each pointer to a runtime array.
   llvm::DenseMap<std::pair<Id, unsigned>, Id> poisons;
   llvm::DenseMap<Id, Id> undefs, lengths;
+  /// The merge blocks of loops, and the blocks that only lead to one or return.
   llvm::DenseSet<Id> loopExits;
 };
 

@@ -52,6 +52,8 @@ bool __metal_function_constant(unsigned index, void *value, unsigned long size);
 void __metal_trap(const char *what, const char *file, unsigned line);
 
 void __metal_barrier(bool whole_threadgroup);
+/// Ends an iteration of a loop, where the lanes that diverged in it meet again.
+void __metal_converge();
 /// Waits for the threads that reach the same call in a group of `lanes`, and
 /// returns their mask. `all` receives a value for each lane, and one more for
 /// any lane outside the group.
