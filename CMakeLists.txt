@@ -25,4 +25,7 @@ include(AddShader)
 add_subdirectory(include/ShaderDialect)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(benchmarks)
 add_subdirectory(test)
+
+include(Install)

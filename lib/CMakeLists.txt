@@ -1,3 +1,4 @@
+add_subdirectory(CAPI)
 add_subdirectory(Conversion/GPUToShader)
 add_subdirectory(Conversion/SPIRVToShader)
 add_subdirectory(Conversion/ShaderToSPIRV)

@@ -13,6 +13,7 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.hpp>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -116,6 +117,15 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
       &block, context, file);
 }
 
+/// Of a module that the importer has accepted.
+static uint32_t findSourceLanguage(ArrayRef<uint32_t> words) {
+  for (size_t at = 5; at + 1 < words.size();
+       at += words[at] >> spv::WordCountShift)
+    if ((words[at] & spv::OpCodeMask) == spv::OpSource)
+      return words[at + 1];
+  return spv::SourceLanguageUnknown;
+}
+
 OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
                                   Result &result) {
   auto file = [&] { return FileLineColLoc::get(context, name, 0, 0); };
@@ -139,5 +149,8 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
   OwningOpRef<ModuleOp> module = importSPIRV(words, context);
   if (module && options.validate && failed(validate(file())))
     return nullptr;
+  if (module && options.reflect)
+    module.get()->setAttr(kSourceLanguage, Builder(context).getI32IntegerAttr(
+                                               findSourceLanguage(words)));
   return module;
 }

@@ -1,7 +1,3 @@
-find_package(SPIRV-Tools-opt REQUIRED CONFIG)
-find_package(SPIRV-Tools-link REQUIRED CONFIG)
-find_package(glslang REQUIRED CONFIG)
-
 add_shader_library(ShaderFrontend GLSL.cpp
   PCH LLVM
   LINK LLVMSupport glslang::SPIRV glslang::glslang

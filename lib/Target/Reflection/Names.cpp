@@ -4,6 +4,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <spirv/unified1/spirv.hpp>
+
 using namespace mlir;
 using namespace mlir::shader;
 
@@ -129,14 +131,28 @@ StringRef shader::getResourceKind(ResourceOp resource) {
       .Default([](Type) { return ""; });
 }
 
-std::string shader::getReflectedName(VariableOpInterface variable) {
+ReflectedNames::ReflectedNames(ModuleOp module) {
+  auto stated = module->getAttrOfType<IntegerAttr>(kSourceLanguage);
+  uint64_t language = stated ? stated.getValue().getLimitedValue() : 0;
+  buffersShareTypes = language == spv::SourceLanguageHLSL;
+  if (buffersShareTypes || language == spv::SourceLanguageGLSL ||
+      language == spv::SourceLanguageESSL)
+    return;
+  DenseSet<Type> seen;
+  for (auto resource : module.getOps<ResourceOp>())
+    if (resource.getSpace() == Space::Storage)
+      buffersShareTypes |= !seen.insert(stripArrays(resource.getType())).second;
+}
+
+std::string ReflectedNames::get(VariableOpInterface variable) const {
   auto id = variable->getAttrOfType<IntegerAttr>("id");
   std::string number =
       "_" + llvm::utostr(id ? id.getValue().getZExtValue() : 0);
   StringRef own = variable.getSourceName();
   auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
   if (!block || !block.getIsBlock() ||
-      variable.getSpace() == Space::PushConstant)
+      variable.getSpace() == Space::PushConstant ||
+      (variable.getSpace() == Space::Storage && buffersShareTypes))
     return own.empty() ? number : own.str();
   if (!block.getSourceName().empty())
     return block.getSourceName().str();

@@ -120,7 +120,7 @@ json::Object shader::reflectEntryPoint(EntryPointOp entry) {
 namespace {
 class Reflector {
 public:
-  explicit Reflector(ModuleOp module) : module(module) {}
+  explicit Reflector(ModuleOp module) : module(module), names(module) {}
   json::Object run(EntryPointOp entry);
 
 private:
@@ -135,6 +135,7 @@ private:
   std::string getTypeName(Type type);
 
   ModuleOp module;
+  ReflectedNames names;
   json::Object document;
   DenseMap<StringAttr, uint32_t> constantIds;
   /// Structs that were written in MLIR have no id until they get one here.
@@ -253,7 +254,7 @@ void Reflector::addTypes() {
 
 json::Object Reflector::describeVariable(VariableOpInterface variable) {
   json::Object item{{"type", getTypeName(variable.getType())},
-                    {"name", toJSONString(getReflectedName(variable))}};
+                    {"name", toJSONString(names.get(variable))}};
   addArrayShape(item, variable.getType());
   return item;
 }
@@ -285,18 +286,17 @@ void Reflector::addInterface(EntryPointOp entry) {
   }
 }
 
-/// Adds the qualifiers of a storage buffer, and those that all members have.
-static void addQualifiers(json::Object &item, Qualifiers qualifiers,
-                          StructType block) {
-  for (Qualifiers qualifier :
-       {Qualifiers::WriteOnly, Qualifiers::ReadOnly, Qualifiers::Restrict,
-        Qualifiers::Coherent, Qualifiers::Volatile}) {
-    auto has = [&](const StructMember &member) {
-      return bitEnumContainsAny(qualifiers | member.qualifiers, qualifier);
-    };
-    if (block.size() && llvm::all_of(block.getMembers(), has))
-      item[stringifyQualifiers(qualifier)] = true;
+/// Those of the variable, and those that all members of a storage block have.
+static Qualifiers getQualifiers(ResourceOp resource) {
+  Type element = stripArrays(resource.getType());
+  Qualifiers shared = Qualifiers::None;
+  if (auto block = dyn_cast<StructType>(element);
+      block && block.size() && resource.getSpace() == Space::Storage) {
+    shared = block.getMember(0).qualifiers;
+    for (const StructMember &member : block.getMembers())
+      shared = shared & member.qualifiers;
   }
+  return resource.getQualifiers() | shared;
 }
 
 void Reflector::addResource(ResourceOp resource) {
@@ -310,8 +310,11 @@ void Reflector::addResource(ResourceOp resource) {
     item["push_constant"] = true;
   else if (block)
     item["block_size"] = getDeclaredSize(block);
-  if (block && resource.getSpace() == Space::Storage)
-    addQualifiers(item, resource.getQualifiers(), block);
+  for (Qualifiers qualifier :
+       {Qualifiers::WriteOnly, Qualifiers::ReadOnly, Qualifiers::Restrict,
+        Qualifiers::Coherent, Qualifiers::Volatile})
+    if (bitEnumContainsAny(getQualifiers(resource), qualifier))
+      item[stringifyQualifiers(qualifier)] = true;
   for (auto [key, number] :
        {std::pair{"location", resource.getLocation()},
         {"set", resource.getSet()},

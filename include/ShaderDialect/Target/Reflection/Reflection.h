@@ -23,10 +23,22 @@ llvm::json::Object reflectSpecConstant(SpecConstantOp constant);
 /// The key of the list that holds `resource` in `reflectModule`, such as
 /// `ubos`; empty for OpenGL's loose uniforms.
 StringRef getResourceKind(ResourceOp resource);
-/// What `reflectModule` calls `variable`.
-std::string getReflectedName(VariableOpInterface variable);
 /// GLSL's name for a type without its arrays, or `_<id>` for a struct.
 std::string getReflectedType(Type type);
+
+/// On a module, the number that its `OpSource` gave the source language.
+constexpr StringLiteral kSourceLanguage = "reflection.source_language";
+
+/// What `reflectModule` calls variables. A block goes by the name of its type,
+/// but in HLSL, where buffers share types, a storage buffer goes by its own.
+class ReflectedNames {
+public:
+  explicit ReflectedNames(ModuleOp module);
+  std::string get(VariableOpInterface variable) const;
+
+private:
+  bool buffersShareTypes = false;
+};
 
 /// `text` as a JSON string, with invalid UTF-8 replaced.
 llvm::json::Value toJSONString(StringRef text);

@@ -1,0 +1,196 @@
+"""Times shader-cross and its library beside SPIRV-Cross, and on ever larger inputs.
+
+Each folder's .spv modules that both translate are measured. A time is the best of several
+rounds, in which the two take turns.
+"""
+
+import argparse
+import html
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from scaling_inputs import INPUTS
+from shader_files import find_shaders, find_tool
+
+VERSION = "30000"
+TO_MSL = ["--msl", "--msl-version", VERSION]
+Command = list[str]
+
+
+class Cost(NamedTuple):
+    elapsed: float
+    processor: float
+
+
+class Row(NamedTuple):
+    title: str
+    ours: float
+    other: float
+
+
+def run_all(commands: list[Command], at_once: int = 1) -> Cost:
+    """Starts processes as directly as Python can, since they take only milliseconds."""
+    silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_WRONLY, 0) for fd in (1, 2)]
+    waiting, running, processor = commands[::-1], 0, 0.0
+    start = time.perf_counter()
+    while waiting or running:
+        if waiting and running < at_once:
+            command = waiting.pop()
+            os.posix_spawn(command[0], command, {"LC_ALL": "C"}, file_actions=silence)
+            running += 1
+            continue
+        _, status, usage = os.wait3(0)
+        if status:
+            raise SystemExit(f"{commands[0][0]} failed on a module that it translated before")
+        running -= 1
+        processor += usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, processor)
+
+
+def get_output_size(tool: str, path: Path) -> int | None:
+    result = subprocess.run([tool, path, *TO_MSL], capture_output=True)
+    return None if result.returncode else len(result.stdout)
+
+
+def time_in_process(paths: list[str], rounds: int) -> Row:
+    lines = subprocess.check_output([find_tool("shader-bench"), str(rounds), VERSION],
+                                    input="\n".join(paths), text=True).splitlines()
+    ours, theirs = zip(*(map(float, line.split()) for line in lines))
+    return Row("in process, processor time", min(ours), min(theirs))
+
+
+def time_processes(paths: list[str], rounds: int) -> list[Row]:
+    ours, theirs = ([[tool, path, *TO_MSL] for path in paths]
+                    for tool in map(find_tool, ("shader-cross", "spirv-cross")))
+    own, other = zip(*((run_all(ours), run_all(theirs)) for _ in range(rounds)))
+    return [Row("a process for each file", min(own).elapsed, min(other).elapsed),
+            Row("the same, processor time", min(cost.processor for cost in own),
+                min(cost.processor for cost in other))]
+
+
+def time_batches(paths: list[str], rounds: int, scratch: Path) -> list[Row]:
+    # A batch needs inputs with different names.
+    inputs = [str(shutil.copy(path, scratch / f"{i}.spv")) for i, path in enumerate(paths)]
+    output = scratch / "output"
+
+    def time_writing(commands: list[Command], at_once: int = 1) -> float:
+        output.mkdir()
+        elapsed = run_all(commands, at_once).elapsed
+        shutil.rmtree(output)
+        return elapsed
+
+    batch = [find_tool("shader-cross"), *inputs, *TO_MSL, "--output-dir", str(output), "-j"]
+    peer = find_tool("spirv-cross")
+    singles = [[peer, path, *TO_MSL, "--output", f"{output}/{i}.metal"]
+               for i, path in enumerate(inputs)]
+    times = [(time_writing([batch + ["1"]]), time_writing([batch + ["2"]]),
+              time_writing(singles, 2)) for _ in range(rounds)]
+    one, two, theirs = (min(row[i] for row in times) for i in range(3))
+    return [Row("one batch with -j 2, against two processes at a time", two, theirs),
+            Row("-j 2, against our own -j 1", two, one)]
+
+
+def measure_folder(folder: Path, rounds: int, scratch: Path) -> list[Row]:
+    tools = [find_tool("shader-cross"), find_tool("spirv-cross")]
+    found = find_shaders([folder], {".spv"})
+    paths, our_bytes, their_bytes = [], 0, 0
+    for path in found:
+        ours, theirs = (get_output_size(tool, path) for tool in tools)
+        if ours and theirs:
+            paths.append(str(path))
+            our_bytes, their_bytes = our_bytes + ours, their_bytes + theirs
+    print(f"\n{folder}: both translate {len(paths)} of {len(found)} modules\n")
+    if not paths:
+        return []
+
+    rows = [time_in_process(paths, rounds), *time_processes(paths, rounds),
+            *time_batches(paths, rounds, scratch)]
+    print("| Milliseconds for each module | Ours | Other | Times as fast |\n|---|---:|---:|---:|")
+    for row in rows:
+        print(f"| {row.title} | {1000 * row.ours / len(paths):.3f} "
+              f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |")
+    print(f"\nOur MSL has {our_bytes:,} bytes, and SPIRV-Cross's {their_bytes:,}.", flush=True)
+    return [rows[i]._replace(title=f"{folder.name}: {rows[i].title}") for i in (0, 1, 3)]
+
+
+def measure_growth(command: Command, rounds: int) -> tuple[float, float] | None:
+    """Processor seconds and peak megabytes, or nothing if the module is refused."""
+    # A child of this process would count Python's memory as its own.
+    result = subprocess.run([find_tool("time"), "-f", "%M", *command], text=True,
+                            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if result.returncode:
+        return None
+    return (min(run_all([command]).processor for _ in range(rounds)),
+            int(result.stderr.split()[-1]) / 1024)
+
+
+def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
+    small, large = (measure_growth([*command, str(path)], rounds) for path in modules)
+    if not small or not large:
+        return "refused" if not small else "refused at 10×"
+    return (f"{large[0] / small[0]:.1f}× ({large[0]:.2f} s), "
+            f"{large[1] / small[1]:.1f}× ({large[1]:.0f} MB)")
+
+
+def measure_scaling(rounds: int, with_peer: bool, scratch: Path) -> None:
+    targets = {"MSL": "--msl", "SkSL": "--sksl", "SPIR-V": "--emit-spirv"}
+    columns = {name: [find_tool("shader-cross"), flag] for name, flag in targets.items()}
+    if with_peer:
+        columns["SPIRV-Cross, MSL"] = [find_tool("spirv-cross"), *TO_MSL]
+    print("\nProcessor time and peak memory for ten times the input\n")
+    print(f"| From | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+    for name, (generate, size) in INPUTS.items():
+        modules = [scratch / "small.spv", scratch / "large.spv"]
+        for path, count in zip(modules, (size, 10 * size)):
+            subprocess.run([find_tool("spirv-as"), "--target-env", "spv1.3", "-", "-o", path],
+                           input=generate(count), text=True, check=True)
+        cells = [describe_growth(modules, command, rounds) for command in columns.values()]
+        print(f"| {size:,} {name} | {' | '.join(cells)} |", flush=True)
+
+
+def draw_chart(rows: list[Row]) -> str:
+    """A bar for each ratio, with a line where both are equally fast."""
+    left, bottom = 440, 30 + 24 * len(rows)
+    scale = 300 / max(1, *(row.other / row.ours for row in rows))
+    parts = ['<rect width="100%" height="100%" fill="white"/>',
+             f'<text x="{left}" y="18" font-weight="bold">Times as fast as SPIRV-Cross</text>']
+    for i, row in enumerate(rows):
+        ratio, top = row.other / row.ours, 30 + 24 * i
+        parts += [f'<text x="{left - 8}" y="{top + 13}" text-anchor="end">'
+                  f'{html.escape(row.title)}</text>',
+                  f'<rect x="{left}" y="{top}" width="{ratio * scale:.0f}" height="18" '
+                  'fill="#3b78b5"/>',
+                  f'<text x="{left + max(ratio, 1) * scale + 6:.0f}" y="{top + 13}">'
+                  f'{ratio:.2f}×</text>']
+    parts += [f'<path d="M{left + scale:.0f} 26V{bottom}" stroke="black" stroke-dasharray="3"/>',
+              f'<text x="{left + scale:.0f}" y="{bottom + 14}" text-anchor="middle">1×</text>']
+    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="800" height="{bottom + 24}" '
+            'font-family="sans-serif" font-size="12">\n' + "\n".join(parts) + "\n</svg>\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("folders", type=Path, nargs="*", metavar="FOLDER")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-scaling", action="store_true", help="leave out the large inputs")
+    parser.add_argument("--scale-peer", action="store_true",
+                        help="give SPIRV-Cross the large inputs too, which takes many minutes")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the ratios")
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [row for folder in arguments.folders
+                for row in measure_folder(folder, arguments.rounds, Path(scratch))]
+        if not arguments.no_scaling:
+            measure_scaling(arguments.rounds, arguments.scale_peer, Path(scratch))
+    if arguments.chart and rows:
+        arguments.chart.write_text(draw_chart(rows), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+# cmake -S . -B build -DCMAKE_PREFIX_PATH=<where ShaderDialect is installed>
+cmake_minimum_required(VERSION 3.21)
+project(MoveSet C CXX)
+
+find_package(ShaderDialect REQUIRED COMPONENTS MLIR)
+
+add_executable(move-set-opt MoveSet.cpp)
+target_link_libraries(move-set-opt PRIVATE
+  ShaderDialect::ShaderInitAll MLIROptLib)
+target_link_options(move-set-opt PRIVATE
+  $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections>)

@@ -1,0 +1,14 @@
+add_shader_library(ShaderCAPI CAPI.cpp PCH LLVM LINK ShaderDriver)
+
+# It exports the C API alone, so it can share a process with another LLVM.
+add_library(shader-dialect SHARED $<TARGET_OBJECTS:ShaderCAPI>)
+target_link_libraries(shader-dialect PRIVATE ShaderDriver)
+set_target_properties(shader-dialect PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR})
+if(APPLE)
+  target_link_options(shader-dialect PRIVATE LINKER:-exported_symbol,_sd*)
+else()
+  target_link_options(shader-dialect PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
