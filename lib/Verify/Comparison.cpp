@@ -49,7 +49,7 @@ struct Trial {
   std::vector<Place> written, mismatches;
   std::optional<Place> race;
   unsigned numSensitive = 0;
-  bool isDropped = false;
+  bool hasTranslated = false, isDropped = false;
 };
 
 class Comparison {
@@ -130,13 +130,16 @@ Error Comparison::applyPoison(Trial &trial, unsigned poison) {
 }
 
 void Comparison::findWritten(Trial &trial) const {
+  trial.written.clear();
   Outputs initial = Outputs::getInitial(shader.interface, trial.inputs);
   initial.finished = trial.original.finished;
   llvm::fill(initial.missing, 1);
   for (const Place &place : trial.values.findChanges(initial, trial.original)) {
     // Vulkan lets a driver assume that no infinity or NaN occurs.
     if (place.scalar.isFloat() &&
-        !std::isfinite(place.readNumber(trial.original))) {
+        !std::isfinite(place.readNumber(trial.original)) &&
+        trial.hasTranslated &&
+        !trial.values.agree(place, trial.original, trial.translated)) {
       if (trial.ignored.insert(place.getKey()).second)
         trial.undefined.push_back(place);
     } else if (!trial.ignored.contains(place.getKey())) {
@@ -202,6 +205,8 @@ Error Comparison::runTranslation() {
   auto next = results.begin();
   for (Trial &trial : trials) {
     trial.translated = std::move(*next++);
+    trial.hasTranslated = !stopsRun(trial.translated);
+    findWritten(trial);
     if (mayRace && !stopsRun(trial.translated))
       findRace(trial, *next);
     next += mayRace;

@@ -8,6 +8,7 @@
 #include "ShaderDialect/Verify/Inputs.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
@@ -155,6 +156,34 @@ Plane Inputs::getVarying(const SlotKey &key, Scalar scalar,
   double dy = (drawFloat(*this, mix(random + 2)) - base) * slope;
   return {llvm::bit_cast<uint32_t>(float(snap(base))), float(snap(dx)),
           float(snap(dy))};
+}
+
+/// Moves each pointer in `buffer` from one set of addresses to another.
+static void movePointers(const Inputs &inputs,
+                         llvm::MutableArrayRef<uint8_t> buffer,
+                         llvm::function_ref<uint64_t(unsigned)> from,
+                         llvm::function_ref<uint64_t(unsigned)> to) {
+  for (auto [index, pointee] : llvm::enumerate(inputs.memory)) {
+    for (size_t at = 0; !pointee.resource && at + 8 <= buffer.size(); at += 4) {
+      uint64_t offset =
+          llvm::support::endian::read64le(&buffer[at]) - from(index);
+      if (offset < pointee.bytes.size())
+        llvm::support::endian::write64le(&buffer[at], to(index) + offset);
+    }
+  }
+}
+
+void Inputs::localizePointers(llvm::MutableArrayRef<uint8_t> buffer,
+                              llvm::ArrayRef<uint64_t> addresses) const {
+  movePointers(*this, buffer, getPortableAddress,
+               [&](unsigned index) { return addresses[index]; });
+}
+
+void Inputs::restorePointers(llvm::MutableArrayRef<uint8_t> buffer,
+                             llvm::ArrayRef<uint64_t> addresses) const {
+  movePointers(
+      *this, buffer, [&](unsigned index) { return addresses[index]; },
+      getPortableAddress);
 }
 
 uint32_t Plane::at(float x, float y) const {
@@ -380,7 +409,8 @@ Error Generator::fillBuffer(unsigned index) {
   auto addType = [&](Id type) {
     uint64_t size = forEachField(
         module, type, memory.runtimeLength,
-        [&](Field field, const llvm::Twine &) { fields.push_back(field); });
+        [&](Field field, const llvm::Twine &) { fields.push_back(field); },
+        interface.castPointee);
     memory.size = std::max<size_t>({memory.size, size, 4});
   };
   addType(memory.type);
@@ -399,9 +429,9 @@ Error Generator::fillBuffer(unsigned index) {
   for (const Field &field : memory.fields) {
     uint64_t value = mix(stream + field.offset);
     if (field.scalar.kind == Scalar::Address) {
-      value = 0;
-      memory.pointers.push_back(
-          {field.offset, getPointee(module.get(field.type)[1])});
+      const Instruction &type = module.get(field.type);
+      value = Inputs::getPortableAddress(getPointee(
+          type.opcode == spv::OpTypePointer ? type[1] : interface.castPointee));
     } else if (field.scalar.kind != Scalar::Padding) {
       value = draw(inputs, field.scalar, value);
     }

@@ -93,8 +93,13 @@ private:
   std::vector<Id> pending;
   /// For a value, those from which it may take a pointer or a resource.
   llvm::DenseMap<Id, llvm::SmallVector<Id, 2>> sources;
-  std::vector<Id> comparedValues, atomicValues;
-  llvm::DenseSet<Id> compared, atomic, structural;
+  /// Images that are used in some way, and the variables that they come from.
+  struct Use {
+    std::vector<Id> values;
+    llvm::DenseSet<Id> sources;
+  };
+  Use compared, atomic, writtenAsScalar, writtenAsPair;
+  llvm::DenseSet<Id> structural;
 };
 } // namespace
 
@@ -138,9 +143,17 @@ void Reflector::scanFunction(Id function) {
     interface.numBarriers += op->opcode == spv::OpControlBarrier &&
                              module.evaluate((*op)[0]) == spv::ScopeWorkgroup;
     if (isComparison(op->opcode))
-      comparedValues.push_back((*op)[0]);
+      compared.values.push_back((*op)[0]);
     if (op->opcode == spv::OpImageTexelPointer)
-      atomicValues.push_back((*op)[0]);
+      atomic.values.push_back((*op)[0]);
+    if (op->opcode == spv::OpImageWrite)
+      if (unsigned lanes = module.getNumParts(module.get((*op)[2]).type);
+          lanes < 4)
+        (lanes ? writtenAsPair : writtenAsScalar).values.push_back((*op)[0]);
+    if ((op->opcode == spv::OpConvertUToPtr || op->opcode == spv::OpBitcast) &&
+        module.get(op->type).opcode == spv::OpTypePointer &&
+        module.getScalar(module.get((*op)[0]).type) && !interface.castPointee)
+      interface.castPointee = module.getPointee(op->result);
   }
 }
 
@@ -225,8 +238,8 @@ Error Reflector::addResource(const Instruction &variable) {
   resource.set = decoration(spv::DecorationDescriptorSet);
   resource.binding = decoration(spv::DecorationBinding);
   resource.attachment = decoration(spv::DecorationInputAttachmentIndex);
-  resource.isCompared = compared.contains(id);
-  resource.isAtomic = atomic.contains(id);
+  resource.isCompared = compared.sources.contains(id);
+  resource.isAtomic = atomic.sources.contains(id);
 
   if (variable[0] == spv::StorageClassPushConstant) {
     resource.kind = Resource::PushConstants;
@@ -264,8 +277,12 @@ Error Reflector::addResource(const Instruction &variable) {
   if (resource.hasImage() && resource.image.texel.bits != 32)
     return makeError("only images with 32-bit texels are run");
   resource.image.isDepth |= resource.isCompared;
-  if (resource.image.isDepth || resource.isAtomic)
+  // Channels that a write leaves out would be undefined.
+  if (resource.image.isDepth || resource.isAtomic ||
+      writtenAsScalar.sources.contains(id))
     resource.image.channels = 1;
+  else if (writtenAsPair.sources.contains(id))
+    resource.image.channels = std::min(resource.image.channels, 2u);
 
   auto isBound = [](const Resource &r) {
     return r.kind <= Resource::StorageBuffer;
@@ -304,7 +321,7 @@ void Reflector::addSlots(std::vector<Slot> &slots, Slot &slot, Id type,
   bool usesLocations = !slot.key.isBuiltIn() && &slots != &interface.uniforms;
   uint32_t firstComponent = slot.key.component;
   unsigned numParts = module.getNumParts(type);
-  if (!numParts) {
+  if (!numParts && !isStruct) {
     slots.push_back(slot);
     slots.back().scalar = module.getScalar(type).value_or(Scalar());
     ++slot.key.component;
@@ -325,7 +342,7 @@ void Reflector::addSlots(std::vector<Slot> &slots, Slot &slot, Id type,
     addSlots(slots, part, module.getPartType(type, i), isVector);
     slot.key = part.key;
   }
-  if (usesLocations && !isComponent && (isVector || !numParts)) {
+  if (usesLocations && !isComponent && !isStruct && (isVector || !numParts)) {
     ++slot.key.location;
     slot.key.component = firstComponent;
   }
@@ -382,10 +399,9 @@ Error Reflector::run(const Instruction &entryPoint) {
     pending.pop_back();
     scanFunction(function);
   }
-  for (Id value : comparedValues)
-    markSources(value, compared);
-  for (Id value : atomicValues)
-    markSources(value, atomic);
+  for (Use *use : {&compared, &atomic, &writtenAsScalar, &writtenAsPair})
+    for (Id value : use->values)
+      markSources(value, use->sources);
   findWorkgroupSize();
 
   ArrayRef<Id> listed = entryPoint.from(3 + interface.entryName.size() / 4);
@@ -448,6 +464,7 @@ struct FieldWalker {
   const Module &module;
   unsigned length;
   llvm::function_ref<void(Field, const Twine &)> visit;
+  bool hasIntegerAddresses;
   uint64_t size = 0;
 };
 } // namespace
@@ -471,11 +488,13 @@ void FieldWalker::walk(Id type, Place place, const Twine &path) {
   const Instruction &op = module.get(type);
   if (op.opcode == spv::OpTypeStruct)
     return walkMembers(op, place, path);
-  if (op.opcode == spv::OpTypePointer)
+  Scalar scalar = module.getScalar(type).value_or(Scalar{Scalar::Padding});
+  unsigned count = module.getNumParts(type);
+  if (op.opcode == spv::OpTypePointer ||
+      (hasIntegerAddresses && scalar.kind == Scalar::Unsigned &&
+       scalar.bits * std::max(count, 1u) == 64))
     return add({uint32_t(place.offset), {Scalar::Address, 64}, type}, path);
 
-  Scalar scalar = module.getScalar(type).value_or(Scalar());
-  unsigned count = module.getNumParts(type);
   uint64_t stride = scalar.getBytes();
   switch (op.opcode) {
   case spv::OpTypeRuntimeArray:
@@ -505,8 +524,9 @@ void FieldWalker::walk(Id type, Place place, const Twine &path) {
 
 uint64_t mlir::shader::verify::forEachField(
     const Module &module, Id type, unsigned length,
-    llvm::function_ref<void(Field, const Twine &)> visit) {
-  FieldWalker walker{module, length, visit};
+    llvm::function_ref<void(Field, const Twine &)> visit,
+    bool hasIntegerAddresses) {
+  FieldWalker walker{module, length, visit, hasIntegerAddresses};
   walker.walk(type, {}, "");
   return walker.size;
 }

@@ -47,12 +47,6 @@ struct Memory {
   unsigned runtimeLength = 0;
   /// Covers each byte of a buffer once, in order.
   std::vector<Field> fields;
-  /// Each side stores here, for the run, its own address of another memory.
-  struct Pointer {
-    uint32_t offset;
-    unsigned target;
-  };
-  std::vector<Pointer> pointers;
 
   ImageShape shape;
   AddressMode addressMode = AddressMode::Repeat;
@@ -108,6 +102,17 @@ struct Inputs {
   Plane getVarying(const SlotKey &key, Scalar scalar,
                    Interpolation interpolation) const;
   uint32_t getUniform(const SlotKey &key, Scalar scalar) const;
+
+  /// In `memory` and in outputs, a physical pointer is this address of its
+  /// pointee, plus any offset. Each side moves pointers to its own addresses,
+  /// one for each memory, for a run, and back afterwards.
+  static uint64_t getPortableAddress(unsigned memory) {
+    return (uint64_t(0x5add0000) + memory) << 32;
+  }
+  void localizePointers(llvm::MutableArrayRef<uint8_t> buffer,
+                        llvm::ArrayRef<uint64_t> addresses) const;
+  void restorePointers(llvm::MutableArrayRef<uint8_t> buffer,
+                       llvm::ArrayRef<uint64_t> addresses) const;
 
   /// Counts the records of stage outputs, row by row.
   unsigned getNumRecords() const { return width * height; }

@@ -29,7 +29,7 @@ struct ImageType {
   /// Declared as a depth image, or sampled with a comparison.
   bool isDepth = false;
   Scalar texel;
-  /// 1 or 4: every image runs in a format with 32-bit channels.
+  /// 1, 2 or 4: every image runs in a format with 32-bit channels.
   unsigned channels = 4;
 };
 
@@ -128,6 +128,8 @@ struct Interface {
   std::vector<SpecConstant> specConstants;
   /// The functions and global variables that the entry point reaches.
   llvm::DenseSet<Id> live;
+  /// If it makes pointers from integers, the type that the first points to.
+  Id castPointee = 0;
   /// The control barriers in those functions.
   unsigned numBarriers = 0;
   /// It can end a fragment outright, after which derivatives are undefined.
@@ -145,10 +147,12 @@ struct Field {
 };
 
 /// Visits the scalars of the explicitly laid out `type`, whose runtime array
-/// has `length` elements, and returns the number of bytes that it spans.
+/// has `length` elements, and returns the number of bytes that it spans. With
+/// `hasIntegerAddresses`, a 64-bit integer or a pair of words is an address.
 uint64_t
 forEachField(const Module &module, Id type, unsigned length,
-             llvm::function_ref<void(Field, const llvm::Twine &path)> visit);
+             llvm::function_ref<void(Field, const llvm::Twine &path)> visit,
+             bool hasIntegerAddresses = false);
 
 } // namespace mlir::shader::verify
 

@@ -64,7 +64,7 @@ struct Outputs {
   /// Returns what a run that does nothing leaves.
   static Outputs getInitial(const Interface &interface, const Inputs &inputs);
 
-  /// Parallel to `Inputs::memory`, with pointers reset to 0.
+  /// Parallel to `Inputs::memory`, with portable pointers.
   std::vector<Bytes> memory;
   /// For each record, a 32-bit word for each output of the original.
   std::vector<uint32_t> stage;

@@ -52,16 +52,14 @@ Machine::Machine(const Program &program, const Interface &interface, Run run)
   for (const Memory &input : inputs.memory) {
     memory.push_back(mapGuarded(input.bytes.size()));
     llvm::copy(input.bytes, memory.back().begin());
+    addresses.push_back(reinterpret_cast<uint64_t>(memory.back().data()));
     textures.emplace_back();
     if (input.isImage())
       textures.back().emplace(input, memory.back().data(),
                               program.texelBufferWidth);
   }
-  for (auto [input, bytes] : llvm::zip(inputs.memory, memory)) {
-    for (auto [offset, target] : input.pointers) {
-      uint8_t *address = memory[target].data();
-      std::memcpy(&bytes[offset], &address, sizeof address);
-    }
+  for (MutableArrayRef<uint8_t> bytes : memory) {
+    inputs.localizePointers(bytes, addresses);
     if (interface.writesMemory && !bytes.empty())
       stores.watch(bytes);
   }
@@ -377,12 +375,8 @@ void Machine::execute(void (*entry)()) {
   }
   stores.finish();
   adjustPositions();
-  for (auto [input, bytes, result] :
-       llvm::zip(inputs.memory, memory, outputs.memory)) {
+  for (auto [bytes, result] : llvm::zip(memory, outputs.memory)) {
     result = bytes.vec();
-    for (auto [offset, target] : input.pointers)
-      if (uint8_t *address = memory[target].data();
-          !std::memcmp(&result[offset], &address, sizeof address))
-        std::memset(&result[offset], 0, sizeof address);
+    inputs.restorePointers(result, addresses);
   }
 }

@@ -71,6 +71,7 @@ private:
   const Interface &interface;
   /// Parallel to the memory of the inputs.
   std::vector<llvm::MutableArrayRef<uint8_t>> memory;
+  std::vector<uint64_t> addresses;
   std::vector<std::optional<Texture>> textures;
   std::map<int, llvm::MutableArrayRef<uint8_t>> threadgroupMemory;
   std::map<std::pair<int, unsigned>, uint64_t> handles;

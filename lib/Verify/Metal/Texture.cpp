@@ -69,7 +69,7 @@ Texture::find(const texel_address &address) const {
 
 std::array<uint32_t, 4> Texture::expand(ArrayRef<uint32_t> texel) const {
   std::array<uint32_t, 4> result = {};
-  if (type.channels == 1)
+  if (type.channels < 4)
     result[3] = type.texel.isFloat() ? llvm::bit_cast<uint32_t>(1.0f) : 1;
   llvm::copy(texel, result.begin());
   return result;

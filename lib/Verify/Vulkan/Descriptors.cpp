@@ -9,8 +9,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <cstring>
-
 using namespace mlir::shader::verify;
 using llvm::ArrayRef;
 
@@ -168,6 +166,7 @@ static const char *const fillKernel = R"(
   %int = OpTypeInt 32 1
   %float = OpTypeFloat 32
   %uint3 = OpTypeVector %uint 3
+  %{0}2 = OpTypeVector %{0} 2
   %{0}4 = OpTypeVector %{0} 4
   %Image = OpTypeImage %{0} 2D 0 1 1 2 Unknown
   %Array = OpTypeRuntimeArray %{0}{1}
@@ -212,7 +211,8 @@ void Descriptors::createFill(const Memory &memory, Objects &objects) {
                        : type.texel.kind == Scalar::Signed ? "int"
                                                            : "uint";
   std::vector<uint32_t> words = llvm::cantFail(assemble(
-      llvm::formatv(fillKernel, scalar, type.channels == 4 ? "4" : "",
+      llvm::formatv(fillKernel, scalar,
+                    type.channels == 1 ? "" : std::to_string(type.channels),
                     memory.shape.width, memory.shape.height, type.channels * 4)
           .str()));
   VkDescriptorSetLayoutBinding bindings[] = {
@@ -276,9 +276,10 @@ Descriptors::Descriptors(Arena &arena, const Inputs &inputs)
   }
   if (arena.hasFailed())
     return;
+  for (const Objects &objects : all)
+    addresses.push_back(objects.buffer.address);
   for (auto [memory, objects] : llvm::zip(inputs.memory, all))
-    for (auto [offset, target] : memory.pointers)
-      std::memcpy(objects.buffer.data + offset, &all[target].buffer.address, 8);
+    inputs.localizePointers({objects.buffer.data, memory.size}, addresses);
 }
 
 static void writeDescriptor(VkDevice device, VkDescriptorSet set,
@@ -379,8 +380,6 @@ ArrayRef<uint8_t> Descriptors::getBytes(unsigned memory) const {
 
 Bytes Descriptors::read(unsigned memory) const {
   Bytes bytes = getBytes(memory).vec();
-  for (auto [offset, target] : inputs.memory[memory].pointers)
-    if (!std::memcmp(&bytes[offset], &all[target].buffer.address, 8))
-      std::memset(&bytes[offset], 0, 8);
+  inputs.restorePointers(bytes, addresses);
   return bytes;
 }

@@ -27,7 +27,7 @@ public:
   void recordUpload(VkCommandBuffer commands) const;
   void recordDownload(VkCommandBuffer commands) const;
 
-  /// Returns the contents of a memory, with or without its pointers.
+  /// Returns the contents of a memory, with local or portable pointers.
   llvm::ArrayRef<uint8_t> getBytes(unsigned memory) const;
   Bytes read(unsigned memory) const;
 
@@ -52,6 +52,7 @@ private:
   Arena &arena;
   const Inputs &inputs;
   std::vector<Objects> all;
+  std::vector<uint64_t> addresses;
 };
 
 /// Makes a set of `layout`, in a pool of its own.

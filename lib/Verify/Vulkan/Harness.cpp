@@ -106,20 +106,6 @@ Id HarnessBuilder::loadParameter(uint32_t vector, uint32_t lane) {
                                         word, {0, vector, lane})});
 }
 
-/// Returns the format with 32-bit channels in which an image of `type` runs.
-static spv::ImageFormat getRunFormat(const Module &module,
-                                     const Instruction &type) {
-  auto format = static_cast<spv::ImageFormat>(type[6]);
-  if (llvm::is_contained({spv::ImageFormatUnknown, spv::ImageFormatR32f,
-                          spv::ImageFormatR32i, spv::ImageFormatR32ui},
-                         format))
-    return format;
-  Scalar::Kind kind = module.getScalar(type[0]).value_or(Scalar()).kind;
-  return kind == Scalar::Float    ? spv::ImageFormatRgba32f
-         : kind == Scalar::Signed ? spv::ImageFormatRgba32i
-                                  : spv::ImageFormatRgba32ui;
-}
-
 void HarnessBuilder::rewriteGlobals() {
   for (const Slot &slot : interface.inputs)
     if (interface.isFragment() && isSeededVarying(slot.key))
@@ -127,17 +113,27 @@ void HarnessBuilder::rewriteGlobals() {
   for (const Slot &slot : interface.uniforms)
     privatized.insert(slot.variable);
 
+  // Lavapipe fails to compile narrow outputs, which nothing would consume.
+  for (const Slot &slot : interface.outputs)
+    if (slot.scalar.bits < 32)
+      privatized.insert(slot.variable);
+
   SmallVector<Id> moved;
   llvm::erase_if(editor.globals, [&](const Instruction &op) {
     if (privatized.contains(op.result))
       moved.push_back(op.result);
     return privatized.contains(op.result);
   });
+  // Images run in formats of the verifier's choice.
   for (Instruction &op : editor.globals)
-    if (op.opcode == spv::OpTypeImage)
-      op.operands[6] = getRunFormat(module, op);
+    if (op.opcode == spv::OpTypeImage &&
+        !llvm::is_contained(
+            {spv::ImageFormatR32f, spv::ImageFormatR32i, spv::ImageFormatR32ui},
+            static_cast<spv::ImageFormat>(op[6])))
+      op.operands[6] = spv::ImageFormatUnknown;
   for (Id variable : moved) {
-    editor.addVariable(spv::StorageClassPrivate, module.getPointee(variable));
+    editor.addVariable(spv::StorageClassPrivate, module.getPointee(variable),
+                       module.get(variable)[1]);
     editor.globals.back().result = variable;
   }
 }
@@ -183,7 +179,12 @@ void HarnessBuilder::rewritePreamble() {
          op[0] == spv::StorageClassOutput))
       entryPoint.operands.push_back(op.result);
 
-  std::vector<Instruction> preamble;
+  std::vector<Instruction> preamble = {
+      {spv::OpCapability, 0, 0, {spv::CapabilityStorageImageReadWithoutFormat}},
+      {spv::OpCapability,
+       0,
+       0,
+       {spv::CapabilityStorageImageWriteWithoutFormat}}};
   for (Instruction &op : editor.preamble) {
     if (op.opcode == spv::OpExecutionMode ||
         op.opcode == spv::OpExecutionModeId) {
@@ -328,8 +329,11 @@ void HarnessBuilder::recordOutputs(Id x, Id y) {
   SmallVector<Id> words;
   for (const Slot &slot : interface.outputs) {
     Id type = editor.getType(slot.scalar);
-    Id pointer = editor.emitAccess(slot.variable, spv::StorageClassOutput, type,
-                                   slot.path);
+    Id pointer = editor.emitAccess(slot.variable,
+                                   privatized.contains(slot.variable)
+                                       ? spv::StorageClassPrivate
+                                       : spv::StorageClassOutput,
+                                   type, slot.path);
     words.push_back(editor.emitToWord(editor.emit(spv::OpLoad, type, {pointer}),
                                       slot.scalar));
   }
