@@ -106,7 +106,8 @@ static bool isResourceSpace(Space space) {
 LogicalResult InterfaceOp::verify() {
   if (failed(verifyVariable(*this, isInterfaceSpace(getSpace()))))
     return failure();
-  if (!hasLayout(getType()))
+  // A target may wrap an input in a type of its own.
+  if (isa<ShaderDialect>(getType().getDialect()) && !hasLayout(getType()))
     return emitOpError() << "cannot pass " << getType() << " between stages";
   return success();
 }

@@ -1,8 +1,13 @@
 add_shader_library(ShaderTransforms
+  FlattenInterface.cpp
   FlattenSignature.cpp
+  GlobalsToSignature.cpp
   HoistGlobals.cpp
-  PromoteParameters.cpp
+  LoopBound.cpp
+  LowerAggregates.cpp
   PrintLayout.cpp
+  PromoteParameters.cpp
+  PropagateTypes.cpp
   SelectEntryPoint.cpp
   Signature.cpp
   SignatureToGlobals.cpp

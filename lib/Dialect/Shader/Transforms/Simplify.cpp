@@ -171,6 +171,34 @@ static Value simplify(ShaderBuilder &b, ExtractDynamicOp op) {
   return b.extract(op.getVector(), *index);
 }
 
+/// The matrix that `value` is the transpose of, or null.
+static Value getTransposed(Value value) {
+  auto intrinsic = value.getDefiningOp<IntrinsicOp>();
+  if (!intrinsic || intrinsic.getKind() != Intrinsic::Transpose)
+    return {};
+  return intrinsic.getOperand(0);
+}
+
+static Value simplify(ShaderBuilder &, IntrinsicOp op) {
+  return op.getKind() == Intrinsic::Transpose ? getTransposed(op.getOperand(0))
+                                              : Value();
+}
+
+/// Transposed factors multiply the other way round.
+static Value simplify(ShaderBuilder &b, ProductOp op) {
+  Value lhs = getTransposed(op.getLhs()), rhs = getTransposed(op.getRhs());
+  if ((!lhs && !rhs) || op->hasAttr(ShaderDialect::kPrecise))
+    return {};
+  if (isa<VectorType>(op.getType()))
+    return lhs ? ProductOp::create(b, op.getType(), op.getRhs(), lhs)
+               : ProductOp::create(b, op.getType(), rhs, op.getLhs());
+  if (!lhs || !rhs)
+    return {};
+  Type swapped = cast<MatrixType>(op.getType()).transpose();
+  return b.intrinsic(Intrinsic::Transpose,
+                     Value(ProductOp::create(b, swapped, rhs, lhs)), op.getType());
+}
+
 static Value simplify(ShaderBuilder &, ImageOfOp op) {
   auto combine = op.getPair().getDefiningOp<CombineOp>();
   return combine ? combine.getImage() : Value();
@@ -183,7 +211,7 @@ static Value simplify(ShaderBuilder &, RelayoutOp op) {
 static void simplifyOp(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, InsertOp, NotOp,
-            ExtractDynamicOp, ImageOfOp, RelayoutOp>([](auto op) {
+            ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp, IntrinsicOp>([](auto op) {
         ShaderBuilder builder(op);
         if (Value simpler = simplify(builder, op))
           replaceOp(op, simpler);

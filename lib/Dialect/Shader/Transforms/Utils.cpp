@@ -9,7 +9,10 @@ static StringAttr getSymbol(Operation *op) {
   return TypeSwitch<Operation *, StringAttr>(op)
       .Case<InterfaceOp, ResourceOp, FuncOp, GlobalOp, SpecConstantOp>(
           [](auto symbol) { return symbol.getSymNameAttr(); })
-      .Default([](Operation *) { return nullptr; });
+      .Default([](Operation *op) {
+        auto variable = dyn_cast<VariableOpInterface>(op);
+        return variable ? variable.getSymNameAttr() : nullptr;
+      });
 }
 
 FailureOr<Program> Program::get(ModuleOp module) {
@@ -48,6 +51,28 @@ FuncOp Program::createFunction(Operation *before, const Twine &name,
   ShaderBuilder builder(before);
   return adopt(FuncOp::create(builder, builder.getStringAttr(name),
                               builder.getFunctionType(inputs, results)));
+}
+
+ShaderBuilder Program::getPrologue() {
+  ShaderBuilder builder(&entryFunction.getBody()->front());
+  builder.setLoc(entryFunction.getLoc());
+  return builder;
+}
+
+ShaderBuilder Program::getEpilogue() {
+  Block *body = entryFunction.getBody();
+  if (!std::exchange(hasOneExit, true) &&
+      (!isa<ReturnOp>(body->back()) ||
+       collectOps<ReturnOp>(entryFunction).size() > 1)) {
+    FuncOp inner = createFunction(
+        entryFunction, entryFunction.getSourceName() + "_body", {}, {});
+    inner.getBody()->getOperations().splice(inner.getBody()->end(),
+                                            body->getOperations());
+    auto builder = ImplicitLocOpBuilder::atBlockEnd(inner.getLoc(), body);
+    CallOp::create(builder, Type(), inner.getSymName(), ValueRange());
+    ReturnOp::create(builder);
+  }
+  return ShaderBuilder(&body->back());
 }
 
 void Program::erase(Operation *symbol) {
@@ -124,15 +149,4 @@ bool shader::mayBeWritten(Value pointer, const Program *program) {
     }
   }
   return false;
-}
-
-void shader::setSpace(Value pointer, Space space) {
-  SmallVector<Value> pending = {pointer};
-  while (!pending.empty()) {
-    Value next = pending.pop_back_val();
-    next.setType(PointerType::get(getPointee(next), space));
-    for (Operation *user : next.getUsers())
-      if (isa<MemberOp, ElementOp, OffsetOp>(user))
-        pending.push_back(user->getResult(0));
-  }
 }

@@ -92,4 +92,33 @@ def SinkVariablesPass : ShaderPass<"shader-sink-variables"> {
   }];
 }
 
+def LowerAggregatesPass : ShaderPass<"shader-lower-aggregates"> {
+  let summary = "Turn `insert` and `relayout` into stores and constructors";
+  let description = [{
+    No C-like language has an expression for either.
+  }];
+}
+
+def FlattenInterfacePass : ShaderPass<"shader-flatten-interface"> {
+  let summary = "Give each location and builtin a variable of its own";
+  let description = [{
+    *Requires:* `shader-select-entry-point`, and a stage whose interface has no
+    array of vertices.
+
+    *Ensures:* each interface variable is a builtin, or a scalar or vector with a
+    location. Builtins of a block that are never used are gone.
+  }];
+}
+
+def GlobalsToSignaturePass : ShaderPass<"shader-globals-to-signature"> {
+  let summary = "Turn interface variables into parameters and a result";
+  let description = [{
+    Inputs with a location become the members of one struct parameter, in the
+    order of their locations. Each builtin input becomes a parameter. Outputs
+    become the members of the returned struct, builtins last.
+
+    *Requires:* `shader-flatten-interface`, then `shader-hoist-globals`.
+  }];
+}
+
 #endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD

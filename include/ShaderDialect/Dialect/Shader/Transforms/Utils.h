@@ -51,6 +51,11 @@ public:
       op.setDebugNameAttr(name);
     return op;
   }
+  /// Builds at the very start of the entry function.
+  ShaderBuilder getPrologue();
+  /// Builds at its very end. If it returns early, its body first moves to a
+  /// function of its own.
+  ShaderBuilder getEpilogue();
   /// Erases a symbol op that nothing uses.
   void erase(Operation *symbol);
 
@@ -63,6 +68,7 @@ private:
   FuncOp entryFunction;
   DenseMap<StringAttr, Operation *> symbols;
   unsigned suffix = 0;
+  bool hasOneExit = false;
 };
 
 /// Visits every op nested in `root`, parents first and in order. `visit` may
@@ -107,9 +113,16 @@ void simplifyFunction(Operation *function);
 /// if `program` is given, and count as writes otherwise.
 bool mayBeWritten(Value pointer, const Program *program = nullptr);
 
-/// Gives `pointer` and the pointers that `member`, `element` and `offset`
-/// derive from it the address space `space`.
-void setSpace(Value pointer, Space space);
+/// After the type or space of a variable has changed, updates all that is
+/// derived from it, and copies functions whose calls no longer agree. Callees
+/// must stand before their callers.
+LogicalResult propagateTypes(Program &program);
+
+/// Whether an array is better copied element by element than in a loop.
+inline bool isShort(ArrayType array) {
+  return array.getCount() && array.getCount() <= 4 &&
+         !isa<ArrayType, StructType>(array.getElementType());
+}
 
 } // namespace mlir::shader
 

@@ -1,0 +1,6 @@
+add_shader_library(ShaderMSL
+  MSLOps.cpp
+  Names.cpp
+  Options.cpp
+  PCH MLIR
+  LINK ShaderTargetSource)

@@ -1,0 +1,89 @@
+//===- MSLOps.cpp - The msl dialect ---------------------------------------===//
+
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+#include "ShaderDialect/Dialect/MSL/MSLDialect.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "ShaderDialect/Dialect/MSL/MSLAttributes.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "ShaderDialect/Dialect/MSL/MSLTypes.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "ShaderDialect/Dialect/MSL/MSLOps.cpp.inc"
+
+void MSLDialect::initialize() {
+  addAttributes<SlotsAttr>();
+  addTypes<PackedType>();
+  addOperations<
+#define GET_OP_LIST
+#include "ShaderDialect/Dialect/MSL/MSLOps.cpp.inc"
+      >();
+}
+
+static bool consistsOf(Attribute text, StringRef punctuation) {
+  auto string = dyn_cast<StringAttr>(text);
+  return string && llvm::all_of(string.getValue(), [&](char c) {
+           return llvm::isAlnum(c) || punctuation.contains(c);
+         });
+}
+
+bool msl::isAttributeText(Attribute text) { return consistsOf(text, "_(), "); }
+
+LogicalResult MSLDialect::verifyOperationAttribute(Operation *op,
+                                                   NamedAttribute attribute) {
+  Attribute value = attribute.getValue();
+  bool isValid = llvm::StringSwitch<bool>(attribute.getName())
+                     .Case(kOptions, isa<DictionaryAttr>(value))
+                     .Case(kVersion, isa<IntegerAttr>(value))
+                     .Case(kSlots, isa<SlotsAttr>(value))
+                     .Case(kQualifier, consistsOf(value, "_(), []"))
+                     .Case(kAttribute, isAttributeText(value))
+                     .Default(isa<UnitAttr>(value));
+  if (isValid)
+    return success();
+  return op->emitError() << attribute.getName() << " cannot be " << value;
+}
+
+LogicalResult MSLDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                   unsigned,
+                                                   NamedAttribute attribute) {
+  return verifyOperationAttribute(op, attribute);
+}
+
+LogicalResult PackedType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 VectorType vector) {
+  if (!isNumericLike(vector))
+    return emitError() << "expected two to four numbers, found " << vector;
+  return success();
+}
+
+Layout PackedType::getLayout(LayoutRule, bool) const {
+  return shader::getLayout(getVector(), LayoutRule::Scalar);
+}
+
+LogicalResult AnnotateOp::verify() {
+  if (getMembers().size() != getType().size())
+    return emitOpError() << "expected " << getType().size()
+                         << " attributes, found " << getMembers().size();
+  return success();
+}
+
+LogicalResult RepackOp::verify() {
+  auto packs = [](Type from, Type to) {
+    auto packed = dyn_cast<PackedType>(to);
+    return packed && packed.getVector() == from;
+  };
+  Type from = getOperand().getType();
+  if (packs(from, getType()) || packs(getType(), from))
+    return success();
+  return emitOpError() << "cannot turn " << from << " into " << getType();
+}

@@ -1,0 +1,125 @@
+//===- Names.cpp - Names that Metal has taken -----------------------------===//
+
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Target/Source/Namer.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+/// Keywords of C++ and Metal, and macros of its headers.
+constexpr StringLiteral kKeywords =
+    "alignas alignof and and_eq asm assert auto bitand bitor break case catch "
+    "char16_t char32_t char8_t class co_await co_return co_yield coherent "
+    "compl concept const const_cast constant consteval constexpr constinit "
+    "continue decltype default defined delete device do dynamic_cast else enum "
+    "explicit export extern false for fragment friend goto if inline "
+    "is_function_constant_defined kernel mutable namespace new noexcept not "
+    "not_eq nullptr object_data offsetof operator or or_eq private protected "
+    "public ray_data register reinterpret_cast requires restrict return signed "
+    "sizeof static static_assert static_cast struct switch template this "
+    "thread thread_local threadgroup threadgroup_imageblock throw true try "
+    "typedef typeid typename typeof union unsigned using vertex virtual void "
+    "volatile wchar_t while xor xor_eq array int8_t int16_t int32_t int64_t "
+    "uint8_t uint16_t uint32_t uint64_t size_t ptrdiff_t intptr_t uintptr_t "
+    "sampler access raytracing interpolant interpolation CHAR_BIT "
+    "FP_ILOGB0 FP_ILOGBNAN HUGE_VAL HUGE_VALF HUGE_VALH INFINITY MAXFLOAT "
+    "MAXHALF NAN NULL";
+
+/// Macros come in families, such as FLT_MAX and M_PI_F.
+constexpr StringLiteral kMacroPrefixes[] = {
+    "BFLT_",  "CHAR_", "DBL_",   "FLT_",  "HALF_",  "INT_",
+    "LONG_",  "M_",    "METAL_", "SCHAR_", "SHRT_", "SPIRV_CROSS_",
+    "UCHAR_", "UINT_", "ULONG_", "USHRT_"};
+
+/// Functions, types and namespaces that `using namespace metal` brings in.
+constexpr StringLiteral kLibrary =
+    "abs absdiff acos acosh addsat address all any array_ref as_type asin "
+    "asinh atan atan2 atanh atomic bias border_color ceil clamp clz "
+    "compare_func component conditional conditional_t coord copysign cos cosh "
+    "cospi cross ctz declval determinant dfdx dfdy discard_fragment distance "
+    "distance_squared divide dot enable_if enable_if_t exp exp10 exp2 "
+    "extract_bits fabs faceforward fast fdim filter floor fma fmax fmax3 "
+    "fmedian3 fmin fmin3 fmod fract frexp fwidth get_num_samples "
+    "get_sample_position gradient2d gradient3d gradientcube hadd ilogb "
+    "imageblock insert_bits is_floating_point is_integral is_null_texture "
+    "is_same is_same_v is_signed isfinite isinf isnan isnormal isordered "
+    "isunordered ldexp length length_squared level lod_clamp log log10 log2 "
+    "mad24 madhi madsat mag_filter main matrix max max3 max_anisotropy median3 "
+    "mem_flags mesh mesh_grid_properties metal min min3 min_filter "
+    "min_lod_clamp mip_filter mix modf mul24 mulhi nextafter normalize "
+    "numeric_limits os_log os_log_default packed_vec patch_control_point "
+    "popcount pow powr precise r_address reflect refract reverse_bits rhadd "
+    "rint rotate round rsqrt s_address saturate select sign signbit simd sin "
+    "sincos sinh sinpi smoothstep sparse_color sqrt step subsat t_address tan "
+    "tanh tanpi threadgroup_barrier topology transpose trunc uniform vec";
+
+constexpr StringLiteral kLibraryPrefixes[] = {
+    "atomic_",     "depth2d",    "depthcube",      "memory_coherence",
+    "memory_order", "pack_float_", "pack_half_",   "quad_",
+    "simd_",       "simdgroup_", "texture1d",      "texture2d",
+    "texture3d",   "texture_buffer", "texturecube", "thread_scope",
+    "unpack_snorm", "unpack_unorm"};
+
+static llvm::DenseSet<StringRef> splitWords(StringRef words) {
+  llvm::DenseSet<StringRef> set(words.count(' ') + 1);
+  set.insert_range(llvm::split(words, ' '));
+  return set;
+}
+
+/// Matches `float`, `packed_half3`, `float4x4`, `int16` and their like.
+static bool isNumericTypeName(StringRef name) {
+  name.consume_front("packed_");
+  StringRef scalar = name.take_while(llvm::isLower);
+  StringRef shape = name.drop_front(scalar.size());
+  return shape.size() <= 3 && shape.find_first_not_of("123468x") == shape.npos &&
+         llvm::is_contained({"float", "int", "uint", "half", "bool", "char",
+                             "uchar", "short", "ushort", "long", "ulong",
+                             "double", "bfloat"},
+                            scalar);
+}
+
+static bool hasPrefix(StringRef name, ArrayRef<StringLiteral> prefixes) {
+  return llvm::any_of(prefixes, [&](StringRef prefix) {
+    return name.front() == prefix.front() && name.starts_with(prefix);
+  });
+}
+
+bool msl::isKeyword(StringRef name) {
+  static const llvm::DenseSet<StringRef> keywords = splitWords(kKeywords);
+  return keywords.contains(name) || isNumericTypeName(name) ||
+         hasPrefix(name, kMacroPrefixes);
+}
+
+bool msl::isReserved(StringRef name) {
+  static const llvm::DenseSet<StringRef> library = splitWords(kLibrary);
+  return isKeyword(name) || library.contains(name) ||
+         hasPrefix(name, kLibraryPrefixes);
+}
+
+std::string msl::getEntryName(StringRef name) {
+  if (llvm::is_contained({"main", "kernel", "vertex", "fragment", "compute"},
+                         name))
+    return (name + "0").str();
+  return Namer(isReserved).claim(name).str();
+}
+
+void msl::printNumericType(raw_ostream &os, Type type) {
+  if (auto matrix = dyn_cast<MatrixType>(type)) {
+    printNumericType(os, matrix.getElementType());
+    os << matrix.getColumns() << 'x' << matrix.getRows();
+    return;
+  }
+  static constexpr StringLiteral kIntegers[] = {"char", "short", "int", "long"};
+  Type scalar = getScalarType(type);
+  unsigned bits = scalar.getIntOrFloatBitWidth();
+  if (isa<FloatType>(scalar))
+    os << (bits == 16 ? "half" : "float");
+  else if (bits == 1)
+    os << "bool";
+  else
+    os << (scalar.isUnsignedInteger() ? "u" : "")
+       << kIntegers[llvm::Log2_32(bits / 8)];
+  if (scalar != type)
+    os << char('0' + getWidth(type));
+}

@@ -1,0 +1,147 @@
+//===- GlobalsToSignature.cpp - Make inputs parameters and outputs a result ===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+namespace mlir::shader {
+#define GEN_PASS_DEF_GLOBALSTOSIGNATUREPASS
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
+} // namespace mlir::shader
+
+using namespace mlir;
+using namespace mlir::shader;
+
+namespace {
+class SignatureBuilder {
+public:
+  explicit SignatureBuilder(Program &program)
+      : program(program), function(program.getEntryFunction()),
+        b(&function.getBody()->front()) {}
+  LogicalResult run();
+
+private:
+  StructType makeStruct(MutableArrayRef<InterfaceOp> variables,
+                        StringRef suffix);
+  void replace(InterfaceOp variable, Value pointer);
+  void view(InterfaceOp variable, Value value);
+  void addInputs(MutableArrayRef<InterfaceOp> inputs);
+  void addOutputs(MutableArrayRef<InterfaceOp> outputs);
+
+  Program &program;
+  FuncOp function;
+  /// Inserts ahead of the original body.
+  ShaderBuilder b;
+  AddressMap addresses;
+};
+} // namespace
+
+StructType SignatureBuilder::makeStruct(MutableArrayRef<InterfaceOp> variables,
+                                        StringRef suffix) {
+  auto getOrder = [](InterfaceOp variable) {
+    IOAttr io = variable.getIoAttr();
+    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(),
+                      io.getIndex());
+  };
+  llvm::stable_sort(variables, [&](InterfaceOp a, InterfaceOp b) {
+    return getOrder(a) < getOrder(b);
+  });
+  SmallVector<StructMember> members;
+  for (InterfaceOp variable : variables)
+    members.push_back({.name = b.getStringAttr(variable.getSourceName()),
+                       .type = variable.getType(),
+                       .io = variable.getIoAttr()});
+  return StructType::get(b.getContext(), function.getSourceName() + suffix,
+                         members);
+}
+
+void SignatureBuilder::replace(InterfaceOp variable, Value pointer) {
+  for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+    address.replaceAllUsesWith(pointer);
+}
+
+void SignatureBuilder::view(InterfaceOp variable, Value value) {
+  replace(variable,
+          ViewOp::create(b, PointerType::get(value.getType(), Space::Input),
+                         value));
+}
+
+void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
+  auto *builtins = std::stable_partition(
+      inputs.begin(), inputs.end(),
+      [](InterfaceOp input) { return !input.getIoAttr().getBuiltin(); });
+  MutableArrayRef<InterfaceOp> located(inputs.begin(), builtins);
+  SmallVector<DictionaryAttr> attributes;
+  auto addParameter = [&](Type type, StringRef name, IOAttr io) {
+    NamedAttrList list;
+    if (io)
+      list.append(ShaderDialect::kIO, io);
+    list.append(ShaderDialect::kName, b.getStringAttr(name));
+    attributes.push_back(list.getDictionary(b.getContext()));
+    return function.getBody()->addArgument(type, function.getLoc());
+  };
+  if (!located.empty()) {
+    Value in = addParameter(makeStruct(located, "_in"), "in", nullptr);
+    for (auto [index, input] : llvm::enumerate(located))
+      view(input, b.extract(in, index));
+  }
+  for (InterfaceOp input : llvm::make_range(builtins, inputs.end()))
+    view(input, addParameter(input.getType(), input.getSourceName(),
+                             input.getIoAttr()));
+  function.syncArgumentTypes();
+  function.setAllArgAttrs(attributes);
+}
+
+void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
+  StructType type = makeStruct(outputs, "_out");
+  Value out = VarOp::create(b, type, b.getStringAttr("out"), b.zero(type),
+                            Space::Output);
+  for (auto [index, output] : llvm::enumerate(outputs)) {
+    Value member = b.part(out, index);
+    replace(output, member);
+    if (Value initial = getInitialValue(b, output))
+      b.store(member, initial);
+  }
+  for (ReturnOp exit : collectOps<ReturnOp>(function))
+    exit.getValueMutable().assign(ShaderBuilder(exit).load(out));
+  function.setFunctionType(b.getFunctionType(function.getArgumentTypes(), type));
+}
+
+LogicalResult SignatureBuilder::run() {
+  if (function.getNumArguments() || function.getNumResults())
+    return success();
+  SmallVector<InterfaceOp> inputs, outputs;
+  for (InterfaceOp variable : program.getModule().getOps<InterfaceOp>()) {
+    IOAttr io = variable.getIoAttr();
+    if (!io || !(io.getBuiltin() || isScalarOrVector(variable.getType())))
+      return variable.emitError() << "'" << variable.getSourceName()
+                                  << "' is not flat; run --shader-flatten-interface";
+    (variable.getSpace() == Space::Input ? inputs : outputs).push_back(variable);
+  }
+  addresses = collectAddresses(program.getModule());
+  auto variables = llvm::concat<InterfaceOp>(inputs, outputs);
+  for (InterfaceOp variable : variables)
+    for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+      if (!function->isAncestor(address))
+        return address.emitError("only the entry function can name an interface "
+                                 "variable; run --shader-hoist-globals");
+  addInputs(inputs);
+  if (!outputs.empty())
+    addOutputs(outputs);
+  for (InterfaceOp variable : variables) {
+    for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+      address.erase();
+    program.erase(variable);
+  }
+  return success();
+}
+
+namespace {
+struct GlobalsToSignature
+    : shader::impl::GlobalsToSignaturePassBase<GlobalsToSignature> {
+  void runOnOperation() override {
+    FailureOr<Program> program = Program::get(getOperation());
+    if (failed(program) || failed(SignatureBuilder(*program).run()))
+      signalPassFailure();
+  }
+};
+} // namespace

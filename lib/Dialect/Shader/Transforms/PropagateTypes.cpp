@@ -1,0 +1,104 @@
+//===- PropagateTypes.cpp - Follows changed types through a program -------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+/// Bounds the growth of a program whose every call needs its own callee.
+constexpr unsigned kMaxCopies = 1024;
+
+namespace {
+class Propagator {
+public:
+  explicit Propagator(Program &program) : program(program) {}
+  LogicalResult run();
+
+private:
+  /// The type that the result of `op` must have now, or null if it is fixed.
+  Type inferResult(Operation *op);
+  void specialize(CallOp call);
+
+  Program &program;
+  /// The versions of each function that calls have asked for so far.
+  DenseMap<FuncOp, SmallVector<FuncOp, 1>> versions;
+  unsigned copies = 0;
+};
+} // namespace
+
+Type Propagator::inferResult(Operation *op) {
+  auto partOf = [](Value base, unsigned index) -> Type {
+    Type part = getPartType(getPointee(base), index);
+    return part ? PointerType::get(part, getSpace(base)) : Type();
+  };
+  return TypeSwitch<Operation *, Type>(op)
+      .Case([&](AddressOfOp address) {
+        VariableOpInterface variable = program.getVariable(address);
+        return PointerType::get(variable.getType(), variable.getSpace());
+      })
+      .Case([&](MemberOp op) { return partOf(op.getBase(), op.getIndex()); })
+      .Case([&](ElementOp op) { return partOf(op.getBase(), 0); })
+      .Case([](LoadOp op) { return getPointee(op.getPointer()); })
+      .Case([](ExtractOp op) {
+        return getPartType(op.getComposite().getType(), op.getIndex());
+      })
+      .Case([](CombineOp op) {
+        return SampledImageType::get(op.getContext(), op.getImage().getType());
+      })
+      .Case([](SelectOp op) { return op.getTrueValue().getType(); })
+      .Case([](OffsetOp op) { return op.getBase().getType(); })
+      .Default([](Operation *) { return nullptr; });
+}
+
+void Propagator::specialize(CallOp call) {
+  FuncOp original = program.getCallee(call);
+  SmallVector<FuncOp, 1> &known = versions[original];
+  auto *match = llvm::find_if(known, [&](FuncOp version) {
+    return llvm::equal(version.getArgumentTypes(), call.getOperandTypes());
+  });
+  if (match != known.end())
+    return call.setCallee(match->getSymName());
+
+  FuncOp version = original;
+  if (!known.empty()) {
+    if (++copies > kMaxCopies)
+      return;
+    version = program.adopt(cast<FuncOp>(OpBuilder(original).clone(*original)));
+    call.setCallee(version.getSymName());
+  }
+  for (auto [parameter, type] :
+       llvm::zip(version.getArguments(), call.getOperandTypes()))
+    parameter.setType(type);
+  version.syncArgumentTypes();
+  known.push_back(version);
+}
+
+LogicalResult Propagator::run() {
+  // Callers come last, and copies go before their original, so this order
+  // meets each function after all its calls.
+  bool isConsistent = true;
+  for (Operation *function = &program.getModule().getBody()->back(); function;
+       function = function->getPrevNode()) {
+    forEachOp(function, [&](Operation *op) {
+      if (auto call = dyn_cast<CallOp>(op))
+        specialize(call);
+      else if (Type type = inferResult(op))
+        op->getResult(0).setType(type);
+      // Types cannot follow a value through memory or out of a function.
+      if (isConsistent && isa<StoreOp, VarOp, SelectOp, ConstructOp, ReturnOp>(op) &&
+          llvm::any_of(op->getOperandTypes(), [](Type type) {
+            return isHandle(stripArrays(type));
+          }))
+        isConsistent = succeeded(op->getName().verifyInvariants(op));
+    });
+    if (copies > kMaxCopies)
+      return function->emitError()
+             << "needs more than " << kMaxCopies
+             << " copies of functions for their different arguments";
+  }
+  return success(isConsistent);
+}
+
+LogicalResult shader::propagateTypes(Program &program) {
+  return Propagator(program).run();
+}

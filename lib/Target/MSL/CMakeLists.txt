@@ -1,0 +1,7 @@
+add_shader_library(ShaderTargetMSL
+  Declarations.cpp
+  Expressions.cpp
+  Registration.cpp
+  Types.cpp
+  PCH MLIR
+  LINK MLIRTranslateLib ShaderMSL)

@@ -1,0 +1,182 @@
+//===- Declarations.cpp - Spells the module and its declarations ----------===//
+
+#include "Printer.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Target/MSL/Export.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+StringRef Printer::declareSymbol(StringAttr symbol, StringRef wanted) {
+  StringRef &name = symbols[symbol];
+  return name.empty() ? name = namer.claim(wanted, /*global=*/true) : name;
+}
+
+StringRef Printer::getSymbolName(StringAttr symbol) {
+  StringRef name = symbols.lookup(symbol);
+  if (name.empty())
+    reportUnlowered(currentLoc, "a use of '" + symbol.getValue() +
+                                    "' before its declaration");
+  return name;
+}
+
+void Printer::printParameter(FuncOp function, BlockArgument parameter) {
+  unsigned index = parameter.getArgNumber();
+  StringRef name = declare(parameter, function.getArgumentName(index));
+  auto attribute =
+      function.getArgAttrOfType<StringAttr>(index, MSLDialect::kAttribute);
+  bool isConst = function.getArgAttr(index, MSLDialect::kConst) != nullptr;
+  auto pointer = dyn_cast<PointerType>(parameter.getType());
+  Type pointee = pointer ? pointer.getPointee() : Type();
+  auto array = dyn_cast_or_null<ArrayType>(pointee);
+  if (!pointer)
+    printDeclarator(parameter.getType(), name);
+  else if (array && array.isRuntime())
+    printPointer(PointerType::get(array.getElementType(), pointer.getSpace()),
+                 '*', name, isConst);
+  else if (attribute ? pointer.getSpace() == Space::Handle ||
+                           pointer.getSpace() == Space::Input
+                     : isHandle(pointee))
+    printDeclarator(pointee, name);
+  else
+    printPointer(pointer, '&', name, isConst || isReadOnly(pointer.getSpace()));
+  if (attribute && !attribute.empty())
+    os << " [[" << attribute.getValue() << "]]";
+}
+
+void Printer::printFunction(FuncOp function) {
+  auto qualifier = function->getAttrOfType<StringAttr>(MSLDialect::kQualifier);
+  os << '\n' << (qualifier ? qualifier.getValue() : "static inline") << ' ';
+  StringRef name =
+      declareSymbol(function.getSymNameAttr(), function.getSourceName());
+  if (function.getNumResults())
+    printDeclarator(function.getResultTypes()[0], name);
+  else
+    os << "void " << name;
+
+  Namer::Scope scope(namer);
+  bool isTall = qualifier && function.getNumArguments() > 1;
+  os << (isTall ? "(\n    " : "(");
+  llvm::interleave(
+      function.getArguments(), os,
+      [&](BlockArgument parameter) { printParameter(function, parameter); },
+      isTall ? ",\n    " : ", ");
+  os << (isTall ? ")\n" : ") ");
+  printBlock(*function.getBody());
+  os << '\n';
+}
+
+void Printer::printSpecConstant(SpecConstantOp constant) {
+  Type type = constant.getType();
+  auto printDefault = [&] {
+    printConstant(constant.getValueAttr(), type, Precedence::Conditional);
+  };
+  StringRef name =
+      declareSymbol(constant.getSymNameAttr(), constant.getSourceName());
+  std::optional<uint32_t> id = constant.getSpecId();
+  std::string source;
+  if (id && constant->hasAttr(MSLDialect::kMacro)) {
+    source = "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*id);
+    os << "#ifndef " << source << "\n#define " << source << ' ';
+    printDefault();
+    os << "\n#endif\n";
+  } else if (id) {
+    source = namer.claim((name + "_tmp").str(), /*global=*/true);
+    os << "constant ";
+printDeclarator(type, source);
+    os << " [[function_constant(" << *id << ")]];\n";
+  }
+
+  os << "constant ";
+printDeclarator(type, name);
+  os << " = ";
+  if (!constant.getValueAttr())
+    printValue(syntax::getYielded(constant.getBody()));
+  else if (!id)
+    printDefault();
+  else if (constant->hasAttr(MSLDialect::kMacro))
+    os << source;
+  else {
+    os << "is_function_constant_defined(" << source << ") ? " << source << " : ";
+    printDefault();
+  }
+  os << ";\n";
+}
+
+void Printer::printConstantData(GlobalOp global) {
+  os << "constant ";
+  printDeclarator(global.getType(),
+                  declareSymbol(global.getSymNameAttr(), global.getSourceName()));
+  os << " = ";
+  printConstant(global.getInitializerAttr(), global.getType(), Precedence::Any);
+  os << ";\n";
+}
+
+static bool isConstantData(Operation *op) {
+  auto global = dyn_cast<GlobalOp>(op);
+  return global && op->hasAttr(kConstantData) && global.getInitializerAttr() &&
+         !isa<SymbolRefAttr>(global.getInitializerAttr());
+}
+
+void Printer::printDeclaration(Operation *op) {
+  currentLoc = op->getLoc();
+  if (auto function = dyn_cast<FuncOp>(op))
+    printFunction(function);
+  else if (auto constant = dyn_cast<SpecConstantOp>(op))
+    printSpecConstant(constant);
+  else if (isConstantData(op))
+    printConstantData(cast<GlobalOp>(op));
+  else if (!isa<AnnotateOp>(op))
+    reportUnlowered(op->getLoc(), "'" + op->getName().getStringRef() + "'");
+
+  // Constants stand together, after an empty line.
+  if (!text.empty() && text[0] != '\n' &&
+      (finished.empty() || finished.ends_with("}\n") ||
+       finished.ends_with("\n};\n")))
+    finished += '\n';
+  finished += text;
+  text.clear();
+}
+
+void Printer::printHeader(ModuleOp module, raw_ostream &out) {
+  out << "// Metal Shading Language " << version / 10000 << '.'
+      << version / 100 % 100
+      << (Options::get(module).ios ? " for iOS" : " for macOS")
+      << "\n#include <metal_stdlib>\n";
+  if (module->hasAttr(MSLDialect::kRayTracing))
+    out << "#include <metal_raytracing>\n";
+  if (module->hasAttr(MSLDialect::kPrecise))
+    out << (version >= 30200 ? "#pragma METAL fp math_mode(safe)\n" : "")
+        << "#pragma METAL fp contract(off)\n";
+  out << "using namespace metal;\n";
+}
+
+LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
+  auto stated = module->getAttrOfType<IntegerAttr>(MSLDialect::kVersion);
+  if (!stated) {
+    reportUnlowered(module.getLoc(), "a module that is not lowered to MSL");
+    return failure();
+  }
+  version = stated.getValue().getLimitedValue();
+  for (Operation &op : *module.getBody()) {
+    if (auto annotate = dyn_cast<AnnotateOp>(op))
+      annotations[annotate.getType()] = annotate.getMembers();
+    // Hosts know entry functions by name, so they choose first.
+    if (auto entry = dyn_cast<FuncOp>(op);
+        entry && op.getDiscardableAttr(MSLDialect::kQualifier))
+      declareSymbol(entry.getSymNameAttr(), entry.getSourceName());
+  }
+  for (Operation &op : *module.getBody())
+    printDeclaration(&op);
+  if (hasFailed)
+    return failure();
+  printHeader(module, out);
+  out << finished;
+  return success();
+}
+
+LogicalResult msl::exportMSL(ModuleOp module, raw_ostream &os) {
+  return Printer().print(module, os);
+}

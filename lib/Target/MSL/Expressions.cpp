@@ -1,0 +1,193 @@
+//===- Expressions.cpp - Spells literals, casts and library calls ---------===//
+
+#include "Printer.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/Format.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+//===----------------------------------------------------------------------===//
+// Literals
+//===----------------------------------------------------------------------===//
+
+void Printer::printFloat(FloatAttr value, Precedence context) {
+  APFloat number = value.getValue();
+  bool isHalf = value.getType().isF16();
+  if (number.isNaN()) {
+    uint64_t bits = number.bitcastToAPInt().getZExtValue();
+    if (bits == 0x7fc00000)
+      os << "NAN";
+    else
+      os << (isHalf ? "as_type<half>(ushort(" : "as_type<float>(")
+         << llvm::format_hex(bits, 0) << (isHalf ? "))" : "u)");
+    return;
+  }
+  Parentheses guard = parenthesize(
+      number.isNegative() ? Precedence::Prefix : Precedence::Postfix, context);
+  if (number.isInfinity()) {
+    os << (number.isNegative() ? "-" : "")
+       << (isHalf ? "half(INFINITY)" : "INFINITY");
+    return;
+  }
+  printShortestFloat(os, value.getValueAsDouble());
+  os << (isHalf ? 'h' : 'f');
+}
+
+void Printer::printInteger(IntegerAttr value, Precedence context) {
+  APInt number = value.getValue();
+  unsigned bits = number.getBitWidth();
+  bool isSigned = value.getType().isSignedInteger();
+  if (bits == 1) {
+    os << (number.isZero() ? "false" : "true");
+  } else if (bits < 32) {
+    printType(value.getType());
+    number.print(os << '(', isSigned);
+    os << ')';
+  } else if (!isSigned) {
+    // Masks read better in hexadecimal.
+    if (number.ugt(0xffff) && (number.isShiftedMask() || number.isMask()))
+      os << llvm::format_hex(number.getZExtValue(), 0);
+    else
+      os << number.getZExtValue();
+    os << (bits == 64 ? "ul" : "u");
+  } else if (number.isMinSignedValue()) {
+    // Its magnitude alone would need a wider type.
+    os << '(' << number.getSExtValue() + 1 << (bits == 64 ? "l" : "") << " - 1)";
+  } else {
+    Parentheses guard = parenthesize(
+        number.isNegative() ? Precedence::Prefix : Precedence::Postfix,
+        context);
+    os << number.getSExtValue() << (bits == 64 ? "l" : "");
+  }
+}
+
+void Printer::printScalar(TypedAttr value, Precedence context) {
+  if (auto number = dyn_cast<FloatAttr>(value))
+    return printFloat(number, context);
+  printInteger(cast<IntegerAttr>(value), context);
+}
+
+void Printer::printComposite(Type type, unsigned count,
+                             function_ref<void(unsigned)> printPart) {
+  if (!isa<StructType, ArrayType>(type))
+    return SourcePrinter::printComposite(type, count, printPart);
+  printType(type);
+  os << '{';
+  llvm::interleaveComma(llvm::seq(count), os, printPart);
+  os << '}';
+}
+
+void Printer::printConstant(Attribute value, Type type, Precedence context) {
+  if (!isa<UnitAttr>(value))
+    return SourcePrinter::printConstant(value, type, context);
+  if (isa<PointerType>(type)) {
+    os << "static_cast<";
+printType(type);
+    os << ">(nullptr)";
+    return;
+  }
+  printType(type);
+  os << (isa<MatrixType>(type) ? "(0)" : "{}");
+}
+
+//===----------------------------------------------------------------------===//
+// Operations
+//===----------------------------------------------------------------------===//
+
+StringRef Printer::getIntrinsicName(IntrinsicOp intrinsic) {
+  switch (intrinsic.getKind()) {
+#define MSL_FUNCTION(id, name)                                                 \
+  case Intrinsic::id:                                                          \
+    return name;
+#include "ShaderDialect/Dialect/MSL/Functions.def"
+  default:
+    return {};
+  }
+}
+
+void Printer::printBitcast(BitcastOp op) {
+  Type from = op.getOperand().getType(), to = op.getType();
+  // Between integers of one shape, a plain cast keeps the bits too.
+  if (isIntegerLike(from) && isIntegerLike(to) &&
+      getWidth(from) == getWidth(to)) {
+    printType(to);
+  } else {
+    bool isAddress = isa<PointerType>(from) || isa<PointerType>(to);
+    os << (isAddress ? "reinterpret_cast<" : "as_type<");
+    printType(to);
+    os << '>';
+  }
+  printArguments(op.getOperand(), /*byAddress=*/true);
+}
+
+void Printer::printVolatile(Value pointer) {
+  auto type = cast<PointerType>(pointer.getType());
+  bool isCoherent = version >= 30200 && type.getSpace() != Space::Workgroup;
+  os << "(*reinterpret_cast<volatile " << (isCoherent ? "coherent " : "");
+  printType(type);
+  os << '>';
+  printArguments(pointer, /*byAddress=*/true);
+  os << ')';
+}
+
+/// Whether C++ computes `op` as an `int`, though its result is narrower.
+static bool isPromoted(Operation *op) {
+  return isa<AddOp, SubOp, MulOp, DivOp, RemOp, AndOp, OrOp, XorOp, ShlOp, ShrOp,
+             NegOp, NotOp>(op) &&
+         (op->getResult(0).getType().isInteger(16) ||
+          op->getResult(0).getType().isInteger(8));
+}
+
+void Printer::printOperation(Operation *op, Precedence context) {
+  if (auto bitcast = dyn_cast<BitcastOp>(op))
+    return printBitcast(bitcast);
+  if (auto load = dyn_cast<LoadOp>(op); load && load.getIsVolatile())
+    return printVolatile(load.getPointer());
+  if (auto log = dyn_cast<PrintfOp>(op))
+    return printLog(log);
+  if (auto repack = dyn_cast<RepackOp>(op)) {
+    if (isa<PackedType>(repack.getType()))
+      return printValue(repack.getOperand(), context);
+    printType(repack.getType());
+    return printArguments(repack.getOperand());
+  }
+  if (isPromoted(op))
+    return printComposite(op->getResult(0).getType(), 1, [&](unsigned) {
+      SourcePrinter::printOperation(op, Precedence::Any);
+    });
+  SourcePrinter::printOperation(op, context);
+}
+
+void Printer::printLog(PrintfOp op) {
+  os << "os_log_default.log(\"";
+  // Question marks could form trigraphs.
+  for (unsigned char c : op.getFormat())
+    if (llvm::isPrint(c) && !StringRef("\"\\?").contains(c))
+      os << c;
+    else
+      os << llvm::format("\\%03o", c);
+  os << '"';
+  for (Value value : op.getValues()) {
+os << ", ";
+printValue(value);
+}
+  os << ')';
+}
+
+void Printer::printVariable(VarOp variable) {
+  if (getSpace(variable) == Space::Workgroup)
+    os << "threadgroup ";
+  SourcePrinter::printVariable(variable);
+}
+
+void Printer::printStatement(Operation *op) {
+  auto store = dyn_cast<StoreOp>(op);
+  if (!store || !store.getIsVolatile())
+    return SourcePrinter::printStatement(op);
+  printVolatile(store.getPointer());
+  os << " = ";
+  printValue(store.getValue());
+  os << ";\n";
+}

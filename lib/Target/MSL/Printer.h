@@ -1,0 +1,70 @@
+//===- Printer.h - Prints Metal Shading Language --------------------------===//
+
+#ifndef SHADERDIALECT_LIB_TARGET_MSL_PRINTER_H
+#define SHADERDIALECT_LIB_TARGET_MSL_PRINTER_H
+
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Target/Source/SourcePrinter.h"
+
+namespace mlir::shader::msl {
+
+class Printer final : SourcePrinter {
+public:
+  Printer()
+      : SourcePrinter(isReserved, "run --shader-to-msl-pipeline first") {}
+
+  LogicalResult print(ModuleOp module, raw_ostream &out);
+
+private:
+  // Types.cpp
+  void printType(Type type) override;
+  void printImageType(ImageType image);
+  void printDeclarator(Type type, StringRef name) override;
+  /// `device T *name` or `device T &name`, according to `sigil`.
+  void printPointer(PointerType type, char sigil, StringRef name,
+                    bool isConst = false);
+  StringRef getMemberName(StructType type, unsigned index) override;
+  struct StructNames {
+    StringRef name;
+    SmallVector<std::string, 0> members;
+  };
+  /// Defines the struct, ahead of the current declaration, on first use.
+  const StructNames &getNames(StructType type);
+  void defineStruct(StructType type, const StructNames &names);
+
+  // Expressions.cpp
+  void printScalar(TypedAttr value, Precedence context) override;
+  void printFloat(FloatAttr value, Precedence context);
+  void printInteger(IntegerAttr value, Precedence context);
+  void printComposite(Type type, unsigned count,
+                      function_ref<void(unsigned)> printPart) override;
+  void printConstant(Attribute value, Type type, Precedence context) override;
+  StringRef getIntrinsicName(IntrinsicOp intrinsic) override;
+  void printOperation(Operation *op, Precedence context) override;
+  void printBitcast(BitcastOp op);
+  void printVolatile(Value pointer);
+  void printLog(PrintfOp op);
+  void printStatement(Operation *op) override;
+  void printVariable(VarOp variable) override;
+
+  // Declarations.cpp
+  StringRef getSymbolName(StringAttr symbol) override;
+  StringRef declareSymbol(StringAttr symbol, StringRef wanted);
+  void printHeader(ModuleOp module, raw_ostream &out);
+  void printDeclaration(Operation *op);
+  void printParameter(FuncOp function, BlockArgument parameter);
+  void printFunction(FuncOp function);
+  void printSpecConstant(SpecConstantOp constant);
+  void printConstantData(GlobalOp global);
+
+  uint32_t version = 0;
+  /// Finished declarations; `text` has the one in progress.
+  SmallString<0> finished;
+  DenseMap<Type, std::unique_ptr<StructNames>> structs;
+  DenseMap<Type, ArrayAttr> annotations;
+  DenseMap<StringAttr, StringRef> symbols;
+};
+
+} // namespace mlir::shader::msl
+
+#endif // SHADERDIALECT_LIB_TARGET_MSL_PRINTER_H

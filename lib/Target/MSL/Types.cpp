@@ -1,0 +1,149 @@
+//===- Types.cpp - Spells types and defines structs -----------------------===//
+
+#include "Printer.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static StringRef getAddressSpace(Space space) {
+  switch (space) {
+  case Space::Uniform:
+  case Space::PushConstant:
+    return "constant";
+  case Space::Storage:
+  case Space::Physical:
+  case Space::CrossWorkgroup:
+    return "device";
+  case Space::Workgroup:
+    return "threadgroup";
+  case Space::TaskPayload:
+    return "object_data";
+  default:
+    return "thread";
+  }
+}
+
+void Printer::printImageType(ImageType image) {
+  static constexpr StringLiteral kDims[] = {"1d", "2d",      "3d", "cube",
+                                            "2d", "_buffer", "2d"};
+  os << (image.has(ImageFlags::Depth) ? "depth" : "texture")
+     << kDims[unsigned(image.getDim())]
+     << (image.has(ImageFlags::Multisampled) ? "_ms" : "")
+     << (image.isArrayed() ? "_array<" : "<");
+  printNumericType(os, image.getElementType());
+  if (image.has(ImageFlags::WriteOnly))
+    os << ", access::write";
+  else if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
+    os << ", access::read_write";
+  os << '>';
+}
+
+void Printer::printType(Type type) {
+  TypeSwitch<Type>(type)
+      .Case<VectorType, FloatType, IntegerType, MatrixType>(
+          [&](Type) { printNumericType(os, type); })
+      .Case([&](StructType structType) {
+        StringRef name = getNames(structType).name;
+        os << name;
+      })
+      .Case([&](ArrayType array) {
+        os << "array<";
+        printType(array.getElementType());
+        os << ", ";
+        if (FlatSymbolRefAttr symbol = array.getCountSymbol())
+          os << getSymbolName(symbol.getAttr());
+        else
+          os << std::max(array.getCount(), 1u);
+        os << '>';
+      })
+      .Case([&](ImageType image) { printImageType(image); })
+      .Case([&](SamplerType) { os << "sampler"; })
+      .Case([&](PackedType packed) {
+        printNumericType(os << "packed_", packed.getVector());
+      })
+      .Case([&](PointerType pointer) { printPointer(pointer, '*', ""); })
+      .Case([&](syntax::NamedType named) { os << named.getSpelling(); })
+      .Case([&](AccelerationStructureType) {
+        os << "raytracing::acceleration_structure<raytracing::instancing>";
+      })
+      .Case([&](RayQueryType) {
+        os << "raytracing::intersection_query<raytracing::instancing, "
+              "raytracing::triangle_data>";
+      })
+      .Default([&](Type) {
+        reportUnlowered(currentLoc, "a combined image and sampler");
+      });
+}
+
+void Printer::printPointer(PointerType type, char sigil, StringRef name,
+                           bool isConst) {
+  StringRef space = getAddressSpace(type.getSpace());
+  StringRef qualifier = isConst && space != "constant" ? "const " : "";
+  if (isa<PointerType>(type.getPointee())) {
+    printType(type.getPointee());
+    os << qualifier << space;
+  } else {
+    os << qualifier << space << ' ';
+    printType(type.getPointee());
+  }
+  os << ' ' << sigil << name;
+}
+
+void Printer::printDeclarator(Type type, StringRef name) {
+  if (auto pointer = dyn_cast<PointerType>(type))
+    return printPointer(pointer, '*', name);
+  SourcePrinter::printDeclarator(type, name);
+}
+
+StringRef Printer::getMemberName(StructType type, unsigned index) {
+  return getNames(type).members[index];
+}
+
+const Printer::StructNames &Printer::getNames(StructType type) {
+  if (auto known = structs.find(type); known != structs.end())
+    return *known->second;
+  StructNames &names = *(structs[type] = std::make_unique<StructNames>());
+  names.name = namer.claim(type.getSourceName(), /*global=*/true);
+
+  // A member may hide a function, but not the type of another member.
+  Namer members(isKeyword);
+  DenseSet<Type> seen;
+  for (const StructMember &member : type.getMembers()) {
+    Type inner = stripArrays(member.type);
+    while (auto pointer = dyn_cast<PointerType>(inner))
+      inner = stripArrays(pointer.getPointee());
+    if (isa<StructType>(inner) && seen.insert(inner).second)
+      members.claim(getNames(cast<StructType>(inner)).name);
+  }
+  for (auto [index, member] : llvm::enumerate(type.getMembers()))
+    names.members.emplace_back(members.claim(
+        member.name.empty() ? "_m" + llvm::utostr(index) : member.name.str()));
+
+  size_t start = text.size();
+  defineStruct(type, names);
+  finished += text.substr(start);
+  text.truncate(start);
+  return names;
+}
+
+void Printer::defineStruct(StructType type, const StructNames &names) {
+  ArrayAttr attributes = annotations.lookup(type);
+  os << "\nstruct " << names.name << " {\n";
+  for (auto [index, member] : llvm::enumerate(type.getMembers())) {
+    // Builtins and runtime arrays must be C arrays; neither is ever copied.
+    auto array = dyn_cast<ArrayType>(member.type);
+    bool isPlain = array && (array.isRuntime() || member.io);
+    os << "    ";
+    printDeclarator(isPlain ? array.getElementType() : member.type,
+                    names.members[index]);
+    if (attributes && !cast<StringAttr>(attributes[index]).empty())
+      os << " [[" << cast<StringAttr>(attributes[index]).getValue() << "]]"
+         << (isPlain ? " " : "");
+    if (isPlain)
+      os << '[' << std::max(array.getCount(), 1u) << ']';
+    os << ";\n";
+  }
+  os << "};\n";
+}
