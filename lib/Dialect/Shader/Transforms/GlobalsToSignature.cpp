@@ -35,16 +35,17 @@ private:
 };
 } // namespace
 
+/// By location, with builtins last in the order of their declarations.
+static bool comesBefore(InterfaceOp a, InterfaceOp b) {
+  auto getOrder = [](IOAttr io) {
+    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(), io.getIndex());
+  };
+  auto first = getOrder(a.getIoAttr()), second = getOrder(b.getIoAttr());
+  return first == second ? a != b && a->isBeforeInBlock(b) : first < second;
+}
+
 StructType SignatureBuilder::makeStruct(MutableArrayRef<InterfaceOp> variables,
                                         StringRef suffix) {
-  auto getOrder = [](InterfaceOp variable) {
-    IOAttr io = variable.getIoAttr();
-    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(),
-                      io.getIndex());
-  };
-  llvm::stable_sort(variables, [&](InterfaceOp a, InterfaceOp b) {
-    return getOrder(a) < getOrder(b);
-  });
   SmallVector<StructMember> members;
   for (InterfaceOp variable : variables)
     members.push_back({.name = b.getStringAttr(variable.getSourceName()),
@@ -66,8 +67,7 @@ void SignatureBuilder::view(InterfaceOp variable, Value value) {
 }
 
 void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
-  auto *builtins = std::stable_partition(
-      inputs.begin(), inputs.end(),
+  auto *builtins = llvm::partition_point(inputs,
       [](InterfaceOp input) { return !input.getIoAttr().getBuiltin(); });
   MutableArrayRef<InterfaceOp> located(inputs.begin(), builtins);
   SmallVector<DictionaryAttr> attributes;
@@ -117,6 +117,8 @@ LogicalResult SignatureBuilder::run() {
                                   << "' is not flat; run --shader-flatten-interface";
     (variable.getSpace() == Space::Input ? inputs : outputs).push_back(variable);
   }
+  llvm::sort(inputs, comesBefore);
+  llvm::sort(outputs, comesBefore);
   addresses = collectAddresses(program.getModule());
   auto variables = llvm::concat<InterfaceOp>(inputs, outputs);
   for (InterfaceOp variable : variables)

@@ -1,0 +1,153 @@
+//===- Passes.td - Lowering to MSL ----------------------------------------===//
+
+#ifndef SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_TD
+#define SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+// All of these require `shader-select-entry-point`.
+class MSLPass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::mlir::shader::msl::MSLDialect"];
+}
+
+def BindResourcesPass : MSLPass<"msl-bind-resources"> {
+  let summary = "Choose the Metal indices of resources";
+  let description = [{
+    Indices come from the binding map, from bindings, or from a counter for each
+    kind in the order of declaration, as in SPIRV-Cross.
+
+    *Requires:* no dead code has been removed, since hosts count every resource
+    that the source mentions.
+
+    *Ensures:* each resource has `msl.slots`; unused resources and inputs are gone.
+  }];
+}
+
+def CheckSupportPass : MSLPass<"msl-check-support"> {
+  let summary = "Refuse stages and types that Metal lacks";
+  let description = [{
+    *Ensures:* `msl.version` covers the types in use, and the entry function has
+    its final name.
+  }];
+}
+
+def LowerDiscardPass : MSLPass<"msl-lower-discard"> {
+  let summary = "Turn `shader.discard` into demotion and returns";
+  let description = [{
+    Metal's `discard_fragment` lets the invocation run on as a helper. If the
+    shader takes derivatives, and running on can neither hang, write nor index
+    out of bounds, it does run on, which keeps its neighbours' derivatives
+    meaningful. Otherwise it returns through all its callers.
+  }];
+}
+
+def LowerArrayLengthPass : MSLPass<"msl-lower-array-length"> {
+  let summary = "Compute lengths of runtime arrays from the table of buffer sizes";
+  let description = [{
+    *Requires:* `msl-bind-resources`.
+  }];
+}
+
+def SplitSamplersPass : MSLPass<"msl-split-samplers"> {
+  let summary = "Split each combined image and sampler in two";
+  let description = [{
+    *Ensures:* every sampled image is a `shader.combine` just before its use.
+  }];
+}
+
+def LowerAtomicsPass : MSLPass<"msl-lower-atomics"> {
+  let summary = "Turn atomics and barriers into calls";
+  let description = [{
+    Operations that Metal lacks become compare-exchange loops. Accesses to
+    volatile memory, and to coherent memory in a shader that synchronises, become
+    volatile.
+
+    *Requires:* `msl-bind-resources`.
+  }];
+}
+
+def LowerImagesPass : MSLPass<"msl-lower-images"> {
+  let summary = "Type each image by its use, and turn image ops into methods";
+  let description = [{
+    *Requires:* `msl-split-samplers` and `msl-lower-atomics`.
+  }];
+}
+
+def LowerSubgroupsPass : MSLPass<"msl-lower-subgroups"> {
+  let summary = "Turn subgroup and quad operations into SIMD-group functions";
+  let description = [{
+    Scans that Metal lacks, and clusters, become a loop over the lanes.
+  }];
+}
+
+def LowerRayQueriesPass : MSLPass<"msl-lower-ray-queries"> {
+  let summary = "Turn ray queries into methods of `intersection_query`";
+}
+
+def LowerConstantsPass : MSLPass<"msl-lower-constants"> {
+  let summary = "Choose the form of specialisation constants and constant tables";
+  let description = [{
+    A specialisation constant that feeds an array length becomes a macro. A
+    variable that only ever holds one constant array moves to program scope.
+    Workgroup variables get their initialisers from one invocation.
+  }];
+}
+
+def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
+  let summary = "Fit stage inputs and outputs to what Metal offers";
+  let description = [{
+    Computes the builtins that Metal lacks, gives the others Metal's types,
+    merges components that share an attribute or colour, applies the position
+    fix-ups and makes interpolants.
+
+    *Requires:* `shader-flatten-interface`.
+  }];
+}
+
+def MatchLayoutPass : MSLPass<"msl-match-layout"> {
+  let summary = "Make Metal's layout of each buffer equal the declared one";
+  let description = [{
+    Packs vectors, pads structs and array elements, transposes row-major
+    matrices, and reaches whatever still does not fit by its byte offset. Values
+    keep their types and are converted as they are loaded and stored.
+
+    *Ensures:* no store touches padding, and no pointer to a component of a
+    vector is taken.
+  }];
+}
+
+def LowerMathPass : MSLPass<"msl-lower-math"> {
+  let summary = "Rewrite the arithmetic that Metal lacks or defines otherwise";
+  let description = [{
+    *Ensures:* every remaining intrinsic is a row of `Functions.def`.
+  }];
+}
+
+def WrapIntegersPass : MSLPass<"msl-wrap-integers"> {
+  let summary = "Compute in unsigned where signed overflow would be undefined";
+  let description = [{
+    The step of a counted loop that cannot overflow stays as it is.
+  }];
+}
+
+def LowerResourcesPass : MSLPass<"msl-lower-resources"> {
+  let summary = "Turn resources into `msl.argument`s";
+  let description = [{
+    Builds argument buffers, tables of pointers for arrays of buffers, and casts
+    for buffers that share a binding.
+
+    *Requires:* `msl-split-samplers` and `msl-match-layout`.
+  }];
+}
+
+def BuildEntryPass : MSLPass<"msl-build-entry"> {
+  let summary = "Give the entry function its parameters and attributes";
+  let description = [{
+    *Requires:* `msl-lower-resources`, `shader-hoist-globals` and
+    `shader-globals-to-signature`.
+
+    *Ensures:* no `shader.entry_point` or `msl.argument` is left.
+  }];
+}
+
+#endif // SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_TD

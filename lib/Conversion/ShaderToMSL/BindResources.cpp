@@ -1,0 +1,286 @@
+//===- BindResources.cpp - Choose Metal indices ---------------------------===//
+
+#include "Lowering.h"
+#include <map>
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+constexpr uint32_t kMaxArgumentBuffers = 8;
+
+namespace {
+/// One of Metal's tables of indices, or the ids of an argument buffer.
+class Table {
+public:
+  Table(StringRef name = "id", uint32_t size = 500000)
+      : name(name), size(size) {}
+
+  void claim(Lowering &lowering, ResourceOp owner, uint64_t first,
+             uint32_t count) {
+    if (first + count > size) {
+      lowering.refuse(owner.getLoc())
+          << "'" << owner.getSourceName() << "' needs " << name << " index "
+          << first + count - 1 << ", but Metal's last is " << size - 1;
+      return;
+    }
+    if (const Range *other = findOverlap(first, count))
+      lowering.refuse(owner.getLoc())
+          << "'" << owner.getSourceName() << "' and '"
+          << ResourceOp(other->owner).getSourceName() << "' both need " << name
+          << " index " << std::max<uint64_t>(first, other->first);
+    ranges.try_emplace(first, Range{uint32_t(first), count, owner});
+  }
+
+  uint32_t claimNext(Lowering &lowering, ResourceOp owner, uint32_t count) {
+    while (const Range *taken = findOverlap(next, count))
+      next = taken->first + taken->count;
+    claim(lowering, owner, next, count);
+    return std::exchange(next, next + count);
+  }
+
+  uint32_t next = 0;
+
+private:
+  struct Range {
+    uint32_t first, count;
+    ResourceOp owner;
+  };
+  const Range *findOverlap(uint64_t first, uint32_t count) const {
+    auto after = ranges.lower_bound(first + count);
+    if (after == ranges.begin())
+      return nullptr;
+    const Range &before = std::prev(after)->second;
+    return before.first + before.count > first ? &before : nullptr;
+  }
+
+  StringRef name;
+  uint32_t size;
+  std::map<uint64_t, Range> ranges;
+};
+
+enum Kind { Buffer, Texture, Sampler, SamplerBuffer, KindCount };
+
+/// The indices that one resource needs.
+struct Request {
+  ResourceOp resource;
+  std::optional<uint32_t> argumentBuffer;
+  uint32_t counts[KindCount] = {};
+  std::optional<uint32_t> indices[KindCount];
+  /// An earlier buffer with the same binding, whose index this one shares.
+  std::optional<size_t> alias;
+};
+
+class Binder {
+public:
+  explicit Binder(Lowering &lowering)
+      : lowering(lowering), options(lowering.options) {}
+  void run();
+
+private:
+  std::optional<uint32_t> getArgumentBuffer(ResourceOp resource) const;
+  void request(ResourceOp resource, ArrayRef<AddressOfOp> addresses);
+  const Binding *findBinding(uint32_t set, uint32_t binding) const;
+  void applyGivenIndices(Request &request);
+  Table &getTable(const Request &request, unsigned kind);
+
+  Lowering &lowering;
+  const Options &options;
+  SmallVector<Request, 8> requests;
+  DenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t> buffersByBinding;
+  Table buffers{"buffer", 31}, textures{"texture", 128}, samplers{"sampler", 16};
+  std::map<uint32_t, Table> argumentBuffers;
+};
+} // namespace
+
+/// The default of a length that is a specialisation constant, or a cast of one.
+static std::optional<uint64_t> getDefaultLength(Lowering &lowering,
+                                                FlatSymbolRefAttr symbol) {
+  for (auto constant = lowering.lookup<SpecConstantOp>(symbol); constant;) {
+    if (auto value = dyn_cast_or_null<IntegerAttr>(constant.getValueAttr()))
+      return value.getValue().getLimitedValue();
+    if (constant.getBody().empty())
+      break;
+    Operation *source = syntax::getYielded(constant.getBody()).getDefiningOp();
+    if (isa<BitcastOp, ConvertOp>(source))
+      source = source->getOperand(0).getDefiningOp();
+    auto next = dyn_cast<SpecValueOp>(source);
+    constant =
+        next ? lowering.lookup<SpecConstantOp>(next.getConstantAttr()) : nullptr;
+  }
+  return std::nullopt;
+}
+
+uint32_t msl::getDescriptorCount(Lowering &lowering, Type type, Location loc) {
+  auto array = dyn_cast<ArrayType>(type);
+  if (!array)
+    return 1;
+  if (isa<ArrayType>(array.getElementType()))
+    lowering.refuse(loc) << "Metal has no arrays of arrays of resources";
+  if (!array.getCountSymbol())
+    return array.getCount();
+  uint64_t count =
+      getDefaultLength(lowering, array.getCountSymbol()).value_or(0);
+  if (count && count <= UINT32_MAX)
+    return count;
+  lowering.refuse(loc) << "the length of an array of resources must be known "
+                          "to give it indices; bake it with --spec-constant";
+  return 1;
+}
+
+uint32_t msl::getArgumentBufferIndex(Lowering &lowering, uint32_t set) {
+  for (const Binding &binding : llvm::reverse(lowering.options.bindings))
+    if (binding.set == Binding::kArgumentBuffer && binding.binding == set &&
+        binding.buffer &&
+        (!binding.stage || *binding.stage == uint32_t(lowering.getStage())))
+      return *binding.buffer;
+  return set;
+}
+
+std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
+  uint32_t set = resource.getSet().value_or(0);
+  auto array = dyn_cast<ArrayType>(resource.getType());
+  if (!options.argumentBuffers || resource.getSpace() == Space::PushConstant ||
+      set >= kMaxArgumentBuffers || options.discreteSets >> set & 1 ||
+      (array && array.isRuntime()))
+    return std::nullopt;
+  return set;
+}
+
+/// Below MSL 3.1 a linear texture's atomics go through a buffer over its texels.
+static bool emulatesAtomics(Lowering &lowering, ResourceOp resource,
+                            ArrayRef<AddressOfOp> addresses) {
+  auto image = dyn_cast<ImageType>(resource.getType());
+  return image && !lowering.targets(Feature::ImageAtomics) &&
+         !image.isArrayed() &&
+         (image.getDim() == Dim::D2 || image.getDim() == Dim::Buffer) &&
+         llvm::any_of(addresses, [](AddressOfOp address) {
+           return llvm::any_of(address->getUsers(),
+                               llvm::IsaPred<TexelPointerOp>);
+         });
+}
+
+void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
+  Request &request = requests.emplace_back();
+  request.resource = resource;
+  Type type = stripArrays(resource.getType());
+  auto image = dyn_cast<ImageType>(type);
+  if (image && image.getDim() == Dim::Subpass && options.framebufferFetch)
+    return;
+  request.argumentBuffer = getArgumentBuffer(resource);
+  bool isLooseUniform = resource.getSpace() == Space::Handle && !isHandle(type);
+  uint32_t count = isLooseUniform ? 1
+                                  : getDescriptorCount(lowering, resource.getType(),
+                                                       resource.getLoc());
+  bool isCombined = isa<SampledImageType>(type);
+  if (!count) {
+    request.counts[Buffer] = 1;
+    request.counts[SamplerBuffer] = isCombined;
+    return;
+  }
+  request.counts[Texture] = image || isCombined ? count : 0;
+  request.counts[Sampler] = isa<SamplerType>(type) || isCombined ? count : 0;
+  if (request.counts[Texture] || request.counts[Sampler]) {
+    request.counts[Buffer] = emulatesAtomics(lowering, resource, addresses);
+    return;
+  }
+  request.counts[Buffer] = count;
+  if (!isa<StructType>(resource.getType()) || !resource.getBinding())
+    return;
+  auto [first, isNew] = buffersByBinding.try_emplace(
+      {resource.getSet().value_or(0), *resource.getBinding(),
+       unsigned(resource.getSpace())},
+      requests.size() - 1);
+  if (!isNew) {
+    request.alias = first->second;
+    request.counts[Buffer] = 0;
+  }
+}
+
+const Binding *Binder::findBinding(uint32_t set, uint32_t number) const {
+  for (const Binding &binding : llvm::reverse(options.bindings))
+    if (binding.set == set &&
+        (set == Binding::kPushConstants || binding.binding == number) &&
+        (!binding.stage || *binding.stage == uint32_t(lowering.getStage())))
+      return &binding;
+  return nullptr;
+}
+
+Table &Binder::getTable(const Request &request, unsigned kind) {
+  if (request.argumentBuffer)
+    return argumentBuffers[*request.argumentBuffer];
+  return kind == Texture ? textures : kind == Sampler ? samplers : buffers;
+}
+
+void Binder::applyGivenIndices(Request &request) {
+  ResourceOp resource = request.resource;
+  const Binding *given = findBinding(resource.getSpace() == Space::PushConstant
+                                         ? Binding::kPushConstants
+                                         : resource.getSet().value_or(0),
+                                     resource.getBinding().value_or(0));
+  std::optional<uint32_t> wanted[KindCount];
+  if (given) {
+    wanted[Buffer] = given->buffer;
+    wanted[Texture] = given->texture;
+    wanted[Sampler] = wanted[SamplerBuffer] = given->sampler;
+  } else if (options.decorationBinding) {
+    // A second index in the same table cannot be the binding too.
+    wanted[request.counts[Texture] ? Texture : Buffer] = resource.getBinding();
+    if (!request.argumentBuffer || !request.counts[Texture])
+      wanted[Sampler] = resource.getBinding();
+  }
+  for (unsigned kind : llvm::seq<unsigned>(KindCount)) {
+    if (!request.counts[kind] || !wanted[kind])
+      continue;
+    request.indices[kind] = wanted[kind];
+    getTable(request, kind)
+        .claim(lowering, resource, *wanted[kind], request.counts[kind]);
+  }
+}
+
+void Binder::run() {
+  ModuleOp module = lowering.getModule();
+  AddressMap addresses = collectAddresses(module);
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
+    if (auto input = dyn_cast<InterfaceOp>(op)) {
+      if (input.getSpace() == Space::Input &&
+          !addresses.contains(input.getSymNameAttr()))
+        lowering.erase(input);
+    } else if (auto resource = dyn_cast<ResourceOp>(op)) {
+      auto uses = addresses.find(resource.getSymNameAttr());
+      if (uses != addresses.end())
+        request(resource, uses->second);
+      else if (options.forceActiveResources && getArgumentBuffer(resource))
+        request(resource, {});
+      else
+        lowering.erase(resource);
+    }
+  }
+
+  for (Request &request : requests) {
+    if (request.argumentBuffer &&
+        argumentBuffers.try_emplace(*request.argumentBuffer).second) {
+      uint32_t index = getArgumentBufferIndex(lowering, *request.argumentBuffer);
+      buffers.claim(lowering, request.resource, index, 1);
+      buffers.next = std::max(buffers.next, *request.argumentBuffer + 1);
+    }
+    applyGivenIndices(request);
+  }
+  for (Request &request : requests) {
+    std::optional<uint32_t> *indices = request.indices;
+    for (unsigned kind : {Texture, Sampler, Buffer, SamplerBuffer})
+      if (request.counts[kind] && !indices[kind] && !lowering.hasRefused())
+        indices[kind] = getTable(request, kind)
+                            .claimNext(lowering, request.resource,
+                                       request.counts[kind]);
+    if (request.alias)
+      indices[Buffer] = requests[*request.alias].indices[Buffer];
+    request.resource->setDiscardableAttr(
+        MSLDialect::kSlots,
+        SlotsAttr::get(module.getContext(), indices[Buffer], indices[Texture],
+                       indices[Sampler], indices[SamplerBuffer],
+                       request.argumentBuffer));
+  }
+}
+
+void msl::runBindResources(Lowering &lowering) { Binder(lowering).run(); }

@@ -1,0 +1,213 @@
+//===- BuildEntry.cpp - The entry function's parameters and attributes ----===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static std::string getInterpolation(IOAttr io, bool isPerspective) {
+  return std::string(io.has(IOFlags::Sample)     ? "sample_"
+                     : io.has(IOFlags::Centroid) ? "centroid_"
+                                                 : "center_") +
+         (isPerspective ? "perspective" : "no_perspective");
+}
+
+static std::string getBuiltinAttribute(Lowering &lowering, IOAttr io,
+                                       Space space) {
+  ModelAttr model = lowering.getEntryPoint().getModel();
+  Location loc = lowering.getEntryPoint().getLoc();
+  Builtin builtin = *io.getBuiltin();
+  std::string name = getBuiltinInfo(builtin).Metal;
+  if (builtin == Builtin::FragDepth)
+    return name + (model.has(Mode::DepthGreater) ? "(greater)"
+                   : model.has(Mode::DepthLess)  ? "(less)"
+                                                 : "(any)");
+  if (builtin == Builtin::BaryCoord || builtin == Builtin::BaryCoordNoPersp)
+    return name + ", " + getInterpolation(io, builtin == Builtin::BaryCoord);
+  if (builtin == Builtin::Position && io.has(IOFlags::Invariant)) {
+    lowering.require(Feature::Invariance, loc);
+    return name + ", invariant";
+  }
+  if (builtin == Builtin::SampleMask && space == Space::Input &&
+      model.has(Mode::PostDepthCoverage)) {
+    lowering.require(Feature::PostDepthCoverage, loc);
+    return name + ", post_depth_coverage";
+  }
+  return name;
+}
+
+static std::string getAttribute(Lowering &lowering, Type type, IOAttr io,
+                                Space space) {
+  if (io.getBuiltin())
+    return getBuiltinAttribute(lowering, io, space);
+  uint32_t location = io.getLocation().value_or(0);
+  bool isFragment = lowering.getStage() == Stage::Fragment;
+  bool isInput = space == Space::Input;
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (isInput != isFragment) {
+    os << (isInput ? "attribute(" : "color(") << location << ')';
+    if (io.getIndex())
+      os << ", index(" << *io.getIndex() << ')';
+    return text;
+  }
+  os << (location >= kCullLocation   ? "user(cull"
+         : location >= kClipLocation ? "user(clip"
+                                     : "user(locn")
+     << location % kClipLocation;
+  if (io.getComponent())
+    os << '_' << io.getComponent();
+  os << ')';
+  // Integers are always flat, and an interpolant's type says the rest.
+  if (!isInput || !isFloatLike(type))
+    return text;
+  if (io.has(IOFlags::Flat))
+    os << ", flat";
+  else if (io.has(IOFlags::Sample | IOFlags::Centroid | IOFlags::NoPerspective))
+    os << ", " << getInterpolation(io, !io.has(IOFlags::NoPerspective));
+  return text;
+}
+
+static void annotate(Lowering &lowering, Type interface, Space space) {
+  ShaderBuilder b(lowering.getEntryFunction());
+  auto type = dyn_cast<StructType>(interface);
+  SmallVector<Attribute> attributes;
+  for (const StructMember &member :
+       type ? type.getMembers() : ArrayRef<StructMember>())
+    if (member.io)
+      attributes.push_back(
+          b.getStringAttr(getAttribute(lowering, member.type, member.io, space)));
+  if (type && attributes.size() == type.size())
+    AnnotateOp::create(b, type, b.getArrayAttr(attributes));
+  else
+    lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
+}
+
+/// Auxiliary buffers are placed after the others have their indices.
+static void checkBufferIndices(Lowering &lowering) {
+  llvm::SmallDenseMap<StringRef, ArgumentOp, 8> owners;
+  for (ArgumentOp argument : lowering.getModule().getOps<ArgumentOp>()) {
+    StringRef slot = argument.getAttribute().split(',').first;
+    if (slot.empty())
+      continue;
+    auto [owner, isNew] = owners.try_emplace(slot, argument);
+    uint32_t index = 0;
+    if (!isNew)
+      lowering.refuse(argument.getLoc())
+          << "'" << argument.getSourceName() << "' and '"
+          << owner->second.getSourceName() << "' both need " << slot;
+    else if (slot.consume_front("buffer(") && !slot.consumeInteger(10, index) &&
+             index > 30)
+      lowering.refuse(argument.getLoc())
+          << "'" << argument.getSourceName() << "' needs buffer index " << index
+          << ", but Metal's last is 30";
+  }
+}
+
+static void addParameters(Lowering &lowering) {
+  FuncOp function = lowering.getEntryFunction();
+  Builder b(function);
+  SmallVector<DictionaryAttr> attributes;
+  auto describe = [&](StringRef name, StringAttr attribute) {
+    attributes.push_back(b.getDictionaryAttr(
+        {b.getNamedAttr(MSLDialect::kAttribute, attribute),
+         b.getNamedAttr(ShaderDialect::kName, b.getStringAttr(name))}));
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    auto io = function.getArgAttrOfType<IOAttr>(index, ShaderDialect::kIO);
+    if (!io)
+      annotate(lowering, type, Space::Input);
+    describe(function.getArgumentName(index),
+             b.getStringAttr(io ? getAttribute(lowering, type, io, Space::Input)
+                                : "stage_in"));
+  }
+
+  AddressMap addresses = collectAddresses(lowering.getModule());
+  for (ArgumentOp argument :
+       llvm::make_early_inc_range(lowering.getModule().getOps<ArgumentOp>())) {
+    Value parameter = function.getBody()->addArgument(
+        PointerType::get(argument.getType(), argument.getSpace()),
+        argument.getLoc());
+    describe(argument.getSourceName(), argument.getAttributeAttr());
+    for (AddressOfOp address : addresses[argument.getSymNameAttr()]) {
+      if (function->isAncestor(address))
+        replaceOp(address, parameter);
+      else
+        lowering.refuse(address.getLoc()) << "run --shader-hoist-globals first";
+    }
+    lowering.erase(argument);
+  }
+  function.syncArgumentTypes();
+  function.setAllArgAttrs(attributes);
+}
+
+/// Whether all that is done through `pointer` is reading, given the marks on
+/// the functions that it is passed to.
+static bool isOnlyRead(Lowering &lowering, Value pointer) {
+  return llvm::all_of(pointer.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto call = dyn_cast<CallOp>(user))
+      return lowering.getCallee(call).getArgAttr(use.getOperandNumber(),
+                                                 MSLDialect::kConst) != nullptr;
+    if (auto load = dyn_cast<LoadOp>(user))
+      return !load.getIsVolatile();
+    return isa<MemberOp, ElementOp>(user) &&
+           isOnlyRead(lowering, user->getResult(0));
+  });
+}
+
+/// Metal tracks hazards only for buffers that are not `const`.
+static void markConstParameters(Lowering &lowering) {
+  UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
+  for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
+    for (BlockArgument parameter : function.getArguments()) {
+      auto pointer = dyn_cast<PointerType>(parameter.getType());
+      if (pointer && pointer.getSpace() == Space::Storage &&
+          isOnlyRead(lowering, parameter))
+        function.setArgAttr(parameter.getArgNumber(), MSLDialect::kConst, unit);
+    }
+  }
+}
+
+static void requireVertexWrites(Lowering &lowering) {
+  FuncOp function = lowering.getEntryFunction();
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    auto pointer = dyn_cast<PointerType>(type);
+    if (!pointer)
+      continue;
+    auto image = dyn_cast<ImageType>(stripArrays(pointer.getPointee()));
+    if (image && image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
+      lowering.require(Feature::VertexImageWrites, function.getLoc());
+    else if (pointer.getSpace() == Space::Storage &&
+             !function.getArgAttr(index, MSLDialect::kConst))
+      lowering.require(Feature::VertexBufferWrites, function.getLoc());
+  }
+}
+
+static StringRef getQualifier(ModelAttr model) {
+  if (model.getStage() == Stage::Vertex)
+    return "vertex";
+  if (model.getStage() != Stage::Fragment)
+    return "kernel";
+  return model.has(Mode::EarlyFragmentTests) || model.has(Mode::PostDepthCoverage)
+             ? "[[early_fragment_tests]] fragment"
+             : "fragment";
+}
+
+void msl::runBuildEntry(Lowering &lowering) {
+  FuncOp function = lowering.getEntryFunction();
+  checkBufferIndices(lowering);
+  addParameters(lowering);
+  markConstParameters(lowering);
+  for (Type result : function.getResultTypes()) {
+    annotate(lowering, result, Space::Output);
+    if (lowering.getStage() == Stage::Vertex)
+      requireVertexWrites(lowering);
+  }
+  function->setAttr(
+      MSLDialect::kQualifier,
+      StringAttr::get(function.getContext(),
+                      getQualifier(lowering.getEntryPoint().getModel())));
+  lowering.getEntryPoint().erase();
+}

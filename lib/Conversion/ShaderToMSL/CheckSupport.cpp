@@ -1,0 +1,121 @@
+//===- CheckSupport.cpp - Refuse what Metal lacks -------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+class TypeChecker {
+public:
+  explicit TypeChecker(Lowering &lowering) : lowering(lowering) {}
+
+  void check(Type type, Location loc, bool inBuffer = false) {
+    if (type.isF32() || lowering.hasRefused() ||
+        !seen.insert({type, inBuffer}).second)
+      return;
+    TypeSwitch<Type>(type)
+        .Case([&](Float64Type) {
+          lowering.refuse(loc) << "Metal has no 64-bit floats";
+        })
+        .Case([&](IntegerType integer) {
+          if (integer.getWidth() == 64)
+            lowering.require(inBuffer ? Feature::Int64Buffers : Feature::Int64,
+                             loc);
+          if (integer.getWidth() == 1 && inBuffer)
+            lowering.refuse(loc) << "a boolean has no layout in a buffer";
+        })
+        .Case<VectorType, MatrixType>(
+            [&](auto shaped) { check(shaped.getElementType(), loc, inBuffer); })
+        .Case([&](ArrayType array) {
+          if (!array.isRuntime())
+            lowering.require(Feature::ArrayValues, loc);
+          check(array.getElementType(), loc, inBuffer);
+        })
+        .Case([&](StructType structType) {
+          for (const StructMember &member : structType.getMembers())
+            check(member.type, loc, inBuffer);
+        })
+        .Case([&](PointerType pointer) { checkPointer(pointer, loc); })
+        .Case([&](SampledImageType pair) { check(pair.getImage(), loc); })
+        .Case([&](ImageType image) { checkImage(image, loc); })
+        .Case<RayQueryType, AccelerationStructureType>([&](Type) {
+          lowering.require(Feature::RayQueries, loc);
+          lowering.getModule()->setAttr(MSLDialect::kRayTracing,
+                                        UnitAttr::get(type.getContext()));
+        });
+  }
+
+private:
+  void checkPointer(PointerType pointer, Location loc) {
+    Space space = pointer.getSpace();
+    if (space == Space::Physical)
+      lowering.require(Feature::PhysicalPointers, loc);
+    else if (space > Space::Storage && space != Space::TaskPayload)
+      lowering.refuse(loc) << "Metal has no " << stringifySpace(space)
+                           << " memory";
+    // Of stage variables, only the parts in use will remain.
+    if (space != Space::Input && space != Space::Output)
+      check(pointer.getPointee(), loc, hasDeclaredLayout(space));
+  }
+
+  void checkImage(ImageType image, Location loc) {
+    unsigned bits = getScalarBits(image.getElementType());
+    if (bits != 16 && bits != 32)
+      lowering.refuse(loc) << "Metal has no images of "
+                           << image.getElementType();
+    if (image.getDim() == Dim::Rect)
+      lowering.refuse(loc) << "Metal has no rectangle images";
+    if (image.isArrayed() && image.getDim() == Dim::Cube)
+      lowering.require(Feature::CubeArrays, loc);
+    if (image.isArrayed() && image.has(ImageFlags::Multisampled))
+      lowering.require(Feature::MultisampleArrays, loc);
+  }
+
+  Lowering &lowering;
+  llvm::SmallDenseSet<std::pair<Type, unsigned>, 32> seen;
+};
+} // namespace
+
+static void checkStage(Lowering &lowering) {
+  Stage stage = lowering.getStage();
+  Location loc = lowering.getEntryPoint().getLoc();
+  if (!llvm::is_contained({Stage::Vertex, Stage::Fragment, Stage::Compute},
+                          stage))
+    lowering.refuse(loc) << "the " << stringifyStage(stage)
+                         << " stage cannot be translated to MSL";
+  uint32_t version = lowering.options.version;
+  if (version && (version < 10200 || version > 40099))
+    lowering.refuse(loc) << "expected an MSL version from 10200 to 40000, found "
+                         << version;
+}
+
+void msl::runCheckSupport(Lowering &lowering) {
+  checkStage(lowering);
+  ModuleOp module = lowering.getModule();
+  TypeChecker types(lowering);
+  bool isPrecise = lowering.getEntryPoint().getModel().has(Mode::ContractionOff);
+  // Functions come first, so that an error points at a use.
+  for (FuncOp function : module.getOps<FuncOp>()) {
+    for (Type type : function.getArgumentTypes())
+      types.check(type, function.getLoc());
+    forEachOp(function, [&](Operation *op) {
+      for (Type type : op->getResultTypes())
+        types.check(type, op->getLoc());
+      isPrecise |= !op->getRawDictionaryAttrs().empty() &&
+                   op->getDiscardableAttr(ShaderDialect::kPrecise);
+    });
+  }
+  for (Operation &op : *module.getBody()) {
+    if (auto constant = dyn_cast<SpecConstantOp>(op))
+      types.check(constant.getType(), op.getLoc());
+    else if (auto variable = dyn_cast<VariableOpInterface>(op))
+      types.check(PointerType::get(variable.getType(), variable.getSpace()),
+                  op.getLoc());
+  }
+  if (isPrecise)
+    module->setAttr(MSLDialect::kPrecise, UnitAttr::get(module.getContext()));
+  lowering.getEntryFunction().setDebugName(
+      getEntryName(lowering.getEntryPoint().getName()));
+}

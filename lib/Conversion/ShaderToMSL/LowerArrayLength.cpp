@@ -1,0 +1,118 @@
+//===- LowerArrayLength.cpp - Lengths from the table of sizes -------------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+constexpr StringLiteral kTableName = "spvBufferSizeConstants";
+
+namespace {
+class SizeFinder {
+public:
+  explicit SizeFinder(Lowering &lowering) : lowering(lowering) {}
+
+  /// Where the table holds the size of the buffer, or the first of the buffers,
+  /// that `pointer` points to.
+  Value getEntry(ShaderBuilder &b, Value pointer);
+
+private:
+  Value getTable(ShaderBuilder &b, std::optional<uint32_t> argumentBuffer);
+  Value addParameter(BlockArgument buffer);
+
+  Lowering &lowering;
+  DenseMap<Value, Value> parameters;
+  DenseMap<uint32_t, ResourceOp> tablesInSets;
+  CallMap calls;
+};
+} // namespace
+
+Value SizeFinder::getTable(ShaderBuilder &b,
+                           std::optional<uint32_t> argumentBuffer) {
+  if (!argumentBuffer)
+    return lowering.getAuxiliaryBuffer(b, kTableName,
+                                       lowering.options.bufferSizeBuffer);
+  ResourceOp &table = tablesInSets[*argumentBuffer];
+  if (!table) {
+    // It follows the set's own resources.
+    uint32_t id = 0;
+    for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+      SlotsAttr slots = getSlots(resource);
+      if (slots && slots.getArgumentBuffer() == argumentBuffer)
+        id = std::max(id, std::max({slots.getBuffer(), slots.getTexture(),
+                                    slots.getSampler()})
+                                  .value_or(0) +
+                              getDescriptorCount(lowering, resource.getType(),
+                                                 resource.getLoc()));
+    }
+    StructMember sizes{b.getStringAttr("sizes"),
+                       ArrayType::get(b.getUIntType(), 0, 4), 0};
+    table = lowering.createVariable<ResourceOp>(
+        lowering.getEntryPoint(), Space::Uniform, kTableName,
+        StructType::get(b.getContext(), "BufferSizes", sizes));
+    table->setAttr(MSLDialect::kSlots, SlotsAttr::get(b.getContext(), id, {}, {},
+                                                      {}, argumentBuffer));
+  }
+  return b.part(AddressOfOp::create(b, table), 0);
+}
+
+Value SizeFinder::addParameter(BlockArgument buffer) {
+  if (Value known = parameters.lookup(buffer))
+    return known;
+  auto function = cast<FuncOp>(buffer.getOwner()->getParentOp());
+  ShaderBuilder b(function);
+  Value entry = parameters[buffer] = appendParameter(
+      function, PointerType::get(b.getUIntType(), Space::Uniform),
+      b.getNamedAttr(ShaderDialect::kName, b.getStringAttr("bufferSize")));
+  if (calls.empty())
+    calls = collectCalls(lowering.getModule());
+  for (CallOp call : calls.lookup(function.getSymNameAttr())) {
+    b.setInsertionPoint(call);
+    if (Value argument = getEntry(b, call.getOperand(buffer.getArgNumber())))
+      call.getArgumentsMutable().append(argument);
+  }
+  return entry;
+}
+
+Value SizeFinder::getEntry(ShaderBuilder &b, Value pointer) {
+  if (auto parameter = dyn_cast<BlockArgument>(pointer))
+    return addParameter(parameter);
+  if (auto element = pointer.getDefiningOp<ElementOp>()) {
+    Value first = getEntry(b, element.getBase());
+    return first ? OffsetOp::create(b, first.getType(), first,
+                                    element.getIndex(), 4)
+                 : Value();
+  }
+  if (auto select = pointer.getDefiningOp<SelectOp>()) {
+    Value ifTrue = getEntry(b, select.getTrueValue());
+    Value ifFalse = getEntry(b, select.getFalseValue());
+    return ifTrue && ifFalse ? b.select(select.getCondition(), ifTrue, ifFalse)
+                             : Value();
+  }
+  auto address = pointer.getDefiningOp<AddressOfOp>();
+  SlotsAttr slots = address ? getSlots(lowering.getVariable(address)) : nullptr;
+  auto array = dyn_cast<ArrayType>(getPointee(pointer));
+  if (slots && slots.getBuffer() && !(array && array.isRuntime()))
+    return b.part(getTable(b, slots.getArgumentBuffer()), *slots.getBuffer());
+  lowering.refuse(b.getLoc())
+      << "the length of a runtime array is known only for a buffer with an "
+         "index of its own";
+  return {};
+}
+
+void msl::runLowerArrayLength(Lowering &lowering) {
+  SizeFinder sizes(lowering);
+  lowering.rewrite<ArrayLengthOp>([&](ShaderBuilder &b, ArrayLengthOp op) {
+    Value entry = sizes.getEntry(b, op.getBuffer());
+    if (!entry)
+      return Value();
+    Type buffer = declareLayout(getPointee(op.getBuffer()), LayoutRule::Std430);
+    const StructMember &last = cast<StructType>(buffer).getMembers().back();
+    Value size = b.load(entry);
+    if (*last.offset)
+      size = b.sub(size, b.u32(*last.offset));
+    return b.div(size, b.u32(cast<ArrayType>(last.type).getStride()));
+  });
+}

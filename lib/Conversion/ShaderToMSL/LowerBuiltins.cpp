@@ -1,0 +1,369 @@
+//===- LowerBuiltins.cpp - Fit builtins to Metal's ------------------------===//
+//
+// A builtin that Metal lacks, or has in another type, becomes a private
+// variable that the entry function's prologue sets or its epilogue reads.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+class BuiltinLowering {
+public:
+  explicit BuiltinLowering(Lowering &lowering)
+      : lowering(lowering), model(lowering.getEntryPoint().getModel()),
+        context(model.getContext()) {}
+  void run();
+
+private:
+  SmallVector<InterfaceOp> getBuiltins(Space space);
+  ArrayRef<AddressOfOp> getAddresses(InterfaceOp variable);
+  GlobalOp makePrivate(InterfaceOp variable);
+  /// Lets `compute` stand for each read of an input.
+  void replaceInput(InterfaceOp variable,
+                    function_ref<Value(ShaderBuilder &)> compute);
+  Value read(ShaderBuilder &b, Builtin builtin) {
+    return lowering.readBuiltin(b, builtin, b.getUIntType());
+  }
+  Value getSamplePosition(ShaderBuilder &b);
+  Value getSubgroupMask(ShaderBuilder &b, Builtin builtin);
+  bool runsPerSample();
+  void computeInput(InterfaceOp variable, Builtin builtin);
+  void retypeInput(InterfaceOp variable, Builtin builtin);
+  InterfaceOp createDistance(InterfaceOp like, Builtin builtin, unsigned index);
+  void lowerDistances(InterfaceOp variable, Builtin builtin);
+  void lowerOutput(InterfaceOp variable, Builtin builtin);
+  void fixPosition();
+  void requireFeature(InterfaceOp variable, Builtin builtin);
+
+  Lowering &lowering;
+  ModelAttr model;
+  MLIRContext *context;
+  std::optional<AddressMap> addresses;
+  bool changedTypes = false;
+};
+} // namespace
+
+static Builtin getBuiltin(InterfaceOp variable) {
+  return *variable.getIoAttr().getBuiltin();
+}
+
+SmallVector<InterfaceOp> BuiltinLowering::getBuiltins(Space space) {
+  SmallVector<InterfaceOp> variables;
+  for (InterfaceOp variable : lowering.getModule().getOps<InterfaceOp>())
+    if (variable.getSpace() == space && variable.getIoAttr().getBuiltin())
+      variables.push_back(variable);
+  return variables;
+}
+
+ArrayRef<AddressOfOp> BuiltinLowering::getAddresses(InterfaceOp variable) {
+  if (!addresses)
+    addresses = collectAddresses(lowering.getModule());
+  return (*addresses)[variable.getSymNameAttr()];
+}
+
+GlobalOp BuiltinLowering::makePrivate(InterfaceOp variable) {
+  changedTypes = true;
+  return lowering.makePrivate(variable);
+}
+
+void BuiltinLowering::replaceInput(
+    InterfaceOp variable, function_ref<Value(ShaderBuilder &)> compute) {
+  SmallVector<AddressOfOp> uses(getAddresses(variable));
+  GlobalOp copy = makePrivate(variable);
+  bool isOnlyLoaded = llvm::all_of(uses, [](AddressOfOp address) {
+    return llvm::all_of(address->getUsers(), llvm::IsaPred<LoadOp>);
+  });
+  if (isOnlyLoaded) {
+    for (AddressOfOp address : uses) {
+      for (Operation *load : llvm::make_early_inc_range(address->getUsers())) {
+        ShaderBuilder b(load);
+        replaceOp(load, b.convert(compute(b), copy.getType()));
+      }
+      address.erase();
+    }
+    lowering.erase(copy);
+  } else {
+    ShaderBuilder b = lowering.getPrologue();
+    Value value = b.convert(compute(b), copy.getType());
+    b.store(AddressOfOp::create(b, copy), value);
+  }
+  addresses.reset();
+}
+
+Value BuiltinLowering::getSamplePosition(ShaderBuilder &b) {
+  return callPure(b, "get_sample_position", VectorType::get(2, b.getF32Type()),
+                  read(b, Builtin::SampleId));
+}
+
+Value BuiltinLowering::getSubgroupMask(ShaderBuilder &b, Builtin builtin) {
+  using enum Builtin;
+  Type mask = b.getIntegerType(64, /*isSigned=*/false);
+  Value lane = read(b, SubgroupLocalInvocationId), next = b.add(lane, b.u32(1));
+  Value first = builtin >= SubgroupLeMask   ? b.u32(0)
+                : builtin == SubgroupGtMask ? next
+                                            : lane;
+  Value end = builtin == SubgroupLtMask ? lane
+              : builtin == SubgroupLeMask || builtin == SubgroupEqMask
+                  ? next
+                  : read(b, SubgroupSize);
+  Value bits =
+      b.intrinsic(Intrinsic::BitFieldInsert,
+                  {b.zero(mask), b.integer(mask, -1), first, b.sub(end, first)});
+  return b.construct(b.getUIntType(4),
+                     {b.bitcast(bits, b.getUIntType(2)), b.u32(0), b.u32(0)});
+}
+
+bool BuiltinLowering::runsPerSample() {
+  return llvm::any_of(
+      lowering.getModule().getOps<InterfaceOp>(), [](InterfaceOp variable) {
+        IOAttr io = variable.getIoAttr();
+        return variable.getSpace() == Space::Input &&
+               (io.has(IOFlags::Sample) || io.getBuiltin() == Builtin::SampleId ||
+                io.getBuiltin() == Builtin::SamplePosition);
+      });
+}
+
+void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
+  Type type = variable.getType();
+  std::string name = variable.getSourceName().str();
+  // Declares Metal's own builtin once the original has made way.
+  InterfaceOp native;
+  auto readNative = [&](ShaderBuilder &b, Type nativeType) {
+    if (!native) {
+      native = lowering.createBuiltin(builtin, Space::Input, nativeType);
+      native.setDebugName(name);
+    }
+    return b.load(AddressOfOp::create(b, native));
+  };
+  switch (builtin) {
+  case Builtin::ClipDistance:
+  case Builtin::CullDistance:
+    return lowerDistances(variable, builtin);
+  case Builtin::DeviceIndex:
+  case Builtin::ViewIndex:
+  // Without a rate map, Metal shades each pixel: rate 0.
+  case Builtin::ShadingRate:
+    return replaceInput(variable, [&](ShaderBuilder &b) { return b.zero(type); });
+  case Builtin::DrawIndex:
+    return replaceInput(variable, [&](ShaderBuilder &b) {
+      Value buffer = lowering.getAuxiliaryBuffer(
+          b, "spvDrawIndex", lowering.options.drawIndexBuffer);
+      return b.load(b.part(buffer, 0));
+    });
+  case Builtin::HelperInvocation:
+    return replaceInput(variable, [&](ShaderBuilder &b) {
+      return b.intrinsic(Intrinsic::IsHelper, {}, type);
+    });
+  case Builtin::SamplePosition:
+    return replaceInput(variable,
+                        [&](ShaderBuilder &b) { return getSamplePosition(b); });
+  case Builtin::SubgroupEqMask:
+  case Builtin::SubgroupGeMask:
+  case Builtin::SubgroupGtMask:
+  case Builtin::SubgroupLeMask:
+  case Builtin::SubgroupLtMask:
+    return replaceInput(
+        variable, [&](ShaderBuilder &b) { return getSubgroupMask(b, builtin); });
+  case Builtin::SampleMask: {
+    // Under sample shading, Metal's mask still covers the whole fragment.
+    bool isPerSample = runsPerSample();
+    return replaceInput(variable, [&](ShaderBuilder &b) {
+      Value mask = readNative(b, b.getUIntType());
+      if (isPerSample)
+        mask = b.bitAnd(mask, b.shl(b.u32(1), read(b, Builtin::SampleId)));
+      SmallVector<Value, 1> words(std::max(getPartCount(type), 1u),
+                                  b.zero(stripArrays(type)));
+      words[0] = b.convert(mask, stripArrays(type));
+      return isa<ArrayType>(type) ? b.construct(type, words) : words[0];
+    });
+  }
+  case Builtin::FragCoord:
+    if (model.has(Mode::OriginLowerLeft) || model.has(Mode::PixelCenterInteger))
+      lowering.refuse(variable.getLoc())
+          << "Metal's fragment coordinates start at the upper left, with pixel "
+             "centres at one half";
+    if (!runsPerSample())
+      return;
+    // Metal's position stays at the pixel's centre.
+    return replaceInput(variable, [&](ShaderBuilder &b) {
+      Value centre = readNative(b, type);
+      Value shift = b.sub(getSamplePosition(b), b.real(b.getF32Type(), 0.5));
+      return b.construct(type, {b.add(b.slice(centre, 0, 2), shift),
+                                b.slice(centre, 2, 2)});
+    });
+  default:
+    return;
+  }
+}
+
+void BuiltinLowering::requireFeature(InterfaceOp variable, Builtin builtin) {
+  static constexpr std::pair<Builtin, Feature> kFeatures[] = {
+      {Builtin::Layer, Feature::Layer},
+      {Builtin::ViewportIndex, Feature::ViewportIndex},
+      {Builtin::PrimitiveId, Feature::PrimitiveId},
+      {Builtin::BaryCoord, Feature::Barycentrics},
+      {Builtin::BaryCoordNoPersp, Feature::Barycentrics},
+      {Builtin::FragStencilRef, Feature::StencilExport},
+      {Builtin::SubgroupSize, Feature::Subgroups},
+      {Builtin::SubgroupLocalInvocationId, Feature::Subgroups},
+      {Builtin::SubgroupId, Feature::Subgroups},
+      {Builtin::NumSubgroups, Feature::Subgroups}};
+  for (auto [needs, feature] : kFeatures) {
+    if (needs != builtin)
+      continue;
+    lowering.require(feature, variable.getLoc());
+    if (feature == Feature::Subgroups && lowering.getStage() == Stage::Vertex)
+      lowering.refuse(variable.getLoc())
+          << "Metal tells a vertex function nothing about its subgroup";
+  }
+  if (!*getBuiltinInfo(builtin).Metal)
+    lowering.refuse(variable.getLoc())
+        << "Metal has no " << stringifyBuiltin(builtin) << " builtin, which '"
+        << variable.getSourceName() << "' is";
+}
+
+/// Metal's integer builtins are unsigned, and each is declared once.
+void BuiltinLowering::retypeInput(InterfaceOp variable, Builtin builtin) {
+  requireFeature(variable, builtin);
+  Type type = variable.getType();
+  if (isSignedLike(type))
+    type = withSign(type, false);
+  InterfaceOp native = lowering.findBuiltin(builtin, Space::Input);
+  if (native == variable) {
+    if (type == variable.getType())
+      return;
+    native = lowering.createVariable<InterfaceOp>(
+        variable, Space::Input, variable.getSourceName(), type);
+    native.setIoAttr(variable.getIoAttr());
+  }
+  replaceInput(variable, [&](ShaderBuilder &b) {
+    return b.load(AddressOfOp::create(b, native));
+  });
+}
+
+InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
+                                            unsigned index) {
+  auto varying = lowering.createVariable<InterfaceOp>(
+      like, like.getSpace(), like.getSourceName() + "_" + Twine(index),
+      Float32Type::get(context));
+  uint32_t base =
+      builtin == Builtin::ClipDistance ? kClipLocation : kCullLocation;
+  varying.setIoAttr(IOAttr::get(context, std::nullopt, base + index, 0,
+                                std::nullopt, IOFlags::None));
+  return varying;
+}
+
+/// Metal clips but does not interpolate these, so they are varyings too.
+void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
+  unsigned count = getPartCount(variable.getType());
+  if (!count || count > 8) {
+    lowering.refuse(variable.getLoc())
+        << "expected one to eight distances in '" << variable.getSourceName()
+        << "'";
+    return;
+  }
+  bool isInput = variable.getSpace() == Space::Input;
+  bool isClip = builtin == Builtin::ClipDistance;
+  if (!isInput && !isClip)
+    emitWarning(variable.getLoc())
+        << "Metal does not cull; '" << variable.getSourceName()
+        << "' only reaches the fragment stage";
+
+  // The variables that each distance is copied from or to.
+  SmallVector<InterfaceOp> varyings;
+  if (isInput || !isClip || !lowering.options.noClipDistanceVarying)
+    for (unsigned index : llvm::seq(count))
+      varyings.push_back(createDistance(variable, builtin, index));
+  GlobalOp copy = makePrivate(variable);
+  ShaderBuilder b = isInput ? lowering.getPrologue() : lowering.getEpilogue();
+  Value distances = AddressOfOp::create(b, copy);
+  for (auto [index, varying] : llvm::enumerate(varyings)) {
+    Value inner = b.part(distances, index), outer = AddressOfOp::create(b, varying);
+    b.store(isInput ? inner : outer, b.load(isInput ? outer : inner));
+  }
+  if (isInput || !isClip)
+    return;
+  InterfaceOp native =
+      lowering.createBuiltin(builtin, Space::Output, copy.getType());
+  native.setDebugName(copy.getSourceName());
+  for (unsigned index : llvm::seq(count)) {
+    Value value = b.load(b.part(distances, index));
+    b.store(b.part(AddressOfOp::create(b, native), index), value);
+  }
+}
+
+void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
+  bool isUnused = builtin != Builtin::Position &&
+                  !variable.getInitializerAttr() && getAddresses(variable).empty();
+  // Early tests have already written the depth and stencil.
+  bool isIgnored =
+      model.has(Mode::EarlyFragmentTests) &&
+      (builtin == Builtin::FragDepth || builtin == Builtin::FragStencilRef);
+  if (isUnused || isIgnored) {
+    makePrivate(variable);
+    return;
+  }
+  if (builtin == Builtin::ClipDistance || builtin == Builtin::CullDistance)
+    return lowerDistances(variable, builtin);
+  requireFeature(variable, builtin);
+  if (lowering.findBuiltin(builtin, Space::Output) != variable)
+    lowering.refuse(variable.getLoc())
+        << "two outputs are the " << stringifyBuiltin(builtin) << " builtin";
+  Type type = variable.getType();
+  if (!isSignedLike(type) && !isa<ArrayType>(type))
+    return;
+  GlobalOp copy = makePrivate(variable);
+  ShaderBuilder b = lowering.getEpilogue();
+  InterfaceOp native =
+      lowering.createBuiltin(builtin, Space::Output, b.getUIntType());
+  native.setDebugName(copy.getSourceName());
+  Value source = AddressOfOp::create(b, copy);
+  Value value = b.load(isa<ArrayType>(type) ? b.part(source, 0) : source);
+  b.store(AddressOfOp::create(b, native), b.convert(value, b.getUIntType()));
+}
+
+void BuiltinLowering::fixPosition() {
+  const Options &options = lowering.options;
+  InterfaceOp position = lowering.findBuiltin(Builtin::Position, Space::Output);
+  if (!position) {
+    // Metal takes no outputs without it.
+    if (llvm::any_of(lowering.getModule().getOps<InterfaceOp>(),
+                     [](InterfaceOp op) { return op.getSpace() == Space::Output; }))
+      lowering.createBuiltin(Builtin::Position, Space::Output,
+                             VectorType::get(4, Float32Type::get(context)));
+    return;
+  }
+  if (!options.flipVertY && !options.fixupClipSpace)
+    return;
+  ShaderBuilder b = lowering.getEpilogue();
+  Value pointer = AddressOfOp::create(b, position);
+  if (options.fixupClipSpace) {
+    Value z = b.part(pointer, 2), depth = b.load(z);
+    Value sum = b.add(depth, b.load(b.part(pointer, 3)));
+    b.store(z, b.mul(sum, b.real(b.getF32Type(), 0.5)));
+  }
+  if (options.flipVertY) {
+    Value y = b.part(pointer, 1);
+    b.store(y, b.neg(b.load(y)));
+  }
+}
+
+void BuiltinLowering::run() {
+  for (InterfaceOp variable : getBuiltins(Space::Input))
+    computeInput(variable, getBuiltin(variable));
+  for (InterfaceOp variable : getBuiltins(Space::Input))
+    retypeInput(variable, getBuiltin(variable));
+  for (InterfaceOp variable : getBuiltins(Space::Output))
+    lowerOutput(variable, getBuiltin(variable));
+  if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
+    fixPosition();
+  if (changedTypes)
+    lowering.check(propagateTypes(lowering));
+}
+
+void msl::lowerBuiltins(Lowering &lowering) { BuiltinLowering(lowering).run(); }

@@ -1,0 +1,154 @@
+//===- LowerConstants.cpp - Macros, tables and initialisers ---------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+/// Metal cannot give two function constants one index, so later ones copy.
+static void mergeEqualIds(ArrayRef<SpecConstantOp> constants) {
+  DenseMap<uint64_t, SpecConstantOp> firsts;
+  for (SpecConstantOp constant : constants) {
+    if (!constant.getSpecId())
+      continue;
+    auto [first, isNew] = firsts.try_emplace(*constant.getSpecId(), constant);
+    if (isNew)
+      continue;
+    ShaderBuilder b(constant);
+    Type from = first->second.getType(), to = constant.getType();
+    b.fill(constant.getBody(), [&] {
+      Value value = SpecValueOp::create(b, from, first->second.getSymName());
+      YieldOp::create(b, getScalarBits(from) == getScalarBits(to)
+                             ? b.bitcast(value, to)
+                             : b.convert(value, to));
+    });
+    constant.removeSpecIdAttr();
+    constant.removeValueAttr();
+  }
+}
+
+/// A function constant cannot be the length of an array, but a macro can.
+static void markLengths(Lowering &lowering, ArrayRef<SpecConstantOp> constants) {
+  UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
+  auto mark = [&](FlatSymbolRefAttr symbol) {
+    if (auto constant = lowering.lookup<SpecConstantOp>(symbol))
+      constant->setAttr(MSLDialect::kMacro, unit);
+  };
+  AttrTypeWalker walker;
+  walker.addWalk([&](ArrayType array) {
+    if (array.getCountSymbol())
+      mark(array.getCountSymbol());
+  });
+  forEachOp(lowering.getModule(), [&](Operation *op) {
+    if (auto variable = dyn_cast<VariableOpInterface>(op))
+      walker.walk(variable.getType());
+    for (Type type : op->getResultTypes())
+      if (!isScalarOrVector(type))
+        walker.walk(type);
+  });
+  for (SpecConstantOp constant : llvm::reverse(constants)) {
+    if (constant->hasAttr(MSLDialect::kMacro))
+      for (SpecValueOp source : constant.getBody().getOps<SpecValueOp>())
+        mark(source.getConstantAttr());
+    else if (constant.getSpecId() > 0xffffu)
+      lowering.refuse(constant.getLoc())
+          << "'" << constant.getSourceName() << "' has id "
+          << *constant.getSpecId() << ", but Metal's last is 65535";
+  }
+}
+
+namespace {
+/// Moves arrays that never change to program scope, once for each value.
+class Tables {
+public:
+  explicit Tables(Lowering &lowering) : lowering(lowering) {}
+
+  void hoist(VarOp variable) {
+    auto constant = variable.getInit()
+                        ? variable.getInit().getDefiningOp<ConstantOp>()
+                        : nullptr;
+    if (!constant || !isa<ArrayType>(constant.getType()) ||
+        mayBeWritten(variable))
+      return;
+    GlobalOp &table = tables[{constant.getValue(), constant.getType()}];
+    if (!table) {
+      // glslang's name for the copy that it makes in order to index a constant.
+      StringRef name = variable.getName().value_or("");
+      table = lowering.createVariable<GlobalOp>(
+          variable->getParentOfType<FuncOp>(), Space::Private,
+          name.empty() || name == "indexable" ? "table" : name,
+          constant.getType());
+      table.setInitializerAttr(constant.getValue());
+      mark(table);
+    }
+    ShaderBuilder b(variable);
+    replaceOp(variable, Value(AddressOfOp::create(b, table)));
+  }
+
+  static void mark(GlobalOp table) {
+    table->setAttr(kConstantData, UnitAttr::get(table.getContext()));
+  }
+  bool empty() const { return tables.empty(); }
+
+private:
+  Lowering &lowering;
+  DenseMap<std::pair<Attribute, Type>, GlobalOp> tables;
+};
+} // namespace
+
+static void hoistTables(Lowering &lowering) {
+  ModuleOp module = lowering.getModule();
+  AddressMap addresses;
+  for (GlobalOp global : module.getOps<GlobalOp>()) {
+    if (global.getSpace() != Space::Private ||
+        !isa<ArrayType>(global.getType()) ||
+        !isa_and_nonnull<ArrayAttr>(global.getInitializerAttr()))
+      continue;
+    if (addresses.empty())
+      addresses = collectAddresses(module);
+    if (llvm::none_of(addresses.lookup(global.getSymNameAttr()),
+                      [](AddressOfOp address) { return mayBeWritten(address); }))
+      Tables::mark(global);
+  }
+  Tables tables(lowering);
+  forEachOp(module, [&](Operation *op) {
+    if (auto variable = dyn_cast<VarOp>(op))
+      tables.hoist(variable);
+  });
+  if (!tables.empty())
+    lowering.check(propagateTypes(lowering));
+}
+
+/// Metal's threadgroup variables take no initialiser.
+static void initializeWorkgroupMemory(Lowering &lowering) {
+  SmallVector<GlobalOp> variables;
+  for (GlobalOp global : lowering.getModule().getOps<GlobalOp>())
+    if (global.getSpace() == Space::Workgroup && global.getInitializerAttr())
+      variables.push_back(global);
+  if (variables.empty())
+    return;
+  ShaderBuilder b = lowering.getPrologue();
+  Value index =
+      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  b.ifThen(b.compare(Predicate::EQ, index, b.u32(0)), [&] {
+    for (GlobalOp variable : variables) {
+      Value value = getInitialValue(b, variable);
+      b.store(AddressOfOp::create(b, variable), value);
+      variable.removeInitializerAttr();
+    }
+  });
+  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
+                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+}
+
+void msl::runLowerConstants(Lowering &lowering) {
+  auto constants =
+      llvm::to_vector(lowering.getModule().getOps<SpecConstantOp>());
+  if (!constants.empty()) {
+    mergeEqualIds(constants);
+    markLengths(lowering, constants);
+  }
+  hoistTables(lowering);
+  initializeWorkgroupMemory(lowering);
+}

@@ -1,0 +1,289 @@
+//===- LowerMath.cpp - Arithmetic that Metal lacks ------------------------===//
+
+#include "Lowering.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static bool isDirect(Intrinsic intrinsic) {
+  switch (intrinsic) {
+#define MSL_FUNCTION(id, name) case Intrinsic::id:
+#include "ShaderDialect/Dialect/MSL/Functions.def"
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Metal's geometric functions take only vectors.
+static Value lowerScalarGeometry(ShaderBuilder &b, Intrinsic kind,
+                                 ValueRange x) {
+  Type type = x[0].getType();
+  if (kind == Intrinsic::Length)
+    return b.intrinsic(Intrinsic::Abs, x[0]);
+  if (kind == Intrinsic::Distance)
+    return b.intrinsic(Intrinsic::Abs, b.sub(x[0], x[1]));
+  if (kind == Intrinsic::Normalize)
+    return b.intrinsic(Intrinsic::Sign, x[0]);
+  SmallVector<Value, 3> widened(x);
+  for (Value &operand :
+       MutableArrayRef(widened).take_front(kind == Intrinsic::Refract ? 2 : 3))
+    operand = b.construct(VectorType::get(2, type), {operand, b.zero(type)});
+  return b.extract(b.intrinsic(kind, widened), 0);
+}
+
+/// Calls a function of `precise::`, which takes only `float`. The default
+/// versions of these may return anything at the edges of their domains.
+static Value callPrecise(ShaderBuilder &b, StringRef name, ValueRange x) {
+  Type type = x[0].getType(), wide = withScalar(type, b.getF32Type());
+  auto arguments =
+      llvm::map_to_vector(x, [&](Value value) { return b.convert(value, wide); });
+  return b.convert(callPure(b, name, wide, arguments), type);
+}
+
+/// The determinant of the given columns and rows of `m`.
+static Value getMinor(ShaderBuilder &b, Value m, ArrayRef<unsigned> columns,
+                      ArrayRef<unsigned> rows) {
+  SmallVector<Value, 9> entries;
+  for (unsigned column : columns)
+    for (unsigned row : rows)
+      entries.push_back(b.extract(b.extract(m, column), row));
+  if (entries.size() == 1)
+    return entries[0];
+  if (entries.size() == 4)
+    return b.sub(b.mul(entries[0], entries[3]), b.mul(entries[2], entries[1]));
+  Type scalar = entries[0].getType();
+  auto type = MatrixType::get(3, 3, scalar);
+  auto vectors = llvm::map_to_vector(llvm::seq(3u), [&](unsigned i) {
+    return b.construct(type.getColumnType(), ArrayRef(entries).slice(3 * i, 3));
+  });
+  return b.intrinsic(Intrinsic::Determinant, b.construct(type, vectors), scalar);
+}
+
+/// The adjugate over the determinant.
+static Value buildInverse(ShaderBuilder &b, ValueRange x) {
+  auto type = cast<MatrixType>(x[0].getType());
+  unsigned size = type.getColumns();
+  auto allBut = [&](unsigned skipped) {
+    return llvm::filter_to_vector(llvm::seq(size),
+                                  [&](unsigned i) { return i != skipped; });
+  };
+  SmallVector<Value, 4> columns;
+  for (unsigned column : llvm::seq(size)) {
+    SmallVector<Value, 4> cofactors;
+    for (unsigned row : llvm::seq(size)) {
+      Value minor = getMinor(b, x[0], allBut(row), allBut(column));
+      cofactors.push_back((row + column) % 2 ? b.neg(minor) : minor);
+    }
+    Value vector = b.construct(type.getColumnType(), cofactors);
+    columns.push_back(b.load(b.var(vector.getType(), vector, "column")));
+  }
+  Type scalar = type.getElementType();
+  Value determinant = b.intrinsic(Intrinsic::Determinant, x[0], scalar);
+  Value factor = b.div(b.real(scalar, 1), determinant);
+  return ProductOp::create(b, type, b.construct(type, columns), factor);
+}
+
+static Value buildQuantize(ShaderBuilder &b, ValueRange x) {
+  Type type = x[0].getType();
+  Value rounded =
+      b.convert(b.convert(x[0], withScalar(type, b.getF16Type())), type);
+  Value isTiny = b.compare(Predicate::LT, b.intrinsic(Intrinsic::Abs, rounded),
+                           b.real(type, 0x1p-14));
+  return b.select(isTiny, callPure(b, "copysign", type, {b.zero(type), x[0]}),
+                  rounded);
+}
+
+static Value buildFindLsb(ShaderBuilder &b, ValueRange x) {
+  Type type = x[0].getType();
+  return b.select(b.compare(Predicate::EQ, x[0], b.zero(type)),
+                  b.integer(type, -1), callPure(b, "ctz", type, x));
+}
+
+static Value buildFindMsb(ShaderBuilder &b, ValueRange x) {
+  Type type = x[0].getType();
+  Value top = b.integer(type, getScalarBits(type) - 1);
+  Value magnitude = isSignedLike(type) ? b.bitXor(x[0], b.shr(x[0], top)) : x[0];
+  return b.sub(top, callPure(b, "clz", type, magnitude));
+}
+
+/// Metal's `%` is undefined for negative operands.
+static Value buildSignedRem(ShaderBuilder &b, ValueRange x) {
+  return b.sub(x[0], b.mul(x[1], b.div(x[0], x[1])));
+}
+
+static Value buildSignedMod(ShaderBuilder &b, ValueRange x) {
+  Value rest = buildSignedRem(b, x), zero = b.zero(rest.getType());
+  Value isOpposite = b.bitAnd(b.compare(Predicate::NE, rest, zero),
+                              b.compare(Predicate::LT, b.bitXor(rest, x[1]), zero));
+  return b.select(isOpposite, b.add(rest, x[1]), rest);
+}
+
+static Value buildFloatMod(ShaderBuilder &b, ValueRange x) {
+  return b.sub(x[0], b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
+}
+
+/// Gives both results of an intrinsic that has two.
+static std::array<Value, 2> lowerPair(ShaderBuilder &b, IntrinsicOp op) {
+  OperandRange x = op.getArguments();
+  Type type = x[0].getType(), second = op.getResult(1).getType();
+  switch (op.getKind()) {
+  case Intrinsic::AddCarry: {
+    Value sum = b.add(x[0], x[1]);
+    return {sum, b.convert(b.compare(Predicate::LT, b.withSign(sum, false),
+                                     b.withSign(x[0], false)),
+                           type)};
+  }
+  case Intrinsic::SubBorrow:
+    return {b.sub(x[0], x[1]),
+            b.convert(b.compare(Predicate::LT, b.withSign(x[0], false),
+                                b.withSign(x[1], false)),
+                      type)};
+  case Intrinsic::MulExtended:
+    return {b.mul(x[0], x[1]), callPure(b, "mulhi", type, x)};
+  default: {
+    bool isModf = op.getKind() == Intrinsic::Modf;
+    Value out = b.var(isModf ? type : b.getSIntType(getWidth(type)), {},
+                      isModf ? "whole" : "exponent");
+    Value fraction =
+        syntax::call(b, op.getInfo().name, type, {x[0], out}, Effect::Write)
+            .getResult();
+    return {fraction, b.convert(b.load(out), second)};
+  }
+  }
+}
+
+static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
+  using enum Intrinsic;
+  OperandRange x = op.getArguments();
+  if (op.getNumResults() == 2) {
+    replaceOp(op, lowerPair(b, op));
+    return {};
+  }
+  Type type = op.getNumResults() ? op.getResult(0).getType() : Type();
+  switch (op.getKind()) {
+  case Radians:
+    return b.mul(x[0], b.real(type, llvm::numbers::pi / 180));
+  case Degrees:
+    return b.mul(x[0], b.real(type, 180 / llvm::numbers::pi));
+  case Tanh:
+    return callPrecise(b, "precise::tanh", x);
+  case Atan2:
+    return callPrecise(b, "precise::atan2", x);
+  case NMin:
+    return callPrecise(b, "precise::min", x);
+  case NMax:
+    return callPrecise(b, "precise::max", x);
+  case NClamp:
+    return callPrecise(b, "precise::clamp", x);
+  case Length:
+  case Distance:
+  case Normalize:
+  case Reflect:
+  case Refract:
+  case FaceForward:
+    if (op.getKind() == Refract)
+      op.setOperand(2, b.convert(x[2], getScalarType(type)));
+    return getWidth(x[0].getType()) == 1 ? lowerScalarGeometry(b, op.getKind(), x)
+                                         : Value();
+  case Sign:
+    return isFloatLike(type) ? Value()
+                             : b.intrinsic(Clamp, {x[0], b.integer(type, -1),
+                                                   b.integer(type, 1)});
+  case Ldexp:
+    op.setOperand(1, b.convert(x[1], b.getSIntType(getWidth(type))));
+    return {};
+  case BitFieldInsert:
+  case BitFieldExtract:
+    for (OpOperand &operand : op->getOpOperands().take_back(2))
+      operand.set(b.convert(operand.get(), b.getUIntType()));
+    return {};
+  case QuantizeToF16:
+    return lowering.callHelper(b, "quantizeToF16 x", x, buildQuantize);
+  case Inverse:
+    return lowering.callHelper(b, "inverse m", x, buildInverse);
+  case FindLsb:
+    return lowering.callHelper(b, "findLSB x", x, buildFindLsb);
+  case FindMsb:
+    return lowering.callHelper(b, "findMSB x", x, buildFindMsb);
+  case OuterProduct:
+    return b.construct(
+        type, llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
+          return b.mul(x[0], b.extract(x[1], i));
+        }));
+  case PackHalf2x16:
+    return b.bitcast(b.convert(x[0], VectorType::get(2, b.getF16Type())), type);
+  case UnpackHalf2x16:
+    return b.convert(b.bitcast(x[0], VectorType::get(2, b.getF16Type())), type);
+  case IsHelper:
+    lowering.require(Feature::HelperInvocations, op.getLoc());
+    return {};
+  case BeginInterlock:
+  case EndInterlock:
+    // The raster order groups of the resources do their work.
+    op.erase();
+    return {};
+  default:
+    if (!isDirect(op.getKind()))
+      lowering.refuse(op.getLoc()) << "Metal has no " << op.getInfo().name;
+    return {};
+  }
+}
+
+static Value lower(Lowering &lowering, ShaderBuilder &b, RemOp op) {
+  if (isFloatLike(op.getType()))
+    return callPure(b, "fmod", op.getType(), op.getOperands());
+  if (!isSignedLike(op.getType()))
+    return {};
+  return lowering.callHelper(b, "rem x y", op.getOperands(), buildSignedRem);
+}
+
+static Value lower(Lowering &lowering, ShaderBuilder &b, ModOp op) {
+  if (isIntegerLike(op.getType()) && !isSignedLike(op.getType()))
+    return b.rem(op.getLhs(), op.getRhs());
+  return lowering.callHelper(b, "mod x y", op.getOperands(),
+                             isFloatLike(op.getType()) ? buildFloatMod
+                                                       : buildSignedMod);
+}
+
+static Value lower(Lowering &, ShaderBuilder &b, SelectOp op) {
+  if (!isa<VectorType>(op.getCondition().getType()))
+    return {};
+  return callPure(b, "select", op.getType(),
+                  {op.getFalseValue(), op.getTrueValue(), op.getCondition()});
+}
+
+/// A pointer converts only to and from a 64-bit scalar.
+static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
+  Type from = op.getOperand().getType(), to = op.getType();
+  Type address = b.getIntegerType(64, /*isSigned=*/false);
+  if (isa<PointerType>(from) == isa<PointerType>(to) || from == address ||
+      to == address)
+    return {};
+  return b.bitcast(b.bitcast(op.getOperand(), address), to);
+}
+
+/// Vulkan writes `%v4f` for a vector, where Metal needs its length modifier too.
+static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
+  lowering.require(Feature::Logging, op.getLoc());
+  std::string format;
+  StringRef rest = op.getFormat();
+  for (size_t percent; (percent = rest.find('%')) != StringRef::npos;) {
+    size_t end = rest.find_first_not_of("0123456789.+- #", percent + 1);
+    bool isVector = rest.substr(end).starts_with("v");
+    end = std::min(end, rest.size()) + (isVector ? 2 : 1);
+    format += rest.take_front(end);
+    rest = rest.substr(end);
+    if (isVector && !rest.starts_with("l"))
+      format += "hl";
+  }
+  op.setFormat(format + rest.str());
+  return {};
+}
+
+void msl::runLowerMath(Lowering &lowering) {
+  lowering.rewrite<IntrinsicOp, SelectOp, BitcastOp, RemOp, ModOp, PrintfOp>(
+      [&](ShaderBuilder &b, auto op) { return lower(lowering, b, op); });
+}

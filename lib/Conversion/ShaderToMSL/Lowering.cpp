@@ -1,0 +1,145 @@
+//===- Lowering.cpp - What the MSL passes share ---------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+/// The first version in which `discard_fragment` demotes.
+constexpr uint32_t kDefaultVersion = 20300;
+
+namespace {
+struct FeatureInfo {
+  StringLiteral description;
+  uint32_t macOS, iOS;
+};
+} // namespace
+
+constexpr FeatureInfo kFeatures[] = {
+#define MSL_FEATURE(id, description, macOS, iOS) {description, macOS, iOS},
+#include "ShaderDialect/Dialect/MSL/Features.def"
+};
+
+static uint32_t getFirstVersion(Feature feature, const Options &options) {
+  const FeatureInfo &info = kFeatures[unsigned(feature)];
+  return options.ios ? info.iOS : info.macOS;
+}
+
+static void setVersion(ModuleOp module, uint32_t version) {
+  module->setDiscardableAttr(MSLDialect::kVersion,
+                             Builder(module).getI32IntegerAttr(version));
+}
+
+Lowering::Lowering(Program program)
+    : Program(std::move(program)), options(Options::get(getModule())),
+      version(options.version ? options.version : kDefaultVersion) {
+  if (auto stored =
+          getModule()->getAttrOfType<IntegerAttr>(MSLDialect::kVersion))
+    version = stored.getValue().getLimitedValue();
+  else
+    setVersion(getModule(), version);
+}
+
+bool Lowering::targets(Feature feature) const {
+  return version >= getFirstVersion(feature, options);
+}
+
+void Lowering::require(Feature feature, Location loc) {
+  if (targets(feature))
+    return;
+  uint32_t first = getFirstVersion(feature, options);
+  if (!options.version)
+    return setVersion(getModule(), version = first);
+  if (!refused)
+    refuse(loc) << "MSL " << first / 10000 << '.' << first / 100 % 100
+                << (options.ios ? " on iOS" : "") << " is needed for "
+                << kFeatures[unsigned(feature)].description
+                << "; pass --msl-version " << first << " or later";
+}
+
+InFlightDiagnostic Lowering::refuse(Location loc) {
+  refused = true;
+  return emitError(loc);
+}
+
+InterfaceOp Lowering::findBuiltin(Builtin builtin, Space space) {
+  for (InterfaceOp variable : getModule().getOps<InterfaceOp>())
+    if (variable.getSpace() == space && variable.getIoAttr() &&
+        variable.getIoAttr().getBuiltin() == builtin)
+      return variable;
+  return nullptr;
+}
+
+InterfaceOp Lowering::createBuiltin(Builtin builtin, Space space, Type type) {
+  auto variable = createVariable<InterfaceOp>(getEntryPoint(), space,
+                                              stringifyBuiltin(builtin), type);
+  variable.setIoAttr(IOAttr::get(type.getContext(), builtin));
+  return variable;
+}
+
+Value Lowering::readBuiltin(ShaderBuilder &b, Builtin builtin, Type type) {
+  InterfaceOp variable = findBuiltin(builtin, Space::Input);
+  if (!variable)
+    variable = createBuiltin(builtin, Space::Input, type);
+  return b.convert(b.load(AddressOfOp::create(b, variable)), type);
+}
+
+GlobalOp Lowering::makePrivate(InterfaceOp variable) {
+  ShaderBuilder b(variable);
+  auto copy = GlobalOp::create(b, Space::Private, variable.getSymNameAttr(),
+                               variable.getType());
+  copy.setDebugNameAttr(variable.getDebugNameAttr());
+  copy.setInitializerAttr(variable.getInitializerAttr());
+  erase(variable);
+  return adopt(copy);
+}
+
+ArgumentOp Lowering::createArgument(Operation *before, Space space,
+                                    const Twine &name, Type type,
+                                    const Twine &attribute) {
+  ShaderBuilder b(before);
+  return adopt(ArgumentOp::create(b, space, b.getStringAttr(name),
+                                  TypeAttr::get(type),
+                                  b.getStringAttr(attribute), StringAttr()));
+}
+
+Value Lowering::getAuxiliaryBuffer(ShaderBuilder &b, StringRef name,
+                                   uint32_t index) {
+  std::string attribute = "buffer(" + llvm::utostr(index) + ")";
+  for (ArgumentOp argument : getModule().getOps<ArgumentOp>())
+    if (argument.getSourceName() == name && argument.getAttribute() == attribute)
+      return AddressOfOp::create(b, argument);
+  return AddressOfOp::create(
+      b, createArgument(getEntryPoint(), Space::Uniform, name,
+                        ArrayType::get(b.getUIntType(), 0), attribute));
+}
+
+Value Lowering::callHelper(ShaderBuilder &b, StringRef signature,
+                           ValueRange arguments, HelperBody body) {
+  Operation *user = b.getInsertionBlock()->getParentOp();
+  // A constant's initialiser cannot call a function.
+  if (isa<SpecConstantOp>(user))
+    return body(b, arguments);
+
+  std::pair<StringRef, Type> key{signature,
+                                 b.getFunctionType(arguments.getTypes(), {})};
+  FuncOp helper = helpers.lookup(key);
+  if (!helper) {
+    SmallVector<StringRef, 4> names;
+    signature.split(names, ' ');
+    helper = createFunction(getModule().getBody()->findAncestorOpInBlock(*user),
+                            names[0], arguments.getTypes(), {});
+    for (auto [index, name] : llvm::enumerate(llvm::drop_begin(names)))
+      helper.setArgAttr(index, ShaderDialect::kName, b.getStringAttr(name));
+    ShaderBuilder inner(b.getLoc(), helper.getBody(), helper.getBody()->end());
+    Value result = body(inner, helper.getArguments());
+    ReturnOp::create(inner, result);
+    helper.setFunctionType(
+        b.getFunctionType(arguments.getTypes(), result.getType()));
+    helpers[key] = helper;
+  }
+  return CallOp::create(b, helper.getResultTypes()[0], helper.getSymName(),
+                        arguments)
+      .getResult();
+}

@@ -1,0 +1,132 @@
+//===- Lowering.h - What the MSL passes share -----------------------------===//
+
+#ifndef SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H
+#define SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H
+
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+namespace mlir::shader::msl {
+
+enum class Feature {
+#define MSL_FEATURE(id, ...) id,
+#include "ShaderDialect/Dialect/MSL/Features.def"
+};
+
+/// Clip and cull distances travel as varyings at these locations and up.
+constexpr uint32_t kClipLocation = 1 << 16, kCullLocation = 2 << 16;
+
+/// A program on its way to MSL.
+class Lowering : public Program {
+public:
+  explicit Lowering(Program program);
+
+  /// Whether the version asked for, or needed so far, has `feature`.
+  bool targets(Feature feature) const;
+  /// Raises the version for `feature`, or refuses if it was given as lower.
+  void require(Feature feature, Location loc);
+  /// Reports an error. The pass goes on, to find more, and then fails.
+  InFlightDiagnostic refuse(Location loc);
+  bool hasRefused() const { return refused; }
+  /// Refuses unless `result` is a success; whoever failed has said why.
+  void check(LogicalResult result) { refused |= failed(result); }
+
+  /// Calls `lower` on each op of the given types with a builder before it. If
+  /// it returns a value, that replaces the op.
+  template <typename... Ops, typename Fn>
+  void rewrite(Fn lower) {
+    forEachOp(getModule(), [&](Operation *op) {
+      TypeSwitch<Operation *>(op).template Case<Ops...>([&](auto match) {
+        ShaderBuilder builder(op);
+        if (Value result = lower(builder, match))
+          replaceOp(op, result);
+      });
+    });
+  }
+
+  /// The interface variable of a builtin, or null.
+  InterfaceOp findBuiltin(Builtin builtin, Space space);
+  InterfaceOp createBuiltin(Builtin builtin, Space space, Type type);
+  /// Reads a builtin input as `type`, declaring it if need be.
+  Value readBuiltin(ShaderBuilder &b, Builtin builtin, Type type);
+
+  /// Puts a private variable in the place of `variable`, under its symbol.
+  /// `propagateTypes` must follow.
+  GlobalOp makePrivate(InterfaceOp variable);
+
+  ArgumentOp createArgument(Operation *before, Space space, const Twine &name,
+                            Type type, const Twine &attribute);
+  /// The first element of a buffer of `uint`s that the host must supply.
+  Value getAuxiliaryBuffer(ShaderBuilder &b, StringRef name, uint32_t index);
+
+  using HelperBody = function_ref<Value(ShaderBuilder &, ValueRange)>;
+  /// Calls a function that `body` builds once for these argument types.
+  /// `signature` is its name and those of its parameters, as in "mod x y".
+  Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
+                   HelperBody body);
+
+  const Options options;
+
+private:
+  uint32_t version;
+  bool refused = false;
+  DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
+};
+
+inline SlotsAttr getSlots(Operation *resource) {
+  return resource->getAttrOfType<SlotsAttr>(MSLDialect::kSlots);
+}
+
+inline Type getNamedType(Builder &b, StringRef spelling) {
+  return syntax::NamedType::get(b.getContext(), spelling);
+}
+/// A constant of Metal's library, such as an enumerator.
+inline Value getWord(ShaderBuilder &b, StringRef spelling) {
+  return syntax::WordOp::create(b, getNamedType(b, "auto"), spelling);
+}
+/// A value of a library type, such as `level(x)`.
+inline Value construct(ShaderBuilder &b, StringRef type, ValueRange arguments) {
+  return syntax::call(b, type, getNamedType(b, type), arguments).getResult();
+}
+inline Value callPure(ShaderBuilder &b, StringRef name, Type result,
+                      ValueRange arguments) {
+  return syntax::call(b, name, result, arguments).getResult();
+}
+
+/// The number of descriptors in a resource of `type`; 0 if it is unsized.
+uint32_t getDescriptorCount(Lowering &lowering, Type type, Location loc);
+
+/// The buffer index of the argument buffer of `set`.
+uint32_t getArgumentBufferIndex(Lowering &lowering, uint32_t set);
+
+/// Appends Metal's arguments for the texel at `coordinate`.
+void appendTexelAddress(Lowering &lowering, ShaderBuilder &b, ImageType image,
+                        Value coordinate, SmallVectorImpl<Value> &arguments);
+
+// Parts of passes.
+void lowerBarriers(Lowering &lowering);
+void lowerBuiltins(Lowering &lowering);
+void typeImagesByUse(Lowering &lowering);
+
+// The passes; see Passes.td.
+void runBindResources(Lowering &lowering);
+void runBuildEntry(Lowering &lowering);
+void runCheckSupport(Lowering &lowering);
+void runLowerArrayLength(Lowering &lowering);
+void runLowerAtomics(Lowering &lowering);
+void runLowerConstants(Lowering &lowering);
+void runLowerDiscard(Lowering &lowering);
+void runLowerImages(Lowering &lowering);
+void runLowerInterface(Lowering &lowering);
+void runLowerMath(Lowering &lowering);
+void runLowerRayQueries(Lowering &lowering);
+void runLowerResources(Lowering &lowering);
+void runLowerSubgroups(Lowering &lowering);
+void runMatchLayout(Lowering &lowering);
+void runSplitSamplers(Lowering &lowering);
+void runWrapIntegers(Lowering &lowering);
+
+} // namespace mlir::shader::msl
+
+#endif // SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H

@@ -1,0 +1,163 @@
+//===- Pipeline.cpp - The MSL passes and their order ----------------------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_BINDRESOURCESPASS
+#define GEN_PASS_DEF_BUILDENTRYPASS
+#define GEN_PASS_DEF_CHECKSUPPORTPASS
+#define GEN_PASS_DEF_LOWERARRAYLENGTHPASS
+#define GEN_PASS_DEF_LOWERATOMICSPASS
+#define GEN_PASS_DEF_LOWERCONSTANTSPASS
+#define GEN_PASS_DEF_LOWERDISCARDPASS
+#define GEN_PASS_DEF_LOWERIMAGESPASS
+#define GEN_PASS_DEF_LOWERINTERFACEPASS
+#define GEN_PASS_DEF_LOWERMATHPASS
+#define GEN_PASS_DEF_LOWERRAYQUERIESPASS
+#define GEN_PASS_DEF_LOWERRESOURCESPASS
+#define GEN_PASS_DEF_LOWERSUBGROUPSPASS
+#define GEN_PASS_DEF_MATCHLAYOUTPASS
+#define GEN_PASS_DEF_SPLITSAMPLERSPASS
+#define GEN_PASS_DEF_WRAPINTEGERSPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+/// Lets a run of MSL passes share one symbol table, which they keep up to date.
+struct SharedLowering {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SharedLowering)
+
+  explicit SharedLowering(Operation *module) {
+    FailureOr<Program> program = Program::get(cast<ModuleOp>(module));
+    if (succeeded(program))
+      lowering.emplace(std::move(*program));
+  }
+  std::optional<Lowering> lowering;
+};
+
+template <template <typename> class PassBase, void (*Run)(Lowering &)>
+struct LoweringPass : PassBase<LoweringPass<PassBase, Run>> {
+  void runOnOperation() override {
+    auto &lowering = this->template getAnalysis<SharedLowering>().lowering;
+    if (lowering)
+      Run(*lowering);
+    if (!lowering || lowering->hasRefused())
+      return this->signalPassFailure();
+    if (Run != runBuildEntry)
+      this->markAllAnalysesPreserved();
+  }
+};
+
+#define DEFINE_PASS(name)                                                      \
+  template struct LoweringPass<msl::impl::name##PassBase, run##name>
+DEFINE_PASS(BindResources);
+DEFINE_PASS(BuildEntry);
+DEFINE_PASS(CheckSupport);
+DEFINE_PASS(LowerArrayLength);
+DEFINE_PASS(LowerAtomics);
+DEFINE_PASS(LowerConstants);
+DEFINE_PASS(LowerDiscard);
+DEFINE_PASS(LowerImages);
+DEFINE_PASS(LowerInterface);
+DEFINE_PASS(LowerMath);
+DEFINE_PASS(LowerRayQueries);
+DEFINE_PASS(LowerResources);
+DEFINE_PASS(LowerSubgroups);
+DEFINE_PASS(MatchLayout);
+DEFINE_PASS(SplitSamplers);
+DEFINE_PASS(WrapIntegers);
+#undef DEFINE_PASS
+} // namespace
+
+void msl::buildPipeline(OpPassManager &pm) {
+  pm.addPass(createBindResourcesPass());
+
+  // Fewer variables leave fewer pointers and handles in memory.
+  pm.addPass(createPromoteParametersPass());
+  pm.addPass(syntax::createRecoverConditionalsPass());
+  pm.addPass(createSinkVariablesPass());
+  pm.addPass(createSimplifyPass());
+  pm.addPass(createCheckSupportPass());
+  pm.addPass(createFlattenInterfacePass());
+  pm.addPass(createLowerAggregatesPass());
+
+  // These read builtins and buffers, so they precede the passes for those.
+  pm.addPass(createLowerDiscardPass());
+  pm.addPass(createLowerArrayLengthPass());
+  pm.addPass(createLowerConstantsPass());
+  pm.addPass(createSplitSamplersPass());
+  pm.addPass(createLowerAtomicsPass());
+  pm.addPass(createLowerImagesPass());
+  pm.addPass(createLowerSubgroupsPass());
+  pm.addPass(createLowerRayQueriesPass());
+
+  pm.addPass(createLowerInterfacePass());
+  pm.addPass(createMatchLayoutPass());
+  pm.addPass(createLowerMathPass());
+  pm.addPass(createWrapIntegersPass());
+  pm.addPass(createLowerResourcesPass());
+
+  pm.addPass(createHoistGlobalsPass());
+  pm.addPass(createGlobalsToSignaturePass());
+  pm.addPass(createBuildEntryPass());
+
+  // Temporaries come last but for loops, whose headers depend on them.
+  pm.addPass(createSimplifyPass());
+  pm.addPass(syntax::createMergeComponentStoresPass());
+  pm.addPass(syntax::createPlaceTemporariesPass());
+  pm.addPass(syntax::createRecoverLoopsPass());
+}
+
+namespace {
+/// Each option is named like its flag, less any `msl-`.
+struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+  static StringRef getName(StringRef flag) {
+    flag.consume_front("msl-");
+    return flag;
+  }
+
+  Option<std::string> entry{*this, "entry",
+                            llvm::cl::desc("Name of the entry point")};
+  Option<std::string> stage{*this, "stage", llvm::cl::desc("Its stage")};
+#define MSL_FLAG(field, flag, help)                                            \
+  Option<bool> field{*this, getName(flag), llvm::cl::desc(help)};
+#define MSL_NUMBER(field, flag, value, help)                                   \
+  Option<unsigned> field{*this, getName(flag), llvm::cl::desc(help),           \
+                         llvm::cl::init(value)};
+#define MSL_SETS(field, flag, help)                                            \
+  MSL_NUMBER(field, flag, 0, help " (a mask of sets)")
+#include "ShaderDialect/Dialect/MSL/Options.def"
+};
+
+struct AttachOptions : PassWrapper<AttachOptions, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AttachOptions)
+
+  explicit AttachOptions(const PipelineOptions &given) {
+#define MSL_FLAG(field, ...) options.field = given.field;
+#define MSL_NUMBER MSL_FLAG
+#define MSL_SETS MSL_FLAG
+#include "ShaderDialect/Dialect/MSL/Options.def"
+  }
+  void runOnOperation() override { options.attach(getOperation()); }
+
+  msl::Options options;
+};
+} // namespace
+
+void msl::registerPipeline() {
+  PassPipelineRegistration<PipelineOptions>(
+      "shader-to-msl-pipeline", "Lower the shader dialect for --export-msl",
+      [](OpPassManager &pm, const PipelineOptions &options) {
+        pm.addPass(std::make_unique<AttachOptions>(options));
+        pm.addPass(createSelectEntryPointPass({options.entry, options.stage}));
+        buildPipeline(pm);
+      });
+}

@@ -1,0 +1,85 @@
+//===- TypeImages.cpp - Depth and access from use -------------------------===//
+//
+// Metal's texture types say whether they hold depth and how they are accessed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+struct Usage {
+  bool compares = false, reads = false, writes = false;
+};
+} // namespace
+
+static Usage findUsage(Lowering &lowering, ArrayRef<AddressOfOp> addresses) {
+  Usage usage;
+  llvm::SmallSetVector<Value, 16> values;
+  for (AddressOfOp address : addresses)
+    values.insert(address);
+  for (size_t i = 0; i < values.size(); ++i) {
+    for (OpOperand &use : Value(values[i]).getUses()) {
+      TypeSwitch<Operation *>(use.getOwner())
+          .Case<LoadOp, ElementOp, CombineOp, ExtractOp, SelectOp, VarOp,
+                ConstructOp>([&](auto op) { values.insert(op.getResult()); })
+          .Case<SampleOp, GatherOp>(
+              [&](auto op) { usage.compares |= bool(op.getReference()); })
+          .Case([&](CallOp call) {
+            values.insert(
+                lowering.getCallee(call).getArgument(use.getOperandNumber()));
+          })
+          .Case([&](StoreOp store) {
+            values.insert(getRootPointer(store.getPointer()));
+          })
+          .Case([&](ImageLoadOp) { usage.reads = true; })
+          .Case([&](ImageStoreOp) { usage.writes = true; })
+          .Case([&](syntax::CallOp call) {
+            if (call.getWrites())
+              usage.reads = usage.writes = true;
+          });
+    }
+  }
+  return usage;
+}
+
+static ImageFlags chooseFlags(ImageType image, Usage usage) {
+  ImageFlags flags =
+      image.getFlags() & (ImageFlags::Arrayed | ImageFlags::Multisampled);
+  if (image.getDim() == Dim::Subpass)
+    return flags;
+  if (image.has(ImageFlags::Storage))
+    return flags | ImageFlags::Storage |
+           (!usage.writes  ? ImageFlags::ReadOnly
+            : !usage.reads ? ImageFlags::WriteOnly
+                           : ImageFlags::None);
+  bool canBeDepth = image.getElementType().isF32() &&
+                    (image.getDim() == Dim::D2 || image.getDim() == Dim::Cube);
+  bool saysDepth = image.has(ImageFlags::Depth) &&
+                   image.getFormat() == ImageFormat::Unknown;
+  return canBeDepth && (usage.compares || saysDepth) ? flags | ImageFlags::Depth
+                                                     : flags;
+}
+
+void msl::typeImagesByUse(Lowering &lowering) {
+  AddressMap addresses = collectAddresses(lowering.getModule());
+  bool changed = false;
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+    auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+    if (!image)
+      continue;
+    Usage usage = findUsage(lowering, addresses[resource.getSymNameAttr()]);
+    if (usage.reads && usage.writes)
+      lowering.require(Feature::ReadWriteTextures, resource.getLoc());
+    ImageType typed = image.withFlags(chooseFlags(image, usage));
+    if (typed == image)
+      continue;
+    resource.setType(withInnermost(resource.getType(), typed));
+    changed = true;
+  }
+  if (changed)
+    lowering.check(propagateTypes(lowering));
+}

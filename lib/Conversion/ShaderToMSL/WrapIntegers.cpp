@@ -1,0 +1,66 @@
+//===- WrapIntegers.cpp - Make integer overflow wrap ----------------------===//
+//
+//   a + b   becomes   int(uint(a) + uint(b))
+// and `shader-simplify` removes the casts that meet inside a longer expression.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/LoopBound.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+/// The type in which `op` cannot overflow in C++, or null if its own is one.
+static Type getSafeType(ShaderBuilder &b, Operation *op) {
+  Type type = op->getResult(0).getType();
+  // A narrow scalar is promoted to `int`, which only these two can overflow.
+  if (type.isInteger(8) || type.isInteger(16))
+    return isa<MulOp, ShlOp>(op) ? b.getUIntType() : Type();
+  return isSignedLike(type) ? withSign(type, false) : Type();
+}
+
+static Value wrap(ShaderBuilder &b, Operation *op, Type safe) {
+  auto cast = [&](Value value, Type type) {
+    return getScalarBits(value.getType()) == getScalarBits(type)
+               ? b.bitcast(value, type)
+               : b.convert(value, type);
+  };
+  Value lhs = cast(op->getOperand(0), safe), result;
+  if (isa<NegOp>(op)) {
+    result = b.neg(lhs);
+  } else if (isa<ShlOp>(op)) {
+    result = b.shl(lhs, op->getOperand(1));
+  } else if (isa<MulOp>(op)) {
+    result = b.mul(lhs, cast(op->getOperand(1), safe));
+  } else {
+    int64_t constant = getConstantInt(op->getOperand(1)).value_or(0);
+    bool negates = constant < 0 && constant > INT32_MIN;
+    Value rhs =
+        negates ? b.integer(safe, -constant) : cast(op->getOperand(1), safe);
+    result = isa<AddOp>(op) != negates ? b.add(lhs, rhs) : b.sub(lhs, rhs);
+  }
+  return cast(result, op->getResult(0).getType());
+}
+
+void msl::runWrapIntegers(Lowering &lowering) {
+  llvm::SmallPtrSet<Operation *, 8> cannotOverflow;
+  forEachOp(lowering.getModule(), [&](Operation *op) {
+    if (auto loop = dyn_cast<LoopOp>(op))
+      if (auto counted = CountedLoop::match(loop);
+          counted && counted->cannotOverflow())
+        cannotOverflow.insert(counted->increment);
+    if (!isa<AddOp, SubOp, MulOp, NegOp, ShlOp, ShrOp>(op) ||
+        isFloatLike(op->getResult(0).getType()) || cannotOverflow.erase(op))
+      return;
+    ShaderBuilder b(op);
+    // Vectors shift only by vectors of their own size.
+    if (Type type = op->getResult(0).getType();
+        isa<ShlOp, ShrOp>(op) && isa<VectorType>(type) &&
+        getScalarBits(type) != getScalarBits(op->getOperand(1).getType()))
+      op->setOperand(1, b.convert(op->getOperand(1), type));
+    if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op))
+      replaceOp(op, wrap(b, op, safe));
+  });
+}
