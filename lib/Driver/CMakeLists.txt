@@ -3,6 +3,7 @@ add_shader_library(ShaderDriver
   Compiler.cpp
   EntryPoints.cpp
   Input.cpp
+  MSLBackend.cpp
   Messages.cpp
   Options.cpp
   SPIRVBackend.cpp
@@ -15,6 +16,8 @@ add_shader_library(ShaderDriver
     ShaderSPIRVImport
     ShaderSPIRVToShader
     ShaderToSPIRV
+    ShaderTargetMSL
+    ShaderToMSL
     ShaderTargetReflection)
 
 configure_file(Version.cpp.in Version.cpp @ONLY)

@@ -23,6 +23,8 @@ static std::unique_ptr<Backend> createBackend(Target target,
   switch (target) {
   case Target::SPIRV:
     return createSPIRVBackend(context);
+  case Target::MSL:
+    return createMSLBackend(context);
   case Target::None:
   default:
     emitError(UnknownLoc::get(context), "this target is not built in");

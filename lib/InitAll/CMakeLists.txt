@@ -7,5 +7,7 @@ add_shader_library(ShaderInitAll
     ShaderSPIRVImportRegistration
     ShaderSPIRVToShader
     ShaderSyntax
+    ShaderMSLRegistration
+    ShaderToMSL
     ShaderToSPIRV
     ShaderTransforms)

@@ -2,11 +2,14 @@
 
 #include "ShaderDialect/InitAll.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Target/MSL/Export.h"
 #include "ShaderDialect/Target/SPIRV/Export.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 
@@ -14,12 +17,15 @@ using namespace mlir;
 
 void shader::registerAllDialects(DialectRegistry &registry) {
   registerSPIRVDialects(registry);
+  registry.insert<msl::MSLDialect>();
   registry.insert<ShaderDialect>();
   registry.insert<syntax::SyntaxDialect>();
 }
 
 void shader::registerAllPasses() {
   // One line for each folder of passes, and one for each pipeline.
+  msl::registerPipeline();
+  msl::registerShaderToMSLPasses();
   registerShaderTransformsPasses();
   registerSPIRVToShaderPasses();
   registerShaderToSPIRV();
@@ -28,6 +34,7 @@ void shader::registerAllPasses() {
 
 void shader::registerAllTranslations() {
   // One line for each importer and exporter.
+  msl::registerExportMSL();
   registerImportSPIRV();
   registerExportSPIRV();
 }

@@ -88,7 +88,8 @@ private:
   const Options &options;
   SmallVector<Request, 8> requests;
   DenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t> buffersByBinding;
-  Table buffers{"buffer", 31}, textures{"texture", 128}, samplers{"sampler", 16};
+  Table buffers{"buffer", 31}, textures{"texture", 128},
+      samplers{"sampler", 16};
   std::map<uint32_t, Table> argumentBuffers;
 };
 } // namespace
@@ -105,8 +106,8 @@ static std::optional<uint64_t> getDefaultLength(Lowering &lowering,
     if (isa<BitcastOp, ConvertOp>(source))
       source = source->getOperand(0).getDefiningOp();
     auto next = dyn_cast<SpecValueOp>(source);
-    constant =
-        next ? lowering.lookup<SpecConstantOp>(next.getConstantAttr()) : nullptr;
+    constant = next ? lowering.lookup<SpecConstantOp>(next.getConstantAttr())
+                    : nullptr;
   }
   return std::nullopt;
 }
@@ -147,7 +148,8 @@ std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
   return set;
 }
 
-/// Below MSL 3.1 a linear texture's atomics go through a buffer over its texels.
+/// Below MSL 3.1 a linear texture's atomics go through a buffer over its
+/// texels.
 static bool emulatesAtomics(Lowering &lowering, ResourceOp resource,
                             ArrayRef<AddressOfOp> addresses) {
   auto image = dyn_cast<ImageType>(resource.getType());
@@ -169,9 +171,10 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
     return;
   request.argumentBuffer = getArgumentBuffer(resource);
   bool isLooseUniform = resource.getSpace() == Space::Handle && !isHandle(type);
-  uint32_t count = isLooseUniform ? 1
-                                  : getDescriptorCount(lowering, resource.getType(),
-                                                       resource.getLoc());
+  uint32_t count =
+      isLooseUniform
+          ? 1
+          : getDescriptorCount(lowering, resource.getType(), resource.getLoc());
   bool isCombined = isa<SampledImageType>(type);
   if (!count) {
     request.counts[Buffer] = 1;
@@ -260,7 +263,8 @@ void Binder::run() {
   for (Request &request : requests) {
     if (request.argumentBuffer &&
         argumentBuffers.try_emplace(*request.argumentBuffer).second) {
-      uint32_t index = getArgumentBufferIndex(lowering, *request.argumentBuffer);
+      uint32_t index =
+          getArgumentBufferIndex(lowering, *request.argumentBuffer);
       buffers.claim(lowering, request.resource, index, 1);
       buffers.next = std::max(buffers.next, *request.argumentBuffer + 1);
     }
@@ -270,9 +274,9 @@ void Binder::run() {
     std::optional<uint32_t> *indices = request.indices;
     for (unsigned kind : {Texture, Sampler, Buffer, SamplerBuffer})
       if (request.counts[kind] && !indices[kind] && !lowering.hasRefused())
-        indices[kind] = getTable(request, kind)
-                            .claimNext(lowering, request.resource,
-                                       request.counts[kind]);
+        indices[kind] =
+            getTable(request, kind)
+                .claimNext(lowering, request.resource, request.counts[kind]);
     if (request.alias)
       indices[Buffer] = requests[*request.alias].indices[Buffer];
     request.resource->setDiscardableAttr(

@@ -76,8 +76,8 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
   for (const StructMember &member :
        type ? type.getMembers() : ArrayRef<StructMember>())
     if (member.io)
-      attributes.push_back(
-          b.getStringAttr(getAttribute(lowering, member.type, member.io, space)));
+      attributes.push_back(b.getStringAttr(
+          getAttribute(lowering, member.type, member.io, space)));
   if (type && attributes.size() == type.size())
     AnnotateOp::create(b, type, b.getArrayAttr(attributes));
   else
@@ -177,7 +177,8 @@ static void requireVertexWrites(Lowering &lowering) {
     if (!pointer)
       continue;
     auto image = dyn_cast<ImageType>(stripArrays(pointer.getPointee()));
-    if (image && image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
+    if (image && image.has(ImageFlags::Storage) &&
+        !image.has(ImageFlags::ReadOnly))
       lowering.require(Feature::VertexImageWrites, function.getLoc());
     else if (pointer.getSpace() == Space::Storage &&
              !function.getArgAttr(index, MSLDialect::kConst))
@@ -190,7 +191,8 @@ static StringRef getQualifier(ModelAttr model) {
     return "vertex";
   if (model.getStage() != Stage::Fragment)
     return "kernel";
-  return model.has(Mode::EarlyFragmentTests) || model.has(Mode::PostDepthCoverage)
+  return model.has(Mode::EarlyFragmentTests) ||
+                 model.has(Mode::PostDepthCoverage)
              ? "[[early_fragment_tests]] fragment"
              : "fragment";
 }

@@ -87,15 +87,16 @@ static void checkStage(Lowering &lowering) {
                          << " stage cannot be translated to MSL";
   uint32_t version = lowering.options.version;
   if (version && (version < 10200 || version > 40099))
-    lowering.refuse(loc) << "expected an MSL version from 10200 to 40000, found "
-                         << version;
+    lowering.refuse(loc)
+        << "expected an MSL version from 10200 to 40000, found " << version;
 }
 
 void msl::runCheckSupport(Lowering &lowering) {
   checkStage(lowering);
   ModuleOp module = lowering.getModule();
   TypeChecker types(lowering);
-  bool isPrecise = lowering.getEntryPoint().getModel().has(Mode::ContractionOff);
+  bool isPrecise =
+      lowering.getEntryPoint().getModel().has(Mode::ContractionOff);
   // Functions come first, so that an error points at a use.
   for (FuncOp function : module.getOps<FuncOp>()) {
     for (Type type : function.getArgumentTypes())

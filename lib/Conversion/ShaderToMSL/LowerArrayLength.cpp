@@ -52,8 +52,8 @@ Value SizeFinder::getTable(ShaderBuilder &b,
     table = lowering.createVariable<ResourceOp>(
         lowering.getEntryPoint(), Space::Uniform, kTableName,
         StructType::get(b.getContext(), "BufferSizes", sizes));
-    table->setAttr(MSLDialect::kSlots, SlotsAttr::get(b.getContext(), id, {}, {},
-                                                      {}, argumentBuffer));
+    table->setAttr(MSLDialect::kSlots, SlotsAttr::get(b.getContext(), id, {},
+                                                      {}, {}, argumentBuffer));
   }
   return b.part(AddressOfOp::create(b, table), 0);
 }

@@ -57,7 +57,7 @@ private:
   Value widen(Value value) { return b.splat(value, isTexel ? 4 : 1); }
 
   Value emit(StringRef name, Value expected, Value operand, Type result) {
-    SmallVector<Value, 6> arguments(address);
+    SmallVector<Value, 4> arguments(address);
     if (expected)
       arguments.push_back(expected);
     if (operand)
@@ -83,7 +83,8 @@ constexpr StringLiteral kFunctions[] = {
     "load",      "store",     "exchange",  "",         "fetch_add", "fetch_sub",
     "fetch_min", "fetch_max", "fetch_and", "fetch_or", "fetch_xor"};
 
-static Value combine(ShaderBuilder &b, AtomicKind kind, Value old, Value value) {
+static Value combine(ShaderBuilder &b, AtomicKind kind, Value old,
+                     Value value) {
   if (kind == AtomicKind::Add || kind == AtomicKind::Sub)
     return kind == AtomicKind::Add ? b.add(old, value) : b.sub(old, value);
   return b.intrinsic(kind == AtomicKind::Min ? Intrinsic::Min : Intrinsic::Max,
@@ -163,7 +164,8 @@ public:
 
   Value lower(ShaderBuilder &b, TexelPointerOp texel) {
     auto address = texel.getImage().getDefiningOp<AddressOfOp>();
-    VariableOpInterface image = address ? lowering.getVariable(address) : nullptr;
+    VariableOpInterface image =
+        address ? lowering.getVariable(address) : nullptr;
     SlotsAttr slots = image ? getSlots(image) : nullptr;
     if (!slots || !slots.getBuffer() || !slots.getTexture())
       return {};
@@ -182,13 +184,14 @@ private:
     ResourceOp &buffer = buffers[image];
     if (buffer)
       return buffer;
-    StructMember texels{b.getStringAttr("texels"), ArrayType::get(texel, 0, 4), 0};
+    StructMember texels{b.getStringAttr("texels"), ArrayType::get(texel, 0, 4),
+                        0};
     buffer = lowering.createVariable<ResourceOp>(
         image, Space::Storage, image.getSourceName() + "_atomic",
         StructType::get(b.getContext(), "Texels", texels));
     buffer->setAttr(MSLDialect::kSlots,
-                    SlotsAttr::get(b.getContext(), slots.getBuffer(), {}, {}, {},
-                                   slots.getArgumentBuffer()));
+                    SlotsAttr::get(b.getContext(), slots.getBuffer(), {}, {},
+                                   {}, slots.getArgumentBuffer()));
     return buffer;
   }
 

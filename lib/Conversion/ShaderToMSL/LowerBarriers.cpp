@@ -45,8 +45,9 @@ static void lowerFence(Lowering &lowering, ShaderBuilder &b, FenceOp fence) {
     next = next->getNextNode();
   auto barrier = dyn_cast<BarrierOp>(next);
   bool reachesDevice =
-      !llvm::is_contained({Scope::Workgroup, Scope::Subgroup, Scope::Invocation},
-                          fence.getScope()) &&
+      !llvm::is_contained(
+          {Scope::Workgroup, Scope::Subgroup, Scope::Invocation},
+          fence.getScope()) &&
       bitEnumContainsAny(fence.getSemantics(),
                          Semantics::Buffers | Semantics::Images);
   if (barrier && !(reachesDevice && lowering.targets(Feature::Fences)))
@@ -91,8 +92,8 @@ static void markVolatile(Lowering &lowering, ArrayRef<Operation *> accesses,
     if (resource.getSpace() == Space::Storage)
       anyBuffer = anyBuffer | resource.getQualifiers();
   for (Operation *op : accesses)
-    if (bitEnumContainsAny(getQualifiers(lowering, op->getOperand(0), anyBuffer),
-                           shared))
+    if (bitEnumContainsAny(
+            getQualifiers(lowering, op->getOperand(0), anyBuffer), shared))
       TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp>(
           [](auto access) { access.setIsVolatile(true); });
 }

@@ -112,20 +112,21 @@ Value BuiltinLowering::getSubgroupMask(ShaderBuilder &b, Builtin builtin) {
                   ? next
                   : read(b, SubgroupSize);
   Value bits =
-      b.intrinsic(Intrinsic::BitFieldInsert,
-                  {b.zero(mask), b.integer(mask, -1), first, b.sub(end, first)});
+      b.intrinsic(Intrinsic::BitFieldInsert, {b.zero(mask), b.integer(mask, -1),
+                                              first, b.sub(end, first)});
   return b.construct(b.getUIntType(4),
                      {b.bitcast(bits, b.getUIntType(2)), b.u32(0), b.u32(0)});
 }
 
 bool BuiltinLowering::runsPerSample() {
-  return llvm::any_of(
-      lowering.getModule().getOps<InterfaceOp>(), [](InterfaceOp variable) {
-        IOAttr io = variable.getIoAttr();
-        return variable.getSpace() == Space::Input &&
-               (io.has(IOFlags::Sample) || io.getBuiltin() == Builtin::SampleId ||
-                io.getBuiltin() == Builtin::SamplePosition);
-      });
+  return llvm::any_of(lowering.getModule().getOps<InterfaceOp>(),
+                      [](InterfaceOp variable) {
+                        IOAttr io = variable.getIoAttr();
+                        return variable.getSpace() == Space::Input &&
+                               (io.has(IOFlags::Sample) ||
+                                io.getBuiltin() == Builtin::SampleId ||
+                                io.getBuiltin() == Builtin::SamplePosition);
+                      });
 }
 
 void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
@@ -148,7 +149,8 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
   case Builtin::ViewIndex:
   // Without a rate map, Metal shades each pixel: rate 0.
   case Builtin::ShadingRate:
-    return replaceInput(variable, [&](ShaderBuilder &b) { return b.zero(type); });
+    return replaceInput(variable,
+                        [&](ShaderBuilder &b) { return b.zero(type); });
   case Builtin::DrawIndex:
     return replaceInput(variable, [&](ShaderBuilder &b) {
       Value buffer = lowering.getAuxiliaryBuffer(
@@ -167,8 +169,9 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
   case Builtin::SubgroupGtMask:
   case Builtin::SubgroupLeMask:
   case Builtin::SubgroupLtMask:
-    return replaceInput(
-        variable, [&](ShaderBuilder &b) { return getSubgroupMask(b, builtin); });
+    return replaceInput(variable, [&](ShaderBuilder &b) {
+      return getSubgroupMask(b, builtin);
+    });
   case Builtin::SampleMask: {
     // Under sample shading, Metal's mask still covers the whole fragment.
     bool isPerSample = runsPerSample();
@@ -193,8 +196,8 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
     return replaceInput(variable, [&](ShaderBuilder &b) {
       Value centre = readNative(b, type);
       Value shift = b.sub(getSamplePosition(b), b.real(b.getF32Type(), 0.5));
-      return b.construct(type, {b.add(b.slice(centre, 0, 2), shift),
-                                b.slice(centre, 2, 2)});
+      return b.construct(
+          type, {b.add(b.slice(centre, 0, 2), shift), b.slice(centre, 2, 2)});
     });
   default:
     return;
@@ -262,9 +265,8 @@ InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
 void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
   unsigned count = getPartCount(variable.getType());
   if (!count || count > 8) {
-    lowering.refuse(variable.getLoc())
-        << "expected one to eight distances in '" << variable.getSourceName()
-        << "'";
+    lowering.refuse(variable.getLoc()) << "expected one to eight distances in '"
+                                       << variable.getSourceName() << "'";
     return;
   }
   bool isInput = variable.getSpace() == Space::Input;
@@ -283,7 +285,8 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
   ShaderBuilder b = isInput ? lowering.getPrologue() : lowering.getEpilogue();
   Value distances = AddressOfOp::create(b, copy);
   for (auto [index, varying] : llvm::enumerate(varyings)) {
-    Value inner = b.part(distances, index), outer = AddressOfOp::create(b, varying);
+    Value inner = b.part(distances, index),
+          outer = AddressOfOp::create(b, varying);
     b.store(isInput ? inner : outer, b.load(isInput ? outer : inner));
   }
   if (isInput || !isClip)
@@ -299,7 +302,8 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
 
 void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
   bool isUnused = builtin != Builtin::Position &&
-                  !variable.getInitializerAttr() && getAddresses(variable).empty();
+                  !variable.getInitializerAttr() &&
+                  getAddresses(variable).empty();
   // Early tests have already written the depth and stencil.
   bool isIgnored =
       model.has(Mode::EarlyFragmentTests) &&
@@ -332,8 +336,9 @@ void BuiltinLowering::fixPosition() {
   InterfaceOp position = lowering.findBuiltin(Builtin::Position, Space::Output);
   if (!position) {
     // Metal takes no outputs without it.
-    if (llvm::any_of(lowering.getModule().getOps<InterfaceOp>(),
-                     [](InterfaceOp op) { return op.getSpace() == Space::Output; }))
+    if (llvm::any_of(
+            lowering.getModule().getOps<InterfaceOp>(),
+            [](InterfaceOp op) { return op.getSpace() == Space::Output; }))
       lowering.createBuiltin(Builtin::Position, Space::Output,
                              VectorType::get(4, Float32Type::get(context)));
     return;

@@ -29,7 +29,8 @@ static void mergeEqualIds(ArrayRef<SpecConstantOp> constants) {
 }
 
 /// A function constant cannot be the length of an array, but a macro can.
-static void markLengths(Lowering &lowering, ArrayRef<SpecConstantOp> constants) {
+static void markLengths(Lowering &lowering,
+                        ArrayRef<SpecConstantOp> constants) {
   UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
   auto mark = [&](FlatSymbolRefAttr symbol) {
     if (auto constant = lowering.lookup<SpecConstantOp>(symbol))
@@ -107,8 +108,9 @@ static void hoistTables(Lowering &lowering) {
       continue;
     if (addresses.empty())
       addresses = collectAddresses(module);
-    if (llvm::none_of(addresses.lookup(global.getSymNameAttr()),
-                      [](AddressOfOp address) { return mayBeWritten(address); }))
+    if (llvm::none_of(
+            addresses.lookup(global.getSymNameAttr()),
+            [](AddressOfOp address) { return mayBeWritten(address); }))
       Tables::mark(global);
   }
   Tables tables(lowering);

@@ -24,31 +24,31 @@ static bool benefitsFromRunningOn(ModuleOp module) {
   };
   forEachOp(module, [&](Operation *op) {
     hasDerivatives |= takesDerivatives(op);
-    isHarmless &=
-        TypeSwitch<Operation *, bool>(op)
-            .Case([&](LoopOp loop) {
-              std::optional<CountedLoop> counted = CountedLoop::match(loop);
-              if (counted)
-                counters.insert(counted->counter);
-              return counted.has_value();
-            })
-            .Case<ElementOp, ExtractDynamicOp>([&](auto access) {
-              return getConstantInt(access.getIndex()) ||
-                     isCounter(access.getIndex());
-            })
-            .Case<DivOp, RemOp, ModOp>([](auto division) {
-              return isFloatLike(division.getType()) ||
-                     getConstantInt(division.getRhs());
-            })
-            .Case<LoadOp, StoreOp>([&](auto access) {
-              Space space = getSpace(access.getPointer());
-              return space != Space::Physical &&
-                     (space != Space::Storage || isa<LoadOp>(op));
-            })
-            .Default([](Operation *op) {
-              return !isa<AtomicOp, ImageStoreOp, PrintfOp, OffsetOp,
-                          SubgroupReduceOp>(op);
-            });
+    isHarmless &= TypeSwitch<Operation *, bool>(op)
+                      .Case([&](LoopOp loop) {
+                        std::optional<CountedLoop> counted =
+                            CountedLoop::match(loop);
+                        if (counted)
+                          counters.insert(counted->counter);
+                        return counted.has_value();
+                      })
+                      .Case<ElementOp, ExtractDynamicOp>([&](auto access) {
+                        return getConstantInt(access.getIndex()) ||
+                               isCounter(access.getIndex());
+                      })
+                      .Case<DivOp, RemOp, ModOp>([](auto division) {
+                        return isFloatLike(division.getType()) ||
+                               getConstantInt(division.getRhs());
+                      })
+                      .Case<LoadOp, StoreOp>([&](auto access) {
+                        Space space = getSpace(access.getPointer());
+                        return space != Space::Physical &&
+                               (space != Space::Storage || isa<LoadOp>(op));
+                      })
+                      .Default([](Operation *op) {
+                        return !isa<AtomicOp, ImageStoreOp, PrintfOp, OffsetOp,
+                                    SubgroupReduceOp>(op);
+                      });
   });
   return hasDerivatives && isHarmless;
 }

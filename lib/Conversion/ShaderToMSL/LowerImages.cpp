@@ -30,8 +30,9 @@ void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
   coordinate = toUInt(b, coordinate);
   if (isEmulatedBuffer(lowering, image)) {
     Value width = b.u32(std::max(lowering.options.texelBufferWidth, 1u));
-    arguments.push_back(b.construct(
-        b.getUIntType(2), {b.rem(coordinate, width), b.div(coordinate, width)}));
+    arguments.push_back(
+        b.construct(b.getUIntType(2),
+                    {b.rem(coordinate, width), b.div(coordinate, width)}));
     return;
   }
   bool isCube = image.getDim() == Dim::Cube;
@@ -154,11 +155,10 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
     std::string color;
     llvm::raw_string_ostream os(color);
     printNumericType(os << "sparse_color<", type);
-    Value sparse =
-        syntax::callMethod(b, ("sparse_" + method).str(),
-                           getNamedType(b, color + ">"), arguments,
-                           Effect::Convergent)
-            .getResult();
+    Value sparse = syntax::callMethod(b, ("sparse_" + method).str(),
+                                      getNamedType(b, color + ">"), arguments,
+                                      Effect::Convergent)
+                       .getResult();
     texel = syntax::callMethod(b, "value", type, sparse).getResult();
     Value resident =
         syntax::callMethod(b, "resident", b.getI1Type(), sparse).getResult();
@@ -168,9 +168,9 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
   Value result = op->getResult(0);
   // Vulkan reads a depth format as (d, 0, 0, 1).
   if (givesScalar && getWidth(result.getType()) == 4)
-    texel = b.construct(VectorType::get(4, element),
-                        {texel, b.real(element, 0), b.real(element, 0),
-                         b.real(element, 1)});
+    texel = b.construct(
+        VectorType::get(4, element),
+        {texel, b.real(element, 0), b.real(element, 0), b.real(element, 1)});
   result.replaceAllUsesWith(b.convert(texel, result.getType()));
   op->erase();
 }
@@ -189,7 +189,8 @@ void ImageLowering::lower(SampleOp sample) {
       arguments.push_back(toInt(b, offset));
   } else if (offset) {
     Value width = toFloat(b, query(b, "get_width", arguments[0]));
-    arguments[2] = b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), width));
+    arguments[2] =
+        b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), width));
   }
   finishRead(sample.getReference() ? "sample_compare" : "sample",
              image.has(ImageFlags::Depth));
@@ -229,7 +230,8 @@ void ImageLowering::lower(ImageLoadOp load) {
   if (image.getDim() == Dim::Subpass) {
     if (lowering.options.framebufferFetch) {
       // `retypeForMetal` makes the operand the colour itself.
-      Value color = ConvertOp::create(b, load.getTexel().getType(), arguments[0]);
+      Value color =
+          ConvertOp::create(b, load.getTexel().getType(), arguments[0]);
       return replaceOp(op, color);
     }
     Value position = lowering.readBuiltin(b, Builtin::FragCoord,
@@ -240,7 +242,8 @@ void ImageLowering::lower(ImageLoadOp load) {
   if (offset) {
     offset = toUInt(b, offset);
     if (offset.getType() != b.getUIntType(getWidth(coordinate.getType())))
-      offset = b.construct(b.getUIntType(image.getRank() + 1), {offset, b.u32(0)});
+      offset =
+          b.construct(b.getUIntType(image.getRank() + 1), {offset, b.u32(0)});
     coordinate = b.add(toUInt(b, coordinate), offset);
   }
   // A thread sees its own writes to a texture only after a fence.
@@ -249,7 +252,8 @@ void ImageLowering::lower(ImageLoadOp load) {
   appendTexelAddress(lowering, b, image, coordinate, arguments);
   if (Value sample = load.getSample())
     arguments.push_back(toUInt(b, sample));
-  else if (Value lod = load.getLod(); lod && image.getRank() > 1 && !isZero(lod))
+  else if (Value lod = load.getLod();
+           lod && image.getRank() > 1 && !isZero(lod))
     arguments.push_back(toUInt(b, lod));
   finishRead("read", image.has(ImageFlags::Depth));
 }
@@ -257,7 +261,8 @@ void ImageLowering::lower(ImageLoadOp load) {
 void ImageLowering::lower(ImageStoreOp store) {
   start(store.getImage());
   if (store.getSample()) {
-    lowering.refuse(op->getLoc()) << "Metal cannot write to a multisampled image";
+    lowering.refuse(op->getLoc())
+        << "Metal cannot write to a multisampled image";
     return;
   }
   arguments.push_back(
@@ -272,14 +277,16 @@ void ImageLowering::lower(ImageStoreOp store) {
 Value ImageLowering::getSize(Value lod) {
   Value texture = arguments[0];
   if (isEmulatedBuffer(lowering, image))
-    return b.mul(query(b, "get_width", texture), query(b, "get_height", texture));
+    return b.mul(query(b, "get_width", texture),
+                 query(b, "get_height", texture));
   if (lod && !isZero(lod) && image.getRank() > 1 &&
       !image.has(ImageFlags::Multisampled))
     arguments.push_back(toUInt(b, lod));
   static constexpr StringLiteral kAxes[] = {"get_width", "get_height",
                                             "get_depth"};
   SmallVector<Value, 4> sizes;
-  for (unsigned axis : llvm::seq(image.getRank() - (image.getDim() == Dim::Cube)))
+  for (unsigned axis :
+       llvm::seq(image.getRank() - (image.getDim() == Dim::Cube)))
     sizes.push_back(query(b, kAxes[axis], arguments));
   if (image.isArrayed())
     sizes.push_back(query(b, "get_array_size", texture));
@@ -291,7 +298,8 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
   Intrinsic kind = intrinsic.getKind();
   if (kind == Intrinsic::TexelsResident) {
     Value code = op->getOperand(0);
-    return replaceOp(op, b.compare(Predicate::NE, code, b.zero(code.getType())));
+    return replaceOp(op,
+                     b.compare(Predicate::NE, code, b.zero(code.getType())));
   }
   if (kind < Intrinsic::ImageSize || kind > Intrinsic::ImageLod ||
       !start(op->getOperand(0)))
@@ -299,8 +307,8 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
   Type type = op->getResult(0).getType();
   Value result;
   if (kind == Intrinsic::ImageLevels) {
-    bool hasLevels = image.getDim() != Dim::Buffer &&
-                     !image.has(ImageFlags::Multisampled);
+    bool hasLevels =
+        image.getDim() != Dim::Buffer && !image.has(ImageFlags::Multisampled);
     result = hasLevels ? query(b, "get_num_mip_levels", arguments) : b.u32(1);
   } else if (kind == Intrinsic::ImageSamples) {
     result = image.has(ImageFlags::Multisampled)
@@ -309,7 +317,8 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
   } else if (kind != Intrinsic::ImageLod) {
     result = getSize(op->getNumOperands() > 1 ? op->getOperand(1) : Value());
   } else if (image.getRank() == 1 || image.has(ImageFlags::Multisampled)) {
-    lowering.refuse(op->getLoc()) << "Metal has no levels of detail in " << image;
+    lowering.refuse(op->getLoc())
+        << "Metal has no levels of detail in " << image;
     return;
   } else {
     lowering.require(Feature::LodQuery, op->getLoc());
@@ -351,17 +360,19 @@ static void retypeForMetal(Lowering &lowering) {
 }
 
 void msl::runLowerImages(Lowering &lowering) {
-  if (llvm::none_of(lowering.getModule().getOps<ResourceOp>(),
-                    [](ResourceOp op) { return op.getSpace() == Space::Handle; }))
+  if (llvm::none_of(
+          lowering.getModule().getOps<ResourceOp>(),
+          [](ResourceOp op) { return op.getSpace() == Space::Handle; }))
     return;
   typeImagesByUse(lowering);
   if (lowering.hasRefused())
     return;
   lowering.rewrite<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp, IntrinsicOp>(
       [&](ShaderBuilder &b, auto op) {
-        auto combine = op->getNumOperands()
-                           ? op->getOperand(0).template getDefiningOp<CombineOp>()
-                           : nullptr;
+        auto combine =
+            op->getNumOperands()
+                ? op->getOperand(0).template getDefiningOp<CombineOp>()
+                : nullptr;
         ImageLowering(lowering, b, op).lower(op);
         if (combine && combine->use_empty())
           combine.erase();

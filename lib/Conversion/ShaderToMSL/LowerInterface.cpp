@@ -32,10 +32,12 @@ static void interpolate(Lowering &lowering, InterfaceOp input, Type type,
     ShaderBuilder b(user);
     SmallVector<Value, 2> arguments{AddressOfOp::create(b, input)};
     StringRef method = "interpolate_at_centroid";
-    if (user->getNumOperands() == 2 && isFloatLike(user->getOperand(1).getType())) {
+    if (user->getNumOperands() == 2 &&
+        isFloatLike(user->getOperand(1).getType())) {
       // Metal measures from the pixel's corner.
       method = "interpolate_at_offset";
-      arguments.push_back(b.add(user->getOperand(1), b.real(b.getF32Type(), 0.5)));
+      arguments.push_back(
+          b.add(user->getOperand(1), b.real(b.getF32Type(), 0.5)));
     } else if (user->getNumOperands() == 2) {
       method = "interpolate_at_sample";
       arguments.push_back(b.convert(user->getOperand(1), b.getUIntType()));
@@ -48,7 +50,8 @@ static void interpolate(Lowering &lowering, InterfaceOp input, Type type,
     }
     Value value = syntax::callMethod(b, method, type, arguments).getResult();
     if (component)
-      value = ExtractDynamicOp::create(b, getScalarType(type), value, component);
+      value =
+          ExtractDynamicOp::create(b, getScalarType(type), value, component);
     replaceOp(user, value);
   }
   if (pointer.use_empty())
@@ -60,7 +63,8 @@ static void lowerInterpolation(Lowering &lowering) {
   lowering.rewrite<IntrinsicOp>([&](ShaderBuilder &b, IntrinsicOp op) {
     if (!isInterpolation(op))
       return Value();
-    auto address = getRootPointer(op.getOperand(0)).getDefiningOp<AddressOfOp>();
+    auto address =
+        getRootPointer(op.getOperand(0)).getDefiningOp<AddressOfOp>();
     auto input = address
                      ? lowering.lookup<InterfaceOp>(address.getVariableAttr())
                      : nullptr;
@@ -98,8 +102,8 @@ static void mergeComponents(Lowering &lowering, ArrayRef<InterfaceOp> parts) {
   Type scalar = getScalarType(first.getType());
   unsigned width = 0;
   for (InterfaceOp part : parts)
-    width = std::max(width,
-                     part.getIoAttr().getComponent() + getWidth(part.getType()));
+    width = std::max(width, part.getIoAttr().getComponent() +
+                                getWidth(part.getType()));
   if (width > 4) {
     lowering.refuse(first.getLoc())
         << "location " << *io.getLocation() << " has more than four components";
@@ -108,8 +112,8 @@ static void mergeComponents(Lowering &lowering, ArrayRef<InterfaceOp> parts) {
   auto merged = lowering.createVariable<InterfaceOp>(
       first, first.getSpace(), "m_location_" + Twine(*io.getLocation()),
       VectorType::get(width, scalar));
-  merged.setIoAttr(IOAttr::get(io.getContext(), std::nullopt, io.getLocation(), 0,
-                               io.getIndex(), io.getFlags()));
+  merged.setIoAttr(IOAttr::get(io.getContext(), std::nullopt, io.getLocation(),
+                               0, io.getIndex(), io.getFlags()));
   bool isInput = merged.getSpace() == Space::Input;
   ShaderBuilder b = isInput ? lowering.getPrologue() : lowering.getEpilogue();
   Value whole = AddressOfOp::create(b, merged);
@@ -118,7 +122,8 @@ static void mergeComponents(Lowering &lowering, ArrayRef<InterfaceOp> parts) {
     Type type = part.getType();
     Value copy = AddressOfOp::create(b, lowering.makePrivate(part));
     if (isInput) {
-      b.store(copy, b.convert(b.slice(b.load(whole), start, getWidth(type)), type));
+      b.store(copy,
+              b.convert(b.slice(b.load(whole), start, getWidth(type)), type));
       continue;
     }
     Value value = b.convert(b.load(copy), withScalar(type, scalar));
@@ -150,7 +155,8 @@ static void lowerLocations(Lowering &lowering) {
     if (*io.getLocation() > (isVertex ? 30 : 7))
       lowering.refuse(variable.getLoc())
           << "'" << variable.getSourceName() << "' is at location "
-          << *io.getLocation() << ", but Metal's last is " << (isVertex ? 30 : 7);
+          << *io.getLocation() << ", but Metal's last is "
+          << (isVertex ? 30 : 7);
     groups[{*io.getLocation(), io.getIndex().value_or(0)}].push_back(variable);
     hasComponents |= io.getComponent() != 0;
   }
@@ -174,8 +180,6 @@ void msl::runLowerInterface(Lowering &lowering) {
   }
   if (lowering.hasRefused())
     return;
-  lowering.getEntryPoint()->setAttr(
-      ShaderDialect::kLowered, UnitAttr::get(lowering.getModule().getContext()));
   lowerLocations(lowering);
   if (lowering.getStage() == Stage::Fragment)
     lowerInterpolation(lowering);

@@ -38,8 +38,8 @@ static Value lowerScalarGeometry(ShaderBuilder &b, Intrinsic kind,
 /// versions of these may return anything at the edges of their domains.
 static Value callPrecise(ShaderBuilder &b, StringRef name, ValueRange x) {
   Type type = x[0].getType(), wide = withScalar(type, b.getF32Type());
-  auto arguments =
-      llvm::map_to_vector(x, [&](Value value) { return b.convert(value, wide); });
+  auto arguments = llvm::map_to_vector(
+      x, [&](Value value) { return b.convert(value, wide); });
   return b.convert(callPure(b, name, wide, arguments), type);
 }
 
@@ -59,7 +59,8 @@ static Value getMinor(ShaderBuilder &b, Value m, ArrayRef<unsigned> columns,
   auto vectors = llvm::map_to_vector(llvm::seq(3u), [&](unsigned i) {
     return b.construct(type.getColumnType(), ArrayRef(entries).slice(3 * i, 3));
   });
-  return b.intrinsic(Intrinsic::Determinant, b.construct(type, vectors), scalar);
+  return b.intrinsic(Intrinsic::Determinant, b.construct(type, vectors),
+                     scalar);
 }
 
 /// The adjugate over the determinant.
@@ -105,7 +106,8 @@ static Value buildFindLsb(ShaderBuilder &b, ValueRange x) {
 static Value buildFindMsb(ShaderBuilder &b, ValueRange x) {
   Type type = x[0].getType();
   Value top = b.integer(type, getScalarBits(type) - 1);
-  Value magnitude = isSignedLike(type) ? b.bitXor(x[0], b.shr(x[0], top)) : x[0];
+  Value magnitude =
+      isSignedLike(type) ? b.bitXor(x[0], b.shr(x[0], top)) : x[0];
   return b.sub(top, callPure(b, "clz", type, magnitude));
 }
 
@@ -116,13 +118,15 @@ static Value buildSignedRem(ShaderBuilder &b, ValueRange x) {
 
 static Value buildSignedMod(ShaderBuilder &b, ValueRange x) {
   Value rest = buildSignedRem(b, x), zero = b.zero(rest.getType());
-  Value isOpposite = b.bitAnd(b.compare(Predicate::NE, rest, zero),
-                              b.compare(Predicate::LT, b.bitXor(rest, x[1]), zero));
+  Value isOpposite =
+      b.bitAnd(b.compare(Predicate::NE, rest, zero),
+               b.compare(Predicate::LT, b.bitXor(rest, x[1]), zero));
   return b.select(isOpposite, b.add(rest, x[1]), rest);
 }
 
 static Value buildFloatMod(ShaderBuilder &b, ValueRange x) {
-  return b.sub(x[0], b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
+  return b.sub(x[0],
+               b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
 }
 
 /// Gives both results of an intrinsic that has two.
@@ -186,8 +190,9 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   case FaceForward:
     if (op.getKind() == Refract)
       op.setOperand(2, b.convert(x[2], getScalarType(type)));
-    return getWidth(x[0].getType()) == 1 ? lowerScalarGeometry(b, op.getKind(), x)
-                                         : Value();
+    return getWidth(x[0].getType()) == 1
+               ? lowerScalarGeometry(b, op.getKind(), x)
+               : Value();
   case Sign:
     return isFloatLike(type) ? Value()
                              : b.intrinsic(Clamp, {x[0], b.integer(type, -1),
@@ -210,7 +215,8 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
     return lowering.callHelper(b, "findMSB x", x, buildFindMsb);
   case OuterProduct:
     return b.construct(
-        type, llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
+        type,
+        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
           return b.mul(x[0], b.extract(x[1], i));
         }));
   case PackHalf2x16:
@@ -265,7 +271,8 @@ static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
   return b.bitcast(b.bitcast(op.getOperand(), address), to);
 }
 
-/// Vulkan writes `%v4f` for a vector, where Metal needs its length modifier too.
+/// Vulkan writes `%v4f` for a vector, where Metal needs its length modifier
+/// too.
 static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
   lowering.require(Feature::Logging, op.getLoc());
   std::string format;

@@ -51,8 +51,10 @@ constexpr RayFlag kRayFlags[] = {
     {0x10, "set_triangle_cull_mode", "raytracing::triangle_cull_mode::back"},
     {0x20, "set_triangle_cull_mode", "raytracing::triangle_cull_mode::front"},
     {0x40, "set_opacity_cull_mode", "raytracing::opacity_cull_mode::opaque"},
-    {0x80, "set_opacity_cull_mode", "raytracing::opacity_cull_mode::non_opaque"},
-    {0x100, "set_geometry_cull_mode", "raytracing::geometry_cull_mode::triangle"},
+    {0x80, "set_opacity_cull_mode",
+     "raytracing::opacity_cull_mode::non_opaque"},
+    {0x100, "set_geometry_cull_mode",
+     "raytracing::geometry_cull_mode::triangle"},
     {0x200, "set_geometry_cull_mode",
      "raytracing::geometry_cull_mode::bounding_box"}};
 
@@ -90,7 +92,8 @@ static void callMethod(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op,
   if (size_t hole = pattern.find("{}"); hole != StringRef::npos) {
     std::optional<int64_t> which = getConstantInt(arguments.pop_back_val());
     if (!which)
-      lowering.refuse(op.getLoc()) << "expected a literal choice of intersection";
+      lowering.refuse(op.getLoc())
+          << "expected a literal choice of intersection";
     isCandidate = which == 0;
     name.replace(hole, 2,
                  !isCandidate                ? "committed"

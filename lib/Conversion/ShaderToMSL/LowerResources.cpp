@@ -25,7 +25,8 @@ private:
   /// Puts an argument in the place of `resource`, under its symbol.
   ArgumentOp makeArgument(ResourceOp resource, Space space, Type type,
                           const Twine &attribute);
-  std::string getAttribute(ResourceOp resource, StringRef table, uint32_t index);
+  std::string getAttribute(ResourceOp resource, StringRef table,
+                           uint32_t index);
   void lowerUnsized(ResourceOp resource, uint32_t index);
   void lowerBufferArray(ResourceOp resource, uint32_t first);
   void lowerBuffer(ResourceOp resource, uint32_t index);
@@ -59,15 +60,16 @@ static bool isBufferArray(ResourceOp resource) {
 static Type getDescriptorType(ResourceOp resource) {
   Type type = resource.getType();
   if (isBufferArray(resource))
-    return withInnermost(type,
-                         PointerType::get(stripArrays(type), resource.getSpace()));
+    return withInnermost(
+        type, PointerType::get(stripArrays(type), resource.getSpace()));
   return isBuffer(resource) ? PointerType::get(type, getBufferSpace(resource))
                             : type;
 }
 
 static bool isWritable(ResourceOp resource) {
   auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
-  return image ? image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly)
+  return image ? image.has(ImageFlags::Storage) &&
+                     !image.has(ImageFlags::ReadOnly)
                : resource.getSpace() == Space::Storage;
 }
 
@@ -81,14 +83,15 @@ static Value loadDescriptor(ShaderBuilder &b, Value pointer) {
   return b.load(pointer);
 }
 
-SmallVector<AddressOfOp, 2> ResourceLowering::getAddresses(ResourceOp resource) {
+SmallVector<AddressOfOp, 2>
+ResourceLowering::getAddresses(ResourceOp resource) {
   if (!addresses)
     addresses = collectAddresses(lowering.getModule());
   return addresses->lookup(resource.getSymNameAttr());
 }
 
-void ResourceLowering::replace(ResourceOp resource,
-                               function_ref<Value(ShaderBuilder &)> getPointer) {
+void ResourceLowering::replace(
+    ResourceOp resource, function_ref<Value(ShaderBuilder &)> getPointer) {
   for (AddressOfOp address : getAddresses(resource)) {
     ShaderBuilder b(address);
     replaceOp(address, getPointer(b));
@@ -113,7 +116,8 @@ void ResourceLowering::rewriteElements(ResourceOp resource, Rewrite rewrite) {
         auto uses = llvm::to_vector(llvm::make_pointer_range(user->getUses()));
         ShaderBuilder b(user->getNextNode());
         Type descriptor = stripArrays(getDescriptorType(resource));
-        element.getResult().setType(PointerType::get(descriptor, Space::Private));
+        element.getResult().setType(
+            PointerType::get(descriptor, Space::Private));
         Value pointer = rewrite(b, element);
         for (OpOperand *elementUse : uses)
           elementUse->set(pointer);
@@ -142,8 +146,9 @@ std::string ResourceLowering::getAttribute(ResourceOp resource, StringRef table,
   std::string attribute = (table + "(" + Twine(index) + ")").str();
   // One group for all that is written orders whole fragments.
   if (isWritable(resource) &&
-      llvm::any_of(lowering.getEntryPoint().getModel().getModes(),
-                   [](Mode mode) { return mode >= Mode::PixelInterlockOrdered; })) {
+      llvm::any_of(
+          lowering.getEntryPoint().getModel().getModes(),
+          [](Mode mode) { return mode >= Mode::PixelInterlockOrdered; })) {
     lowering.require(Feature::RasterOrderGroups, resource.getLoc());
     attribute += ", raster_order_group(0)";
   }
@@ -158,8 +163,8 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
         << "' is an unsized array, which needs --msl-argument-buffer-tier 1";
   MLIRContext *context = resource.getContext();
   Type descriptor = stripArrays(getDescriptorType(resource));
-  auto slot = StructType::get(context, "Descriptor",
-                              {{StringAttr::get(context, "value"), descriptor}});
+  auto slot = StructType::get(
+      context, "Descriptor", {{StringAttr::get(context, "value"), descriptor}});
   rewriteElements(resource, [&](ShaderBuilder &b, Value element) -> Value {
     Value value = MemberOp::create(b, element.getType(), element, 0);
     return isBuffer(resource) ? b.load(value) : value;
@@ -170,17 +175,18 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
 
 /// Each buffer is an argument of its own, and the prologue fills a table.
 void ResourceLowering::lowerBufferArray(ResourceOp resource, uint32_t first) {
-  auto table = lowering.createVariable<GlobalOp>(
-      resource, Space::Private, resource.getSourceName(),
-      getDescriptorType(resource));
+  auto table = lowering.createVariable<GlobalOp>(resource, Space::Private,
+                                                 resource.getSourceName(),
+                                                 getDescriptorType(resource));
   ShaderBuilder b = lowering.getPrologue();
   Value pointers = AddressOfOp::create(b, table);
-  for (uint32_t i : llvm::seq(
-           getDescriptorCount(lowering, resource.getType(), resource.getLoc()))) {
-    ArgumentOp buffer = lowering.createArgument(
-        resource, resource.getSpace(), resource.getSourceName() + "_" + Twine(i),
-        stripArrays(resource.getType()),
-        getAttribute(resource, "buffer", first + i));
+  for (uint32_t i : llvm::seq(getDescriptorCount(lowering, resource.getType(),
+                                                 resource.getLoc()))) {
+    ArgumentOp buffer =
+        lowering.createArgument(resource, resource.getSpace(),
+                                resource.getSourceName() + "_" + Twine(i),
+                                stripArrays(resource.getType()),
+                                getAttribute(resource, "buffer", first + i));
     Value address = AddressOfOp::create(b, buffer);
     b.store(b.part(pointers, i), address);
   }
@@ -211,7 +217,8 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
     lowerUnsized(resource, index);
   else if (slots.getTexture() || slots.getSampler())
     makeArgument(resource, Space::Handle, type,
-                 getAttribute(resource, slots.getTexture() ? "texture" : "sampler",
+                 getAttribute(resource,
+                              slots.getTexture() ? "texture" : "sampler",
                               index));
   else if (!slots.getBuffer() && !array)
     makeArgument(resource, Space::Handle, type,

@@ -57,16 +57,15 @@ Value SubgroupLowering::keepBelow(Value ballot, Value count) {
 
 Value SubgroupLowering::ballot(Value condition) {
   Value vote = call("simd_ballot", getNamedType(b, "simd_vote"), condition);
-  return callPure(
-      b, "ulong", getMaskType(),
-      construct(b, "static_cast<simd_vote::vote_t>", vote));
+  return callPure(b, "ulong", getMaskType(),
+                  construct(b, "static_cast<simd_vote::vote_t>", vote));
 }
 
 Value SubgroupLowering::move(StringRef name, Value value, Value lane) {
   Type type = value.getType(), ushort = b.getIntegerType(16, false);
   if (isBoolLike(type))
-    return b.convert(move(name, b.convert(value, withScalar(type, ushort)), lane),
-                     type);
+    return b.convert(
+        move(name, b.convert(value, withScalar(type, ushort)), lane), type);
   if (getScalarBits(type) == 64) {
     SmallVector<Value, 4> parts;
     for (unsigned i : llvm::seq(getWidth(type))) {
@@ -90,7 +89,9 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   Type type = op.getResult(0).getType();
   Value x = op.getNumOperands() > 0 ? op.getOperand(0) : Value();
   Value y = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
-  auto inGroup = [&] { return keepBelow(x, readBuiltin(Builtin::SubgroupSize)); };
+  auto inGroup = [&] {
+    return keepBelow(x, readBuiltin(Builtin::SubgroupSize));
+  };
   switch (kind) {
   case SubgroupElect:
     return call("simd_is_first", type, {});
@@ -109,8 +110,8 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   case SubgroupBroadcastFirst:
     return move("simd_broadcast_first", x);
   case SubgroupBallot:
-    return b.construct(type, {b.bitcast(ballot(x), b.getUIntType(2)), b.u32(0),
-                              b.u32(0)});
+    return b.construct(
+        type, {b.bitcast(ballot(x), b.getUIntType(2)), b.u32(0), b.u32(0)});
   case SubgroupInverseBallot:
     return hasBit(toMask(x), getLane());
   case SubgroupBallotBitExtract:
@@ -185,8 +186,9 @@ Value SubgroupLowering::combineByLoop(SubgroupReduceOp op) {
     Value other = move("simd_shuffle", op.getValue(), lane);
     Value counts = hasBit(active, lane);
     if (std::optional<uint32_t> size = op.getClusterSize())
-      counts = b.bitAnd(counts, b.compare(Predicate::LT, b.bitXor(lane, getLane()),
-                                          b.u32(*size)));
+      counts =
+          b.bitAnd(counts, b.compare(Predicate::LT, b.bitXor(lane, getLane()),
+                                     b.u32(*size)));
     else if (op.getScan() != Scan::Reduce)
       counts = b.bitAnd(counts, b.compare(op.getScan() == Scan::Inclusive
                                               ? Predicate::LE
@@ -205,7 +207,8 @@ Value SubgroupLowering::lower(SubgroupReduceOp op) {
                                              "and", "or",      "xor"};
   StringRef name = kNames[unsigned(op.getCombiner())];
   Type type = op.getType();
-  bool isScan = op.getScan() == Scan::Inclusive || op.getScan() == Scan::Exclusive;
+  bool isScan =
+      op.getScan() == Scan::Inclusive || op.getScan() == Scan::Exclusive;
   if (getScalarBits(type) == 64 || op.getClusterSize().value_or(4) != 4 ||
       (isScan && op.getCombiner() > Combiner::Mul))
     return combineByLoop(op);
@@ -213,15 +216,17 @@ Value SubgroupLowering::lower(SubgroupReduceOp op) {
   Value value = op.getValue();
   if (isBoolLike(type))
     value = b.convert(value, withScalar(type, b.getIntegerType(16, false)));
-  StringRef prefix = op.getClusterSize()               ? "quad_"
-                     : op.getScan() == Scan::Inclusive ? "simd_prefix_inclusive_"
-                     : isScan                          ? "simd_prefix_exclusive_"
-                                                       : "simd_";
+  StringRef prefix = op.getClusterSize() ? "quad_"
+                     : op.getScan() == Scan::Inclusive
+                         ? "simd_prefix_inclusive_"
+                     : isScan ? "simd_prefix_exclusive_"
+                              : "simd_";
   return b.convert(call(prefix + name, value.getType(), value), type);
 }
 
 void msl::runLowerSubgroups(Lowering &lowering) {
-  lowering.rewrite<IntrinsicOp, SubgroupReduceOp>([&](ShaderBuilder &b, auto op) {
-    return SubgroupLowering(lowering, b).lower(op);
-  });
+  lowering.rewrite<IntrinsicOp, SubgroupReduceOp>(
+      [&](ShaderBuilder &b, auto op) {
+        return SubgroupLowering(lowering, b).lower(op);
+      });
 }

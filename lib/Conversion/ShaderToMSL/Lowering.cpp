@@ -108,7 +108,8 @@ Value Lowering::getAuxiliaryBuffer(ShaderBuilder &b, StringRef name,
                                    uint32_t index) {
   std::string attribute = "buffer(" + llvm::utostr(index) + ")";
   for (ArgumentOp argument : getModule().getOps<ArgumentOp>())
-    if (argument.getSourceName() == name && argument.getAttribute() == attribute)
+    if (argument.getSourceName() == name &&
+        argument.getAttribute() == attribute)
       return AddressOfOp::create(b, argument);
   return AddressOfOp::create(
       b, createArgument(getEntryPoint(), Space::Uniform, name,

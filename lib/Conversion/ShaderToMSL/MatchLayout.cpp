@@ -85,8 +85,9 @@ Reference LayoutMatcher::getMember(ShaderBuilder &b, Reference base,
   const Placement::Part &part = base.placement->parts[index];
   if (part.step == Step::Direct)
     return {b.part(base.pointer, part.index), part.placement};
-  return {addBytes(b, base.pointer, b.u32(part.bytes), part.placement->physical),
-          part.placement};
+  return {
+      addBytes(b, base.pointer, b.u32(part.bytes), part.placement->physical),
+      part.placement};
 }
 
 Reference LayoutMatcher::getStored(ShaderBuilder &b, Reference base,
@@ -163,7 +164,8 @@ Value LayoutMatcher::load(ShaderBuilder &b, Reference from) {
     value = b.load(copy);
   } else {
     value = b.construct(
-        type, llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
+        type,
+        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
           return load(b, getPart(b, from, i));
         }));
   }
@@ -212,8 +214,8 @@ std::optional<Reference> LayoutMatcher::lookup(ShaderBuilder &b, Value pointer,
                                                bool always) {
   if (auto found = references.find(pointer); found != references.end())
     return found->second;
-  bool isAligned =
-      isa_and_nonnull<MemberOp, ElementOp, AddressOfOp>(pointer.getDefiningOp());
+  bool isAligned = isa_and_nonnull<MemberOp, ElementOp, AddressOfOp>(
+      pointer.getDefiningOp());
   if (isAligned && !always)
     return std::nullopt;
   const Placement &placement = placer.place(
@@ -295,7 +297,8 @@ void LayoutMatcher::visit(Operation *op) {
 
   auto loadOp = dyn_cast<LoadOp>(op);
   auto storeOp = dyn_cast<StoreOp>(op);
-  isVolatile = loadOp ? loadOp.getIsVolatile() : storeOp && storeOp.getIsVolatile();
+  isVolatile =
+      loadOp ? loadOp.getIsVolatile() : storeOp && storeOp.getIsVolatile();
   std::optional<Reference> base =
       lookup(b, op->getOperand(0), storeOp || isVolatile);
   if (!base)
@@ -329,13 +332,15 @@ static Value lowerPointer(ShaderBuilder &b, ElementOp element) {
 static Value lowerPointer(ShaderBuilder &b, DistanceOp op) {
   Type wide = b.getIntegerType(64, /*isSigned=*/true);
   auto getNumber = [&](Value pointer) {
-    syntax::CallOp cast = syntax::call(b, "reinterpret_cast<long>", wide, pointer);
+    syntax::CallOp cast =
+        syntax::call(b, "reinterpret_cast<long>", wide, pointer);
     cast.setByAddress(true);
     return cast.getResult();
   };
   uint64_t stride =
-      op.getStride() ? op.getStride()
-                     : getLayout(getPointee(op.getLhs()), LayoutRule::Metal).size;
+      op.getStride()
+          ? op.getStride()
+          : getLayout(getPointee(op.getLhs()), LayoutRule::Metal).size;
   Value lhs = getNumber(op.getLhs());
   Value bytes = b.sub(lhs, getNumber(op.getRhs()));
   return b.convert(b.div(bytes, b.integer(wide, stride)), op.getType());

@@ -78,6 +78,7 @@ DEFINE_PASS(WrapIntegers);
 } // namespace
 
 void msl::buildPipeline(OpPassManager &pm) {
+  pm.addPass(createSignatureToGlobalsPass());
   pm.addPass(createBindResourcesPass());
 
   // Fewer variables leave fewer pointers and handles in memory.

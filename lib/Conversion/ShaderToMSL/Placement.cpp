@@ -83,10 +83,9 @@ void Placer::placeElements(Placement &whole, Type type, ArrayType shape,
 void Placer::placeMatrix(Placement &placement, MatrixType matrix,
                          Context context) {
   MatrixType stored = context.isRowMajor ? matrix.transpose() : matrix;
-  uint64_t stride =
-      context.matrixStride
-          ? context.matrixStride
-          : getMatrixStride(matrix, context.rule, context.isRowMajor);
+  uint64_t stride = context.matrixStride ? context.matrixStride
+                                         : getMatrixStride(matrix, context.rule,
+                                                           context.isRowMajor);
   Type vector = stored.getColumnType();
   placeElements(placement, vector, ArrayType::get(vector, stored.getColumns()),
                 stride, {context.rule, context.isTight});
@@ -134,8 +133,8 @@ void Placer::placeStruct(Placement &placement, StructType type,
     }
     Layout layout = getMetalLayout(*part);
     if (llvm::alignTo(end, layout.alignment) != offset)
-      physical.push_back(
-          getPadding(type.getContext(), "padding" + Twine(index), offset - end));
+      physical.push_back(getPadding(type.getContext(), "padding" + Twine(index),
+                                    offset - end));
     placement.parts[index] = {part, Step::Direct, offset,
                               unsigned(physical.size())};
     placement.isSame &= part->isSame && physical.size() == index;
@@ -169,9 +168,9 @@ const Placement &Placer::place(Type type, Context context) {
   } else if (auto array = dyn_cast<ArrayType>(type)) {
     Type element = array.getElementType();
     placeElements(placement, element, array,
-                  array.getStride()
-                      ? array.getStride()
-                      : getArrayStride(element, context.rule, context.isRowMajor),
+                  array.getStride() ? array.getStride()
+                                    : getArrayStride(element, context.rule,
+                                                     context.isRowMajor),
                   context);
   } else if (auto structType = dyn_cast<StructType>(type)) {
     placeStruct(placement, structType, context);

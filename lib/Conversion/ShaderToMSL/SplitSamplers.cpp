@@ -56,8 +56,9 @@ void Splitter::split(ResourceOp resource) {
   if (SlotsAttr both = getSlots(resource)) {
     MLIRContext *context = both.getContext();
     resource->setAttr(MSLDialect::kSlots,
-                      SlotsAttr::get(context, both.getBuffer(), both.getTexture(),
-                                     {}, {}, both.getArgumentBuffer()));
+                      SlotsAttr::get(context, both.getBuffer(),
+                                     both.getTexture(), {}, {},
+                                     both.getArgumentBuffer()));
     sampler->setAttr(MSLDialect::kSlots,
                      SlotsAttr::get(context, both.getSamplerBuffer(), {},
                                     both.getSampler(), {},
@@ -101,7 +102,8 @@ void Splitter::splitResult(Operation *op) {
           address ? samplerResources.lookup(address.getVariableAttr().getAttr())
                   : nullptr) {
     twin = AddressOfOp::create(b, sampler);
-  } else if (isa<LoadOp, ElementOp, ExtractOp, SelectOp, VarOp, ConstructOp>(op)) {
+  } else if (isa<LoadOp, ElementOp, ExtractOp, SelectOp, VarOp, ConstructOp>(
+                 op)) {
     twin = b.clone(*op);
     for (OpOperand &operand : twin->getOpOperands())
       operand.set(samplers.lookup_or(operand.get(), operand.get()));

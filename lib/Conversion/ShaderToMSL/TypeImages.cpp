@@ -58,8 +58,8 @@ static ImageFlags chooseFlags(ImageType image, Usage usage) {
                            : ImageFlags::None);
   bool canBeDepth = image.getElementType().isF32() &&
                     (image.getDim() == Dim::D2 || image.getDim() == Dim::Cube);
-  bool saysDepth = image.has(ImageFlags::Depth) &&
-                   image.getFormat() == ImageFormat::Unknown;
+  bool saysDepth =
+      image.has(ImageFlags::Depth) && image.getFormat() == ImageFormat::Unknown;
   return canBeDepth && (usage.compares || saysDepth) ? flags | ImageFlags::Depth
                                                      : flags;
 }

@@ -28,7 +28,7 @@ constexpr StringLiteral kKeywords =
 
 /// Macros come in families, such as FLT_MAX and M_PI_F.
 constexpr StringLiteral kMacroPrefixes[] = {
-    "BFLT_",  "CHAR_", "DBL_",   "FLT_",  "HALF_",  "INT_",
+    "BFLT_",  "CHAR_", "DBL_",   "FLT_",   "HALF_", "INT_",
     "LONG_",  "M_",    "METAL_", "SCHAR_", "SHRT_", "SPIRV_CROSS_",
     "UCHAR_", "UINT_", "ULONG_", "USHRT_"};
 
@@ -55,10 +55,10 @@ constexpr StringLiteral kLibrary =
     "tanh tanpi threadgroup_barrier topology transpose trunc uniform vec";
 
 constexpr StringLiteral kLibraryPrefixes[] = {
-    "atomic_",     "depth2d",    "depthcube",      "memory_coherence",
-    "memory_order", "pack_float_", "pack_half_",   "quad_",
-    "simd_",       "simdgroup_", "texture1d",      "texture2d",
-    "texture3d",   "texture_buffer", "texturecube", "thread_scope",
+    "atomic_",      "depth2d",        "depthcube",   "memory_coherence",
+    "memory_order", "pack_float_",    "pack_half_",  "quad_",
+    "simd_",        "simdgroup_",     "texture1d",   "texture2d",
+    "texture3d",    "texture_buffer", "texturecube", "thread_scope",
     "unpack_snorm", "unpack_unorm"};
 
 static llvm::DenseSet<StringRef> splitWords(StringRef words) {
@@ -72,7 +72,8 @@ static bool isNumericTypeName(StringRef name) {
   name.consume_front("packed_");
   StringRef scalar = name.take_while(llvm::isLower);
   StringRef shape = name.drop_front(scalar.size());
-  return shape.size() <= 3 && shape.find_first_not_of("123468x") == shape.npos &&
+  return shape.size() <= 3 &&
+         shape.find_first_not_of("123468x") == shape.npos &&
          llvm::is_contained({"float", "int", "uint", "half", "bool", "char",
                              "uchar", "short", "ushort", "long", "ulong",
                              "double", "bfloat"},

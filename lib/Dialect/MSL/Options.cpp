@@ -15,7 +15,8 @@ static void readBindings(ArrayRef<int64_t> numbers,
   for (; numbers.size() >= kBindingSize;
        numbers = numbers.drop_front(kBindingSize)) {
     auto optional = [&](size_t i) {
-      return numbers[i] < 0 ? std::nullopt : std::optional<uint32_t>(numbers[i]);
+      return numbers[i] < 0 ? std::nullopt
+                            : std::optional<uint32_t>(numbers[i]);
     };
     bindings.push_back({optional(0), uint32_t(numbers[1]), uint32_t(numbers[2]),
                         optional(3), optional(4), optional(5)});

@@ -1,7 +1,11 @@
 add_shader_library(ShaderTargetMSL
   Declarations.cpp
   Expressions.cpp
-  Registration.cpp
   Types.cpp
   PCH MLIR
-  LINK MLIRTranslateLib ShaderMSL)
+  LINK ShaderMSL)
+
+add_shader_library(ShaderMSLRegistration
+  Registration.cpp
+  PCH MLIR
+  LINK MLIRTranslateLib ShaderTargetMSL)

@@ -85,12 +85,12 @@ void Printer::printSpecConstant(SpecConstantOp constant) {
   } else if (id) {
     source = namer.claim((name + "_tmp").str(), /*global=*/true);
     os << "constant ";
-printDeclarator(type, source);
+    printDeclarator(type, source);
     os << " [[function_constant(" << *id << ")]];\n";
   }
 
   os << "constant ";
-printDeclarator(type, name);
+  printDeclarator(type, name);
   os << " = ";
   if (!constant.getValueAttr())
     printValue(syntax::getYielded(constant.getBody()));
@@ -99,7 +99,8 @@ printDeclarator(type, name);
   else if (constant->hasAttr(MSLDialect::kMacro))
     os << source;
   else {
-    os << "is_function_constant_defined(" << source << ") ? " << source << " : ";
+    os << "is_function_constant_defined(" << source << ") ? " << source
+       << " : ";
     printDefault();
   }
   os << ";\n";
@@ -107,8 +108,8 @@ printDeclarator(type, name);
 
 void Printer::printConstantData(GlobalOp global) {
   os << "constant ";
-  printDeclarator(global.getType(),
-                  declareSymbol(global.getSymNameAttr(), global.getSourceName()));
+  printDeclarator(global.getType(), declareSymbol(global.getSymNameAttr(),
+                                                  global.getSourceName()));
   os << " = ";
   printConstant(global.getInitializerAttr(), global.getType(), Precedence::Any);
   os << ";\n";

@@ -54,11 +54,12 @@ void Printer::printInteger(IntegerAttr value, Precedence context) {
     os << (bits == 64 ? "ul" : "u");
   } else if (number.isMinSignedValue()) {
     // Its magnitude alone would need a wider type.
-    os << '(' << number.getSExtValue() + 1 << (bits == 64 ? "l" : "") << " - 1)";
+    os << '(' << number.getSExtValue() + 1 << (bits == 64 ? "l" : "")
+       << " - 1)";
   } else {
-    Parentheses guard = parenthesize(
-        number.isNegative() ? Precedence::Prefix : Precedence::Postfix,
-        context);
+    Parentheses guard = parenthesize(number.isNegative() ? Precedence::Prefix
+                                                         : Precedence::Postfix,
+                                     context);
     os << number.getSExtValue() << (bits == 64 ? "l" : "");
   }
 }
@@ -84,7 +85,7 @@ void Printer::printConstant(Attribute value, Type type, Precedence context) {
     return SourcePrinter::printConstant(value, type, context);
   if (isa<PointerType>(type)) {
     os << "static_cast<";
-printType(type);
+    printType(type);
     os << ">(nullptr)";
     return;
   }
@@ -134,8 +135,8 @@ void Printer::printVolatile(Value pointer) {
 
 /// Whether C++ computes `op` as an `int`, though its result is narrower.
 static bool isPromoted(Operation *op) {
-  return isa<AddOp, SubOp, MulOp, DivOp, RemOp, AndOp, OrOp, XorOp, ShlOp, ShrOp,
-             NegOp, NotOp>(op) &&
+  return isa<AddOp, SubOp, MulOp, DivOp, RemOp, AndOp, OrOp, XorOp, ShlOp,
+             ShrOp, NegOp, NotOp>(op) &&
          (op->getResult(0).getType().isInteger(16) ||
           op->getResult(0).getType().isInteger(8));
 }
@@ -170,9 +171,9 @@ void Printer::printLog(PrintfOp op) {
       os << llvm::format("\\%03o", c);
   os << '"';
   for (Value value : op.getValues()) {
-os << ", ";
-printValue(value);
-}
+    os << ", ";
+    printValue(value);
+  }
   os << ')';
 }
 

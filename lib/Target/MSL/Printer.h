@@ -10,8 +10,7 @@ namespace mlir::shader::msl {
 
 class Printer final : SourcePrinter {
 public:
-  Printer()
-      : SourcePrinter(isReserved, "run --shader-to-msl-pipeline first") {}
+  Printer() : SourcePrinter(isReserved, "run --shader-to-msl-pipeline first") {}
 
   LogicalResult print(ModuleOp module, raw_ostream &out);
 

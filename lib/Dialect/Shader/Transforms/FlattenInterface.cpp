@@ -99,7 +99,8 @@ void Flattener::createLeaf(const Part &part) {
   } else {
     io = IOAttr::get(io.getContext(), std::nullopt, nextLocation,
                      io.getComponent(), io.getIndex(), io.getFlags());
-    nextLocation += getScalarBits(part.type) * getWidth(part.type) > 128 ? 2 : 1;
+    nextLocation +=
+        getScalarBits(part.type) * getWidth(part.type) > 128 ? 2 : 1;
   }
   auto leaf = program.createVariable<InterfaceOp>(variable, variable.getSpace(),
                                                   part.name, part.type);
@@ -136,9 +137,10 @@ Part Flattener::getSubpart(const Part &whole, unsigned index) {
     part.name.clear();
   if (!part.name.empty())
     part.name += '_';
-  part.name += !name.empty()          ? name.str()
-               : part.io.getBuiltin() ? stringifyBuiltin(*part.io.getBuiltin()).str()
-                                      : llvm::utostr(index);
+  part.name += !name.empty() ? name.str()
+               : part.io.getBuiltin()
+                   ? stringifyBuiltin(*part.io.getBuiltin()).str()
+                   : llvm::utostr(index);
   if (whole.initializer)
     part.initializer = getConstantPart(whole.initializer, whole.type, index);
   if (whole.getCopy)

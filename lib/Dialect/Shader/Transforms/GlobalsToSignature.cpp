@@ -1,4 +1,5 @@
-//===- GlobalsToSignature.cpp - Make inputs parameters and outputs a result ===//
+//===- GlobalsToSignature.cpp - Make inputs parameters and outputs a result
+//===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
@@ -38,7 +39,8 @@ private:
 /// By location, with builtins last in the order of their declarations.
 static bool comesBefore(InterfaceOp a, InterfaceOp b) {
   auto getOrder = [](IOAttr io) {
-    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(), io.getIndex());
+    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(),
+                      io.getIndex());
   };
   auto first = getOrder(a.getIoAttr()), second = getOrder(b.getIoAttr());
   return first == second ? a != b && a->isBeforeInBlock(b) : first < second;
@@ -67,8 +69,9 @@ void SignatureBuilder::view(InterfaceOp variable, Value value) {
 }
 
 void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
-  auto *builtins = llvm::partition_point(inputs,
-      [](InterfaceOp input) { return !input.getIoAttr().getBuiltin(); });
+  auto *builtins = llvm::partition_point(inputs, [](InterfaceOp input) {
+    return !input.getIoAttr().getBuiltin();
+  });
   MutableArrayRef<InterfaceOp> located(inputs.begin(), builtins);
   SmallVector<DictionaryAttr> attributes;
   auto addParameter = [&](Type type, StringRef name, IOAttr io) {
@@ -103,7 +106,8 @@ void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
   }
   for (ReturnOp exit : collectOps<ReturnOp>(function))
     exit.getValueMutable().assign(ShaderBuilder(exit).load(out));
-  function.setFunctionType(b.getFunctionType(function.getArgumentTypes(), type));
+  function.setFunctionType(
+      b.getFunctionType(function.getArgumentTypes(), type));
 }
 
 LogicalResult SignatureBuilder::run() {
@@ -113,9 +117,11 @@ LogicalResult SignatureBuilder::run() {
   for (InterfaceOp variable : program.getModule().getOps<InterfaceOp>()) {
     IOAttr io = variable.getIoAttr();
     if (!io || !(io.getBuiltin() || isScalarOrVector(variable.getType())))
-      return variable.emitError() << "'" << variable.getSourceName()
-                                  << "' is not flat; run --shader-flatten-interface";
-    (variable.getSpace() == Space::Input ? inputs : outputs).push_back(variable);
+      return variable.emitError()
+             << "'" << variable.getSourceName()
+             << "' is not flat; run --shader-flatten-interface";
+    (variable.getSpace() == Space::Input ? inputs : outputs)
+        .push_back(variable);
   }
   llvm::sort(inputs, comesBefore);
   llvm::sort(outputs, comesBefore);
@@ -124,8 +130,9 @@ LogicalResult SignatureBuilder::run() {
   for (InterfaceOp variable : variables)
     for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
       if (!function->isAncestor(address))
-        return address.emitError("only the entry function can name an interface "
-                                 "variable; run --shader-hoist-globals");
+        return address.emitError(
+            "only the entry function can name an interface "
+            "variable; run --shader-hoist-globals");
   addInputs(inputs);
   if (!outputs.empty())
     addOutputs(outputs);

@@ -20,11 +20,11 @@ static Value relayout(ShaderBuilder &b, Value value, Type type) {
     return value;
   auto array = dyn_cast<ArrayType>(type);
   if (!array || isShort(array))
-    return b.construct(type, llvm::map_to_vector(
-                                 llvm::seq(getPartCount(type)), [&](unsigned i) {
-                                   return relayout(b, b.extract(value, i),
-                                                   getPartType(type, i));
-                                 }));
+    return b.construct(
+        type,
+        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
+          return relayout(b, b.extract(value, i), getPartType(type, i));
+        }));
   Value from = b.var(value.getType(), value), to = b.var(type);
   b.forEach(b.length(array), [&](Value i) {
     Value element = b.load(b.element(from, i));
@@ -65,7 +65,8 @@ static Value rebuild(ShaderBuilder &b, InsertOp op) {
 }
 
 namespace {
-struct LowerAggregates : shader::impl::LowerAggregatesPassBase<LowerAggregates> {
+struct LowerAggregates
+    : shader::impl::LowerAggregatesPassBase<LowerAggregates> {
   void runOnOperation() override {
     InsertLowering inserts;
     forEachOp(getOperation(), [&](Operation *op) {

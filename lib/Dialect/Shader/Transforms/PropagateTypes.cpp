@@ -85,10 +85,10 @@ LogicalResult Propagator::run() {
       else if (Type type = inferResult(op))
         op->getResult(0).setType(type);
       // Types cannot follow a value through memory or out of a function.
-      if (isConsistent && isa<StoreOp, VarOp, SelectOp, ConstructOp, ReturnOp>(op) &&
-          llvm::any_of(op->getOperandTypes(), [](Type type) {
-            return isHandle(stripArrays(type));
-          }))
+      if (isConsistent &&
+          isa<StoreOp, VarOp, SelectOp, ConstructOp, ReturnOp>(op) &&
+          llvm::any_of(op->getOperandTypes(),
+                       [](Type type) { return isHandle(stripArrays(type)); }))
         isConsistent = succeeded(op->getName().verifyInvariants(op));
     });
     if (copies > kMaxCopies)

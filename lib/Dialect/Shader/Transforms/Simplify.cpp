@@ -196,7 +196,8 @@ static Value simplify(ShaderBuilder &b, ProductOp op) {
     return {};
   Type swapped = cast<MatrixType>(op.getType()).transpose();
   return b.intrinsic(Intrinsic::Transpose,
-                     Value(ProductOp::create(b, swapped, rhs, lhs)), op.getType());
+                     Value(ProductOp::create(b, swapped, rhs, lhs)),
+                     op.getType());
 }
 
 static Value simplify(ShaderBuilder &, ImageOfOp op) {
@@ -211,11 +212,12 @@ static Value simplify(ShaderBuilder &, RelayoutOp op) {
 static void simplifyOp(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, InsertOp, NotOp,
-            ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp, IntrinsicOp>([](auto op) {
-        ShaderBuilder builder(op);
-        if (Value simpler = simplify(builder, op))
-          replaceOp(op, simpler);
-      });
+            ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp, IntrinsicOp>(
+          [](auto op) {
+            ShaderBuilder builder(op);
+            if (Value simpler = simplify(builder, op))
+              replaceOp(op, simpler);
+          });
 }
 
 static bool isOnlyStoredTo(VarOp variable) {

@@ -67,9 +67,9 @@ constexpr StringLiteral kArgumentCopy = "param";
 
 static void forwardTemporary(VarOp variable) {
   StringRef name = variable.getName().value_or("");
-  bool isTemporary = name.empty() || name == kArgumentCopy ||
- isHandle(getPointee(variable));
- if (!variable.getInit() || !isTemporary ||
+  bool isTemporary =
+      name.empty() || name == kArgumentCopy || isHandle(getPointee(variable));
+  if (!variable.getInit() || !isTemporary ||
       !llvm::all_of(variable->getUsers(), llvm::IsaPred<LoadOp>))
     return;
   for (Operation *load : llvm::make_early_inc_range(variable->getUsers()))

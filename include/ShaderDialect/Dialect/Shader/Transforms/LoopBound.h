@@ -8,7 +8,8 @@
 namespace mlir::shader {
 
 /// A loop that starts by leaving unless `counter predicate limit` holds, where
-/// only `increment` changes the counter, once a trip at most, towards the limit.
+/// only `increment` changes the counter, once a trip at most, towards the
+/// limit.
 struct CountedLoop {
   VarOp counter;
   Predicate predicate;
