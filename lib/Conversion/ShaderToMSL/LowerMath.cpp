@@ -254,13 +254,6 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, ModOp op) {
                                                        : buildSignedMod);
 }
 
-static Value lower(Lowering &, ShaderBuilder &b, SelectOp op) {
-  if (!isa<VectorType>(op.getCondition().getType()))
-    return {};
-  return callPure(b, "select", op.getType(),
-                  {op.getFalseValue(), op.getTrueValue(), op.getCondition()});
-}
-
 /// A pointer converts only to and from a 64-bit scalar.
 static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
@@ -291,6 +284,6 @@ static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
 }
 
 void msl::runLowerMath(Lowering &lowering) {
-  lowering.rewrite<IntrinsicOp, SelectOp, BitcastOp, RemOp, ModOp, PrintfOp>(
+  lowering.rewrite<IntrinsicOp, BitcastOp, RemOp, ModOp, PrintfOp>(
       [&](ShaderBuilder &b, auto op) { return lower(lowering, b, op); });
 }

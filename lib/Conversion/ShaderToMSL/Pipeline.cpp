@@ -77,8 +77,9 @@ DEFINE_PASS(WrapIntegers);
 #undef DEFINE_PASS
 } // namespace
 
-void msl::buildPipeline(OpPassManager &pm) {
+void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createSignatureToGlobalsPass());
+  pm.addPass(createSelectEntryPointPass({entry.str(), stage.str()}));
   pm.addPass(createBindResourcesPass());
 
   // Fewer variables leave fewer pointers and handles in memory.
@@ -158,7 +159,6 @@ void msl::registerPipeline() {
       "shader-to-msl-pipeline", "Lower the shader dialect for --export-msl",
       [](OpPassManager &pm, const PipelineOptions &options) {
         pm.addPass(std::make_unique<AttachOptions>(options));
-        pm.addPass(createSelectEntryPointPass({options.entry, options.stage}));
-        buildPipeline(pm);
+        buildPipeline(pm, options.entry, options.stage);
       });
 }

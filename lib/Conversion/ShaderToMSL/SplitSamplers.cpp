@@ -36,6 +36,12 @@ private:
   void splitParameters(FuncOp function);
   void splitResult(Operation *op);
   void splitOperands(Operation *op);
+  /// A stand-in for `image` that can have another sampler, or none.
+  Value copy(ShaderBuilder &b, Value image) {
+    copies.push_back(
+        UnrealizedConversionCastOp::create(b, image.getType(), image));
+    return copies.back()->getResult(0);
+  }
 
   Lowering &lowering;
   Type samplerType;
@@ -88,12 +94,8 @@ void Splitter::splitResult(Operation *op) {
   Value value = op->getResult(0);
   ShaderBuilder b(op);
   if (auto combine = dyn_cast<CombineOp>(op)) {
-    // One image may have several samplers, so it needs a value for each.
-    Value image = UnrealizedConversionCastOp::create(
-                      b, combine.getImage().getType(), combine.getImage())
-                      .getResult(0);
+    Value image = copy(b, combine.getImage());
     samplers[image] = combine.getSampler();
-    copies.push_back(image.getDefiningOp());
     return replaceOp(op, image);
   }
   auto address = dyn_cast<AddressOfOp>(op);
@@ -124,7 +126,7 @@ void Splitter::splitOperands(Operation *op) {
   ShaderBuilder b(op);
   Value first = op->getOperand(0);
   if (isa<ImageOfOp>(op)) {
-    replaceOp(op, first);
+    replaceOp(op, copy(b, first));
   } else if (isa<SampleOp, GatherOp, IntrinsicOp>(op)) {
     Type pair =
         SampledImageType::get(b.getContext(), cast<ImageType>(first.getType()));
@@ -165,8 +167,8 @@ void Splitter::run() {
     else
       splitOperands(op);
   });
-  for (Operation *copy : copies)
-    replaceOp(copy, copy->getOperands());
+  for (Operation *op : copies)
+    replaceOp(op, op->getOperands());
 }
 
 void msl::runSplitSamplers(Lowering &lowering) { Splitter(lowering).run(); }

@@ -25,6 +25,19 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
+/// Gives `pointer`, and the pointers derived from it, the address space
+/// `space`.
+static void setSpace(Value pointer, Space space) {
+  SmallVector<Value> pending = {pointer};
+  while (!pending.empty()) {
+    Value next = pending.pop_back_val();
+    next.setType(PointerType::get(getPointee(next), space));
+    for (Operation *user : next.getUsers())
+      if (isa<MemberOp, ElementOp, OffsetOp>(user))
+        pending.push_back(user->getResult(0));
+  }
+}
+
 /// The most ops that copies of functions may add to a module.
 static constexpr size_t kMaxCopiedOps = 500'000;
 

@@ -146,6 +146,12 @@ void Printer::printOperation(Operation *op, Precedence context) {
     return printBitcast(bitcast);
   if (auto load = dyn_cast<LoadOp>(op); load && load.getIsVolatile())
     return printVolatile(load.getPointer());
+  if (auto select = dyn_cast<SelectOp>(op);
+      select && isa<VectorType>(select.getCondition().getType())) {
+    os << "select";
+    return printArguments(
+        {select.getFalseValue(), select.getTrueValue(), select.getCondition()});
+  }
   if (auto log = dyn_cast<PrintfOp>(op))
     return printLog(log);
   if (auto repack = dyn_cast<RepackOp>(op)) {

@@ -10,10 +10,11 @@ namespace mlir::shader::msl {
 #define GEN_PASS_REGISTRATION
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
 
-/// Adds the passes that take a module with one entry point, as
-/// `shader-select-entry-point` leaves it, to what `exportMSL` prints. They read
-/// their options from the module; see `Options::attach`.
-void buildPipeline(OpPassManager &pm);
+/// Adds the passes that take an entry point, by default the first, to what
+/// `exportMSL` prints. They read their options from the module; see
+/// `Options::attach`.
+void buildPipeline(OpPassManager &pm, StringRef entry = {},
+                   StringRef stage = {});
 
 /// Registers `--shader-to-msl-pipeline`.
 void registerPipeline();

@@ -26,7 +26,7 @@ public:
   Value u32(uint32_t value) { return integer(getUIntType(), value); }
   Value boolean(bool value) { return integer(getI1Type(), value); }
   Value constant(Type type, Attribute value);
-  Value zero(Type type) { return constant(type, getZeroAttr(type)); }
+  Value zero(Type type) { return constant(type, shader::getZeroAttr(type)); }
 
   template <typename Op>
   Value binary(Value lhs, Value rhs) {
