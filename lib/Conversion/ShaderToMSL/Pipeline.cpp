@@ -84,7 +84,6 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
 
   // Fewer variables leave fewer pointers and handles in memory.
   pm.addPass(createPromoteParametersPass());
-  pm.addPass(syntax::createRecoverConditionalsPass());
   pm.addPass(createSinkVariablesPass());
   pm.addPass(createSimplifyPass());
   pm.addPass(createCheckSupportPass());
@@ -111,8 +110,10 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createGlobalsToSignaturePass());
   pm.addPass(createBuildEntryPass());
 
+  // Nothing may add a statement to an expression once conditionals are one.
   // Temporaries come last but for loops, whose headers depend on them.
   pm.addPass(createSimplifyPass());
+  pm.addPass(syntax::createRecoverConditionalsPass());
   pm.addPass(syntax::createMergeComponentStoresPass());
   pm.addPass(syntax::createPlaceTemporariesPass());
   pm.addPass(syntax::createRecoverLoopsPass());

@@ -40,13 +40,15 @@ static StoreOp getOnlyStore(Region &arm) {
   return isTemporary ? store : nullptr;
 }
 
-/// The store to `variable` just before `op`.
-static StoreOp getStoreBefore(IfOp op, Value variable) {
+/// The store or declaration that sets `variable` just before `op`.
+static Operation *getAssignmentBefore(IfOp op, VarOp variable) {
   Operation *before = op->getPrevNode();
   if (isa_and_nonnull<NotOp>(before))
     before = before->getPrevNode();
   auto store = dyn_cast_or_null<StoreOp>(before);
-  return store && store.getPointer() == variable ? store : nullptr;
+  bool assigns = store ? store.getPointer() == variable.getResult()
+                       : before == variable && variable.getInit();
+  return assigns ? before : nullptr;
 }
 
 static bool reads(Region &arm, Value variable) {
@@ -55,16 +57,40 @@ static bool reads(Region &arm, Value variable) {
   });
 }
 
+/// Lets the stored value stand for the variable, if that is all it ever holds.
+static void forwardIfOnlyStore(StoreOp store, VarOp variable) {
+  SmallVector<Operation *> loads;
+  for (Operation *user : variable->getUsers()) {
+    if (user == store)
+      continue;
+    // A scan rather than isBeforeInBlock, which renumbers the block.
+    Operation *op = store;
+    for (unsigned i = 0; op && i < kMaxArmOps && !op->isAncestor(user); ++i)
+      op = op->getNextNode();
+    if (!isa<LoadOp>(user) || !op || !op->isAncestor(user))
+      return;
+    loads.push_back(user);
+  }
+  for (Operation *load : loads)
+    replaceOp(load, store.getValue());
+  store.erase();
+  variable.erase();
+}
+
 static void recover(IfOp op) {
   StoreOp first = getOnlyStore(op.getThenRegion());
   if (!first)
     return;
-  Value variable = first.getPointer();
-  bool hasElse = !op.getElseRegion().empty();
-  StoreOp second =
-      hasElse ? getOnlyStore(op.getElseRegion()) : getStoreBefore(op, variable);
-  if (!second || second.getPointer() != variable ||
-      (!hasElse && reads(op.getThenRegion(), variable)))
+  auto variable = first.getPointer().getDefiningOp<VarOp>();
+  Operation *second = nullptr;
+  if (op.getElseRegion().empty()) {
+    if (!reads(op.getThenRegion(), variable))
+      second = getAssignmentBefore(op, variable);
+  } else if (StoreOp store = getOnlyStore(op.getElseRegion());
+             store && store.getPointer() == variable.getResult()) {
+    second = store;
+  }
+  if (!second)
     return;
 
   ShaderBuilder b(op);
@@ -74,16 +100,20 @@ static void recover(IfOp op) {
     condition = negation.getOperand();
   auto choice =
       syntax::ConditionalOp::create(b, getPointee(variable), condition);
-  b.store(variable, choice);
-  for (auto [index, store] : llvm::enumerate(std::array{first, second})) {
+  auto result = StoreOp::create(b, variable, choice);
+  for (auto [index, assignment] :
+       llvm::enumerate(std::array{first.getOperation(), second})) {
     // A negated condition swaps the arms.
     bool whenTrue = (index == 0) != bool(negation);
     Region &arm = whenTrue ? choice.getThenRegion() : choice.getElseRegion();
     arm.takeBody(op->getRegion(index));
     if (arm.empty())
       b.fill(arm, [] {});
-    Value value = store.getValue();
-    store.erase();
+    Value value = assignment->getOperands().back();
+    if (assignment == variable)
+      variable.getInitMutable().clear();
+    else
+      assignment->erase();
     b.setInsertionPoint(&arm.front().back());
     arm.front().back().setOperands(value == condition ? b.boolean(whenTrue)
                                                       : value);
@@ -91,6 +121,7 @@ static void recover(IfOp op) {
   op.erase();
   if (negation && negation->use_empty())
     negation.erase();
+  forwardIfOnlyStore(result, variable);
 }
 
 namespace {

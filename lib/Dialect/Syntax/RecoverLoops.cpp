@@ -122,7 +122,8 @@ static void recoverLoop(LoopOp original) {
 namespace {
 struct RecoverLoops : syntax::impl::RecoverLoopsPassBase<RecoverLoops> {
   void runOnOperation() override {
-    for (LoopOp loop : llvm::reverse(collectOps<LoopOp>(getOperation())))
+    SmallVector<LoopOp> loops = collectOps<LoopOp>(getOperation());
+    for (LoopOp loop : llvm::reverse(loops))
       recoverLoop(loop);
   }
 };

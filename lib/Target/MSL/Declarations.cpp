@@ -41,7 +41,8 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
                      : isHandle(pointee))
     printDeclarator(pointee, name);
   else
-    printPointer(pointer, '&', name, isConst || isReadOnly(pointer.getSpace()));
+    printPointer(pointer, '&', name,
+                 isConst || pointer.getSpace() == Space::Handle);
   if (attribute && !attribute.empty())
     os << " [[" << attribute.getValue() << "]]";
 }

@@ -186,7 +186,15 @@ void Printer::printLog(PrintfOp op) {
 void Printer::printVariable(VarOp variable) {
   if (getSpace(variable) == Space::Workgroup)
     os << "threadgroup ";
-  SourcePrinter::printVariable(variable);
+  Type type = getPointee(variable);
+  auto init = variable.getInit()
+                  ? variable.getInit().getDefiningOp<ConstantOp>()
+                  : nullptr;
+  if (!init || !isa<UnitAttr>(init.getValue()) ||
+      !isa<StructType, ArrayType>(type))
+    return SourcePrinter::printVariable(variable);
+  printDeclarator(type, declare(variable, variable.getName().value_or("")));
+  os << " = {}";
 }
 
 void Printer::printStatement(Operation *op) {

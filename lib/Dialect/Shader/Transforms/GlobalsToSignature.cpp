@@ -46,11 +46,17 @@ static bool comesBefore(InterfaceOp a, InterfaceOp b) {
   return first == second ? a != b && a->isBeforeInBlock(b) : first < second;
 }
 
+static StringRef getName(InterfaceOp variable) {
+  std::optional<Builtin> builtin = variable.getIoAttr().getBuiltin();
+  StringRef name = variable.getSourceName();
+  return name.empty() && builtin ? stringifyBuiltin(*builtin) : name;
+}
+
 StructType SignatureBuilder::makeStruct(MutableArrayRef<InterfaceOp> variables,
                                         StringRef suffix) {
   SmallVector<StructMember> members;
   for (InterfaceOp variable : variables)
-    members.push_back({.name = b.getStringAttr(variable.getSourceName()),
+    members.push_back({.name = b.getStringAttr(getName(variable)),
                        .type = variable.getType(),
                        .io = variable.getIoAttr()});
   return StructType::get(b.getContext(), function.getSourceName() + suffix,
@@ -88,8 +94,8 @@ void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
       view(input, b.extract(in, index));
   }
   for (InterfaceOp input : llvm::make_range(builtins, inputs.end()))
-    view(input, addParameter(input.getType(), input.getSourceName(),
-                             input.getIoAttr()));
+    view(input,
+         addParameter(input.getType(), getName(input), input.getIoAttr()));
   function.syncArgumentTypes();
   function.setAllArgAttrs(attributes);
 }
@@ -116,7 +122,8 @@ LogicalResult SignatureBuilder::run() {
   SmallVector<InterfaceOp> inputs, outputs;
   for (InterfaceOp variable : program.getModule().getOps<InterfaceOp>()) {
     IOAttr io = variable.getIoAttr();
-    if (!io || !(io.getBuiltin() || isScalarOrVector(variable.getType())))
+    if (!io || (!io.getBuiltin() &&
+                isa<StructType, ArrayType, MatrixType>(variable.getType())))
       return variable.emitError()
              << "'" << variable.getSourceName()
              << "' is not flat; run --shader-flatten-interface";
