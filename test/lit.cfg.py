@@ -1,5 +1,7 @@
 # flake8: noqa: F821 (lit defines `config`)
 import os
+import shutil
+import subprocess
 
 import lit.formats
 
@@ -20,3 +22,9 @@ for name in ("HOME", "XDG_CACHE_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 config.substitutions.append(("%root", config.source_root))
+
+# SPIRV-Tools learnt SPV_KHR_ray_tracing_position_fetch after Debian 12's.
+if shutil.which("spirv-as") and subprocess.run(
+        ["spirv-as", "-", "-o", os.devnull], capture_output=True,
+        input=b"OpCapability RayTracingPositionFetchKHR").returncode == 0:
+    config.available_features.add("spirv-position-fetch")

@@ -124,8 +124,13 @@ static LogicalResult rewrite(Converter &converter, Operation *op,
                  : value.getType() != in.type)
     return in.error() << "expected the result type " << value.getType()
                       << ", found " << in.type;
-  if (DictionaryAttr attributes = converter.convertDecorations(op))
+  if (DictionaryAttr attributes = converter.convertDecorations(op)) {
     decorate(b, previous, attributes);
+    // `nonuniformEXT(x)` is a decorated copy, which leaves no op of its own.
+    if (attributes.contains(ShaderDialect::kNonUniform))
+      if (Operation *source = value.getDefiningOp())
+        source->setAttr(ShaderDialect::kNonUniform, b.getUnitAttr());
+  }
   converter.bind(op->getResult(0), value,
                  isIndirect && (in.getOp() != spv::Op::OpLoad ||
                                 getSpace(in[0]) == Space::Handle));

@@ -8,6 +8,7 @@
 
 #include "AggregateCopier.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
@@ -147,19 +148,53 @@ static LogicalResult deriveInterfaces(ModuleOp module, SymbolTable &symbols,
 // Resources
 //===----------------------------------------------------------------------===//
 
-static bool needsDescriptor(ResourceOp resource) {
-  if (resource.getSpace() == Space::Handle)
-    return isHandle(stripArrays(resource.getType())) && !resource.getLocation();
-  return resource.getSpace() == Space::Uniform ||
-         resource.getSpace() == Space::Storage;
+static bool isLooseUniform(ResourceOp resource) {
+  return resource.getSpace() == Space::Handle &&
+         !isHandle(stripArrays(resource.getType()));
+}
+
+/// Refuses declared offsets that no layout rule of Vulkan allows.
+static LogicalResult checkLayout(Operation *resource, Type type,
+                                 DenseSet<Type> &checked) {
+  auto structType = dyn_cast<StructType>(stripArrays(type));
+  if (!structType || !checked.insert(structType).second)
+    return success();
+  SmallVector<StructMember> members(structType.getMembers());
+  llvm::sort(members, [](const StructMember &a, const StructMember &b) {
+    return a.offset < b.offset;
+  });
+  const StructMember *previous = nullptr;
+  for (const StructMember &member : members) {
+    auto emitError = [&] {
+      return mlir::emitError(resource->getLoc())
+             << "member '" << member.name.getValue() << "' at offset "
+             << *member.offset;
+    };
+    uint64_t alignment = getLayout(member.type, LayoutRule::Scalar).alignment;
+    if (*member.offset % alignment)
+      return emitError() << " is not aligned to " << alignment << " bytes";
+    if (previous &&
+        *previous->offset + getDeclaredSize(*previous) > *member.offset)
+      return emitError() << " overlaps '" << previous->name.getValue() << "'";
+    if (failed(checkLayout(resource, member.type, checked)))
+      return failure();
+    previous = &member;
+  }
+  return success();
 }
 
 static void deriveBindings(ModuleOp module) {
   DenseSet<std::pair<uint64_t, uint64_t>> taken;
   SmallVector<ResourceOp> unbound;
+  // Only OpenGL has loose uniforms, and only it finds images by location.
+  bool isForOpenGL = llvm::any_of(module.getOps<ResourceOp>(), isLooseUniform);
   for (ResourceOp resource : module.getOps<ResourceOp>()) {
-    if (!needsDescriptor(resource))
+    Space space = resource.getSpace();
+    if (space == Space::PushConstant || space == Space::ShaderRecord ||
+        isLooseUniform(resource))
       continue;
+    if (!isForOpenGL)
+      resource.removeLocationAttr();
     if (!resource.getSet())
       resource.setSet(0);
     if (resource.getBinding())
@@ -324,16 +359,21 @@ static LogicalResult deriveDecorations(ModuleOp module) {
 
   // Listed first, as the functions that copy aggregates need no retyping.
   SmallVector<Operation *> bodies;
+  DenseSet<Type> checked;
   for (Operation &op : *module.getBody()) {
     if (isa<FuncOp, SpecConstantOp>(op))
       bodies.push_back(&op);
     if (!isa<ResourceOp, GlobalOp>(op))
       continue;
     auto variable = cast<VariableOpInterface>(op);
-    variable.setType(
-        hasDeclaredLayout(variable.getSpace())
-            ? types.getBuffer(variable.getType(), variable.getSpace())
-            : types.getPlain(variable.getType()));
+    Space space = variable.getSpace();
+    if (!hasDeclaredLayout(space)) {
+      variable.setType(types.getPlain(variable.getType()));
+      continue;
+    }
+    variable.setType(types.getBuffer(variable.getType(), space));
+    if (failed(checkLayout(variable, variable.getType(), checked)))
+      return failure();
   }
   Retyper retyper(symbols, types, *version >= getSPIRVVersionWord(4));
   for (Operation *body : bodies)

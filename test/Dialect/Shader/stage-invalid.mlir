@@ -136,7 +136,7 @@ shader.func @main() {
 shader.entry_point "main" @main <vertex>
 shader.global workgroup @v : f32
 shader.func @main() {
-  // expected-error @below {{the workgroup space of @v does not exist in vertex stages, only in compute, kernel, task and mesh stages}}
+  // expected-error @below {{the workgroup space of @v does not exist in vertex stages, only in tess_control, compute, kernel, task and mesh stages}}
   %p = shader.address_of @v : <f32, workgroup>
   shader.return
 }

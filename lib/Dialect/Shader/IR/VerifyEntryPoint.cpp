@@ -217,7 +217,8 @@ static bool isAllowed(Operation *op, ModelAttr model) {
 static StageSet getStagesOf(Space space) {
   switch (space) {
   case Space::Workgroup:
-    return kWorkgroupStages;
+    // Vulkan has none in a control stage, but Unreal's modules for Metal do.
+    return kWorkgroupStages | kStages<Stage::TessControl>;
   case Space::CrossWorkgroup:
     return kStages<Stage::Kernel>;
   case Space::TaskPayload:

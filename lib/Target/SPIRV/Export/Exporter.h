@@ -98,6 +98,7 @@ private:
 
   // Memory.cpp
   void requireVariablePointer(Type type);
+  void requirePointerChoice(Type type);
   void requireIndexing(ElementOp op);
   Id visitAccess(Operation *op);
   Id getStrided(Value pointer, uint32_t stride);
@@ -124,6 +125,7 @@ private:
 
   // Images.cpp
   class ImageOperands;
+  Id getImageOperand(Value value);
   Id emitTexel(Operation *op, ImageType image, spv::Op plain, spv::Op sparse,
                ArrayRef<uint32_t> operands);
   Id visitImageSize(IntrinsicOp op);
@@ -138,6 +140,8 @@ private:
   Type uintType, addressType;
   bool isKernel = false;
   bool hasNarrowAddresses = false;
+  /// Counts an array of them as two.
+  unsigned storageBuffers = 0;
 
   DenseMap<Type, Id> types;
   DenseMap<std::pair<Attribute, Type>, Id> constants;

@@ -1,6 +1,7 @@
 //===- Images.cpp - Sampling, reading and writing images ------------------===//
 
 #include "Exporter.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -12,9 +13,18 @@ using Mask = spv::ImageOperandsMask;
 /// order of their bits.
 class Exporter::ImageOperands {
 public:
-  ImageOperands(Exporter &exporter, Words required)
-      : exporter(exporter), words(std::move(required)),
-        maskIndex(words.size()) {}
+  /// Null values among `required` are left out.
+  ImageOperands(Exporter &exporter, ArrayRef<Value> required)
+      : exporter(exporter) {
+    for (Value value : required)
+      if (value)
+        addRequired(exporter.getImageOperand(value));
+  }
+
+  void addRequired(Id id) {
+    words.push_back(id);
+    maskIndex = words.size();
+  }
 
   void add(Mask bit, Value value) {
     if (!value)
@@ -22,7 +32,7 @@ public:
     if (words.size() == maskIndex)
       words.push_back(0);
     words[maskIndex] |= word(bit);
-    words.push_back(exporter.getId(value));
+    words.push_back(exporter.getImageOperand(value));
     exporter.requireEnumerant(grammar::Kind::ImageOperands, word(bit));
   }
   void addOffset(Value offset) {
@@ -34,8 +44,21 @@ public:
 private:
   Exporter &exporter;
   Words words;
-  size_t maskIndex;
+  size_t maskIndex = 0;
 };
+
+/// `value`, with 32 bits if it is made of numbers: images take no others.
+Id Exporter::getImageOperand(Value value) {
+  Type type = value.getType();
+  if (!isNumericLike(type) || getScalarBits(type) == 32)
+    return getId(value);
+  Type scalar = isFloatLike(type) ? Float32Type::get(type.getContext())
+                                  : withSign(uintType, isSignedLike(type));
+  // A constant has to stay one.
+  llvm::SaveAndRestore inSpecConstant(isInSpecConstant,
+                                      isConstant(value) && isIntegerLike(type));
+  return convert(getId(value), type, withScalar(type, scalar));
+}
 
 /// Emits a read whose texel has the image's own numbers, and converts those.
 Id Exporter::emitTexel(Operation *op, ImageType image, spv::Op plain,
@@ -56,10 +79,8 @@ Id Exporter::emitTexel(Operation *op, ImageType image, spv::Op plain,
 }
 
 Id Exporter::visit(SampleOp op) {
-  Words required = getIds({op.getImage(), op.getCoordinate()});
-  if (op.getReference())
-    required.push_back(getId(op.getReference()));
-  ImageOperands operands(*this, required);
+  ImageOperands operands(
+      *this, {op.getImage(), op.getCoordinate(), op.getReference()});
   operands.add(Mask::Bias, op.getBias());
   operands.add(Mask::Lod, op.getLod());
   operands.add(Mask::Grad, op.getDx());
@@ -81,9 +102,8 @@ Id Exporter::visit(GatherOp op) {
   Value component = op.getComponent();
   if (component && !isConstant(component))
     return fail("SPIR-V gathers only a constant component");
-  ImageOperands operands(*this,
-                         getIds({op.getImage(), op.getCoordinate(),
-                                 component ? component : op.getReference()}));
+  ImageOperands operands(
+      *this, {op.getImage(), op.getCoordinate(), component, op.getReference()});
   operands.addOffset(op.getOffset());
   return emitTexel(op, op.getImage().getType().getImage(),
                    component ? OpImageGather : OpImageDrefGather,
@@ -111,7 +131,7 @@ Id Exporter::visit(ImageLoadOp op) {
     return fail("SPIR-V cannot fetch from a cube");
   if (!isFetch && !isSubpass && image.getFormat() == ImageFormat::Unknown)
     require(Capability::StorageImageReadWithoutFormat);
-  ImageOperands operands(*this, getIds({op.getImage(), op.getCoordinate()}));
+  ImageOperands operands(*this, {op.getImage(), op.getCoordinate()});
   operands.add(Mask::Lod, hasLevels(image) ? op.getLod() : Value());
   operands.addOffset(op.getOffset());
   operands.add(Mask::Sample, op.getSample());
@@ -125,11 +145,10 @@ Id Exporter::visit(ImageStoreOp op) {
     return fail("SPIR-V writes only the first level of an image");
   if (image.getFormat() == ImageFormat::Unknown)
     require(Capability::StorageImageWriteWithoutFormat);
-  Words required = getIds({op.getImage(), op.getCoordinate()});
+  ImageOperands operands(*this, {op.getImage(), op.getCoordinate()});
   Type texel = op.getTexel().getType();
-  required.push_back(convert(getId(op.getTexel()), texel,
-                             withScalar(texel, image.getElementType())));
-  ImageOperands operands(*this, required);
+  operands.addRequired(convert(getId(op.getTexel()), texel,
+                               withScalar(texel, image.getElementType())));
   operands.add(Mask::Sample, op.getSample());
   emitVoid(OpImageWrite, operands);
   return 0;

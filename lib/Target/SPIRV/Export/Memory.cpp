@@ -25,6 +25,14 @@ void Exporter::requireVariablePointer(Type type) {
          stringifySpace(pointer.getSpace()) + " space");
 }
 
+/// The lesser capability lets a shader choose only within one buffer.
+void Exporter::requirePointerChoice(Type type) {
+  requireVariablePointer(type);
+  auto pointer = dyn_cast<PointerType>(type);
+  if (pointer && pointer.getSpace() == Space::Storage && storageBuffers > 1)
+    require(Capability::VariablePointers);
+}
+
 /// An array of descriptors needs a capability for each way to index it.
 void Exporter::requireIndexing(ElementOp op) {
   auto address = op.getBase().getDefiningOp<AddressOfOp>();
@@ -120,9 +128,12 @@ Id Exporter::visit(DistanceOp op) {
   if (getSpace(op.getLhs()) != Space::Physical) {
     requireVariablePointer(pointer);
     requireVersion(getSPIRVVersionWord(4), "the distance between pointers");
-    return emit(OpPtrDiff, op.getType(),
-                {getStrided(op.getLhs(), op.getStride()), getId(op.getRhs())});
+    Id lhs = op.getStride() ? getStrided(op.getLhs(), op.getStride())
+                            : getId(op.getLhs());
+    return emit(OpPtrDiff, op.getType(), {lhs, getId(op.getRhs())});
   }
+  if (!op.getStride())
+    return fail("the distance between physical pointers needs a stride");
   Type type = withSign(addressType, /*isSigned=*/true);
   Id bytes = emit(OpISub, type,
                   {bitcast(getId(op.getLhs()), pointer, addressType),
@@ -140,7 +151,7 @@ Id Exporter::visit(VarOp op) {
     return fail("a local variable is outside the function space; run "
                 "--shader-to-spirv-pipeline");
   Type type = op.getType().getPointee();
-  requireVariablePointer(stripArrays(type));
+  requirePointerChoice(stripArrays(type));
   Id id = define(Section::Locals, OpVariable, getType(op.getType()),
                  word(Space::Function));
   name(id, op.getName().value_or(""));

@@ -187,6 +187,7 @@ Id Exporter::visit(SelectOp op) {
     return fail("SPIR-V cannot choose between values of type " + quote(type));
   if (isa<MatrixType, ArrayType, StructType>(type))
     requireVersion(getSPIRVVersionWord(4), "choosing between aggregates");
+  requirePointerChoice(type);
   Words operands = getIds(op->getOperands());
   if (getWidth(op.getCondition().getType()) != getWidth(type) &&
       getVersion() < getSPIRVVersionWord(4))
@@ -313,10 +314,21 @@ void Exporter::decorateResult(Operation *op, Id id, Id firstNew) {
     decorate(id, Decoration::NonUniform);
 }
 
+/// Whether `op`, or a handle that is made from its result, is marked.
+static bool isMarkedNonUniform(Operation *op) {
+  if (op->getRawDictionaryAttrs().contains(ShaderDialect::kNonUniform))
+    return true;
+  return isa<ElementOp, LoadOp>(op) &&
+         getSpace(op->getOperand(0)) == Space::Handle &&
+         llvm::any_of(op->getUsers(), [](Operation *user) {
+           return isa<LoadOp, CombineOp>(user) && isMarkedNonUniform(user);
+         });
+}
+
 /// Vulkan looks for `NonUniform` on the handle or pointer that is finally used,
 /// so it passes from an index to what the index selects.
 bool Exporter::isNonUniform(Operation *op) const {
-  if (op->getRawDictionaryAttrs().contains(ShaderDialect::kNonUniform))
+  if (isMarkedNonUniform(op))
     return true;
   return !nonUniformValues.empty() &&
          (isa<BitcastOp, ConvertOp, ImageOfOp, CombineOp, MemberOp, ElementOp,

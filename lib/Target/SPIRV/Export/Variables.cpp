@@ -126,7 +126,9 @@ Id Exporter::getVariable(VariableOpInterface variable) {
   Type type = variable.getType();
   Id pointer = getType(PointerType::get(type, space));
   requireStorage(type, space);
-  requireVariablePointer(stripArrays(type));
+  requirePointerChoice(stripArrays(type));
+  if (space == Space::Storage)
+    storageBuffers += isa<ArrayType>(type) ? 2 : 1;
   Words operands = {word(space)};
   if (Attribute initializer = variable.getInitializerAttr()) {
     auto symbol = dyn_cast<FlatSymbolRefAttr>(initializer);
@@ -171,8 +173,7 @@ void Exporter::writeSpecConstant(SpecConstantOp constant) {
   } else {
     llvm::SaveAndRestore inSpecConstant(isInSpecConstant, true);
     Block &body = constant.getBody().front();
-    for (Operation &op : body.without_terminator())
-      writeOp(&op);
+    writeOps(body, body.getTerminator());
     id = getId(body.getTerminator()->getOperand(0));
   }
   if (id >= firstNew)

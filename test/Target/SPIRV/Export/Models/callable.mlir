@@ -1,0 +1,36 @@
+// RUN: shader-opt %s --shader-to-spirv-pipeline | shader-translate --export-spirv -o %t
+// RUN: spirv-val --target-env vulkan1.2 %t
+// RUN: spirv-dis %t | FileCheck %s
+
+// CHECK: OpEntryPoint Callable
+
+!In = !shader.struct<"In" {
+  "subgroup_size" : ui32 io<builtin = subgroup_size>,
+  "subgroup_local_invocation_id" : ui32 io<builtin = subgroup_local_invocation_id>,
+  "core_id" : ui32 io<builtin = core_id>,
+  "core_count" : ui32 io<builtin = core_count>,
+  "core_max_id" : ui32 io<builtin = core_max_id>,
+  "core_warp_id" : ui32 io<builtin = core_warp_id>,
+  "core_warp_max_id" : ui32 io<builtin = core_warp_max_id>,
+  "subgroup_eq_mask" : vector<4xui32> io<builtin = subgroup_eq_mask>,
+  "subgroup_ge_mask" : vector<4xui32> io<builtin = subgroup_ge_mask>,
+  "subgroup_gt_mask" : vector<4xui32> io<builtin = subgroup_gt_mask>,
+  "subgroup_le_mask" : vector<4xui32> io<builtin = subgroup_le_mask>,
+  "subgroup_lt_mask" : vector<4xui32> io<builtin = subgroup_lt_mask>,
+  "device_index" : ui32 io<builtin = device_index>,
+  "launch_id" : vector<3xui32> io<builtin = launch_id>,
+  "launch_size" : vector<3xui32> io<builtin = launch_size>,
+  "warps_per_sm" : ui32 io<builtin = warps_per_sm>,
+  "sm_count" : ui32 io<builtin = sm_count>,
+  "warp_id" : ui32 io<builtin = warp_id>,
+  "sm_id" : ui32 io<builtin = sm_id>}>
+
+shader.global incoming_callable_data @result : f32
+
+shader.entry_point "main" @main <callable>
+shader.func @main(%in: !In) {
+  %one = shader.constant 1.0 : f32
+  %result = shader.address_of @result : <f32, incoming_callable_data>
+  shader.store %result, %one : <f32, incoming_callable_data>
+  shader.return
+}
