@@ -9,9 +9,10 @@ from shader_files import find_tool
 # Each with the last minor version of SPIR-V that it takes.
 VULKAN = [("vulkan1.0", 0), ("vulkan1.1", 3), ("vulkan1.1spv1.4", 4), ("vulkan1.2", 5),
           ("vulkan1.3", 6)]
-VULKAN_FLAGS = [[], ["--uniform-buffer-standard-layout"], ["--scalar-block-layout"],
-                ["--scalar-block-layout", "--allow-localsizeid"]]
-OTHER_FLAGS = [[], ["--relax-logical-pointer"], ["--before-hlsl-legalization"]]
+VULKAN_FLAGS: list[list[str]] = [
+    [], ["--uniform-buffer-standard-layout"], ["--scalar-block-layout"],
+    ["--scalar-block-layout", "--allow-localsizeid"]]
+OTHER_FLAGS: list[list[str]] = [[], ["--relax-logical-pointer"], ["--before-hlsl-legalization"]]
 
 
 def get_minor_version(module: Path) -> int:
