@@ -163,22 +163,25 @@ static LogicalResult checkLayout(Operation *resource, Type type,
   llvm::sort(members, [](const StructMember &a, const StructMember &b) {
     return a.offset < b.offset;
   });
-  const StructMember *previous = nullptr;
+  StringRef previous;
+  uint64_t end = 0;
   for (const StructMember &member : members) {
     auto emitError = [&] {
       return mlir::emitError(resource->getLoc())
              << "member '" << member.name.getValue() << "' at offset "
              << *member.offset;
     };
-    uint64_t alignment = getLayout(member.type, LayoutRule::Scalar).alignment;
-    if (*member.offset % alignment)
-      return emitError() << " is not aligned to " << alignment << " bytes";
-    if (previous &&
-        *previous->offset + getDeclaredSize(*previous) > *member.offset)
-      return emitError() << " overlaps '" << previous->name.getValue() << "'";
+    Layout packed = getLayout(member.type, LayoutRule::Scalar);
+    if (*member.offset % packed.alignment)
+      return emitError() << " is not aligned to " << packed.alignment
+                         << " bytes";
+    if (*member.offset < end)
+      return emitError() << " overlaps '" << previous << "'";
     if (failed(checkLayout(resource, member.type, checked)))
       return failure();
-    previous = &member;
+    // The scalar rule lets the next member start in this one's last padding.
+    end = *member.offset + std::min(packed.size, getDeclaredSize(member));
+    previous = member.name;
   }
   return success();
 }

@@ -56,5 +56,12 @@ shader.resource storage @v
 
 // -----
 
+// CHECK: shader.resource storage @padding
+shader.resource storage @padding : !shader.struct<"" {
+  "a" : !shader.matrix<2 x vector<3xf32>> offset(0) matrix_stride(16),
+  "b" : f32 offset(28)}>
+
+// -----
+
 // expected-error @below {{member 'a' at offset 2 is not aligned to 4 bytes}}
 shader.resource storage @v : !shader.struct<"" {"a" : f32 offset(2)}>

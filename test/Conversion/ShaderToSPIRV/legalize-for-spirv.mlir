@@ -70,3 +70,9 @@ shader.func @main() {
   %size = shader.address_of @size : <vector<3xui32>, input>
   shader.return
 }
+
+// -----
+
+// expected-error @below {{'sksl.lowered' marks as meant for another target}}
+shader.entry_point "main" @main <vertex> {sksl.lowered}
+shader.func @main() { shader.discard }
