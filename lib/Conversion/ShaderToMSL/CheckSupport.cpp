@@ -102,8 +102,14 @@ void msl::runCheckSupport(Lowering &lowering) {
     for (Type type : function.getArgumentTypes())
       types.check(type, function.getLoc());
     forEachOp(function, [&](Operation *op) {
+      // A constant has no line of its own.
+      Operation *place =
+          isa<ConstantOp>(op) && !op->use_empty() ? *op->user_begin() : op;
       for (Type type : op->getResultTypes())
-        types.check(type, op->getLoc());
+        types.check(type, place->getLoc());
+      if (auto intrinsic = dyn_cast<IntrinsicOp>(op);
+          intrinsic && intrinsic.getKind() == Intrinsic::Demote)
+        lowering.require(Feature::HelperInvocations, op->getLoc());
       isPrecise |= !op->getRawDictionaryAttrs().empty() &&
                    op->getDiscardableAttr(ShaderDialect::kPrecise);
     });

@@ -354,6 +354,8 @@ void LayoutMatcher::run() {
         resource.getType(), getDefaultRule(resource.getSpace()));
     if (placement.isSame)
       continue;
+    // Padding is an array.
+    lowering.require(Feature::ArrayValues, resource.getLoc());
     resource.setType(placement.physical);
     resources[resource.getSymNameAttr()] = &placement;
   }

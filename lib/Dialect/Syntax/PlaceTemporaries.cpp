@@ -64,7 +64,7 @@ private:
   DenseMap<Value, unsigned> nextLocalWrite;
   llvm::SmallDenseMap<unsigned, unsigned> nextSpaceWrite;
   unsigned nextOutsideWrite = 0, nextWildWrite = 0, nextWrite = 0;
-  unsigned nextAccess = 0;
+  unsigned nextAccess = 0, nextBranch = 0;
 };
 } // namespace
 
@@ -119,6 +119,9 @@ Effect Placer::getCallAwareEffect(Operation *op) const {
 }
 
 void Placer::noteEffect(Operation *op, Effect effect) {
+  // Fewer invocations may reach what follows a branch.
+  if (isa<IfOp, LoopOp, SwitchOp>(op))
+    nextAccess = nextBranch = clock;
   if (effect == Effect::Pure)
     return;
   nextAccess = clock;
@@ -177,7 +180,10 @@ bool Placer::canInline(Operation *op, Effect effect,
     return use.count == 1 && !use.skippable && nextAccess <= use.latest;
   if (auto load = dyn_cast<LoadOp>(op))
     return getNextWrite(load.getPointer()) <= use.latest;
-  return (effect == Effect::Read || !use.skippable) && nextWrite <= use.latest;
+  if (effect == Effect::Convergent &&
+      (use.skippable || nextBranch > use.latest))
+    return false;
+  return nextWrite <= use.latest;
 }
 
 static bool maySkip(OpOperand &operand) {

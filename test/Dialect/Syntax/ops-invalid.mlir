@@ -59,7 +59,7 @@ shader.func @statement_in_an_arm(%c: i1, %x: f32) {
 shader.func @counter_outlives_its_loop() -> f32 {
   %i = shader.var : <f32, function>
   // expected-error @+1 {{the counter must be a variable of this loop alone}}
-  syntax.for %i : <f32, function> do { shader.break }
+  syntax.for %i : !shader.ptr<f32, function> do { shader.break }
   %x = shader.load %i : <f32, function>
   shader.return %x : f32
 }

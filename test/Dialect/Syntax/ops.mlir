@@ -13,10 +13,10 @@ shader.func @all(%c: i1, %x: f32, %image: !shader.image<f32, d2>, %v: !shader.pt
   // CHECK: syntax.conditional %arg0 -> f32
   %y = syntax.conditional %c -> f32 { shader.yield %x : f32 } else { shader.yield %t : f32 }
   %i = shader.var "i" = %x : <f32, function>
-  // CHECK: syntax.for %i : <f32, function> while {
+  // CHECK: syntax.for %i : !shader.ptr<f32, function> while {
   // CHECK: } step {
   // CHECK: } do {
-  syntax.for %i : <f32, function> while {
+  syntax.for %i : !shader.ptr<f32, function> while {
     shader.yield %c : i1
   } step {
     shader.store %i, %y : <f32, function>

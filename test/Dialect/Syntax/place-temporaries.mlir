@@ -54,3 +54,17 @@ shader.func @effect_before_a_read(%p: !shader.ptr<ui32, storage>, %x: ui32) -> u
   %sum = shader.add %old, %new : ui32
   shader.return %sum : ui32
 }
+
+// CHECK-LABEL: @nothing_moves_past_an_exit
+// CHECK: shader.atomic
+// CHECK-NEXT: syntax.let
+// CHECK: subgroup_reduce
+// CHECK-NEXT: syntax.let
+shader.func @nothing_moves_past_an_exit(%c: i1, %p: !shader.ptr<ui32, storage>, %x: ui32) -> ui32 {
+  %old = shader.atomic add %p(%x : ui32) device : <ui32, storage> -> ui32
+  shader.if %c { shader.return %x : ui32 }
+  shader.store %p, %old : <ui32, storage>
+  %sum = shader.subgroup_reduce add reduce %x : ui32
+  shader.if %c { shader.return %x : ui32 }
+  shader.return %sum : ui32
+}

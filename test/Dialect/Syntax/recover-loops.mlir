@@ -1,7 +1,7 @@
 // RUN: shader-opt %s --syntax-recover-loops | FileCheck %s
 
 // CHECK-LABEL: @counted
-// CHECK: syntax.for %i : <si32, function> while {
+// CHECK: syntax.for %i : !shader.ptr<si32, function> while {
 // CHECK: shader.compare lt
 // CHECK-NEXT: shader.yield
 // CHECK-NEXT: } step {

@@ -66,7 +66,7 @@ def Syntax_ForOp : Syntax_Op<"for", [NoRegionArguments, BreakableLoop]> {
     be left out.
 
     ```mlir
-    syntax.for %i : <si32, function> while {
+    syntax.for %i : !shader.ptr<si32, function> while {
       shader.yield %less : i1
     } step {
       shader.yield

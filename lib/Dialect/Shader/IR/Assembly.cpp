@@ -103,6 +103,19 @@ ParseResult shader::parseMemberType(OpAsmParser &parser, Type base,
   return success();
 }
 
+ParseResult shader::parseElementType(OpAsmParser &parser, Type base,
+                                     Type &type) {
+  if (succeeded(parser.parseOptionalArrow()))
+    return parser.parseType(type);
+  return parseMemberType(parser, base, 0, type);
+}
+
+void shader::printElementType(OpAsmPrinter &printer, Operation *, Type base,
+                              Type type) {
+  if (!getPartType(cast<PointerType>(base).getPointee(), 0))
+    printer << " -> " << type;
+}
+
 ParseResult FuncOp::parse(OpAsmParser &parser, OperationState &result) {
   auto buildType = [](Builder &builder, ArrayRef<Type> inputs,
                       ArrayRef<Type> results,

@@ -25,15 +25,14 @@ ParseResult parsePartType(OpAsmParser &parser, Type composite, uint32_t index,
                           Type &type);
 ParseResult parseMemberType(OpAsmParser &parser, Type base, uint32_t index,
                             Type &type);
-inline ParseResult parseElementType(OpAsmParser &parser, Type base,
-                                    Type &type) {
-  return parseMemberType(parser, base, 0, type);
-}
 inline void printInitType(OpAsmPrinter &, Operation *, Value, Type, Type) {}
 inline void printPartType(OpAsmPrinter &, Operation *, Type, uint32_t, Type) {}
 inline void printMemberType(OpAsmPrinter &, Operation *, Type, uint32_t, Type) {
 }
-inline void printElementType(OpAsmPrinter &, Operation *, Type, Type) {}
+
+// The same, but a target's own type is followed by `->` and the result type.
+ParseResult parseElementType(OpAsmParser &parser, Type base, Type &type);
+void printElementType(OpAsmPrinter &printer, Operation *, Type base, Type type);
 
 } // namespace mlir::shader
 

@@ -151,6 +151,19 @@ static Value simplify(ShaderBuilder &b, BitcastOp op) {
   return {};
 }
 
+/// A change of sign alone keeps the bits.
+static Value simplify(ShaderBuilder &b, ConvertOp op) {
+  Type from = op.getOperand().getType(), to = op.getType();
+  if (from == to)
+    return op.getOperand();
+  if (!isIntegerLike(from) || !isIntegerLike(to) ||
+      getScalarBits(from) != getScalarBits(to))
+    return {};
+  auto inner = op.getOperand().getDefiningOp<BitcastOp>();
+  bool isChain = inner && isNumericLike(inner.getOperand().getType());
+  return b.bitcast(isChain ? inner.getOperand() : op.getOperand(), to);
+}
+
 static Value simplify(ShaderBuilder &b, NotOp op) {
   if (auto inner = op.getOperand().getDefiningOp<NotOp>())
     return inner.getOperand();
@@ -211,13 +224,13 @@ static Value simplify(ShaderBuilder &, RelayoutOp op) {
 
 static void simplifyOp(Operation *op) {
   TypeSwitch<Operation *>(op)
-      .Case<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, InsertOp, NotOp,
-            ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp, IntrinsicOp>(
-          [](auto op) {
-            ShaderBuilder builder(op);
-            if (Value simpler = simplify(builder, op))
-              replaceOp(op, simpler);
-          });
+      .Case<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, ConvertOp, InsertOp,
+            NotOp, ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp,
+            IntrinsicOp>([](auto op) {
+        ShaderBuilder builder(op);
+        if (Value simpler = simplify(builder, op))
+          replaceOp(op, simpler);
+      });
 }
 
 static bool isOnlyStoredTo(VarOp variable) {

@@ -2,7 +2,7 @@
 // RUN: shader-opt %s --shader-flatten-interface --shader-hoist-globals --shader-globals-to-signature | FileCheck %s --check-prefix=SIGNATURE
 // RUN: not shader-opt %s --shader-globals-to-signature 2>&1 | FileCheck %s --check-prefix=ORDER
 
-// CHECK-DAG: input @frame_0 : vector<2xf32> io<location = 3>
+// CHECK-DAG: input @frame_0{{.*}} : vector<2xf32> io<location = 3>
 // CHECK-DAG: input @frame_1 : vector<2xf32> io<location = 4>
 // CHECK-DAG: global private @frame{{.*}} : !shader.matrix
 // CHECK-DAG: output @gl_Position : vector<4xf32> io<builtin = position>
