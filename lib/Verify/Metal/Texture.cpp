@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <bit>
 #include <cmath>
 
 using namespace mlir::shader::verify;
@@ -146,6 +147,7 @@ std::array<uint32_t, 4> Texture::sample(const __metal::sample_request &request,
                                         AddressMode mode, float lod,
                                         std::array<float, 3> nudge) const {
   texel_address address = {};
+  constexpr auto garbage = std::bit_cast<uint32_t>(9.0f);
   bool gathers = request.gathered >= 0;
   if (!gathers)
     address.level =
@@ -171,7 +173,11 @@ std::array<uint32_t, 4> Texture::sample(const __metal::sample_request &request,
       at[i] = wrap(at[i], extent[i], mode);
   }
 
-  auto fetch = [&](int dx, int dy) {
+  auto fetch = [&](int dx, int dy) -> std::array<uint32_t, 4> {
+    // Beyond a cube's corner there is no texel, and drivers make one up.
+    if (type.dim == spv::DimCube && nudge[0] != 0 &&
+        unsigned(at[0] + dx) >= extent[0] && unsigned(at[1] + dy) >= extent[1])
+      return {garbage, garbage, garbage, garbage};
     std::array<uint32_t, 4> texel =
         expand(findWrapped(address, {at[0] + dx, at[1] + dy, at[2]}, mode));
     if (request.compares)
