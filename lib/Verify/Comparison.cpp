@@ -97,7 +97,8 @@ private:
 } // namespace
 
 static bool stopsRun(const Outputs &outputs) {
-  return outputs.fault == Outputs::Trap || outputs.fault == Outputs::TimeOut;
+  return outputs.fault != Outputs::None &&
+         outputs.fault < Outputs::FloatToIntRange;
 }
 
 /// Ignores what changes when the undefined values do.
@@ -313,8 +314,9 @@ Expected<std::optional<Report>> Comparison::judgeFault(Trial &trial) {
     return std::nullopt;
   std::string text =
       formatv("in the {0} {1}", target.getName(), trial.translated.faultText);
-  // The original is not watched for divergent barriers, so it may have them.
+  // The original is not watched for these, so it may have them too.
   if (fault == Outputs::DivergentBarrier ||
+      (fault == Outputs::WildAccess && shader.interface.stepsPointers) ||
       (fault == Outputs::TimeOut &&
        trial.original.iterations > fewIterations)) {
     drop(trial, text);

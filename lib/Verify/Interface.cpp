@@ -138,6 +138,8 @@ void Reflector::scanFunction(Id function) {
         (isAtomic(op->opcode) && op->opcode != spv::OpAtomicLoad))
       noteWrite((*op)[0]);
     interface.writesMemory |= op->opcode == spv::OpImageWrite;
+    interface.stepsPointers |= op->opcode == spv::OpPtrAccessChain ||
+                               op->opcode == spv::OpConvertUToPtr;
     interface.kills |=
         op->opcode == spv::OpKill || op->opcode == spv::OpTerminateInvocation;
     interface.numBarriers += op->opcode == spv::OpControlBarrier &&

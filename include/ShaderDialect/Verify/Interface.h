@@ -134,6 +134,8 @@ struct Interface {
   unsigned numBarriers = 0;
   /// It can end a fragment outright, after which derivatives are undefined.
   bool kills = false;
+  /// It does pointer arithmetic, whose bounds are not checked.
+  bool stepsPointers = false;
   bool writesMemory = false;
   bool writesOutputs = false;
   bool hasUninitializedWorkgroupMemory = false;

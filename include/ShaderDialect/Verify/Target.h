@@ -76,6 +76,7 @@ struct Outputs {
   enum Fault : uint32_t {
     None,
     Trap,
+    WildAccess,
     TimeOut,
     FloatToIntRange,
     DivergentBarrier

@@ -157,6 +157,8 @@ float __metal_lod(const sample_request *request, bool clamped) {
                   .value_or(9 * getMachine().getNoise());
   float last =
       getTexture(request->texture).query(texture_property::levels, 0) - 1;
+  // Where nothing changes, any very low level is right.
+  lod = std::fmax(lod, -128 + 64 * getMachine().getNoise());
   // With nearest filtering, the level that is used is a whole one.
   return clamped ? std::ceil(std::fmin(std::fmax(lod, 0), last) - 0.5f) : lod;
 }

@@ -127,7 +127,8 @@ static void onSignal(int number) {
   else if (number == SIGFPE)
     Machine::get().fail(Outputs::Trap, "an integer division is by zero");
   else
-    Machine::get().fail(Outputs::Trap, "memory is accessed out of bounds");
+    Machine::get().fail(Outputs::WildAccess,
+                        "memory is accessed out of bounds");
 }
 
 static void catchSignals() {
