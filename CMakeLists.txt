@@ -26,6 +26,7 @@ add_subdirectory(include/ShaderDialect)
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(benchmarks)
+add_subdirectory(fuzz)
 add_subdirectory(test)
 
 include(Install)

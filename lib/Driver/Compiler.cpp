@@ -58,8 +58,8 @@ private:
 OwningOpRef<ModuleOp>
 Compiler::Session::load(Input &input, const Options &options, Result &result) {
   OwningOpRef<ModuleOp> module = input.read(&context, options, result);
-  if (!module || failed(verify(*module)) || failed(conversion.run(*module)) ||
-      failed(verify(*module)))
+  if (!module || (input.isMLIR() && failed(verify(*module))) ||
+      failed(conversion.run(*module)) || failed(verify(*module)))
     return nullptr;
   return module;
 }

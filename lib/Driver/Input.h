@@ -18,6 +18,10 @@ public:
   OwningOpRef<ModuleOp> read(MLIRContext *context, const Options &options,
                              Result &result);
 
+  /// Whether `read` parses IR, which can break any rule, or has the importer
+  /// build it.
+  bool isMLIR() const { return kind == Kind::MLIR; }
+
   /// Adds `diagnostic` and its notes to `result`, placed in this input.
   void record(const Diagnostic &diagnostic, Result &result) const;
   /// Looks up the source line of each message.

@@ -274,6 +274,8 @@ LogicalResult Importer::importBranch(const Instruction &instruction) {
   Value condition = getValue(instruction.operands[0]);
   if (!condition)
     return failure();
+  if (!condition.getType().isInteger(1))
+    return error() << "expected a boolean, found " << condition.getType();
   spirv::BranchConditionalOp::create(builder, getLoc(), condition, targets[0],
                                      arguments[0], targets[1], arguments[1]);
   return success();
