@@ -91,8 +91,8 @@ spirv.func @f(%m: !Image, %i: si32) "None" {
 
 // -----
 
-// expected-error @below {{the type 'vector<8xf32>' is not supported}}
-spirv.GlobalVariable @v : !spirv.ptr<vector<8xf32>, Private>
+// expected-error @below {{the type '!spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>' is not supported}}
+spirv.GlobalVariable @v : !spirv.ptr<!spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>, Private>
 
 // -----
 
@@ -106,8 +106,8 @@ spirv.GlobalVariable @v : !spirv.ptr<!spirv.struct<List, (!spirv.ptr<!spirv.stru
 
 // -----
 
-// expected-error @below {{the builtin SMCountNV is not supported}}
-spirv.GlobalVariable @v built_in("SMCountNV") : !spirv.ptr<ui32, Input>
+// expected-error @below {{the builtin BaryCoordSmoothAMD is not supported}}
+spirv.GlobalVariable @v built_in("BaryCoordSmoothAMD") : !spirv.ptr<ui32, Input>
 
 // -----
 

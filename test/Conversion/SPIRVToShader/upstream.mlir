@@ -4,7 +4,7 @@
 // CHECK-NEXT: shader.spec_constant @both : vector<2xui32> {
 // CHECK:      shader.interface input @id : vector<3xui32> io<builtin = global_invocation_id>
 // CHECK-LABEL: shader.func @main(
-// CHECK-DAG:    shader.constant [dense<[1, 2]> : vector<2xui32>, dense<[3, 4]> : vector<2xui32>]
+// CHECK-DAG:    shader.constant {{.}}[1 : ui32, 2 : ui32], [3 : ui32, 4 : ui32]]
 // CHECK-DAG:    %[[N:.*]] = shader.spec_value @n
 // CHECK:        shader.add %[[N]], %[[N]]
 // CHECK:        shader.loop {
@@ -21,8 +21,8 @@ spirv.module Logical GLSL450 {
   spirv.SpecConstantComposite @both (@n, @n) : vector<2xi32>
   spirv.GlobalVariable @id built_in("GlobalInvocationId") : !spirv.ptr<vector<3xi32>, Input>
   spirv.func @main() "None" {
-    %table = spirv.Constant dense<[[1, 2], [3, 4]]> : tensor<2x2xi32> : !spirv.array<2 x vector<2xi32>>
-    %step = spirv.CompositeExtract %table[0 : i32, 1 : i32] : !spirv.array<2 x vector<2xi32>>
+    %table = spirv.Constant dense<[[1, 2], [3, 4]]> : tensor<2x2xi32> : !spirv.array<2 x !spirv.array<2 x i32>>
+    %step = spirv.CompositeExtract %table[0 : i32, 1 : i32] : !spirv.array<2 x !spirv.array<2 x i32>>
     %n = spirv.mlir.referenceof @n : i32
     %end = spirv.SpecConstantOperation wraps "spirv.IAdd"(%n, %n) : (i32, i32) -> i32
     spirv.mlir.loop {

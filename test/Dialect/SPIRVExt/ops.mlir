@@ -30,7 +30,7 @@ spirv.func @main(%k: si64, %x: f32) "None" {
   // CHECK: spirv_ext.instruction "DebugPrintf"(%arg1) {text = "%f"}
   spirv_ext.instruction "DebugPrintf"(%x) {text = "%f"} : (f32) -> ()
   // CHECK:      spirv_ext.merge 3{{$}}
-  // CHECK-NEXT: spirv_ext.switch %arg0 : si64 [-1] [^bb1, ^bb2](%arg1 : f32)
+  // CHECK-NEXT: spirv_ext.switch %arg0 : si64 [-1] [^bb1, ^bb2] (%arg1 : f32)
   spirv_ext.merge 3
   spirv_ext.switch %k : si64 [-1] [^loop, ^end](%x : f32)
 ^loop:

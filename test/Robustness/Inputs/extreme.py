@@ -1,0 +1,98 @@
+"""Prints the assembly of a compute shader that is large in one respect.
+
+usage: extreme.py SHAPE SIZE
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+
+Lines = Iterator[str]
+
+START = """OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%function = OpTypeFunction %void
+%bool = OpTypeBool
+%t0 = OpTypeInt 32 0
+%c0 = OpConstant %t0 2
+%ToBool = OpTypePointer Private %bool
+%flag = OpVariable %ToBool Private"""
+MAIN = """%main = OpFunction %void None %function
+%entry = OpLabel
+%c = OpLoad %bool %flag"""
+END = "OpReturn\nOpFunctionEnd"
+
+
+def use_constant(level: int) -> Lines:
+    yield f"%pointer = OpTypePointer Private %t{level}"
+    yield f"%variable = OpVariable %pointer Private %c{level}"
+    yield f"{MAIN}\n%value = OpLoad %t{level} %variable\n{END}"
+
+
+def nested_types(size: int) -> Lines:
+    for i in range(size):
+        yield f"%t{i + 1} = OpTypeStruct %t{i}"
+        yield f"%c{i + 1} = OpConstantComposite %t{i + 1} %c{i}"
+    yield from use_constant(size)
+
+
+def doubling_types(size: int) -> Lines:
+    for i in range(size):
+        yield f"%t{i + 1} = OpTypeStruct %t{i} %t{i}"
+    yield f"{MAIN}\n{END}"
+
+
+def doubling_constants(size: int) -> Lines:
+    for i in range(size):
+        yield f"%t{i + 1} = OpTypeArray %t{i} %c0"
+        yield f"%c{i + 1} = OpConstantComposite %t{i + 1} %c{i} %c{i}"
+    yield from use_constant(size)
+
+
+def nested_ifs(size: int) -> Lines:
+    yield MAIN
+    for i in range(size):
+        yield f"OpSelectionMerge %end{i} None"
+        yield f"OpBranchConditional %c %then{i} %end{i}\n%then{i} = OpLabel"
+    yield "OpStore %flag %c"
+    for i in reversed(range(size)):
+        yield f"OpBranch %end{i}\n%end{i} = OpLabel"
+    yield END
+
+
+def breaks(size: int) -> Lines:
+    yield f"{MAIN}\nOpBranch %header\n%header = OpLabel"
+    yield "OpLoopMerge %end %next None\nOpBranch %body\n%body = OpLabel"
+    for i in range(size):
+        yield f"OpBranchConditional %c %end %on{i}\n%on{i} = OpLabel"
+    yield "OpBranch %next\n%next = OpLabel\nOpBranch %header"
+    yield f"%end = OpLabel\n{END}"
+
+
+def calls(size: int) -> Lines:
+    yield f"{MAIN}\n%call = OpFunctionCall %void %f1\n{END}"
+    for i in range(1, size + 1):
+        yield f"%f{i} = OpFunction %void None %function\n%entry{i} = OpLabel"
+        if i < size:
+            yield f"%call{i} = OpFunctionCall %void %f{i + 1}"
+        yield END
+
+
+def pointer_steps(size: int) -> Lines:
+    yield f"{MAIN}\nOpBranch %loop\n%loop = OpLabel"
+    yield "%p1 = OpSelect %ToBool %c %flag %flag"
+    for i in range(1, size):
+        yield f"%p{i + 1} = OpSelect %ToBool %c %p{i} %flag"
+    yield "OpLoopMerge %end %loop None\nOpBranchConditional %c %loop %end"
+    yield f"%end = OpLabel\nOpStore %p{size} %c\n{END}"
+
+
+SHAPES: list[Callable[[int], Lines]] = [
+    nested_types, doubling_types, doubling_constants, nested_ifs, breaks, calls,
+    pointer_steps]
+
+if __name__ == "__main__":
+    shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]
+    print(START, *shape(int(sys.argv[2])), sep="\n")
