@@ -19,14 +19,14 @@ constexpr uint32_t kIdBound = 0x400000;
 constexpr uint32_t kTypeDepth = 255;
 /// The parts of a type written out in full; an array counts one element.
 constexpr uint32_t kTypeWeight = 1 << 17;
-/// The parts of a constant written out in full; a null constant counts one.
-constexpr uint32_t kConstantWeight = 1 << 20;
+/// The parts of a constant written out in full; a vector or null counts one.
+constexpr uint32_t kConstantWeight = 1 << 18;
 constexpr uint32_t kControlFlowDepth = 1023;
 constexpr uint32_t kCallDepth = 255;
 /// Steps of a pointer or handle that a use outside its construct repeats.
 constexpr uint32_t kRecomputeDepth = 64;
 /// What import or conversion may add by repeating parts of the input.
-constexpr uint32_t kGrowth = 1 << 21;
+constexpr uint32_t kGrowth = 1 << 20;
 
 } // namespace mlir::shader::limits
 

@@ -9,10 +9,12 @@ using namespace mlir::shader::from_spirv;
 using spirv::ExecutionMode;
 using spirv_ext::SPIRVExtDialect;
 
-/// An attribute that holds a 32-bit number, or null.
+/// The number `name` in 32 bits, though upstream parses 64; or null.
 static IntegerAttr getNumberAttr(Operation *op, StringRef name) {
   auto number = dyn_cast_or_null<IntegerAttr>(op->getDiscardableAttr(name));
-  return number && number.getType().isSignlessInteger(32) ? number : nullptr;
+  if (!number || number.getType().isSignlessInteger(32))
+    return number;
+  return Builder(op).getI32IntegerAttr(number.getValue().getLimitedValue());
 }
 
 template <typename Op>

@@ -106,8 +106,8 @@ spirv.GlobalVariable @v : !spirv.ptr<!spirv.struct<List, (!spirv.ptr<!spirv.stru
 
 // -----
 
-// expected-error @below {{the builtin BaryCoordSmoothAMD is not supported}}
-spirv.GlobalVariable @v built_in("BaryCoordSmoothAMD") : !spirv.ptr<ui32, Input>
+// expected-error @below {{the builtin 9999 is not supported}}
+spirv.GlobalVariable @v built_in("9999") : !spirv.ptr<ui32, Input>
 
 // -----
 

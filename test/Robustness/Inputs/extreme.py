@@ -44,6 +44,14 @@ def doubling_types(size: int) -> Lines:
     yield f"{MAIN}\n{END}"
 
 
+def heavy_variables(size: int) -> Lines:
+    yield from list(doubling_types(12))[:-1]
+    yield "%pointer = OpTypePointer Private %t12"
+    for i in range(size):
+        yield f"%v{i} = OpVariable %pointer Private"
+    yield f"{MAIN}\n{END}"
+
+
 def doubling_constants(size: int) -> Lines:
     for i in range(size):
         yield f"%t{i + 1} = OpTypeArray %t{i} %c0"
@@ -90,8 +98,8 @@ def pointer_steps(size: int) -> Lines:
 
 
 SHAPES: list[Callable[[int], Lines]] = [
-    nested_types, doubling_types, doubling_constants, nested_ifs, breaks, calls,
-    pointer_steps]
+    nested_types, doubling_types, heavy_variables, doubling_constants, nested_ifs,
+    breaks, calls, pointer_steps]
 
 if __name__ == "__main__":
     shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]

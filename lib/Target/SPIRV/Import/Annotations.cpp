@@ -43,10 +43,16 @@ LogicalResult Importer::annotate(uint32_t id, Annotation annotation) {
                      << " is not supported";
   }
   // Tools that strip a module can leave the names of what they removed.
-  if (Definition *target = find(id)) {
-    annotation.next = target->annotations;
-    target->annotations = new (allocator) Annotation(annotation);
-  }
+  Definition *target = find(id);
+  if (!target)
+    return success();
+  // Only a struct's list is read just once, so the others must stay short.
+  if (getInstruction(*target).getOp() != spv::Op::OpTypeStruct &&
+      (annotation.member != Annotation::kWhole ||
+       findAnnotation(*target, annotation.decoration)))
+    return success();
+  annotation.next = target->annotations;
+  target->annotations = new (allocator) Annotation(annotation);
   return success();
 }
 
@@ -81,12 +87,6 @@ LogicalResult Importer::importAnnotation(const Instruction &instruction) {
   Decoration decoration = op == spv::Op::OpName || op == spv::Op::OpMemberName
                               ? Annotation::kName
                               : Decoration(words.consume_front());
-  // A variable's or value's list is searched at each use, so it stays short.
-  if (const Definition *target = find(id);
-      target && member == Annotation::kWhole &&
-      getInstruction(*target).getOp() != spv::Op::OpTypeStruct &&
-      findAnnotation(*target, decoration))
-    return success();
   return annotate(id, {decoration, member, words});
 }
 

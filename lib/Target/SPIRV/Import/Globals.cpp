@@ -114,6 +114,7 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
       }))
     return error() << "the parts do not make " << vector;
   composite.attribute = DenseElementsAttr::get(vector, parts);
+  composite.weight = 1;
   return success();
 }
 
@@ -172,6 +173,9 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
       uint32_t(pointer.getStorageClass()) != instruction.operands[0])
     return error() << "expected a pointer to its storage class, found "
                    << variable.type;
+  // Later stages walk through the whole type of each variable.
+  if (failed(grow(find(instruction.type)->weight / 8)))
+    return failure();
   auto op = spirv::GlobalVariableOp::create(
       builder, getLoc(), TypeAttr::get(pointer), createSymbol(variable));
   identify(op, variable);

@@ -289,7 +289,9 @@ Operation *Importer::importOperation(const Instruction &instruction,
     return null(error() << "cannot stand in a function");
   if (info->hasType && !type)
     return null(error() << "cannot give void");
-  if (failed(decodeAll(*info, words, operands)))
+  if (failed(decodeAll(*info, words, operands)) ||
+      (op == spv::Op::OpCopyLogical &&
+       failed(grow(find(instruction.type)->weight / 8))))
     return nullptr;
   if (op == spv::Op::OpPtrAccessChain ||
       op == spv::Op::OpInBoundsPtrAccessChain || op == spv::Op::OpPtrDiff)
