@@ -25,6 +25,7 @@ public:
                                   Result &result) = 0;
 };
 
+std::unique_ptr<Backend> createSkSLBackend();
 std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);
 

@@ -7,12 +7,15 @@ add_shader_library(ShaderDriver
   Messages.cpp
   Options.cpp
   SPIRVBackend.cpp
+  SkSLBackend.cpp
   Stack.cpp
   PCH MLIR
   LINK
     MLIRAsmParser
+    ShaderExportSkSL
     ShaderFrontend
     ShaderMLIRText
+    ShaderToSkSL
     ShaderSPIRVImport
     ShaderSPIRVToShader
     ShaderToSPIRV

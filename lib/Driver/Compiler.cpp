@@ -25,6 +25,8 @@ static std::unique_ptr<Backend> createBackend(Target target,
     return createSPIRVBackend(context);
   case Target::MSL:
     return createMSLBackend(context);
+  case Target::SkSL:
+    return createSkSLBackend();
   case Target::None:
   default:
     emitError(UnknownLoc::get(context), "this target is not built in");
@@ -97,6 +99,7 @@ Compiler::~Compiler() = default;
 Result Compiler::compile(StringRef bytes, StringRef name,
                          const Options &options) {
   Result result;
+  result.inputName = name;
   if (options.allEntryPoints && (!options.entry.empty() || options.stage)) {
     result.messages.push_back(
         {Severity::Error,

@@ -64,6 +64,12 @@ LogicalResult Input::compileSource(const Options &options, Result &result) {
   if (options.stage && glsl.stage.empty())
     glsl.stage = getStageExtension(*options.stage);
   GLSLResult compiled = compileGLSL(bytes, name, glsl);
+  if (!compiled.succeeded() && glsl.semantics == GLSLSemantics::Flutter) {
+    // Push constants, sets and separate samplers exist only in Vulkan's GLSL.
+    glsl.semantics = GLSLSemantics::Vulkan;
+    if (GLSLResult other = compileGLSL(bytes, name, glsl); other.succeeded())
+      compiled = std::move(other);
+  }
   for (GLSLDiagnostic &problem : compiled.diagnostics)
     result.messages.push_back(
         {problem.isError ? Severity::Error : Severity::Warning,
@@ -145,6 +151,8 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
       return nullptr;
     words = std::move(*found);
   }
+  if (options.keepInputSPIRV)
+    result.inputSPIRV = words;
   // The importer goes first, since its limits protect the validator too.
   OwningOpRef<ModuleOp> module = importSPIRV(words, context);
   if (module && options.validate && failed(validate(file())))

@@ -66,6 +66,21 @@ static Error addSet(uint32_t &sets, StringRef text) {
   return assign(sets, sets | 1u << set);
 }
 
+static Error setSkSLVersion(Options &options, OptionValues values) {
+  if (values[0] != "100" && values[0] != "300")
+    return createStringError("expected 100 or 300, found '" + values[0] + "'");
+  return parseNumber(values[0], options.sksl.version);
+}
+
+static Error setMaxLoopTrips(Options &options, OptionValues values) {
+  uint32_t trips = 0;
+  if (Error error = parseNumber(values[0], trips))
+    return error;
+  if (!trips)
+    return createStringError("a loop needs at least one trip");
+  return assign(options.sksl.maxLoopTrips, trips);
+}
+
 // The body of a row, which sees `options` and `values`.
 #define APPLY(...)                                                             \
   [](Options &options, [[maybe_unused]] OptionValues values) {                 \
@@ -80,6 +95,8 @@ static constexpr OptionRow<Options> kOptions[] = {
    setTarget<Target::SPIRV>},
   {{"spirv-version", "VERSION", Topic::SPIRV, "Write this version, 1.0 to 1.6; by default the lowest that serves"},
    APPLY(assign(options.spirvVersion, values[0]))},
+  {{"sksl", "", Topic::Target, "Write SkSL, a fragment shader for Flutter"},
+   setTarget<Target::SkSL>},
 
   {{"entry", "NAME", Topic::Module, "Translate this entry point; by default the first"},
    APPLY(assign(options.entry, values[0]))},
@@ -96,6 +113,15 @@ static constexpr OptionRow<Options> kOptions[] = {
    APPLY(append(options.glsl.includeDirs, values[0]))},
   {{"D", "NAME[=VALUE]", Topic::GLSL, "Define a macro"},
    APPLY(append(options.glsl.defines, values[0]))},
+
+  {{"sksl-version", "100|300", Topic::SkSL, "300 has derivatives and native integers, but draws nothing on Skia's CPU and WebGL 1 back ends; by default 100"},
+   setSkSLVersion},
+  {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips; by default 99999"},
+   setMaxLoopTrips},
+  {{"sksl-inputs-as-uniforms", "", Topic::SkSL, "Turn user inputs into uniforms, after all others"},
+   APPLY(assign(options.sksl.inputsAsUniforms, true))},
+  {{"sksl-asset", "", Topic::SkSL, "Write the JSON asset that Flutter for the web loads"},
+   APPLY(assign(options.flutterAsset, true))},
 
   {{"bind", "BINDING", Topic::MSL, "Give a resource its Metal indices, as in frag:0.1=texture:2,sampler:0 or push=buffer:8"},
    APPLY(parseBinding(options, values[0]))},

@@ -73,7 +73,7 @@ public:
     if (name == runtimeEffectName)
       return makeResult(name, runtimeEffectText);
     // Flutter always puts the shader's own folder on the path.
-    if (options.semantics != GLSLSemantics::Vulkan)
+    if (options.semantics == GLSLSemantics::Flutter)
       return open(llvm::sys::path::parent_path(mainPath), name, depth);
     return nullptr;
   }
@@ -139,7 +139,7 @@ bool mlir::shader::hasGLSLExtension(StringRef path) {
 
 static std::string buildPreamble(const GLSLOptions &options) {
   std::string text = "#extension GL_GOOGLE_include_directive : enable\n";
-  if (options.semantics != GLSLSemantics::Vulkan)
+  if (options.semantics == GLSLSemantics::Flutter)
     text += "#define SKIA_GRAPHICS_BACKEND\n#define IMPELLER_DEVICE\n";
   for (StringRef define : options.defines) {
     auto [name, value] = define.split('=');
@@ -168,8 +168,6 @@ static void setEnvironment(glslang::TShader &shader, const Stage &stage,
                       needsSPIRV14 ? EShTargetVulkan_1_2 : EShTargetVulkan_1_1);
   shader.setEnvTarget(EShTargetSpv,
                       needsSPIRV14 ? EShTargetSpv_1_4 : EShTargetSpv_1_3);
-  if (semantics == GLSLSemantics::FlutterOnVulkan)
-    shader.setEnvInputVulkanRulesRelaxed();
 }
 
 /// Moves a leading `file:line: ` from the message into the location.
@@ -225,7 +223,7 @@ static void runGlslang(StringRef source, const std::string &path,
   shader.setPreamble(preamble.c_str());
   setEnvironment(shader, stage, options.semantics, source);
 
-  bool forceVersion = options.semantics != GLSLSemantics::Vulkan;
+  bool forceVersion = options.semantics == GLSLSemantics::Flutter;
   auto messages =
       EShMessages(EShMsgSpvRules | EShMsgDebugInfo | EShMsgCascadingErrors);
   Includer includer(options, path, result);

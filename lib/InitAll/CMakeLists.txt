@@ -3,11 +3,13 @@ add_shader_library(ShaderInitAll
   PCH MLIR
   LINK
     MLIRTranslateLib
+    ShaderExportSkSLRegistration
     ShaderSPIRVExportRegistration
     ShaderSPIRVImportRegistration
     ShaderSPIRVToShader
     ShaderSyntax
     ShaderMSLRegistration
     ShaderToMSL
+    ShaderToSkSL
     ShaderToSPIRV
     ShaderTransforms)

@@ -4,14 +4,17 @@
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/Shader/ShaderTypes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/SkSL/SkSLOps.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Target/MSL/Export.h"
 #include "ShaderDialect/Target/SPIRV/Export.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
+#include "ShaderDialect/Target/SkSL/Export.h"
 
 using namespace mlir;
 
@@ -19,6 +22,7 @@ void shader::registerAllDialects(DialectRegistry &registry) {
   registerSPIRVDialects(registry);
   registry.insert<msl::MSLDialect>();
   registry.insert<ShaderDialect>();
+  registry.insert<sksl::SkSLDialect>();
   registry.insert<syntax::SyntaxDialect>();
 }
 
@@ -29,6 +33,8 @@ void shader::registerAllPasses() {
   registerShaderTransformsPasses();
   registerSPIRVToShaderPasses();
   registerShaderToSPIRV();
+  sksl::registerPipeline();
+  sksl::registerShaderToSkSLPasses();
   syntax::registerSyntaxPasses();
 }
 
@@ -37,4 +43,5 @@ void shader::registerAllTranslations() {
   msl::registerExportMSL();
   registerImportSPIRV();
   registerExportSPIRV();
+  sksl::registerExport();
 }

@@ -33,6 +33,9 @@ add_shader_library(ShaderVerify
   Module.cpp
   Process.cpp
   SPIRVTarget.cpp
+  SkSL/Binding.cpp
+  SkSL/SkSLTarget.cpp
+  SkSL/Skia.cpp
   Target.cpp
   Values.cpp
   Verify.cpp
@@ -52,3 +55,5 @@ target_link_options(ShaderVerify INTERFACE
   $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_input>)
 # Vulkan's structures are meant to be left zero where they are not named.
 target_compile_options(ShaderVerify PRIVATE -Wno-missing-field-initializers)
+set_source_files_properties(SkSL/Skia.cpp PROPERTIES COMPILE_DEFINITIONS
+  SHADER_SKIA_DRIVER="${PROJECT_SOURCE_DIR}/tools/shader-verify/skia/main.js")

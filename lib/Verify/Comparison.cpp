@@ -59,6 +59,13 @@ public:
       : shader(shader), target(target), vulkan(vulkan), options(options) {
     inputOptions.size = options.size;
     target.restrictInputs(inputOptions);
+    for (const Slot &slot : shader.interface.uniforms) {
+      auto given = options.uniforms.find(shader.module.getName(slot.variable));
+      if (given != options.uniforms.end() &&
+          slot.key.component < given->second.size())
+        inputOptions.uniforms.emplace_back(slot.key,
+                                           given->second[slot.key.component]);
+    }
   }
 
   Expected<Report> run();
@@ -181,6 +188,17 @@ void Comparison::findRace(Trial &trial, const Outputs &other) const {
       trial.race = place;
 }
 
+static void acceptZerosAsDiscards(Trial &trial) {
+  Outputs &outputs = trial.translated;
+  size_t numSlots = outputs.missing.size();
+  for (auto [index, finished] : llvm::enumerate(outputs.finished)) {
+    auto words =
+        llvm::ArrayRef(outputs.stage).slice(index * numSlots, numSlots);
+    if (llvm::all_of(words, std::logical_not()))
+      finished = trial.original.finished[index];
+  }
+}
+
 Error Comparison::runTranslation() {
   bool mayRace =
       target.supports(Variation::Reversed) &&
@@ -208,6 +226,8 @@ Error Comparison::runTranslation() {
     trial.translated = std::move(*next++);
     trial.hasTranslated = !stopsRun(trial.translated);
     findWritten(trial);
+    if (target.discardsAsZero())
+      acceptZerosAsDiscards(trial);
     if (mayRace && !stopsRun(trial.translated))
       findRace(trial, *next);
     next += mayRace;

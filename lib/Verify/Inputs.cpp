@@ -104,12 +104,15 @@ static uint64_t draw(const Inputs &inputs, Scalar scalar, uint64_t random) {
     return random & 1;
   if (scalar.isFloat())
     return scalar.encodeFloat(drawFloat(inputs, random));
+  if (inputs.options.smallIntegers &&
+      inputs.profile->integers != Profile::Range)
+    return random % (1 << 12);
   return drawInteger(inputs, scalar, random);
 }
 
 /// Draws a stage value. Signedness may differ between the sides.
 static uint32_t drawWord(const Inputs &inputs, Scalar scalar, uint64_t random) {
-  if (scalar.kind == Scalar::Unsigned)
+  if (scalar.kind == Scalar::Unsigned && !inputs.options.smallIntegers)
     scalar.kind = Scalar::Signed;
   return draw(inputs, scalar.widen(), random);
 }
@@ -126,11 +129,17 @@ uint32_t Inputs::getAttribute(const SlotKey &key, Scalar scalar,
 }
 
 uint32_t Inputs::getUniform(const SlotKey &key, Scalar scalar) const {
+  for (auto [given, value] : options.uniforms)
+    if (given == key)
+      return scalar.isFloat() ? scalar.widen().encodeFloat(value)
+                              : static_cast<int64_t>(value);
   return drawWord(*this, scalar, hashKey(*this, Uniforms, key, 0));
 }
 
 Plane Inputs::getVarying(const SlotKey &key, Scalar scalar,
                          Interpolation interpolation) const {
+  if (key.location == positionLocation)
+    return {0, float(key.component == 0), float(key.component == 1)};
   if (key.builtIn == spv::BuiltInFrontFacing)
     return {seed % 2};
   if (!scalar.isFloat())

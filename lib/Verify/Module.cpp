@@ -82,7 +82,9 @@ static std::string findFault(ArrayRef<uint32_t> words) {
   StringRef text = message;
   bool isNewer = text.starts_with("Invalid opcode") ||
                  (text.starts_with("Invalid ") && text.contains(" operand: "));
-  return isNewer ? "" : message;
+  // glslang makes OpenGL's bool uniforms, which the harness makes private.
+  bool isBoolUniform = text.starts_with("If OpTypeBool is stored");
+  return isNewer || isBoolUniform ? "" : message;
 }
 
 Expected<Module> Module::parse(ArrayRef<uint32_t> words) {

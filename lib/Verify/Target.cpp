@@ -22,6 +22,7 @@ llvm::ArrayRef<TargetInfo> getTargets() {
   static const TargetInfo targets[] = {
       {"msl", ".metal", createMetalTarget},
       {"spirv", ".spv", createSPIRVTarget},
+      {"sksl", ".sksl", createSkSLTarget},
   };
   return targets;
 }

@@ -27,6 +27,11 @@ static Error setFlag(CommandLine &line, OptionValues) {
   return Error::success();
 }
 
+static Error append(std::vector<std::string> &list, StringRef value) {
+  list.emplace_back(value);
+  return Error::success();
+}
+
 static Error readBindings(CommandLine &line, OptionValues values) {
   StringRef path = values[0];
   auto file = llvm::MemoryBuffer::getFile(path);
@@ -60,6 +65,23 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
 
   {{"bindings", "FILE", Topic::MSL, "Read Metal indices from a JSON binding map"},
    readBindings},
+
+  {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},
+   [](CommandLine &line, OptionValues values) { return append(line.inputs, values[0]); }},
+  {{"input-type", "STAGE", Topic::SkSL, "As impellerc: the same as --stage"},
+   [](CommandLine &line, OptionValues values) { return parseStage(values[0], line.options.stage); }},
+  {{"include", "DIR", Topic::SkSL, "As impellerc: the same as -I"},
+   [](CommandLine &line, OptionValues values) { return append(line.options.glsl.includeDirs, values[0]); }},
+  {{"define", "NAME[=VALUE]", Topic::SkSL, "As impellerc: the same as -D"},
+   [](CommandLine &line, OptionValues values) { return append(line.options.glsl.defines, values[0]); }},
+  {{"sl", "FILE", Topic::SkSL, "As impellerc: the same as --output"},
+   setPath<&CommandLine::output>},
+  {{"spirv=", "FILE", Topic::SkSL, "As impellerc: also write the SPIR-V that the input compiles to"},
+   setPath<&CommandLine::spirvOutput>},
+  {{"iplr", "", Topic::SkSL, "As impellerc: with --json, the same as --sksl-asset"},
+   setFlag<&CommandLine::iplr>},
+  {{"json", "", Topic::SkSL, "As impellerc: goes with --iplr"},
+   setFlag<&CommandLine::json>},
 
   {{"color", "", Topic::General, "Colour messages even where they do not go to a terminal"},
    setFlag<&CommandLine::color>},
@@ -190,6 +212,19 @@ Error Parser::apply(const opt::Arg &argument, CommandLine &line) const {
   return Error::success();
 }
 
+static Error finishFlutter(CommandLine &line) {
+  if (line.iplr != line.json)
+    return createStringError("--iplr and --json go together: only Flutter's "
+                             "web asset can be written, not the native one");
+  line.options.flutterAsset |= line.iplr;
+  if (line.options.flutterAsset && line.options.target != Target::SkSL)
+    return createStringError("Flutter's asset needs --sksl");
+  line.options.keepInputSPIRV = !line.spirvOutput.empty();
+  if (line.options.keepInputSPIRV && line.inputs.size() > 1)
+    return createStringError("--spirv=FILE takes one input");
+  return Error::success();
+}
+
 /// Checks the options against each other.
 static Error finish(CommandLine &line) {
   if (line.showHelp || line.showVersion)
@@ -221,7 +256,7 @@ static Error finish(CommandLine &line) {
     return createStringError(
         Twine(line.reflectBeside ? "--reflect-beside" : "--depfile") +
         " needs an output file");
-  return Error::success();
+  return finishFlutter(line);
 }
 
 Error CommandLine::parse(ArrayRef<const char *> given) {

@@ -116,6 +116,8 @@ static Error checkOverlap(const CommandLine &line, ArrayRef<Job> jobs) {
             claim(job.reflection, "the reflection of '" + job.input + "'"))
       return error;
   }
+  if (Error error = claim(line.spirvOutput, "the SPIR-V"))
+    return error;
   return claim(line.depfile, "the depfile");
 }
 
@@ -160,6 +162,12 @@ Error Batch::translate(Compiler &compiler, Job &job) const {
                                    : std::move(result.output)});
   if (!job.reflection.empty())
     files.push_back({job.reflection, printJSON(std::move(result.reflection))});
+  if (!line.spirvOutput.empty()) {
+    if (result.inputSPIRV.empty())
+      return createStringError("--spirv=FILE needs GLSL or SPIR-V as input");
+    auto *words = reinterpret_cast<const char *>(result.inputSPIRV.data());
+    files.push_back({line.spirvOutput, {words, result.inputSPIRV.size() * 4}});
+  }
   if (!line.depfile.empty()) {
     std::vector<std::string> sources;
     if (job.input != "-")

@@ -36,6 +36,7 @@ translation with the same inputs, and compares every output.
   --seed N          start at seed N; alone, run just that seed
   --seeds N         run N seeds (default 8, and 4 more if few are usable)
   --size N          a fragment shader's target is N by N (8; 128 with --image)
+  --uniform N=X,Y   give the loose uniform N these numbers; may be repeated
   --tolerance X     the relative difference allowed between floats (0.001)
   --time-limit N    seconds of processor time for one run (5)
   -j N              verify N modules of a folder at once
@@ -59,10 +60,24 @@ private:
   Error finish();
 
   std::map<std::string, std::string> given;
+  std::vector<std::string> uniforms;
 };
 } // namespace
 
+static Error addUniform(Options &options, StringRef text) {
+  auto [name, numbers] = text.split('=');
+  std::vector<double> &values = options.uniforms[name.str()] = {};
+  for (StringRef number : llvm::split(numbers, ','))
+    if (number.getAsDouble(values.emplace_back()))
+      return makeError("expected NAME=X,Y for --uniform, found '" + text + "'");
+  return Error::success();
+}
+
 Error CommandLine::setOption(StringRef name, StringRef value) {
+  if (name == "--uniform") {
+    uniforms.push_back(("--uniform=" + value).str());
+    return addUniform(options, value);
+  }
   given[name.str()] = value;
   auto readNumber = [&](unsigned &number, unsigned low, unsigned high) {
     return !value.getAsInteger(10, number) && number >= low && number <= high;
@@ -103,7 +118,7 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
     bool followsForwarded = std::exchange(mayBeValue, false);
     if (llvm::is_contained({"--target", "--source", "--image", "--seed",
                             "--seeds", "--size", "--tolerance", "--time-limit",
-                            "-j"},
+                            "--uniform", "-j"},
                            name)) {
       if (name == argument && i + 1 < arguments.size())
         value = arguments[++i];
@@ -172,6 +187,7 @@ std::string CommandLine::getRepeat(const Job &job,
     words.insert(words.end(), {name, value});
   if (options.checkOnly)
     words.push_back("--check-only");
+  llvm::append_range(words, uniforms);
   llvm::append_range(words, options.compilerArguments);
   std::string command = "shader-verify";
   llvm::raw_string_ostream os(command);

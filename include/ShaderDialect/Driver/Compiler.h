@@ -38,6 +38,9 @@ struct Result {
   std::vector<Message> messages;
   /// The files that GLSL included.
   std::vector<std::string> includedFiles;
+  std::string inputName;
+  /// The module that the input is or was compiled to, if the options ask.
+  std::vector<uint32_t> inputSPIRV;
 };
 
 /// Keeps a context and the pipelines from one translation to the next. A result

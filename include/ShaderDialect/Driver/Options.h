@@ -8,6 +8,7 @@
 #ifndef SHADERDIALECT_DRIVER_OPTIONS_H
 #define SHADERDIALECT_DRIVER_OPTIONS_H
 
+#include "ShaderDialect/Conversion/ShaderToSkSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
 #include "ShaderDialect/Frontend/GLSL.h"
@@ -43,6 +44,12 @@ struct Options {
 
   bool validate = false;
   bool warningsAsErrors = false;
+
+  sksl::Options sksl;
+  /// Wrap SkSL in the JSON that Flutter for the web loads.
+  bool flutterAsset = false;
+  /// Whether to fill in `Result::inputSPIRV`.
+  bool keepInputSPIRV = false;
 
   GLSLOptions glsl;
   msl::Options msl;

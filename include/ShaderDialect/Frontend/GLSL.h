@@ -22,8 +22,6 @@ enum class GLSLSemantics {
   Vulkan,
   /// What Flutter compiles for Skia: OpenGL 4.6 core with loose uniforms.
   Flutter,
-  /// Flutter's language on Vulkan: loose uniforms are gathered into a block.
-  FlutterOnVulkan,
 };
 
 struct GLSLOptions {

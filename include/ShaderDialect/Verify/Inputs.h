@@ -73,7 +73,14 @@ struct InputOptions {
   bool defaultSpecConstants = false;
   /// Gives images one level and clamps their coordinates to the edge.
   bool plainImages = false;
+  /// Draws only integers that a float holds exactly.
+  bool smallIntegers = false;
+  /// The scalars of loose uniforms that are given, not drawn.
+  std::vector<std::pair<SlotKey, double>> uniforms;
 };
+
+/// A fragment input at this location is the x and y of FragCoord, then zeros.
+constexpr uint32_t positionLocation = 1 << 20;
 
 /// Of every fragment, the z and w of FragCoord.
 constexpr float fragmentDepth = 0.25f, fragmentInverseW = 0.5f;

@@ -10,6 +10,7 @@
 #include "ShaderDialect/Frontend/GLSL.h"
 #include "ShaderDialect/Verify/Inputs.h"
 
+#include <map>
 #include <memory>
 
 namespace mlir::shader::verify {
@@ -34,6 +35,8 @@ struct Options {
   double tolerance = 1e-3;
   /// Seconds of processor time for one run.
   unsigned timeLimit = 5;
+  /// Values for loose uniforms, by name, in place of seeded ones.
+  std::map<std::string, std::vector<double>> uniforms;
   /// The path of shader-cross, and the options that are meant for it.
   std::string compiler;
   std::vector<std::string> compilerArguments;
@@ -128,6 +131,8 @@ public:
   virtual bool supports(Variation::Kind kind) const {
     return kind == Variation::Plain;
   }
+  /// Whether the language shows a discarded fragment as outputs of zero.
+  virtual bool discardsAsZero() const { return false; }
   /// Restricts the inputs to those that the language can be given.
   virtual void restrictInputs(InputOptions &) const {}
   /// Explains a race that the original cannot have, or returns nothing.
@@ -165,6 +170,7 @@ const TargetInfo *findTarget(llvm::StringRef name);
 
 std::unique_ptr<Target> createMetalTarget(const Options &options);
 std::unique_ptr<Target> createSPIRVTarget(const Options &options);
+std::unique_ptr<Target> createSkSLTarget(const Options &options);
 
 } // namespace mlir::shader::verify
 

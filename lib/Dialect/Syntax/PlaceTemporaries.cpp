@@ -108,7 +108,8 @@ Effect Placer::getCallAwareEffect(Operation *op) const {
   if (auto call = dyn_cast<CallOp>(op))
     return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
   // The ops in their regions speak for themselves.
-  if (isa<IfOp, LoopOp, SwitchOp, syntax::ForOp, VarOp, syntax::LetOp>(op) ||
+  if (isa<IfOp, LoopOp, SwitchOp, VarOp, syntax::LetOp>(op) ||
+      op->hasTrait<BreakableLoop>() ||
       (op->hasTrait<OpTrait::IsTerminator>() && !isa<DiscardOp>(op)))
     return Effect::Pure;
   if (isa<syntax::ConditionalOp>(op))
@@ -148,6 +149,7 @@ static bool isAlwaysInline(Operation *op) {
   if (isa<PointerType>(type))
     return syntax::isPlace(value);
   return isa<SpecValueOp, syntax::WordOp>(op) ||
+         op->getDiscardableAttr(syntax::kInline) ||
          (isHandle(type) && getEffect(op) == Effect::Pure);
 }
 

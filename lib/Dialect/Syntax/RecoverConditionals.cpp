@@ -127,9 +127,20 @@ static void recover(IfOp op) {
 namespace {
 struct RecoverConditionals
     : syntax::impl::RecoverConditionalsPassBase<RecoverConditionals> {
+  using Base::Base;
+
+  bool isTooDeep(Operation *op) {
+    unsigned nesting = 0;
+    while (maxNesting && !isa<FuncOp, ModuleOp>(op = op->getParentOp()))
+      if (++nesting > maxNesting)
+        return true;
+    return false;
+  }
+
   void runOnOperation() override {
     for (IfOp op : collectOps<IfOp>(getOperation()))
-      recover(op);
+      if (!isTooDeep(op))
+        recover(op);
   }
 };
 } // namespace

@@ -55,6 +55,16 @@ StringRef Namer::claim(StringRef wanted, bool global) {
   return entry->first();
 }
 
+StringRef Namer::claimVerbatim(StringRef wanted) {
+  auto isLegal = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  if (wanted.empty() || llvm::isDigit(wanted[0]) ||
+      !llvm::all_of(wanted, isLegal) || isReserved(wanted) || isTaken(wanted))
+    return claim(wanted, /*global=*/true);
+  auto &entry = *names.try_emplace(wanted).first;
+  entry.second.taken = true;
+  return entry.first();
+}
+
 Namer::Scope::~Scope() {
   while (namer.scoped.size() > mark)
     *namer.scoped.pop_back_val() = Entry();

@@ -33,7 +33,7 @@ static bool isImplied(Operation *op) {
   if (isa<ReturnOp>(op))
     return !op->getNumOperands() && isa<FuncOp>(op->getParentOp());
   if (isa<ContinueOp>(op))
-    return isa<syntax::ForOp>(op->getParentOp());
+    return op->getParentOp()->hasTrait<BreakableLoop>();
   return isa<FallthroughOp, UnreachableOp>(op);
 }
 

@@ -15,6 +15,9 @@ def RecoverConditionalsPass : SyntaxPass<"syntax-recover-conditionals"> {
     Applies where each arm computes one short expression without effects and
     stores it in the same unnamed scalar or vector variable.
   }];
+  let options = [
+    Option<"maxNesting", "max-nesting", "unsigned", "0",
+           "Leave an `if` inside more statements than this, unless it is 0">];
 }
 
 def MergeComponentStoresPass : SyntaxPass<"syntax-merge-component-stores"> {

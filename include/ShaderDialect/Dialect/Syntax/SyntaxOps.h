@@ -20,6 +20,9 @@ bool isLibraryName(StringRef text);
 
 namespace mlir::shader::syntax {
 
+/// Marks an op without effects that must be written out at each of its uses.
+constexpr StringLiteral kInline = "syntax.inline";
+
 /// Whether `op` stands on a line of its own rather than inside its users.
 inline bool isStatement(Operation *op) {
   return op->use_empty() || isa<VarOp, LetOp>(op);

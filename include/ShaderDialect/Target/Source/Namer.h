@@ -23,6 +23,8 @@ public:
   /// A name close to `wanted`, or a numbered one if that is empty. It is taken
   /// until the innermost scope ends, or for good if it is `global`.
   StringRef claim(StringRef wanted, bool global = false);
+  /// Claims `wanted` for good, unchanged if it is a free identifier.
+  StringRef claimVerbatim(StringRef wanted);
   bool isTaken(StringRef name) const;
 
   /// Releases the names claimed during its life.

@@ -1,0 +1,169 @@
+//===- Passes.td - Lowering to what Skia accepts --------------------------===//
+
+#ifndef SHADERDIALECT_CONVERSION_SHADERTOSKSL_PASSES_TD
+#define SHADERDIALECT_CONVERSION_SHADERTOSKSL_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class SkSLPass<string name> : Pass<"sksl-" # name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::mlir::shader::sksl::SkSLDialect",
+                           "::mlir::shader::syntax::SyntaxDialect"];
+}
+
+def BakeConstantsPass : SkSLPass<"bake-constants"> {
+  let summary = "Replace specialisation constants by their values";
+}
+
+def CheckSupportPass : SkSLPass<"check-support"> {
+  let summary = "Report all that SkSL cannot express";
+  let description = [{
+    *Requires:* `shader-select-entry-point`; `sksl-bake-constants`.
+
+    *Ensures:* the module has a `sksl.version`, and the other passes can lower it.
+  }];
+  let options = [
+    Option<"version", "version", "unsigned", "100", "100 or 300">,
+    Option<"inputsAsUniforms", "inputs-as-uniforms", "bool", "false",
+           "Accept user inputs, which become uniforms">];
+}
+
+def SpecializeFunctionsPass : SkSLPass<"specialize-functions"> {
+  let summary = "Copy a function for each image or global that it is passed";
+  let description = [{
+    *Ensures:* no parameter is an image, a sampler or a pointer to a module-level
+    variable. Pointer parameters that are only read carry `sksl.in`.
+  }];
+}
+
+def LowerImagesPass : SkSLPass<"lower-images"> {
+  let summary = "Turn sampling into `sksl.eval`";
+  let description = [{
+    Warns where it drops a mip level, a bias or gradients.
+
+    *Requires:* `sksl-specialize-functions`.
+
+    *Ensures:* images are reached by constant indices, and samplers are unused.
+  }];
+}
+
+def FlattenUniformsPass : SkSLPass<"flatten-uniforms"> {
+  let summary = "Turn resources and user inputs into Flutter's list of uniforms";
+  let description = [{
+    *Requires:* `sksl-lower-images`.
+
+    *Ensures:* each resource is one image, or a value of a type that SkSL allows
+    a uniform. They stand in the order of their locations.
+  }];
+  let options = [
+    Option<"inputsAsUniforms", "inputs-as-uniforms", "bool", "false",
+           "Give unused inputs their uniforms too">];
+}
+
+def WrapEntryPass : SkSLPass<"wrap-entry"> {
+  let summary = "Call the entry function from Skia's `main`";
+  let description = [{
+    *Requires:* `sksl-flatten-uniforms`.
+
+    *Ensures:* the entry function takes a position and returns a colour, and
+    there are no interface variables.
+  }];
+}
+
+def LowerExitsPass : SkSLPass<"lower-exits"> {
+  let summary = "Replace `discard` and `unreachable`";
+  let description = [{
+    Warns of each discard, which becomes transparent black.
+
+    *Requires:* `sksl-wrap-entry`.
+
+    *Ensures:* every function ends in a return.
+  }];
+}
+
+def LowerLoopsPass : SkSLPass<"lower-loops"> {
+  let summary = "Turn every loop into a `sksl.for`";
+  let description = [{
+    A loop that has Skia's form keeps it. Any other runs inside a counted guard,
+    with a warning unless its trips have a provable bound.
+
+    *Requires:* `shader-sink-variables`, to find counters.
+  }];
+  let options = [
+    Option<"maxTrips", "max-trips", "unsigned", "99999",
+           "Where a loop with no provable bound stops">];
+}
+
+def LowerMatricesPass : SkSLPass<"lower-matrices"> {
+  let summary = "Write out matrix functions, and non-square matrices as arrays";
+}
+
+def LowerIntrinsicsPass : SkSLPass<"lower-intrinsics"> {
+  let summary = "Replace the functions and vector operators that SkSL lacks";
+}
+
+def LowerIntegersPass : SkSLPass<"lower-integers"> {
+  let summary = "Replace unsigned numbers, `%` and bit operators";
+  let description = [{
+    *Requires:* `sksl-lower-intrinsics`.
+
+    *Ensures:* below version 300, integers are `si32` and meet only `+ - * /`
+    and comparisons.
+  }];
+}
+
+def LowerArrayValuesPass : SkSLPass<"lower-array-values"> {
+  let summary = "Keep arrays in variables, and copy them by element";
+  let description = [{
+    *Requires:* `sksl-lower-matrices`, `sksl-wrap-entry`.
+
+    *Ensures:* no value holds an array; no `insert`, `insert_dynamic`,
+    `extract_dynamic` or `relayout` is left; a global's initialiser is a scalar or vector.
+  }];
+}
+
+def WrapNestedArraysPass : SkSLPass<"wrap-nested-arrays"> {
+  let summary = "Turn arrays of arrays into arrays of structs";
+  let description = [{
+    *Requires:* `sksl-lower-array-values`.
+  }];
+}
+
+def LowerSwitchesPass : SkSLPass<"lower-switches"> {
+  let summary = "Put `default` last, and move `continue` out of switches";
+}
+
+def HideConstantsPass : SkSLPass<"hide-constants"> {
+  let summary = "Keep Skia from folding its way into an error";
+  let description = [{
+    A divisor, subscript or cast that Skia might evaluate and refuse reads a
+    variable instead.
+
+    *Ensures:* float constants are finite, and normal or zero.
+  }];
+}
+
+def LowerSubscriptsPass : SkSLPass<"lower-subscripts"> {
+  let summary = "Search for the element at a computed index";
+  let description = [{
+    *Requires:* `sksl-lower-array-values`.
+
+    *Ensures:* below version 300, a subscript is built from constants and the
+    indices of `sksl.for`.
+  }];
+}
+
+def OutlineDeepStatementsPass : SkSLPass<"outline-deep-statements"> {
+  let summary = "Move statements that nest too deeply into functions";
+  let description = [{
+    *Requires:* `sksl-lower-subscripts`, whose guarantee it keeps.
+  }];
+}
+
+def FitLimitsPass : SkSLPass<"fit-limits"> {
+  let summary = "Split deep expressions, and check Skia's limits on data";
+  let description = [{
+    *Requires:* `sksl-outline-deep-statements`, `syntax-place-temporaries`.
+  }];
+}
+
+#endif // SHADERDIALECT_CONVERSION_SHADERTOSKSL_PASSES_TD

@@ -1,0 +1,59 @@
+//===- SkSLOps.h - The sksl dialect, and Skia's limits --------------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SKSL_SKSLOPS_H
+#define SHADERDIALECT_DIALECT_SKSL_SKSLOPS_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+
+#include "ShaderDialect/Dialect/SkSL/SkSLDialect.h.inc"
+
+namespace mlir::shader::sksl {
+
+/// The most trips that Skia allows one loop.
+constexpr int64_t kMaxTrips = 99999;
+/// The most scalars in the globals, or in the variables of one function.
+constexpr uint64_t kMaxScalars = 99999;
+
+/// Whether the module around `op` is for `#version 300`.
+bool isVersion300(Operation *op);
+
+/// Whether `type` is what SkSL declares as `uniform shader`.
+inline bool isImage(Type type) {
+  return isa<ImageType, SampledImageType>(type);
+}
+bool isImagePointer(Type type);
+
+/// The number of scalars in `type`, saturating; an image counts as two.
+uint64_t countScalars(Type type);
+
+/// The value of an integer or float attribute.
+double getNumber(Attribute scalar);
+
+/// The trips of a counted loop as Skia counts them; none if it never ends.
+std::optional<double> countTrips(double start, Predicate predicate,
+                                 double limit, double step);
+
+/// A function of Helpers.sksl.
+struct Helper {
+  /// What its name in SkSL adds to `name`.
+  static constexpr StringLiteral kPrefix = "sd_";
+
+  StringRef name;
+  StringRef text;
+  StringRef resultType;
+  SmallVector<StringRef, 4> parameterTypes;
+  /// The helpers that it calls, which come before it.
+  SmallVector<const Helper *, 2> callees;
+};
+
+const Helper *findHelper(StringRef name);
+
+/// SkSL's name for a scalar, vector or matrix type.
+std::string spellType(Type type);
+
+} // namespace mlir::shader::sksl
+
+#define GET_OP_CLASSES
+#include "ShaderDialect/Dialect/SkSL/SkSLOps.h.inc"
+
+#endif // SHADERDIALECT_DIALECT_SKSL_SKSLOPS_H

@@ -1,0 +1,113 @@
+//===- SkSLOps.td - What SkSL has and the shader dialect lacks ------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SKSL_SKSLOPS_TD
+#define SHADERDIALECT_DIALECT_SKSL_SKSLOPS_TD
+
+include "ShaderDialect/Dialect/Shader/ShaderEnums.td"
+include "ShaderDialect/Dialect/Shader/ShaderTypes.td"
+include "mlir/IR/BuiltinAttributeInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def SkSL_Dialect : Dialect {
+  let name = "sksl";
+  let cppNamespace = "::mlir::shader::sksl";
+  let summary = "The constructs of Skia's runtime effects";
+  let description = [{
+    These ops stand among those of the `shader` dialect in a module that is on
+    its way to SkSL. The module's `sksl.version` is 100 or 300, and 100 if it is
+    absent. A pointer parameter is `inout` unless it carries `sksl.in`.
+  }];
+  let dependentDialects = ["::mlir::shader::ShaderDialect"];
+  let extraClassDeclaration = [{
+    static constexpr StringLiteral kVersion = "sksl.version";
+    static constexpr StringLiteral kIn = "sksl.in";
+  }];
+}
+
+class SkSL_Op<string mnemonic, list<Trait> traits = []>
+    : Op<SkSL_Dialect, mnemonic, traits> {
+  let hasVerifier = 1;
+}
+
+class SkSL_Floats<int width>
+    : Type<VectorOfLengthAndType<[width], [F32]>.predicate,
+           "vector<" # width # "xf32>">,
+      BuildableType<"::mlir::VectorType::get(" # width # ", $_builder.getF32Type())">;
+
+def SkSL_Image : Type<CPred<"::mlir::shader::sksl::isImagePointer($_self)">,
+                      "pointer to an image", "::mlir::shader::PointerType">;
+
+def SkSL_BreakableLoop : NativeOpTrait<"BreakableLoop"> {
+  let cppNamespace = "::mlir::shader";
+}
+
+def SkSL_ForOp : SkSL_Op<"for", [SkSL_BreakableLoop]> {
+  let summary = "The one loop of Skia's default dialect";
+  let description = [{
+    The index goes from `start` in steps of `step` while it compares to `limit`
+    as `predicate` says, which is for at most 99,999 trips. It is a value, so
+    nothing can write to it.
+
+    ```mlir
+    sksl.for "i" from 0 : si32 while lt 4 : si32 step 1 : si32 {
+    ^body(%i: si32):
+      shader.yield
+    }
+    ```
+  }];
+  let arguments = (ins StrAttr:$index_name, TypedAttrInterface:$start,
+                       EnumProp<Shader_Predicate>:$predicate,
+                       TypedAttrInterface:$limit, TypedAttrInterface:$step);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = [{
+    $index_name `from` $start `while` $predicate $limit `step` $step $body attr-dict
+  }];
+  let extraClassDeclaration = [{
+    Value getIndex() { return getBody().getArgument(0); }
+  }];
+}
+
+def SkSL_EvalOp : SkSL_Op<"eval", [Pure]> {
+  let summary = "The colour of an image at a position in pixels";
+  let description = [{
+    ```mlir
+    %color = sksl.eval %image[%xy] : <!shader.sampled_image<<f32, d2>>, handle>
+    ```
+  }];
+  let arguments = (ins SkSL_Image:$image, SkSL_Floats<2>:$position);
+  let results = (outs SkSL_Floats<4>:$result);
+  let assemblyFormat = "$image `[` $position `]` attr-dict `:` type($image)";
+  let hasVerifier = 0;
+}
+
+def SkSL_ImageSizeOp : SkSL_Op<"image_size", [Pure]> {
+  let summary = "The uniform in which Flutter stores an image's size";
+  let description = [{
+    ```mlir
+    %size = sksl.image_size %image : <!shader.sampled_image<<f32, d2>>, handle>
+    ```
+  }];
+  let arguments = (ins SkSL_Image:$image);
+  let results = (outs SkSL_Floats<2>:$result);
+  let assemblyFormat = "$image attr-dict `:` type($image)";
+  let hasVerifier = 0;
+}
+
+def SkSL_HelperOp : SkSL_Op<"helper", [Pure]> {
+  let summary = "Calls a function of Helpers.sksl";
+  let description = [{
+    A helper of scalars also applies to each component of vectors.
+
+    ```mlir
+    %both = sksl.helper "and"(%a, %b) : (si32, si32) -> si32
+    ```
+  }];
+  let arguments = (ins StrAttr:$helper, Variadic<Shader_Primitive>:$arguments);
+  let results = (outs Shader_Primitive:$result);
+  let assemblyFormat = [{
+    $helper `(` $arguments `)` attr-dict `:` functional-type($arguments, results)
+  }];
+}
+
+#endif // SHADERDIALECT_DIALECT_SKSL_SKSLOPS_TD

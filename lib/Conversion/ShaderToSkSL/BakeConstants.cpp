@@ -1,0 +1,183 @@
+//===- BakeConstants.cpp - Fix specialisation constants -------------------===//
+//
+// Integers are evaluated, since they size arrays and bound loops. Any other
+// computed constant is computed at the start of each function that uses it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::shader::sksl {
+#define GEN_PASS_DEF_BAKECONSTANTSPASS
+#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
+} // namespace mlir::shader::sksl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::sksl;
+
+static std::optional<int64_t> compare(Predicate predicate, int64_t x,
+                                      int64_t y) {
+  const bool outcomes[] = {x == y, x != y, (x < y), x <= y, (x > y), x >= y};
+  return outcomes[unsigned(predicate)];
+}
+
+/// The result of `op` on numbers of at most 32 bits, before it wraps.
+static std::optional<int64_t> evaluate(Operation *op, ArrayRef<int64_t> in) {
+  using Result = std::optional<int64_t>;
+  int64_t x = in.front(), y = in.back();
+  return TypeSwitch<Operation *, Result>(op)
+      .Case([&](AddOp) { return x + y; })
+      .Case([&](SubOp) { return x - y; })
+      .Case([&](MulOp) { return uint64_t(x) * uint64_t(y); })
+      .Case([&](DivOp) { return y ? Result(x / y) : Result(); })
+      .Case([&](RemOp) { return y ? Result(x % y) : Result(); })
+      .Case([&](ModOp) { return y ? Result((x % y + y) % y) : Result(); })
+      .Case([&](AndOp) { return x & y; })
+      .Case([&](OrOp) { return x | y; })
+      .Case([&](XorOp) { return x ^ y; })
+      .Case([&](ShlOp) { return uint64_t(x) << (y & 31); })
+      .Case([&](ShrOp) { return x >> (y & 31); })
+      .Case([&](NegOp) { return -x; })
+      .Case([&](NotOp) { return ~x; })
+      .Case([&](SelectOp) { return x ? in[1] : y; })
+      .Case([&](CompareOp op) { return compare(op.getPredicate(), x, y); })
+      .Case([&](BitcastOp) { return x; })
+      .Case([&](ConvertOp op) { return isBoolLike(op.getType()) ? x != 0 : x; })
+      .Default([](Operation *) { return std::nullopt; });
+}
+
+static void foldIntegers(Operation *op) {
+  auto isSmall = [](Type type) {
+    return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
+  };
+  if (op->getNumResults() != 1 || !op->getNumOperands() ||
+      !isSmall(op->getResult(0).getType()))
+    return;
+  SmallVector<int64_t, 3> numbers;
+  for (Value operand : op->getOperands()) {
+    std::optional<int64_t> number = getConstantInt(operand);
+    if (!number || !isSmall(operand.getType()))
+      return;
+    numbers.push_back(*number);
+  }
+  if (std::optional<int64_t> result = evaluate(op, numbers))
+    replaceOp(op,
+              ShaderBuilder(op).integer(op->getResult(0).getType(), *result));
+}
+
+namespace {
+class Baker {
+public:
+  explicit Baker(Program &program) : program(program) {}
+  LogicalResult run();
+
+private:
+  void bake(Operation *root);
+  Value materialize(ShaderBuilder &b, FlatSymbolRefAttr symbol, unsigned depth);
+  Type bakeLength(Type type);
+
+  Program &program;
+  /// The constants that the current function has computed.
+  DenseMap<Attribute, Value> computed;
+  bool hasFailed = false;
+};
+} // namespace
+
+constexpr unsigned kMaxDepth = 256;
+
+Value Baker::materialize(ShaderBuilder &b, FlatSymbolRefAttr symbol,
+                         unsigned depth) {
+  auto constant = program.lookup<SpecConstantOp>(symbol);
+  if (Attribute value = constant.getValueAttr())
+    return b.constant(constant.getType(), value);
+  if (Value known = computed.lookup(symbol))
+    return known;
+  if (depth == kMaxDepth) {
+    if (!std::exchange(hasFailed, true))
+      emitError(constant.getLoc(), "specialisation constants nest too deeply");
+    return b.zero(constant.getType());
+  }
+  IRMapping mapping;
+  Block &body = constant.getBody().front();
+  for (Operation &op : body.without_terminator()) {
+    if (auto use = dyn_cast<SpecValueOp>(op))
+      mapping.map(use, materialize(b, use.getConstantAttr(), depth + 1));
+    else
+      b.clone(op, mapping);
+  }
+  return computed[symbol] = mapping.lookup(body.back().getOperand(0));
+}
+
+void Baker::bake(Operation *root) {
+  computed.clear();
+  Block &body = root->getRegion(0).front();
+  // Keeps the place for what is computed, whatever is erased.
+  Operation *start = ShaderBuilder(&body.front()).u32(0).getDefiningOp();
+  forEachOp(root, [&](Operation *op) {
+    auto use = dyn_cast<SpecValueOp>(op);
+    if (!use)
+      return foldIntegers(op);
+    bool isKnown =
+        bool(program.lookup<SpecConstantOp>(use.getConstantAttr()).getValue());
+    ShaderBuilder b(isKnown ? op : start);
+    if (isKnown || isa<FuncOp>(root))
+      replaceOp(op, materialize(b, use.getConstantAttr(), 0));
+  });
+  start->erase();
+}
+
+Type Baker::bakeLength(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  if (!array || !array.getCountSymbol())
+    return type;
+  auto constant = program.lookup<SpecConstantOp>(array.getCountSymbol());
+  auto count = constant ? dyn_cast_or_null<IntegerAttr>(constant.getValueAttr())
+                        : nullptr;
+  if (count && getNumber(count) >= 1)
+    return ArrayType::get(array.getElementType(),
+                          count.getValue().getLimitedValue(UINT32_MAX));
+  if (!std::exchange(hasFailed, true))
+    emitError(program.getModule().getLoc())
+        << "cannot evaluate " << array.getCountSymbol()
+        << " to the length of an array";
+  return type;
+}
+
+LogicalResult Baker::run() {
+  ModuleOp module = program.getModule();
+  auto constants = llvm::to_vector(module.getOps<SpecConstantOp>());
+  if (constants.empty())
+    return success();
+  for (SpecConstantOp constant : constants) {
+    if (constant.getValue())
+      continue;
+    bake(constant);
+    if (auto result =
+            syntax::getYielded(constant.getBody()).getDefiningOp<ConstantOp>())
+      constant.setValueAttr(result.getValue());
+  }
+  for (auto variable : module.getOps<VariableOpInterface>()) {
+    if (!isa_and_nonnull<FlatSymbolRefAttr>(variable.getInitializerAttr()) ||
+        isReadOnly(variable.getSpace()))
+      continue;
+    ShaderBuilder b = program.getPrologue();
+    Value value = getInitialValue(b, variable);
+    b.store(AddressOfOp::create(b, variable), value);
+    variable->removeAttr("initializer");
+  }
+  for (FuncOp function : module.getOps<FuncOp>())
+    bake(function);
+  replaceTypes(module, [&](Type type) { return bakeLength(type); });
+  for (SpecConstantOp constant : constants)
+    program.erase(constant);
+  return failure(hasFailed);
+}
+
+namespace {
+struct BakeConstants
+    : ProgramPass<sksl::impl::BakeConstantsPassBase<BakeConstants>> {
+  LogicalResult run(Program &program) override { return Baker(program).run(); }
+};
+} // namespace

@@ -1,0 +1,25 @@
+add_shader_library(ShaderToSkSL
+  BakeConstants.cpp
+  CheckSupport.cpp
+  FitLimits.cpp
+  FlattenUniforms.cpp
+  HideConstants.cpp
+  LoopAnalysis.cpp
+  LowerArrayValues.cpp
+  LowerExits.cpp
+  LowerImages.cpp
+  LowerIntegers.cpp
+  LowerIntrinsics.cpp
+  LowerLoops.cpp
+  LowerMatrices.cpp
+  LowerSubscripts.cpp
+  LowerSwitches.cpp
+  Lowering.cpp
+  OutlineDeepStatements.cpp
+  Pipeline.cpp
+  Ranges.cpp
+  SpecializeFunctions.cpp
+  WrapEntry.cpp
+  WrapNestedArrays.cpp
+  PCH MLIR
+  LINK ShaderSkSLDialect ShaderSyntax ShaderTransforms)

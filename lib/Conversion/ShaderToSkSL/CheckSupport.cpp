@@ -1,0 +1,299 @@
+//===- CheckSupport.cpp - Report what SkSL cannot express -----------------===//
+//
+// Each cause is reported once, where it is first used. What is declared and
+// never used does no harm.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mlir::shader::sksl {
+#define GEN_PASS_DEF_CHECKSUPPORTPASS
+#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
+} // namespace mlir::shader::sksl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::sksl;
+
+constexpr unsigned kMaxStructDepth = 8;
+
+namespace {
+class Checker {
+public:
+  Checker(const Program &program, bool hasDerivatives, bool inputsAsUniforms)
+      : program(program), hasDerivatives(hasDerivatives),
+        inputsAsUniforms(inputsAsUniforms) {}
+
+  void check(Operation *op);
+  bool hasFailed() const { return failed; }
+
+private:
+  void refuse(Operation *op, const Twine &message);
+  void checkVariable(AddressOfOp address, Operation *user);
+  std::string findProblem(VariableOpInterface variable);
+  std::string findInputProblem(InterfaceOp input);
+  std::string findOutputProblem(InterfaceOp output);
+  void checkIntrinsic(IntrinsicOp op);
+  void checkType(Operation *op, Type type);
+
+  const Program &program;
+  bool hasDerivatives, inputsAsUniforms;
+  llvm::StringSet<> reported;
+  DenseSet<Operation *> checkedVariables;
+  DenseSet<Type> checkedTypes;
+  DenseSet<Location> derivativeLines;
+  InterfaceOp color;
+  bool failed = false;
+};
+} // namespace
+
+void Checker::refuse(Operation *op, const Twine &message) {
+  failed = true;
+  if (reported.insert(message.str()).second)
+    emitError(op->getLoc(), message);
+}
+
+static std::string quote(VariableOpInterface variable) {
+  StringRef name = variable.getSourceName();
+  auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
+  if (name.empty() && block)
+    name = block.getSourceName();
+  return ("'" + (name.empty() ? variable.getSymNameAttr().getValue() : name) +
+          "'")
+      .str();
+}
+
+static std::optional<Builtin> getBuiltin(InterfaceOp variable) {
+  IOAttr io = variable.getIoAttr();
+  auto block = dyn_cast<StructType>(variable.getType());
+  if (block && block.size() && block.getMember(0).io)
+    io = block.getMember(0).io;
+  return io ? io.getBuiltin() : std::nullopt;
+}
+
+std::string Checker::findInputProblem(InterfaceOp input) {
+  if (std::optional<Builtin> builtin = getBuiltin(input)) {
+    if (builtin == Builtin::FragCoord && isFloatLike(input.getType()))
+      return "";
+    return ("is the builtin " + stringifyBuiltin(*builtin) +
+            ", and SkSL has only FragCoord; pass the value as a uniform")
+        .str();
+  }
+  return inputsAsUniforms ? ""
+                          : "is an input, and SkSL has none; compute it from "
+                            "FragCoord, or pass --sksl-inputs-as-uniforms";
+}
+
+std::string Checker::findOutputProblem(InterfaceOp output) {
+  if (std::optional<Builtin> builtin = getBuiltin(output))
+    return ("is the builtin " + stringifyBuiltin(*builtin) +
+            ", and SkSL returns only a colour; remove it")
+        .str();
+  if (color)
+    return "is a second output beside " + quote(color) +
+           ", and SkSL returns one colour; give each its own shader";
+  color = output;
+  Type type = output.getType();
+  while (getPartCount(type) == 1)
+    type = getPartType(type, 0);
+  return isFloatLike(type) ? ""
+                           : "is not one colour of floats, which is what SkSL "
+                             "returns; make it a vec4";
+}
+
+/// What `image` is, if it is not a plain 2D texture.
+static StringRef describeOddImage(ImageType image) {
+  static constexpr StringLiteral kDimensions[] = {
+      "a 1D image",        "",
+      "a 3D image",        "a cube image",
+      "a rectangle image", "a texel buffer",
+      "a subpass input"};
+  if (image.getDim() != Dim::D2)
+    return kDimensions[unsigned(image.getDim())];
+  if (image.has(ImageFlags::Storage))
+    return "a storage image";
+  if (image.has(ImageFlags::Multisampled))
+    return "a multisampled image";
+  if (image.isArrayed())
+    return "a layered image";
+  return isFloatLike(image.getElementType()) ? "" : "an image of integers";
+}
+
+static std::string findResourceProblem(Type type) {
+  for (; isa<ArrayType>(type); type = getPartType(type, 0))
+    if (!getPartCount(type))
+      return "has no fixed length, and SkSL's uniforms do; give it one";
+  if (isa<AccelerationStructureType>(type))
+    return "is an acceleration structure, and SkSL traces no rays; remove it";
+  if (auto pair = dyn_cast<SampledImageType>(type))
+    type = pair.getImage();
+  auto image = dyn_cast<ImageType>(type);
+  if (!image || describeOddImage(image).empty())
+    return "";
+  return ("is " + describeOddImage(image) +
+          ", and SkSL reads only 2D colour images; use a sampler2D")
+      .str();
+}
+
+std::string Checker::findProblem(VariableOpInterface variable) {
+  switch (variable.getSpace()) {
+  case Space::Private:
+    return "";
+  case Space::Input:
+    return findInputProblem(cast<InterfaceOp>(*variable));
+  case Space::Output:
+    return findOutputProblem(cast<InterfaceOp>(*variable));
+  case Space::Handle:
+  case Space::Uniform:
+  case Space::PushConstant:
+    return findResourceProblem(variable.getType());
+  case Space::Storage:
+    return "is a storage buffer, and SkSL has none; use a uniform or an image";
+  default:
+    return ("is in " + stringifySpace(variable.getSpace()) +
+            " memory, and SkSL has none; use a global variable")
+        .str();
+  }
+}
+
+void Checker::checkVariable(AddressOfOp address, Operation *user) {
+  VariableOpInterface variable = program.getVariable(address);
+  if (!checkedVariables.insert(variable).second)
+    return;
+  std::string problem = findProblem(variable);
+  if (!problem.empty())
+    emitError(user->getLoc()) << quote(variable) << ' ' << problem;
+  else if (!isReadOnly(variable.getSpace()))
+    checkType(user, variable.getType());
+  failed |= !problem.empty();
+}
+
+/// Skia's count, in which an array of arrays will be an array of structs.
+static bool nestsDeeperThan(Type type, unsigned levels) {
+  if (auto array = dyn_cast<ArrayType>(type)) {
+    bool isWrapped = isa<ArrayType, MatrixType>(array.getElementType());
+    return levels < isWrapped ||
+           nestsDeeperThan(array.getElementType(), levels - isWrapped);
+  }
+  auto record = dyn_cast<StructType>(type);
+  return record &&
+         (!levels || llvm::any_of(record.getMembers(), [&](auto &member) {
+           return nestsDeeperThan(member.type, levels - 1);
+         }));
+}
+
+void Checker::checkType(Operation *op, Type type) {
+  if (!checkedTypes.insert(type).second)
+    return;
+  if (isScalarOrVector(type)) {
+    if (!isBoolLike(type) && getScalarBits(type) != 32)
+      refuse(op, "SkSL has no " + Twine(getScalarBits(type)) + "-bit " +
+                     (isFloatLike(type) ? "floats; use float"
+                                        : "integers; use int or uint"));
+  } else if (isa<PointerType, RayQueryType>(type) || isHandle(type)) {
+    refuse(op, "SkSL cannot store, return or choose between pointers, images "
+               "or ray queries; use each one directly");
+  } else if (!getPartCount(type)) {
+    refuse(op, "SkSL has no empty structs or unsized arrays");
+  } else if (countScalars(type) > kMaxScalars) {
+    refuse(op, "a value has more than Skia's limit of " + Twine(kMaxScalars) +
+                   " scalars; keep the data in an image");
+  } else if (nestsDeeperThan(type, kMaxStructDepth)) {
+    refuse(op, "a type nests deeper than Skia's limit of " +
+                   Twine(kMaxStructDepth) + " structs; flatten it");
+  } else {
+    for (unsigned i : llvm::seq(isa<StructType>(type) ? getPartCount(type) : 1))
+      checkType(op, getPartType(type, i));
+  }
+}
+
+void Checker::checkIntrinsic(IntrinsicOp op) {
+  Intrinsic kind = op.getKind();
+  if (kind >= Intrinsic::Dpdx && kind <= Intrinsic::FwidthCoarse) {
+    if (hasDerivatives || !derivativeLines.insert(op.getLoc()).second)
+      return;
+    failed = true;
+    emitError(op.getLoc(), "derivatives need --sksl-version 300, which draws "
+                           "nothing on Skia's CPU and WebGL 1 back ends");
+    return;
+  }
+  bool isMath = kind < Intrinsic::Dpdx;
+  if (!isMath &&
+      !llvm::is_contained({Intrinsic::Demote, Intrinsic::IsHelper,
+                           Intrinsic::ImageSize, Intrinsic::ImageLevelSize},
+                          kind))
+    refuse(op, "SkSL has nothing like '" + op.getInfo().name + "'; remove it");
+}
+
+void Checker::check(Operation *op) {
+  // These stand at the top of their function, and have no line of their own.
+  for (Value operand : op->getOperands()) {
+    if (auto address = operand.getDefiningOp<AddressOfOp>())
+      checkVariable(address, op);
+    else if (isa_and_nonnull<ConstantOp, UndefOp>(operand.getDefiningOp()))
+      checkType(op, operand.getType());
+  }
+  TypeSwitch<Operation *>(op)
+      .Case([&](ResourceOp uniform) {
+        if (uniform.getInitializer())
+          refuse(op, quote(uniform) +
+                         " has an initialiser, and SkSL's uniforms "
+                         "have none; set the value from the host");
+      })
+      .Case([&](IntrinsicOp intrinsic) { checkIntrinsic(intrinsic); })
+      .Case<SampleOp, GatherOp>([&](auto read) {
+        if (read.getReference())
+          refuse(op, "SkSL has no depth comparison; sample a sampler2D and "
+                     "compare the result");
+      })
+      .Case(
+          [&](CompareOp compare) { checkType(op, compare.getLhs().getType()); })
+      .Case<AtomicOp, BarrierOp, FenceOp, SubgroupReduceOp, ImageStoreOp,
+            TexelPointerOp, ArrayLengthOp, OffsetOp, DistanceOp, ViewOp,
+            SpecValueOp>([&](auto) {
+        refuse(op, "SkSL has nothing like '" + op->getName().stripDialect() +
+                       "'; remove it");
+      });
+  if (isa<SampleOp, GatherOp, ImageLoadOp>(op) && op->getNumResults() > 1)
+    refuse(op, "SkSL has no sparse images; sample without a residency code");
+
+  if (auto variable = dyn_cast<VarOp>(op))
+    return checkType(op, getPointee(variable));
+  if (isa<AddressOfOp, ConstantOp, UndefOp, MemberOp, ElementOp, CombineOp,
+          ImageOfOp, OffsetOp, TexelPointerOp, ViewOp>(op))
+    return;
+  for (Type type : op->getResultTypes())
+    if (!isa<LoadOp>(op) || !isHandle(type))
+      checkType(op, type);
+}
+
+namespace {
+struct CheckSupport
+    : ProgramPass<sksl::impl::CheckSupportPassBase<CheckSupport>> {
+  using ProgramPass::ProgramPass;
+
+  LogicalResult run(Program &program) override {
+    ModuleOp module = program.getModule();
+    if (version != 100 && version != 300)
+      return emitError(module.getLoc(), "the SkSL version must be 100 or 300");
+    FuncOp entry = program.getEntryFunction();
+    if (program.getStage() != Stage::Fragment)
+      return emitError(entry.getLoc())
+             << "'" << program.getEntryPoint().getName() << "' is a "
+             << stringifyStage(program.getStage())
+             << " shader, and SkSL has only fragment shaders; use another "
+                "target";
+    if (entry.getNumArguments() || entry.getNumResults())
+      return emitError(entry.getLoc(),
+                       "expected an entry point that uses interface variables");
+    module->setAttr(SkSLDialect::kVersion,
+                    Builder(module).getI32IntegerAttr(version));
+
+    Checker checker(program, version == 300, inputsAsUniforms);
+    forEachOp(module, [&](Operation *op) { checker.check(op); });
+    return failure(checker.hasFailed());
+  }
+};
+} // namespace

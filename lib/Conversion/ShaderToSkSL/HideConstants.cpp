@@ -1,0 +1,195 @@
+//===- HideConstants.cpp - Keep Skia from folding into errors -------------===//
+//
+// Skia evaluates what it can, also after inlining a call, and refuses a divisor
+// of zero, a subscript out of range and a cast that does not fit, even in code
+// that never runs. After inlining it says nothing and draws nothing. It never
+// looks into a variable, so that is where such an operand goes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::sksl {
+#define GEN_PASS_DEF_HIDECONSTANTSPASS
+#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
+} // namespace mlir::shader::sksl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::sksl;
+
+namespace {
+/// What Skia may find when it tries to evaluate a value.
+struct Folding {
+  bool folds = false;
+  bool mayBeZero = false;
+  bool mayBeNegative = false;
+  double magnitude = 0;
+
+  static Folding anything() { return {true, true, true, INFINITY}; }
+  void join(Folding other) {
+    folds |= other.folds;
+    mayBeZero |= other.mayBeZero;
+    mayBeNegative |= other.mayBeNegative;
+    magnitude = std::max(magnitude, other.magnitude);
+  }
+};
+
+class Hider {
+public:
+  Hider(const Program &program) : program(program) {}
+  void visit(Operation *op);
+
+private:
+  Folding predict(Operation *op);
+  void hideIf(bool isRisky, Operation *op, unsigned operand);
+
+  const Program &program;
+  DenseMap<Value, Folding> foldings;
+};
+} // namespace
+
+static Folding getLiteral(Attribute value) {
+  if (isa<IntegerAttr, FloatAttr>(value)) {
+    double number = getNumber(value);
+    return {true, number == 0, number < 0, std::abs(number)};
+  }
+  auto vector = dyn_cast<DenseElementsAttr>(value);
+  if (!vector)
+    return Folding::anything();
+  Folding folding;
+  for (Attribute part : vector.getValues<Attribute>())
+    folding.join(getLiteral(part));
+  return folding;
+}
+
+Folding Hider::predict(Operation *op) {
+  if (auto constant = dyn_cast<ConstantOp>(op))
+    return getLiteral(constant.getValue());
+  if (isa<UndefOp, CallOp, CompareOp>(op))
+    return Folding::anything();
+  if (isa<LoadOp, VarOp, AddressOfOp, MemberOp, ElementOp, EvalOp>(op))
+    return {};
+  Folding operands;
+  bool allFold = true;
+  for (Value operand : op->getOperands()) {
+    operands.join(foldings.lookup(operand));
+    allFold &= foldings.lookup(operand).folds;
+  }
+  if (isa<ConstructOp, ExtractOp, SwizzleOp>(op))
+    return operands;
+  if (isa<SelectOp>(op)) {
+    operands = foldings.lookup(op->getOperand(1));
+    operands.join(foldings.lookup(op->getOperand(2)));
+    return operands;
+  }
+  if (auto convert = dyn_cast<ConvertOp>(op);
+      convert && isFloatLike(convert.getType()))
+    return operands;
+  if (allFold)
+    return Folding::anything();
+  bool absorbs = isa<MulOp, ProductOp, DivOp>(op) && operands.mayBeZero;
+  return {absorbs, absorbs};
+}
+
+void Hider::hideIf(bool isRisky, Operation *op, unsigned operand) {
+  if (!isRisky)
+    return;
+  ShaderBuilder b(op);
+  Value value = op->getOperand(operand);
+  op->setOperand(operand, b.load(b.var(value.getType(), value, "value")));
+}
+
+static bool divides(HelperOp helper) {
+  return llvm::is_contained({"rem", "mod", "udiv", "urem", "frem"},
+                            helper.getHelper());
+}
+
+void Hider::visit(Operation *op) {
+  auto get = [&](unsigned index) {
+    return foldings.lookup(op->getOperand(index));
+  };
+  auto helper = dyn_cast<HelperOp>(op);
+  if (isa<DivOp, RemOp>(op) || (helper && divides(helper))) {
+    hideIf(get(1).mayBeZero, op, 1);
+  } else if (helper && op->getNumOperands() == 1) {
+    hideIf(get(0).folds, op, 0);
+  } else if (isa<ShlOp, ShrOp>(op)) {
+    hideIf(get(1).mayBeNegative || get(1).magnitude > 31, op, 1);
+  } else if (auto element = dyn_cast<ElementOp>(op)) {
+    hideIf(get(1).mayBeNegative ||
+               get(1).magnitude >= getPartCount(getPointee(element.getBase())),
+           op, 1);
+  } else if (auto convert = dyn_cast<ConvertOp>(op);
+             convert && isIntegerLike(convert.getType()) &&
+             !isBoolLike(convert.getOperand().getType())) {
+    hideIf(get(0).magnitude > INT32_MAX ||
+               (get(0).mayBeNegative && !isSignedLike(convert.getType())),
+           op, 0);
+  } else if (auto call = dyn_cast<CallOp>(op)) {
+    for (BlockArgument parameter : program.getCallee(call).getArguments()) {
+      Folding argument = get(parameter.getArgNumber());
+      foldings[parameter].join(argument);
+    }
+  }
+  if (op->getNumResults() == 1)
+    if (Folding folding = predict(op); folding.folds)
+      foldings[op->getResult(0)] = folding;
+}
+
+/// Whether `value` holds a float that has no literal.
+static bool needsRewrite(Attribute value) {
+  if (auto real = dyn_cast<FloatAttr>(value))
+    return !real.getValue().isFinite() || real.getValue().isDenormal();
+  if (auto vector = dyn_cast<DenseFPElementsAttr>(value))
+    return llvm::any_of(vector.getValues<Attribute>(), needsRewrite);
+  auto parts = dyn_cast<ArrayAttr>(value);
+  return parts && llvm::any_of(parts, needsRewrite);
+}
+
+/// Subnormal numbers become zero, as any GPU may make them.
+static Value rewrite(ShaderBuilder &b, Attribute value, Type type) {
+  if (!needsRewrite(value))
+    return b.constant(type, value);
+  auto real = dyn_cast<FloatAttr>(value);
+  if (!real)
+    return buildParts(b, type, [&](unsigned index) {
+      return rewrite(b, getConstantPart(value, type, index),
+                     getPartType(type, index));
+    });
+  APFloat number = real.getValue();
+  if (number.isDenormal())
+    return b.zero(type);
+  Value result = callHelper(b, number.isNaN() ? "nan" : "infinity", type, {});
+  return number.isNegative() ? b.neg(result) : result;
+}
+
+namespace {
+struct HideConstants
+    : ProgramPass<sksl::impl::HideConstantsPassBase<HideConstants>> {
+  LogicalResult run(Program &program) override {
+    ModuleOp module = program.getModule();
+    for (GlobalOp global : module.getOps<GlobalOp>()) {
+      if (!global.getInitializer() || !needsRewrite(*global.getInitializer()))
+        continue;
+      ShaderBuilder b = program.getPrologue();
+      Value value =
+          b.constant(global.getType(), global.removeInitializerAttr());
+      b.store(AddressOfOp::create(b, global), value);
+    }
+    replaceValues(module, [](ShaderBuilder &b, Operation *op) -> Value {
+      auto constant = dyn_cast<ConstantOp>(op);
+      if (!constant || !needsRewrite(constant.getValue()))
+        return nullptr;
+      return rewrite(b, constant.getValue(), constant.getType());
+    });
+
+    // Callers first, which tells what each parameter may be.
+    Hider hider(program);
+    auto functions = llvm::to_vector(module.getOps<FuncOp>());
+    for (FuncOp function : llvm::reverse(functions))
+      forEachOp(function, [&](Operation *op) { hider.visit(op); });
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,80 @@
+//===- Pipeline.cpp - From the shader dialect to printable SkSL -----------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/Passes.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+/// Deeper down, the arms of a `?:`, which cannot be split, might not fit.
+constexpr unsigned kMaxConditionalNesting = 4;
+
+void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
+  auto add = [&](std::unique_ptr<Pass> pass) {
+    manager.addPass(std::move(pass));
+  };
+  add(createSignatureToGlobalsPass());
+  add(createSelectEntryPointPass());
+  add(createBakeConstantsPass());
+  add(createSimplifyPass());
+  add(createCheckSupportPass({options.version, options.inputsAsUniforms}));
+
+  // Flutter's contract.
+  add(createPromoteParametersPass());
+  add(createSpecializeFunctionsPass());
+  add(createLowerImagesPass());
+  add(createFlattenUniformsPass({options.inputsAsUniforms}));
+  add(createWrapEntryPass());
+  add(createLowerExitsPass());
+
+  // Skia's language. Loops come first, while their bounds are still intrinsics.
+  add(createSinkVariablesPass());
+  if (options.version != 300)
+    add(createLowerLoopsPass({options.maxLoopTrips}));
+  add(createLowerMatricesPass());
+  add(createLowerIntrinsicsPass());
+  add(createLowerIntegersPass());
+  add(createSimplifyPass());
+  add(createLowerArrayValuesPass());
+  add(createWrapNestedArraysPass());
+  add(createLowerSwitchesPass());
+  // After the last pass that could bring two constants together.
+  add(createSimplifyPass());
+  add(createSinkVariablesPass());
+  add(createHideConstantsPass());
+  add(createLowerSubscriptsPass());
+  add(createOutlineDeepStatementsPass());
+
+  // The text's shape. No statement can be added inside a `?:` from here on.
+  add(syntax::createRecoverConditionalsPass({kMaxConditionalNesting}));
+  add(createSinkVariablesPass());
+  add(syntax::createMergeComponentStoresPass());
+  add(syntax::createPlaceTemporariesPass());
+  add(createFitLimitsPass());
+  add(syntax::createRecoverLoopsPass());
+}
+
+namespace {
+struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
+  Option<unsigned> version{*this, "version", llvm::cl::desc("100 or 300"),
+                           llvm::cl::init(sksl::Options().version)};
+  Option<unsigned> maxLoopTrips{
+      *this, "max-loop-trips",
+      llvm::cl::desc("Where a loop with no provable bound stops"),
+      llvm::cl::init(sksl::Options().maxLoopTrips)};
+  Option<bool> inputsAsUniforms{
+      *this, "inputs-as-uniforms",
+      llvm::cl::desc("Turn user inputs into uniforms")};
+};
+} // namespace
+
+void sksl::registerPipeline() {
+  PassPipelineRegistration<PipelineOptions>(
+      "shader-to-sksl-pipeline",
+      "Lower a fragment shader to what --export-sksl prints",
+      [](OpPassManager &manager, const PipelineOptions &options) {
+        buildPipeline(manager, {options.version, options.maxLoopTrips,
+                                options.inputsAsUniforms});
+      });
+}

@@ -1,0 +1,178 @@
+//===- SpecializeFunctions.cpp - One copy for each image ------------------===//
+//
+//   vec4 blur(sampler2D image, vec2 uv)     blur(first, uv)
+// becomes
+//   vec4 blur(vec2 uv) { ... first ... }    blur(uv)
+//
+// The ops that lead from a module-level variable to the argument are repeated
+// in the copy. Computed indices among them become its parameters.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "mlir/IR/IRMapping.h"
+#include <map>
+
+namespace mlir::shader::sksl {
+#define GEN_PASS_DEF_SPECIALIZEFUNCTIONSPASS
+#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
+} // namespace mlir::shader::sksl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::sksl;
+
+/// Chains of calls can double the copies at each link.
+constexpr size_t kMaxCopiedOps = 1 << 18;
+
+static bool needsBinding(Type type) {
+  auto pointer = dyn_cast<PointerType>(type);
+  return pointer ? pointer.getSpace() != Space::Function : isHandle(type);
+}
+
+namespace {
+/// How the arguments of a call come from module-level variables.
+struct Binding {
+  LogicalResult add(Value value);
+
+  /// Equal for calls that can share a copy.
+  std::vector<uintptr_t> key;
+  /// Operands before their users.
+  SmallVector<Operation *> ops;
+  SmallVector<Value> indices;
+};
+
+class Specializer {
+public:
+  explicit Specializer(Program &program) : program(program) {}
+  LogicalResult run();
+
+private:
+  LogicalResult specialize(CallOp call);
+  FuncOp makeCopy(FuncOp original, CallOp call, const Binding &binding);
+
+  Program &program;
+  llvm::SetVector<Operation *> reached;
+  std::map<std::vector<uintptr_t>, FuncOp> copies;
+  size_t copiedOps = 0;
+};
+} // namespace
+
+LogicalResult Binding::add(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!needsBinding(value.getType()) && !isa_and_nonnull<ConstantOp>(op)) {
+    key.push_back(uintptr_t(value.getType().getAsOpaquePointer()));
+    auto *known = llvm::find(indices, value);
+    key.push_back(known - indices.begin());
+    if (known == indices.end())
+      indices.push_back(value);
+    return success();
+  }
+  if (!isa_and_nonnull<AddressOfOp, ConstantOp, MemberOp, ElementOp, LoadOp,
+                       CombineOp, ImageOfOp>(op))
+    return failure();
+  for (Value operand : op->getOperands())
+    if (failed(add(operand)))
+      return failure();
+  key.push_back(uintptr_t(op->getName().getAsOpaquePointer()));
+  key.push_back(uintptr_t(op->getPropertiesAsAttribute().getAsOpaquePointer()));
+  ops.push_back(op);
+  return success();
+}
+
+FuncOp Specializer::makeCopy(FuncOp original, CallOp call,
+                             const Binding &binding) {
+  ShaderBuilder b(original);
+  FuncOp function = program.adopt(cast<FuncOp>(b.clone(*original)));
+  forEachOp(function, [&](Operation *) { ++copiedOps; });
+  IRMapping mapping;
+  for (Value index : binding.indices)
+    mapping.map(index, appendParameter(function, index.getType(), {}));
+  b.setInsertionPointToStart(function.getBody());
+  for (Operation *op : binding.ops)
+    b.clone(*op, mapping);
+
+  llvm::BitVector bound(function.getNumArguments());
+  for (auto [index, argument] : llvm::enumerate(call.getOperands())) {
+    if (!needsBinding(argument.getType()))
+      continue;
+    function.getArgument(index).replaceAllUsesWith(mapping.lookup(argument));
+    bound.set(index);
+  }
+  (void)function.eraseArguments(bound);
+  return function;
+}
+
+LogicalResult Specializer::specialize(CallOp call) {
+  FuncOp callee = program.getCallee(call);
+  Binding binding;
+  SmallVector<Value> arguments;
+  for (Value argument : call.getOperands()) {
+    if (!needsBinding(argument.getType()))
+      arguments.push_back(argument);
+    else if (failed(binding.add(argument)))
+      return emitError(call.getLoc(), "cannot tell which variable this call "
+                                      "passes; pass it directly");
+  }
+  if (!binding.ops.empty()) {
+    binding.key.push_back(uintptr_t(callee.getOperation()));
+    FuncOp &function = copies[binding.key];
+    if (!function)
+      function = makeCopy(callee, call, binding);
+    if (copiedOps > kMaxCopiedOps)
+      return emitError(call.getLoc())
+             << "one copy of each function for each image that it is passed "
+                "takes over "
+             << kMaxCopiedOps << " operations";
+    callee = function;
+    arguments.append(binding.indices);
+    call.setCallee(callee.getSymName());
+    call->setOperands(arguments);
+  }
+  reached.insert(callee);
+  return success();
+}
+
+/// Callees come first, so their parameters are marked already.
+static bool isOnlyRead(Value pointer, const Program &program) {
+  return llvm::all_of(pointer.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto call = dyn_cast<CallOp>(user))
+      return bool(program.getCallee(call).getArgAttr(use.getOperandNumber(),
+                                                     SkSLDialect::kIn));
+    return isa<LoadOp>(user) || (isa<MemberOp, ElementOp>(user) &&
+                                 isOnlyRead(user->getResult(0), program));
+  });
+}
+
+LogicalResult Specializer::run() {
+  reached.insert(program.getEntryFunction());
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (CallOp call : collectOps<CallOp>(reached[next]))
+      if (failed(specialize(call)))
+        return failure();
+
+  for (FuncOp function :
+       llvm::make_early_inc_range(program.getModule().getOps<FuncOp>())) {
+    if (!reached.contains(function)) {
+      program.erase(function);
+      continue;
+    }
+    for (BlockArgument parameter : function.getArguments())
+      if (isa<PointerType>(parameter.getType()) &&
+          isOnlyRead(parameter, program))
+        function.setArgAttr(parameter.getArgNumber(), SkSLDialect::kIn,
+                            UnitAttr::get(function.getContext()));
+  }
+  return success();
+}
+
+namespace {
+struct SpecializeFunctions
+    : ProgramPass<
+          sksl::impl::SpecializeFunctionsPassBase<SpecializeFunctions>> {
+  LogicalResult run(Program &program) override {
+    return Specializer(program).run();
+  }
+};
+} // namespace

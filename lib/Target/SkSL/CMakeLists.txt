@@ -1,0 +1,10 @@
+add_shader_library(ShaderExportSkSL
+  Names.cpp
+  Printer.cpp
+  Reflection.cpp
+  PCH MLIR
+  LINK ShaderSkSLDialect ShaderTargetSource)
+
+add_shader_library(ShaderExportSkSLRegistration Registration.cpp
+  PCH MLIR
+  LINK MLIRTranslateLib ShaderExportSkSL)
