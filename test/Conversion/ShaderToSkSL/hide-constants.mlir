@@ -1,0 +1,44 @@
+// RUN: shader-opt %s --sksl-hide-constants | FileCheck %s
+
+// CHECK-LABEL: @called_with_zero
+// CHECK-NEXT: shader.var "value" = %arg1
+shader.func @called_with_zero(%a: f32, %b: f32) -> f32 {
+  %0 = shader.div %a, %b : f32
+  shader.return %0 : f32
+}
+
+// CHECK-LABEL: @called_with_two
+// CHECK-NEXT: shader.div %arg0, %arg1
+shader.func @called_with_two(%a: f32, %b: f32) -> f32 {
+  %0 = shader.div %a, %b : f32
+  shader.return %0 : f32
+}
+
+// CHECK-LABEL: @product_with_zero
+// CHECK: %[[PRODUCT:.*]] = shader.mul
+// CHECK-NEXT: shader.var "value" = %[[PRODUCT]]
+shader.func @product_with_zero(%x: f32) -> f32 {
+  %zero = shader.constant 0.0 : f32
+  %0 = shader.mul %x, %zero : f32
+  %1 = shader.div %x, %0 : f32
+  shader.return %1 : f32
+}
+
+// CHECK-LABEL: @no_literals
+// CHECK-NEXT: %[[INFINITY:.*]] = sksl.helper "infinity"()
+// CHECK-NEXT: shader.neg %[[INFINITY]]
+// CHECK-NEXT: shader.constant 0.000000e+00 : f32
+shader.func @no_literals() {
+  %0 = shader.constant 0xFF800000 : f32
+  %1 = shader.constant 1.0e-40 : f32
+  shader.return
+}
+
+shader.func @main() {
+  %zero = shader.constant 0.0 : f32
+  %two = shader.constant 2.0 : f32
+  %0 = shader.call @called_with_zero(%two, %zero) : (f32, f32) -> f32
+  %1 = shader.call @called_with_two(%zero, %two) : (f32, f32) -> f32
+  shader.return
+}
+shader.entry_point "main" @main <fragment>
