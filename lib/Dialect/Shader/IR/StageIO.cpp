@@ -154,6 +154,7 @@ struct LeafFinder {
   bool hasVertexArrays;
   SmallVector<IOLeaf, 1> leaves = {};
   std::optional<uint32_t> nextLocation = {};
+  unsigned emptyStructs = 0;
 };
 } // namespace
 
@@ -192,6 +193,9 @@ void LeafFinder::visit(IOLeaf node, IOAttr io) {
     leaves.push_back(std::move(node));
     return;
   }
+  // Empty structs count too, or sharing them could make the tree immense.
+  if (!structType.size() && ++emptyStructs > kMaxLocations)
+    leaves.resize(kMaxLocations + 1, node);
   for (auto [index, member] : llvm::enumerate(structType.getMembers())) {
     if (leaves.size() > kMaxLocations)
       return;

@@ -37,6 +37,7 @@ private:
 
   // Types.cpp
   Id getType(Type type);
+  void checkSized(Type type);
   Id writeType(Type type);
   Id writeScalarType(Type type);
   Id writeArrayType(ArrayType type);
@@ -118,7 +119,7 @@ private:
   // Intrinsics.cpp
   void checkIntrinsic(IntrinsicOp op);
   Words getOperands(IntrinsicOp op, const OpcodeRow &row);
-  Id getUnsigned(Value value);
+  Id getUnsigned(Value value, Type type);
   Id visit(IntrinsicOp op);
   Id visit(SubgroupReduceOp op);
   Id visit(PrintfOp op);
@@ -128,7 +129,7 @@ private:
   Id getImageOperand(Value value);
   Id emitTexel(Operation *op, ImageType image, spv::Op plain, spv::Op sparse,
                ArrayRef<uint32_t> operands);
-  Id visitImageSize(IntrinsicOp op);
+  Id visitImageQuery(IntrinsicOp op);
   Id visit(SampleOp op);
   Id visit(GatherOp op);
   Id visit(ImageLoadOp op);

@@ -160,15 +160,24 @@ Id Exporter::visit(TexelPointerOp op) {
                op.getSample() ? getId(op.getSample()) : getUInt(0)});
 }
 
-/// Which of the two instructions applies depends on the image alone.
-Id Exporter::visitImageSize(IntrinsicOp op) {
-  Value image = op.getOperand(0);
+Id Exporter::visitImageQuery(IntrinsicOp op) {
+  auto type = cast<ImageType>(op.getOperand(0).getType());
+  Id image = getId(op.getOperand(0));
   Value level = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
-  if (hasLevels(cast<ImageType>(image.getType())))
+  if (type.getDim() == Dim::Subpass)
+    return fail("SPIR-V cannot measure a subpass input");
+  if (op.getKind() == Intrinsic::ImageLevels)
+    return hasLevels(type) ? emit(OpImageQueryLevels, op.getType(0), image)
+                           : getNumber(op.getType(0), 1);
+  if (op.getKind() == Intrinsic::ImageSamples)
+    return type.has(ImageFlags::Multisampled)
+               ? emit(OpImageQuerySamples, op.getType(0), image)
+               : getNumber(op.getType(0), 1);
+  // Which instruction gives the size depends on the image alone.
+  if (hasLevels(type))
     return emit(OpImageQuerySizeLod, op.getType(0),
-                {getId(image), level ? getId(level) : getUInt(0)});
+                {image, level ? getImageOperand(level) : getUInt(0)});
   if (!isAbsentOrZero(level))
-    return fail("SPIR-V measures only the first level of " +
-                quote(image.getType()));
-  return emit(OpImageQuerySize, op.getType(0), getId(image));
+    return fail("SPIR-V measures only the first level of " + quote(type));
+  return emit(OpImageQuerySize, op.getType(0), image);
 }

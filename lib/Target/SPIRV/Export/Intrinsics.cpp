@@ -43,6 +43,12 @@ void Exporter::checkIntrinsic(IntrinsicOp op) {
   if (op.getInfo().operands.back() == Slot::Pointer &&
       !last.getDefiningOp<AddressOfOp>())
     fail("the payload of " + op.getInfo().name + " must be a whole variable");
+  if (op.getInfo().operands.front() == Slot::Interpolant &&
+      !getRootPointer(op.getOperand(0)).getDefiningOp<AddressOfOp>())
+    fail("SPIR-V interpolates only an input variable");
+  if (llvm::is_contained(op.getInfo().results, Slot::Index) &&
+      !op.getType(0).isInteger(32))
+    fail("SPIR-V gives " + op.getInfo().name + " in 32 bits");
   // These two flags skip triangles and boxes.
   constexpr int64_t kCullingFlags = 0x300;
   if ((kind == TraceRay || kind == RayQueryInitialize) &&
@@ -51,15 +57,14 @@ void Exporter::checkIntrinsic(IntrinsicOp op) {
     require(Capability::RayTraversalPrimitiveCullingKHR);
 }
 
-/// The scalar or vector of integers `value`, without a sign.
-Id Exporter::getUnsigned(Value value) {
-  Type type = withSign(value.getType(), /*isSigned=*/false);
+/// The integers of `value` as those of the unsigned `type`.
+Id Exporter::getUnsigned(Value value, Type type) {
   if (std::optional<int64_t> number = getConstantInt(value))
     return getNumber(type, *number);
   // A specialisation constant has to stay one.
   llvm::SaveAndRestore inSpecConstant(
       isInSpecConstant, isInSpecConstant || value.getDefiningOp<SpecValueOp>());
-  return bitcast(getId(value), value.getType(), type);
+  return convert(getId(value), value.getType(), type);
 }
 
 Words Exporter::getOperands(IntrinsicOp op, const OpcodeRow &row) {
@@ -70,17 +75,22 @@ Words Exporter::getOperands(IntrinsicOp op, const OpcodeRow &row) {
   if (kind >= SubgroupBallotBitCount && kind <= SubgroupBallotExclusiveBitCount)
     operands.push_back(word(kind) - word(SubgroupBallotBitCount));
   for (auto [value, slot] :
-       llvm::zip_equal(op.getArguments(), op.getInfo().operands))
-    operands.push_back(slot == Slot::Index || row.domain == Domain::Unsigned
-                           ? getUnsigned(value)
-                           : getId(value));
+       llvm::zip_equal(op.getArguments(), op.getInfo().operands)) {
+    if (slot == Slot::Index)
+      operands.push_back(getUnsigned(value, uintType));
+    else if (row.domain == Domain::Unsigned)
+      operands.push_back(
+          getUnsigned(value, withSign(value.getType(), /*isSigned=*/false)));
+    else
+      operands.push_back(getId(value));
+  }
   return operands;
 }
 
 Id Exporter::visit(IntrinsicOp op) {
   Intrinsic kind = op.getKind();
-  if (kind == ImageSize || kind == ImageLevelSize)
-    return visitImageSize(op);
+  if (kind >= ImageSize && kind <= ImageSamples)
+    return visitImageQuery(op);
   checkIntrinsic(op);
   // Before SPIR-V 1.5 only a shuffle can take a computed lane.
   if (kind == SubgroupBroadcast && !isConstant(op.getArguments().back()))

@@ -151,6 +151,7 @@ Id Exporter::visit(VarOp op) {
     return fail("a local variable is outside the function space; run "
                 "--shader-to-spirv-pipeline");
   Type type = op.getType().getPointee();
+  checkSized(type);
   requirePointerChoice(stripArrays(type));
   Id id = define(Section::Locals, OpVariable, getType(op.getType()),
                  word(Space::Function));
@@ -258,12 +259,14 @@ Id Exporter::visit(AtomicOp op) {
 
   Semantics orders = (kind == Store ? Semantics::None : Semantics::Acquire) |
                      (kind == Load ? Semantics::None : Semantics::Release);
+  if (op.getScope() == Scope::Invocation)
+    orders = Semantics::None;
   Words operands = {getId(op.getPointer()), getScope(op.getScope()),
                     getUInt(word(normalize(op.getSemantics(), orders)))};
   if (kind == CompareExchange)
-    operands.push_back(getUInt(
-        word(isKernel ? Semantics::None
-                      : normalize(op.getSemantics(), Semantics::Acquire))));
+    operands.push_back(getUInt(word(
+        isKernel ? Semantics::None
+                 : normalize(op.getSemantics(), orders & Semantics::Acquire))));
   operands.append(values);
   const OpcodeRow *row = findRow(kind, type);
   if (!row || kind == Store)

@@ -156,6 +156,18 @@ Id Exporter::writeType(Type type) {
       .Default([&](Type) { return fail("SPIR-V has no type " + quote(type)); });
 }
 
+/// Only a buffer or a descriptor array can hold a runtime array.
+void Exporter::checkSized(Type type) {
+  for (Type last = type; isa<ArrayType, StructType>(last);) {
+    auto array = dyn_cast<ArrayType>(last);
+    if (array && array.isRuntime())
+      fail("SPIR-V has no values of type " + quote(type));
+    if (!array && !getPartCount(last))
+      return;
+    last = getPartType(last, array ? 0 : getPartCount(last) - 1);
+  }
+}
+
 Id Exporter::getType(Type type) {
   if (!type)
     return intern(OpTypeVoid, 0, {});

@@ -345,6 +345,7 @@ void Exporter::writeOp(Operation *op) {
     return;
   }
   Value result = op->getResult(0);
+  checkSized(result.getType());
   if (isNonUniform(op))
     nonUniformValues.insert(result);
   if (!isa<AddressOfOp, VarOp, MemberOp, ElementOp, TexelPointerOp>(op))

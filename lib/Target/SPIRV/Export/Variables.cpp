@@ -126,6 +126,8 @@ Id Exporter::getVariable(VariableOpInterface variable) {
   Type type = variable.getType();
   Id pointer = getType(PointerType::get(type, space));
   requireStorage(type, space);
+  if (!isa<ResourceOp>(variable))
+    checkSized(type);
   requirePointerChoice(stripArrays(type));
   if (space == Space::Storage)
     storageBuffers += isa<ArrayType>(type) ? 2 : 1;

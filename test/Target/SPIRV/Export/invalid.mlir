@@ -108,3 +108,17 @@ module attributes {shader.decorated} {
     shader.return
   }
 }
+
+// -----
+
+!Data = !shader.struct<"Data" block {"all" : !shader.array<? x f32, stride = 4> offset(0)}>
+module attributes {shader.decorated} {
+  shader.resource storage @data : !Data
+  shader.entry_point "main" @main <vertex>
+  shader.func @main() {
+    %data = shader.address_of @data : <!Data, storage>
+    // expected-error @below {{SPIR-V has no values of type}}
+    %whole = shader.load %data : <!Data, storage>
+    shader.return
+  }
+}
