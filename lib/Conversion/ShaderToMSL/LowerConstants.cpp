@@ -6,28 +6,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-/// Metal cannot give two function constants one index, so later ones copy.
-static void mergeEqualIds(ArrayRef<SpecConstantOp> constants) {
-  DenseMap<uint64_t, SpecConstantOp> firsts;
-  for (SpecConstantOp constant : constants) {
-    if (!constant.getSpecId())
-      continue;
-    auto [first, isNew] = firsts.try_emplace(*constant.getSpecId(), constant);
-    if (isNew)
-      continue;
-    ShaderBuilder b(constant);
-    Type from = first->second.getType(), to = constant.getType();
-    b.fill(constant.getBody(), [&] {
-      Value value = SpecValueOp::create(b, from, first->second.getSymName());
-      YieldOp::create(b, getScalarBits(from) == getScalarBits(to)
-                             ? b.bitcast(value, to)
-                             : b.convert(value, to));
-    });
-    constant.removeSpecIdAttr();
-    constant.removeValueAttr();
-  }
-}
-
 /// A function constant cannot be the length of an array, but a macro can.
 static void markLengths(Lowering &lowering,
                         ArrayRef<SpecConstantOp> constants) {
@@ -48,14 +26,24 @@ static void markLengths(Lowering &lowering,
       if (!isScalarOrVector(type))
         walker.walk(type);
   });
+  DenseSet<uint64_t> macroIds;
   for (SpecConstantOp constant : llvm::reverse(constants)) {
-    if (constant->hasAttr(MSLDialect::kMacro))
-      for (SpecValueOp source : constant.getBody().getOps<SpecValueOp>())
-        mark(source.getConstantAttr());
-    else if (constant.getSpecId() > 0xffffu)
+    if (!constant->hasAttr(MSLDialect::kMacro))
+      continue;
+    if (std::optional<uint32_t> id = constant.getSpecId())
+      macroIds.insert(*id);
+    for (SpecValueOp source : constant.getBody().getOps<SpecValueOp>())
+      mark(source.getConstantAttr());
+  }
+  // Constants that share an id are set in one way.
+  for (SpecConstantOp constant : constants) {
+    std::optional<uint32_t> id = constant.getSpecId();
+    if (id && macroIds.contains(*id))
+      constant->setAttr(MSLDialect::kMacro, unit);
+    else if (id > 0xffffu)
       lowering.refuse(constant.getLoc())
-          << "'" << constant.getSourceName() << "' has id "
-          << *constant.getSpecId() << ", but Metal's last is 65535";
+          << "'" << constant.getSourceName() << "' has id " << *id
+          << ", but Metal's last is 65535";
   }
 }
 
@@ -147,10 +135,8 @@ static void initializeWorkgroupMemory(Lowering &lowering) {
 void msl::runLowerConstants(Lowering &lowering) {
   auto constants =
       llvm::to_vector(lowering.getModule().getOps<SpecConstantOp>());
-  if (!constants.empty()) {
-    mergeEqualIds(constants);
+  if (!constants.empty())
     markLengths(lowering, constants);
-  }
   hoistTables(lowering);
   initializeWorkgroupMemory(lowering);
 }

@@ -69,42 +69,58 @@ void Printer::printFunction(FuncOp function) {
   os << '\n';
 }
 
+void Printer::printHostValue(const HostConstant &host, Type type) {
+  bool isSameSize = getScalarBits(host.type) == getScalarBits(type);
+  if (host.type == type) {
+    os << host.name;
+    return;
+  }
+  printNumericType(os << (isSameSize ? "as_type<" : ""), type);
+  os << (isSameSize ? ">(" : "(") << host.name << ')';
+}
+
 void Printer::printSpecConstant(SpecConstantOp constant) {
   Type type = constant.getType();
+  StringRef name =
+      declareSymbol(constant.getSymNameAttr(), constant.getSourceName());
+  auto define = [&](function_ref<void()> printInitializer) {
+    os << "constant ";
+    printDeclarator(type, name);
+    os << " = ";
+    printInitializer();
+    os << ";\n";
+  };
   auto printDefault = [&] {
     printConstant(constant.getValueAttr(), type, Precedence::Conditional);
   };
-  StringRef name =
-      declareSymbol(constant.getSymNameAttr(), constant.getSourceName());
   std::optional<uint32_t> id = constant.getSpecId();
-  std::string source;
-  if (id && constant->hasAttr(MSLDialect::kMacro)) {
-    source = "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*id);
-    os << "#ifndef " << source << "\n#define " << source << ' ';
-    printDefault();
-    os << "\n#endif\n";
-  } else if (id) {
-    source = namer.claim((name + "_tmp").str(), /*global=*/true);
+  if (!constant.getValueAttr())
+    return define([&] { printValue(syntax::getYielded(constant.getBody())); });
+  if (!id)
+    return define(printDefault);
+
+  HostConstant &host = hostConstants[*id];
+  if (constant->hasAttr(MSLDialect::kMacro)) {
+    host.name = "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*id);
+    os << "#ifdef " << host.name << '\n';
+    define([&] { printHostValue(host, type); });
+    os << "#else\n";
+    define(printDefault);
+    os << "#endif\n";
+    return;
+  }
+  if (host.name.empty()) {
+    host.name = namer.claim((name + "_tmp").str(), /*global=*/true);
     os << "constant ";
-    printDeclarator(type, source);
+    printDeclarator(host.type, host.name);
     os << " [[function_constant(" << *id << ")]];\n";
   }
-
-  os << "constant ";
-  printDeclarator(type, name);
-  os << " = ";
-  if (!constant.getValueAttr())
-    printValue(syntax::getYielded(constant.getBody()));
-  else if (!id)
+  define([&] {
+    os << "is_function_constant_defined(" << host.name << ") ? ";
+    printHostValue(host, type);
+    os << " : ";
     printDefault();
-  else if (constant->hasAttr(MSLDialect::kMacro))
-    os << source;
-  else {
-    os << "is_function_constant_defined(" << source << ") ? " << source
-       << " : ";
-    printDefault();
-  }
-  os << ";\n";
+  });
 }
 
 void Printer::printConstantData(GlobalOp global) {
@@ -165,6 +181,12 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
   for (Operation &op : *module.getBody()) {
     if (auto annotate = dyn_cast<AnnotateOp>(op))
       annotations[annotate.getType()] = annotate.getMembers();
+    // Of the types that share an id, a boolean would lose the most.
+    if (auto constant = dyn_cast<SpecConstantOp>(op);
+        constant && constant.getSpecId())
+      if (Type &type = hostConstants[*constant.getSpecId()].type;
+          !type || isBoolLike(type))
+        type = constant.getType();
     // Hosts know entry functions by name, so they choose first.
     if (auto entry = dyn_cast<FuncOp>(op);
         entry && op.getDiscardableAttr(MSLDialect::kQualifier))

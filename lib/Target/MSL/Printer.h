@@ -53,6 +53,12 @@ private:
   void printDeclaration(Operation *op);
   void printParameter(FuncOp function, BlockArgument parameter);
   void printFunction(FuncOp function);
+  /// The function constant or macro of one id, which constants may share.
+  struct HostConstant {
+    Type type;
+    std::string name;
+  };
+  void printHostValue(const HostConstant &host, Type type);
   void printSpecConstant(SpecConstantOp constant);
   void printConstantData(GlobalOp global);
 
@@ -62,6 +68,7 @@ private:
   DenseMap<Type, std::unique_ptr<StructNames>> structs;
   DenseMap<Type, ArrayAttr> annotations;
   DenseMap<StringAttr, StringRef> symbols;
+  DenseMap<uint64_t, HostConstant> hostConstants;
 };
 
 } // namespace mlir::shader::msl

@@ -27,6 +27,13 @@ void SourcePrinter::reportUnlowered(Location loc, const Twine &what) {
     emitError(loc) << "cannot print " << what << "; " << advice;
 }
 
+StringRef SourcePrinter::getName(Value value) {
+  StringRef name = names.lookup(value);
+  if (name.empty())
+    reportUnlowered(value.getLoc(), "a statement inside an expression");
+  return name;
+}
+
 StringRef SourcePrinter::declare(Value value, StringRef wanted) {
   return names[value] = namer.claim(wanted);
 }
@@ -238,7 +245,7 @@ void SourcePrinter::printValue(Value value, Precedence context) {
   }
   Operation *op = value.getDefiningOp();
   if (!op || isa<syntax::LetOp>(op))
-    os << names.lookup(value);
+    os << getName(value);
   else
     printOperation(op, context);
 }
@@ -253,7 +260,7 @@ void SourcePrinter::printPlace(Value value, Precedence context) {
   }
   Operation *op = value.getDefiningOp();
   if (!op || isa<VarOp>(op))
-    os << names.lookup(value);
+    os << getName(value);
   else
     printOperation(op, context);
 }

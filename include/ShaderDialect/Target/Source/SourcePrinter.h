@@ -115,6 +115,7 @@ protected:
 private:
   struct Operator;
   static std::optional<Operator> getOperator(Operation *op);
+  StringRef getName(Value value);
   void printOperand(Value value, bool mayBeScalar, Precedence context);
   void printBinary(Operation *op, Operator spelling, Precedence context);
   void printConditional(syntax::ConditionalOp op, Precedence context);

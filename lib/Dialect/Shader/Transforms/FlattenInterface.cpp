@@ -93,7 +93,8 @@ void Flattener::createLeaf(const Part &part) {
   IOAttr io = part.io;
   if (io.getBuiltin()) {
     // Producers declare all of gl_PerVertex, whatever they use of it.
-    if (part.pointers.empty() && !part.getCopy &&
+    bool isSet = part.initializer && !isa<UnitAttr>(part.initializer);
+    if (part.pointers.empty() && !part.getCopy && !isSet &&
         io.getBuiltin() != Builtin::Position)
       return;
   } else {
