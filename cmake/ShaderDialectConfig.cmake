@@ -45,6 +45,21 @@ function(shader_dialect_add_shaders target)
   get_filename_component(folder "${ARG_OUTPUT_DIR}" ABSOLUTE
     BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
 
+  # A depfile's relative paths would be taken to start in the build folder.
+  set(options)
+  set(previous)
+  foreach(option IN LISTS ARG_OPTIONS)
+    if(option MATCHES "^(-I|--bindings=)(.+)")
+      set(flag ${CMAKE_MATCH_1})
+      get_filename_component(path "${CMAKE_MATCH_2}" ABSOLUTE)
+      set(option "${flag}${path}")
+    elseif(previous MATCHES "^(-I|--bindings)$")
+      get_filename_component(option "${option}" ABSOLUTE)
+    endif()
+    list(APPEND options "${option}")
+    set(previous "${option}")
+  endforeach()
+
   set(outputs)
   foreach(source IN LISTS ARG_SOURCES)
     get_filename_component(source "${source}" ABSOLUTE)
@@ -52,7 +67,7 @@ function(shader_dialect_add_shaders target)
     set(output "${folder}/${name}.${extension_${ARG_LANGUAGE}}")
     add_custom_command(OUTPUT "${output}"
       COMMAND ShaderDialect::shader-cross "${source}" ${flag_${ARG_LANGUAGE}}
-        ${ARG_OPTIONS} --output-dir "${folder}" --depfile "${output}.d"
+        ${options} --output-dir "${folder}" --depfile "${output}.d"
       DEPENDS "${source}" ShaderDialect::shader-cross
       DEPFILE "${output}.d"
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -2,6 +2,7 @@
 import os
 import shutil
 import subprocess
+import sys
 
 import lit.formats
 
@@ -28,3 +29,6 @@ if shutil.which("spirv-as") and subprocess.run(
         ["spirv-as", "-", "-o", os.devnull], capture_output=True,
         input=b"OpCapability RayTracingPositionFetchKHR").returncode == 0:
     config.available_features.add("spirv-position-fetch")
+config.substitutions.append(("%build", config.build_root))
+config.environment["SHADER_BUILD_DIR"] = config.build_root
+config.available_features.add(sys.platform)

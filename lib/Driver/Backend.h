@@ -32,6 +32,8 @@ std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);
 /// Renames entry points as `options` say, and returns the one that they choose.
 FailureOr<EntryPointOp> chooseEntryPoint(ModuleOp module,
                                          const Options &options);
+/// Fixes the constants that `options` give values for.
+LogicalResult setSpecConstants(ModuleOp module, const Options &options);
 /// Erases all entry points but `kept`.
 void keepEntryPoint(EntryPointOp kept);
 

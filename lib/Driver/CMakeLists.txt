@@ -4,10 +4,12 @@ add_shader_library(ShaderDriver
   EntryPoints.cpp
   Input.cpp
   MSLBackend.cpp
+  MSLLibrary.cpp
   Messages.cpp
   Options.cpp
   SPIRVBackend.cpp
   SkSLBackend.cpp
+  SpecConstants.cpp
   Stack.cpp
   PCH MLIR
   LINK

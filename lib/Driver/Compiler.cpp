@@ -73,7 +73,7 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
     return success();
   });
   OwningOpRef<ModuleOp> module = load(input, options, result);
-  if (!module)
+  if (!module || failed(setSpecConstants(*module, options)))
     return failure();
   FailureOr<EntryPointOp> entry = chooseEntryPoint(*module, options);
   if (failed(entry))

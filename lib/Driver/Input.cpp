@@ -34,7 +34,8 @@ static StringRef skipComments(StringRef text) {
 /// Contents decide, then the extension. What is no kind of shader goes to the
 /// SPIR-V reader, which says what it seems to be.
 Input::Kind Input::classify(StringRef bytes, StringRef name) {
-  if (isSPIRVBinary(bytes) || isSPIRVAssembly(bytes))
+  if (isSPIRVBinary(bytes) ||
+      (isSPIRVAssembly(bytes) && !name.ends_with_insensitive(".mlir")))
     return Kind::SPIRV;
   StringRef text = dropByteOrderMark(bytes);
   if (text.trim().empty() || text.take_front(512).contains('\0') ||

@@ -59,6 +59,32 @@ static Error addRename(Options &options, OptionValues values) {
   return Error::success();
 }
 
+static Error addSpecConstant(Options &options, OptionValues values) {
+  auto [id, value] = values[0].split('=');
+  uint32_t number = 0;
+  if (value.empty())
+    return createStringError("expected ID=VALUE, found '" + values[0] + "'");
+  if (Error error = parseNumber(id, number))
+    return error;
+  return assign(options.specConstants[number], value);
+}
+
+static Error addDynamicBuffer(Options &options, OptionValues values) {
+  uint32_t set = 0, binding = 0;
+  if (Error error = parseNumber(values[0], set))
+    return error;
+  if (Error error = parseNumber(values[1], binding))
+    return error;
+  options.msl.dynamicBuffers.emplace_back(set, binding);
+  return Error::success();
+}
+
+static Error enableArgumentBuffers(Options &options, OptionValues values) {
+  if (Error error = parseNumber(values[0], options.msl.argumentBufferTier, 1))
+    return error;
+  return assign(options.msl.argumentBuffers, true);
+}
+
 static Error addSet(uint32_t &sets, StringRef text) {
   uint32_t set = 0;
   if (Error error = parseNumber(text, set, 31))
@@ -104,6 +130,10 @@ static constexpr OptionRow<Options> kOptions[] = {
    APPLY(parseStage(values[0], options.stage))},
   {{"rename-entry-point", "OLD NEW STAGE", Topic::Module, "Rename an entry point, before --entry looks for one"},
    addRename},
+  {{"all-entry-points", "", Topic::Module, "Write one MSL library with a function for each entry point"},
+   APPLY(assign(options.allEntryPoints, true))},
+  {{"spec-constant", "ID=VALUE", Topic::Module, "Fix the specialisation constant with this SpecId"},
+   addSpecConstant},
   {{"validate", "", Topic::Module, "Also check the input with SPIRV-Tools' validator"},
    APPLY(assign(options.validate, true))},
   {{"Werror", "", Topic::General, "Treat warnings as errors"},
@@ -132,6 +162,12 @@ static constexpr OptionRow<Options> kOptions[] = {
 #define MSL_SETS(field, flag, help)                                            \
   {{flag, "SET", Topic::MSL, help}, APPLY(addSet(options.msl.field, values[0]))},
 #include "ShaderDialect/Dialect/MSL/Options.def"
+  {{"msl-dynamic-buffer", "SET BINDING", Topic::MSL, "In an argument buffer, add the next dynamic offset to this buffer"},
+   addDynamicBuffer},
+  {{"msl-argument-buffers-tier", "N", Topic::MSL, "Both --msl-argument-buffers and --msl-argument-buffer-tier"},
+   enableArgumentBuffers},
+  {{"msl-ios-use-simdgroup-functions", "", Topic::MSL, "Use SIMD-group functions on iOS, as is always done"},
+   [](Options &, OptionValues) -> Error { return Error::success(); }},
 };
 // clang-format on
 

@@ -2,7 +2,9 @@
 
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Support/OutputFiles.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -113,4 +115,39 @@ LogicalResult shader::checkMLIRNesting(StringRef text, StringAttr fileName) {
   if (problem.empty())
     return success();
   return emitError(scanner.getLocation(fileName), problem);
+}
+
+static std::unique_ptr<llvm::MemoryBuffer> readFile(StringRef path,
+                                                    bool isMLIR) {
+  std::string problem;
+  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &problem);
+  if (!file)
+    llvm::errs() << "error: " << problem << '\n';
+  if (!file || !isMLIR)
+    return file;
+  StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
+  text.consume_front("\xef\xbb\xbf");
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  if (failed(checkMLIRNesting(text, StringAttr::get(&context, name))))
+    return nullptr;
+  return llvm::MemoryBuffer::getMemBufferCopy(text, name);
+}
+
+LogicalResult shader::runOnFile(StringRef input, StringRef output, bool isMLIR,
+                                FileProcessor process) {
+  std::unique_ptr<llvm::MemoryBuffer> file = readFile(input, isMLIR);
+  if (!file)
+    return failure();
+  // Passes that print must stay in order with the result.
+  if (output == "-")
+    return process(std::move(file), llvm::outs());
+  OutputFile result{output.str(), ""};
+  llvm::raw_string_ostream os(result.contents);
+  if (failed(process(std::move(file), os)))
+    return failure();
+  llvm::Error error = writeFiles(result);
+  if (!error)
+    return success();
+  llvm::errs() << "error: " << toString(std::move(error)) << '\n';
+  return failure();
 }

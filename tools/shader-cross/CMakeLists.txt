@@ -2,9 +2,8 @@ add_shader_tool(shader-cross
   CommandLine.cpp
   Help.cpp
   Jobs.cpp
-  OutputFiles.cpp
   shader-cross.cpp
-  LINK LLVMOption ShaderDriver)
+  LINK LLVMOption ShaderDriver ShaderSupport)
 target_precompile_headers(shader-cross REUSE_FROM ShaderPCHLLVM)
 # The precompiled header is built as for a library.
 set_target_properties(shader-cross PROPERTIES POSITION_INDEPENDENT_CODE OFF)

@@ -1,9 +1,9 @@
 //===- Jobs.cpp - Translates one file, or a batch -------------------------===//
 
 #include "CommandLine.h"
-#include "OutputFiles.h"
 #include "ShaderDialect/Driver/Compiler.h"
 #include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Support/OutputFiles.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -15,6 +15,7 @@
 #include "llvm/Support/ThreadPool.h"
 
 using namespace mlir;
+using namespace mlir::shader;
 using namespace mlir::shader::driver;
 using llvm::createStringError;
 using llvm::Error;

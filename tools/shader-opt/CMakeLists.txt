@@ -1,1 +1,2 @@
-add_shader_tool(shader-opt shader-opt.cpp LINK MLIROptLib ShaderGPUToShader ShaderInitAll)
+add_shader_tool(shader-opt shader-opt.cpp LINK MLIROptLib ShaderGPUToShader ShaderInitAll
+  ShaderMLIRText)

@@ -1,1 +1,2 @@
-add_shader_tool(shader-translate shader-translate.cpp LINK ShaderInitAll)
+add_shader_tool(shader-translate shader-translate.cpp LINK ShaderInitAll
+  ShaderMLIRText)

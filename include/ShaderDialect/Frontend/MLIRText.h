@@ -4,12 +4,21 @@
 #define SHADERDIALECT_FRONTEND_MLIRTEXT_H
 
 #include "mlir/IR/BuiltinAttributes.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::shader {
 
 /// Refuses text that nests so deeply, in brackets or through aliases, that the
 /// recursion of MLIR's parser or of its walks could overflow the stack.
 LogicalResult checkMLIRNesting(StringRef text, StringAttr fileName);
+
+using FileProcessor = function_ref<LogicalResult(
+    std::unique_ptr<llvm::MemoryBuffer>, raw_ostream &)>;
+
+/// The frame of a tool: reads `input`, checks it as above if it `isMLIR`, and
+/// replaces `output` only if `process` succeeds. Either path may be `-`.
+LogicalResult runOnFile(StringRef input, StringRef output, bool isMLIR,
+                        FileProcessor process);
 
 } // namespace mlir::shader
 

@@ -7,8 +7,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-constexpr uint32_t kMaxArgumentBuffers = 8;
-
 namespace {
 /// One of Metal's tables of indices, or the ids of an argument buffer.
 class Table {
@@ -80,7 +78,6 @@ public:
 private:
   std::optional<uint32_t> getArgumentBuffer(ResourceOp resource) const;
   void request(ResourceOp resource, ArrayRef<AddressOfOp> addresses);
-  const Binding *findBinding(uint32_t set, uint32_t binding) const;
   void applyGivenIndices(Request &request);
   Table &getTable(const Request &request, unsigned kind);
 
@@ -130,19 +127,15 @@ uint32_t msl::getDescriptorCount(Lowering &lowering, Type type, Location loc) {
 }
 
 uint32_t msl::getArgumentBufferIndex(Lowering &lowering, uint32_t set) {
-  for (const Binding &binding : llvm::reverse(lowering.options.bindings))
-    if (binding.set == Binding::kArgumentBuffer && binding.binding == set &&
-        binding.buffer &&
-        (!binding.stage || *binding.stage == uint32_t(lowering.getStage())))
-      return *binding.buffer;
-  return set;
+  const Binding *given = lowering.findBinding(Binding::kArgumentBuffer, set);
+  return given ? given->buffer.value_or(set) : set;
 }
 
 std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
   uint32_t set = resource.getSet().value_or(0);
   auto array = dyn_cast<ArrayType>(resource.getType());
-  if (!options.argumentBuffers || resource.getSpace() == Space::PushConstant ||
-      set >= kMaxArgumentBuffers || options.discreteSets >> set & 1 ||
+  if (!lowering.isInArgumentBuffer(set) ||
+      resource.getSpace() == Space::PushConstant ||
       (array && array.isRuntime()))
     return std::nullopt;
   return set;
@@ -200,15 +193,6 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   }
 }
 
-const Binding *Binder::findBinding(uint32_t set, uint32_t number) const {
-  for (const Binding &binding : llvm::reverse(options.bindings))
-    if (binding.set == set &&
-        (set == Binding::kPushConstants || binding.binding == number) &&
-        (!binding.stage || *binding.stage == uint32_t(lowering.getStage())))
-      return &binding;
-  return nullptr;
-}
-
 Table &Binder::getTable(const Request &request, unsigned kind) {
   if (request.argumentBuffer)
     return argumentBuffers[*request.argumentBuffer];
@@ -217,10 +201,11 @@ Table &Binder::getTable(const Request &request, unsigned kind) {
 
 void Binder::applyGivenIndices(Request &request) {
   ResourceOp resource = request.resource;
-  const Binding *given = findBinding(resource.getSpace() == Space::PushConstant
-                                         ? Binding::kPushConstants
-                                         : resource.getSet().value_or(0),
-                                     resource.getBinding().value_or(0));
+  const Binding *given =
+      lowering.findBinding(resource.getSpace() == Space::PushConstant
+                               ? Binding::kPushConstants
+                               : resource.getSet().value_or(0),
+                           resource.getBinding().value_or(0));
   std::optional<uint32_t> wanted[KindCount];
   if (given) {
     wanted[Buffer] = given->buffer;
@@ -232,13 +217,19 @@ void Binder::applyGivenIndices(Request &request) {
     if (!request.argumentBuffer || !request.counts[Texture])
       wanted[Sampler] = resource.getBinding();
   }
+  bool missesAll = given && llvm::any_of(request.counts, llvm::identity());
   for (unsigned kind : llvm::seq<unsigned>(KindCount)) {
     if (!request.counts[kind] || !wanted[kind])
       continue;
+    missesAll = false;
     request.indices[kind] = wanted[kind];
     getTable(request, kind)
         .claim(lowering, resource, *wanted[kind], request.counts[kind]);
   }
+  if (missesAll)
+    lowering.refuse(resource.getLoc())
+        << "'" << resource.getSourceName()
+        << "' is given only indices of a kind that it does not take";
 }
 
 void Binder::run() {
@@ -253,7 +244,8 @@ void Binder::run() {
       auto uses = addresses.find(resource.getSymNameAttr());
       if (uses != addresses.end())
         request(resource, uses->second);
-      else if (options.forceActiveResources && getArgumentBuffer(resource))
+      else if ((options.forceActiveResources || options.padArgumentBuffers) &&
+               getArgumentBuffer(resource))
         request(resource, {});
       else
         lowering.erase(resource);

@@ -2,6 +2,7 @@ add_shader_library(ShaderToMSL
   BindResources.cpp
   BuildEntry.cpp
   CheckSupport.cpp
+  FitAttachments.cpp
   LowerArrayLength.cpp
   LowerAtomics.cpp
   LowerBarriers.cpp
@@ -11,13 +12,16 @@ add_shader_library(ShaderToMSL
   LowerImages.cpp
   LowerInterface.cpp
   LowerMath.cpp
+  LowerMultiview.cpp
   LowerRayQueries.cpp
   LowerResources.cpp
   LowerSubgroups.cpp
   Lowering.cpp
   MatchLayout.cpp
+  PadArgumentBuffers.cpp
   Pipeline.cpp
   Placement.cpp
+  ProjectCubeGradients.cpp
   SplitSamplers.cpp
   TypeImages.cpp
   WrapIntegers.cpp

@@ -31,6 +31,10 @@ private:
   void lowerBufferArray(ResourceOp resource, uint32_t first);
   void lowerBuffer(ResourceOp resource, uint32_t index);
   void lowerDiscrete(ResourceOp resource, SlotsAttr slots);
+  /// Moves `buffer`, which is `resource` or its `element`, by its dynamic
+  /// offset.
+  Value addDynamicOffset(ShaderBuilder &b, ResourceOp resource, Value buffer,
+                         Value element = {});
   void lowerArgumentBuffer(uint32_t set, MutableArrayRef<ResourceOp> resources);
 
   Lowering &lowering;
@@ -234,6 +238,27 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
     lowerBuffer(resource, index);
 }
 
+Value ResourceLowering::addDynamicOffset(ShaderBuilder &b, ResourceOp resource,
+                                         Value buffer, Value element) {
+  const auto &dynamic = lowering.options.dynamicBuffers;
+  auto found =
+      llvm::find(dynamic, std::pair(resource.getSet().value_or(0),
+                                    resource.getBinding().value_or(0)));
+  if (found == dynamic.end() || !resource.getBinding())
+    return buffer;
+  Value index = b.u32(found - dynamic.begin());
+  if (element)
+    index = b.add(index, b.convert(element, b.getUIntType()));
+  Value table = lowering.getAuxiliaryBuffer(
+      b, "spvDynamicOffsets", lowering.options.dynamicOffsetsBuffer);
+  Value offset = b.load(b.element(table, index));
+  Type bytes = PointerType::get(b.getIntegerType(8, /*isSigned=*/true),
+                                getSpace(buffer));
+  return b.bitcast(
+      OffsetOp::create(b, bytes, b.bitcast(buffer, bytes), offset, 1),
+      buffer.getType());
+}
+
 void ResourceLowering::lowerArgumentBuffer(
     uint32_t set, MutableArrayRef<ResourceOp> resources) {
   llvm::sort(resources, [](ResourceOp a, ResourceOp b) {
@@ -271,12 +296,16 @@ void ResourceLowering::lowerArgumentBuffer(
 
   for (auto [resource, member] : llvm::zip(resources, memberOf)) {
     if (isBufferArray(resource))
-      rewriteElements(resource, loadDescriptor);
+      rewriteElements(resource, [&](ShaderBuilder &b, Value element) {
+        return addDynamicOffset(b, resource, b.load(element),
+                                element.getDefiningOp<ElementOp>().getIndex());
+      });
     replace(resource, [&](ShaderBuilder &b) {
       Value slot = b.part(AddressOfOp::create(b, argument), member);
       if (!isBuffer(resource) || isBufferArray(resource))
         return slot;
-      return b.bitcast(b.load(slot), getDescriptorType(resource));
+      return addDynamicOffset(
+          b, resource, b.bitcast(b.load(slot), getDescriptorType(resource)));
     });
   }
 }

@@ -63,6 +63,20 @@ InFlightDiagnostic Lowering::refuse(Location loc) {
   return emitError(loc);
 }
 
+const Binding *Lowering::findBinding(uint32_t set, uint32_t number) const {
+  const Binding *forAll = nullptr;
+  for (const Binding &binding : options.bindings) {
+    if (binding.set != set ||
+        (set != Binding::kPushConstants && binding.binding != number))
+      continue;
+    if (binding.stage == uint32_t(getStage()))
+      return &binding;
+    if (!binding.stage)
+      forAll = &binding;
+  }
+  return forAll;
+}
+
 InterfaceOp Lowering::findBuiltin(Builtin builtin, Space space) {
   for (InterfaceOp variable : getModule().getOps<InterfaceOp>())
     if (variable.getSpace() == space && variable.getIoAttr() &&

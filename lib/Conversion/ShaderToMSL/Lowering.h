@@ -45,6 +45,14 @@ public:
     });
   }
 
+  bool isInArgumentBuffer(uint32_t set) const {
+    constexpr uint32_t kMaxArgumentBuffers = 8;
+    return options.argumentBuffers && set < kMaxArgumentBuffers &&
+           !(options.discreteSets >> set & 1);
+  }
+  /// The entry of the binding map for this stage, else that for all, or null.
+  const Binding *findBinding(uint32_t set, uint32_t number) const;
+
   /// The interface variable of a builtin, or null.
   InterfaceOp findBuiltin(Builtin builtin, Space space);
   InterfaceOp createBuiltin(Builtin builtin, Space space, Type type);
@@ -113,6 +121,7 @@ void typeImagesByUse(Lowering &lowering);
 void runBindResources(Lowering &lowering);
 void runBuildEntry(Lowering &lowering);
 void runCheckSupport(Lowering &lowering);
+void runFitAttachments(Lowering &lowering);
 void runLowerArrayLength(Lowering &lowering);
 void runLowerAtomics(Lowering &lowering);
 void runLowerConstants(Lowering &lowering);
@@ -120,10 +129,13 @@ void runLowerDiscard(Lowering &lowering);
 void runLowerImages(Lowering &lowering);
 void runLowerInterface(Lowering &lowering);
 void runLowerMath(Lowering &lowering);
+void runLowerMultiview(Lowering &lowering);
 void runLowerRayQueries(Lowering &lowering);
 void runLowerResources(Lowering &lowering);
 void runLowerSubgroups(Lowering &lowering);
 void runMatchLayout(Lowering &lowering);
+void runPadArgumentBuffers(Lowering &lowering);
+void runProjectCubeGradients(Lowering &lowering);
 void runSplitSamplers(Lowering &lowering);
 void runWrapIntegers(Lowering &lowering);
 

@@ -10,6 +10,7 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_BINDRESOURCESPASS
 #define GEN_PASS_DEF_BUILDENTRYPASS
 #define GEN_PASS_DEF_CHECKSUPPORTPASS
+#define GEN_PASS_DEF_FITATTACHMENTSPASS
 #define GEN_PASS_DEF_LOWERARRAYLENGTHPASS
 #define GEN_PASS_DEF_LOWERATOMICSPASS
 #define GEN_PASS_DEF_LOWERCONSTANTSPASS
@@ -17,10 +18,13 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERIMAGESPASS
 #define GEN_PASS_DEF_LOWERINTERFACEPASS
 #define GEN_PASS_DEF_LOWERMATHPASS
+#define GEN_PASS_DEF_LOWERMULTIVIEWPASS
 #define GEN_PASS_DEF_LOWERRAYQUERIESPASS
 #define GEN_PASS_DEF_LOWERRESOURCESPASS
 #define GEN_PASS_DEF_LOWERSUBGROUPSPASS
 #define GEN_PASS_DEF_MATCHLAYOUTPASS
+#define GEN_PASS_DEF_PADARGUMENTBUFFERSPASS
+#define GEN_PASS_DEF_PROJECTCUBEGRADIENTSPASS
 #define GEN_PASS_DEF_SPLITSAMPLERSPASS
 #define GEN_PASS_DEF_WRAPINTEGERSPASS
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
@@ -61,6 +65,7 @@ struct LoweringPass : PassBase<LoweringPass<PassBase, Run>> {
 DEFINE_PASS(BindResources);
 DEFINE_PASS(BuildEntry);
 DEFINE_PASS(CheckSupport);
+DEFINE_PASS(FitAttachments);
 DEFINE_PASS(LowerArrayLength);
 DEFINE_PASS(LowerAtomics);
 DEFINE_PASS(LowerConstants);
@@ -68,10 +73,13 @@ DEFINE_PASS(LowerDiscard);
 DEFINE_PASS(LowerImages);
 DEFINE_PASS(LowerInterface);
 DEFINE_PASS(LowerMath);
+DEFINE_PASS(LowerMultiview);
 DEFINE_PASS(LowerRayQueries);
 DEFINE_PASS(LowerResources);
 DEFINE_PASS(LowerSubgroups);
 DEFINE_PASS(MatchLayout);
+DEFINE_PASS(PadArgumentBuffers);
+DEFINE_PASS(ProjectCubeGradients);
 DEFINE_PASS(SplitSamplers);
 DEFINE_PASS(WrapIntegers);
 #undef DEFINE_PASS
@@ -80,6 +88,7 @@ DEFINE_PASS(WrapIntegers);
 void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createSignatureToGlobalsPass());
   pm.addPass(createSelectEntryPointPass({entry.str(), stage.str()}));
+  pm.addPass(createPadArgumentBuffersPass());
   pm.addPass(createBindResourcesPass());
 
   // Fewer variables leave fewer pointers and handles in memory.
@@ -91,9 +100,11 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createLowerAggregatesPass());
 
   // These read builtins and buffers, so they precede the passes for those.
+  pm.addPass(createLowerMultiviewPass());
   pm.addPass(createLowerDiscardPass());
   pm.addPass(createLowerArrayLengthPass());
   pm.addPass(createLowerConstantsPass());
+  pm.addPass(createProjectCubeGradientsPass());
   pm.addPass(createSplitSamplersPass());
   pm.addPass(createLowerAtomicsPass());
   pm.addPass(createLowerImagesPass());
@@ -101,6 +112,7 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createLowerRayQueriesPass());
 
   pm.addPass(createLowerInterfacePass());
+  pm.addPass(createFitAttachmentsPass());
   pm.addPass(createMatchLayoutPass());
   pm.addPass(createLowerMathPass());
   pm.addPass(createWrapIntegersPass());

@@ -9,6 +9,7 @@ using namespace mlir::shader::msl;
 // Bindings are stored as one list of numbers, six for each, with -1 for none.
 constexpr StringLiteral kBindings = "bindings";
 constexpr size_t kBindingSize = 6;
+constexpr StringLiteral kDynamicBuffers = "dynamicBuffers";
 
 static void readBindings(ArrayRef<int64_t> numbers,
                          std::vector<Binding> &bindings) {
@@ -33,6 +34,10 @@ Options Options::get(ModuleOp module) {
     if (auto list = dyn_cast<DenseI64ArrayAttr>(entry.getValue());
         list && name == kBindings)
       readBindings(list, options.bindings);
+    if (auto list = dyn_cast<DenseI32ArrayAttr>(entry.getValue());
+        list && name == kDynamicBuffers)
+      for (int64_t i = 1; i < list.size(); i += 2)
+        options.dynamicBuffers.emplace_back(list[i - 1], list[i]);
     auto number = dyn_cast<IntegerAttr>(entry.getValue());
     uint32_t value = number ? number.getValue().getLimitedValue() : 1;
 #define MSL_FLAG(field, ...)                                                   \
@@ -63,6 +68,11 @@ void Options::attach(ModuleOp module) const {
       numbers.push_back(number ? int64_t(*number) : -1);
   if (!numbers.empty())
     entries.emplace_back(kBindings, builder.getDenseI64ArrayAttr(numbers));
+  SmallVector<int32_t> pairs;
+  for (auto [set, binding] : dynamicBuffers)
+    pairs.append({int32_t(set), int32_t(binding)});
+  if (!pairs.empty())
+    entries.emplace_back(kDynamicBuffers, builder.getDenseI32ArrayAttr(pairs));
   if (!entries.empty())
     module->setAttr(MSLDialect::kOptions, builder.getDictionaryAttr(entries));
 }

@@ -1,5 +1,6 @@
 add_shader_library(ShaderTargetReflection
+  MSLReflection.cpp
   Names.cpp
   Reflection.cpp
   PCH MLIR
-  LINK ShaderTransforms)
+  LINK ShaderMSL ShaderTransforms)

@@ -15,6 +15,14 @@ using namespace mlir;
 using namespace mlir::shader;
 namespace json = llvm::json;
 
+void shader::addNumbers(
+    json::Object &object,
+    ArrayRef<std::pair<StringLiteral, std::optional<uint32_t>>> numbers) {
+  for (auto [key, number] : numbers)
+    if (number)
+      object[StringRef(key)] = *number;
+}
+
 static json::Value reflectScalar(Attribute value) {
   if (auto real = dyn_cast_or_null<FloatAttr>(value)) {
     double number = real.getValueAsDouble();
@@ -315,13 +323,10 @@ void Reflector::addResource(ResourceOp resource) {
         Qualifiers::Coherent, Qualifiers::Volatile})
     if (bitEnumContainsAny(getQualifiers(resource), qualifier))
       item[stringifyQualifiers(qualifier)] = true;
-  for (auto [key, number] :
-       {std::pair{"location", resource.getLocation()},
-        {"set", resource.getSet()},
-        {"binding", resource.getBinding()},
-        {"input_attachment_index", resource.getAttachment()}})
-    if (number)
-      item[key] = *number;
+  addNumbers(item, {{"location", resource.getLocation()},
+                    {"set", resource.getSet()},
+                    {"binding", resource.getBinding()},
+                    {"input_attachment_index", resource.getAttachment()}});
   if (auto image = dyn_cast<ImageType>(element);
       image && image.getFormat() != ImageFormat::Unknown && kind == "images")
     item["format"] = stringifyImageFormat(image.getFormat());

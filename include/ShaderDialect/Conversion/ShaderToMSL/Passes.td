@@ -10,6 +10,13 @@ class MSLPass<string name> : Pass<name, "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::shader::msl::MSLDialect"];
 }
 
+def PadArgumentBuffersPass : MSLPass<"msl-pad-argument-buffers"> {
+  let summary = "Declare the descriptors that only the binding map knows";
+  let description = [{
+    Runs with `--msl-pad-argument-buffer-resources`, before `msl-bind-resources`.
+  }];
+}
+
 def BindResourcesPass : MSLPass<"msl-bind-resources"> {
   let summary = "Choose the Metal indices of resources";
   let description = [{
@@ -28,6 +35,22 @@ def CheckSupportPass : MSLPass<"msl-check-support"> {
   let description = [{
     *Ensures:* `msl.version` covers the types in use, and the entry function has
     its final name.
+  }];
+}
+
+def LowerMultiviewPass : MSLPass<"msl-lower-multiview"> {
+  let summary = "Draw views as instances, each to its layer";
+  let description = [{
+    Runs with `--msl-multiview`. Subpass inputs become arrays of 2D images.
+
+    *Requires:* `shader-flatten-interface`.
+  }];
+}
+
+def ProjectCubeGradientsPass : MSLPass<"msl-project-cube-gradients"> {
+  let summary = "Project explicit gradients onto the face of a cube image";
+  let description = [{
+    Runs with `--msl-agx-manual-cube-grad-fixup`, before `msl-lower-images`.
   }];
 }
 
@@ -101,6 +124,13 @@ def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
     fix-ups and makes interpolants.
 
     *Requires:* `shader-flatten-interface`.
+  }];
+}
+
+def FitAttachmentsPass : MSLPass<"msl-fit-attachments"> {
+  let summary = "Pad or drop fragment outputs as the options say";
+  let description = [{
+    *Requires:* `msl-lower-interface`.
   }];
 }
 

@@ -35,6 +35,9 @@ struct Options {
 #include "ShaderDialect/Dialect/MSL/Options.def"
 
   std::vector<Binding> bindings;
+  /// The set and binding of each buffer whose offset the host passes in a
+  /// table.
+  std::vector<std::pair<uint32_t, uint32_t>> dynamicBuffers;
 
   /// Reads the `msl.options` attribute, a dictionary of the fields above.
   static Options get(ModuleOp module);

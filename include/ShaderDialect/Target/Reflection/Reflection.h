@@ -40,6 +40,10 @@ private:
   bool buffersShareTypes = false;
 };
 
+/// Sets each key whose number is present.
+void addNumbers(
+    llvm::json::Object &object,
+    ArrayRef<std::pair<StringLiteral, std::optional<uint32_t>>> numbers);
 /// `text` as a JSON string, with invalid UTF-8 replaced.
 llvm::json::Value toJSONString(StringRef text);
 

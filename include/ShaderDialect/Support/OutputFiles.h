@@ -1,13 +1,13 @@
 //===- OutputFiles.h - Files that are written whole or not at all ---------===//
 
-#ifndef SHADERDIALECT_TOOLS_SHADERCROSS_OUTPUTFILES_H
-#define SHADERDIALECT_TOOLS_SHADERCROSS_OUTPUTFILES_H
+#ifndef SHADERDIALECT_SUPPORT_OUTPUTFILES_H
+#define SHADERDIALECT_SUPPORT_OUTPUTFILES_H
 
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
-namespace mlir::shader::driver {
+namespace mlir::shader {
 
 struct OutputFile {
   /// `-` is standard output.
@@ -22,6 +22,6 @@ llvm::Error writeFiles(ArrayRef<OutputFile> files);
 llvm::Expected<std::string> makeDependencyRule(StringRef target,
                                                ArrayRef<std::string> sources);
 
-} // namespace mlir::shader::driver
+} // namespace mlir::shader
 
-#endif // SHADERDIALECT_TOOLS_SHADERCROSS_OUTPUTFILES_H
+#endif // SHADERDIALECT_SUPPORT_OUTPUTFILES_H

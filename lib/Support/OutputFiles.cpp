@@ -1,6 +1,6 @@
 //===- OutputFiles.cpp - Files that are written whole or not at all -------===//
 
-#include "OutputFiles.h"
+#include "ShaderDialect/Support/OutputFiles.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -8,7 +8,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
-using namespace mlir::shader::driver;
+using namespace mlir::shader;
 using llvm::Error;
 namespace fs = llvm::sys::fs;
 
@@ -78,7 +78,7 @@ static std::error_code stage(const OutputFile &file, StagedFile &staged) {
   return finish(os, file.contents, /*close=*/true);
 }
 
-Error shader::driver::writeFiles(ArrayRef<OutputFile> files) {
+Error shader::writeFiles(ArrayRef<OutputFile> files) {
   SmallVector<StagedFile, 2> staged(files.size());
   llvm::scope_exit removeTemporaries([&] {
     for (const StagedFile &file : staged)
@@ -126,8 +126,7 @@ static Error appendPath(std::string &rule, StringRef path) {
 }
 
 llvm::Expected<std::string>
-shader::driver::makeDependencyRule(StringRef target,
-                                   ArrayRef<std::string> sources) {
+shader::makeDependencyRule(StringRef target, ArrayRef<std::string> sources) {
   std::string rule;
   if (Error error = appendPath(rule, target))
     return error;

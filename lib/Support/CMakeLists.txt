@@ -1,0 +1,1 @@
+add_shader_library(ShaderSupport OutputFiles.cpp PCH LLVM LINK LLVMSupport)

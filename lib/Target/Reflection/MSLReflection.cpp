@@ -1,0 +1,122 @@
+//===- MSLReflection.cpp - What a host needs to run an MSL function -------===//
+
+#include "ShaderDialect/Target/Reflection/MSLReflection.h"
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using msl::MSLDialect;
+namespace json = llvm::json;
+
+MSLReflector::MSLReflector(EntryPointOp entry)
+    : function(reflectEntryPoint(entry)) {
+  auto module = entry->getParentOfType<ModuleOp>();
+  ReflectedNames names(module);
+  for (auto resource : module.getOps<ResourceOp>()) {
+    StringRef kind = getResourceKind(resource);
+    json::Object &item = resources[resource.getSymNameAttr()];
+    item = json::Object{{"name", toJSONString(names.get(resource))},
+                        {"kind", kind.empty() ? "uniforms" : kind},
+                        {"used", false}};
+    addNumbers(
+        item, {{"set", resource.getSet()}, {"binding", resource.getBinding()}});
+  }
+}
+
+void MSLReflector::recordIndices(ModuleOp module) {
+  AddressMap addresses = collectAddresses(module);
+  for (auto resource : module.getOps<ResourceOp>()) {
+    auto slots = resource->getAttrOfType<msl::SlotsAttr>(MSLDialect::kSlots);
+    auto *known = resources.find(resource.getSymNameAttr());
+    if (!slots || known == resources.end())
+      continue;
+    json::Object &item = known->second;
+    item["used"] = addresses.contains(resource.getSymNameAttr());
+    addNumbers(item, {{"buffer", slots.getBuffer()},
+                      {"texture", slots.getTexture()},
+                      {"sampler", slots.getSampler()},
+                      {"sampler_buffer", slots.getSamplerBuffer()},
+                      {"argument_buffer", slots.getArgumentBuffer()}});
+    if (slots.getBuffer() && !slots.getArgumentBuffer())
+      buffers.insert(*slots.getBuffer());
+  }
+}
+
+/// The number in an attribute such as `buffer(3)`, if it is of that `kind`.
+static std::optional<uint32_t> getIndex(Attribute attribute, StringRef kind) {
+  StringRef text = cast<StringAttr>(attribute);
+  uint32_t index = 0;
+  if (!text.consume_front(kind) || !text.consume_front("(") ||
+      text.consumeInteger(10, index))
+    return std::nullopt;
+  return index;
+}
+
+void MSLReflector::addParameter(FuncOp entry, unsigned index) {
+  Type type = entry.getArgumentTypes()[index];
+  if (auto pointer = dyn_cast<PointerType>(type))
+    type = pointer.getPointee();
+  json::Object argumentBuffer;
+  if (ArrayAttr places = annotations.lookup(type)) {
+    for (auto [member, place] :
+         llvm::zip(cast<StructType>(type).getMembers(), places)) {
+      if (std::optional<uint32_t> number = getIndex(place, "attribute"))
+        attributes.push_back(
+            json::Object{{"name", toJSONString(member.name)},
+                         {"attribute", *number},
+                         {"type", getReflectedType(member.type)}});
+      if (member.name == "spvBufferSizeConstants")
+        addNumbers(argumentBuffer,
+                   {{"buffer_sizes_id", getIndex(place, "id")}});
+    }
+  }
+
+  Attribute place = entry.getArgAttr(index, MSLDialect::kAttribute);
+  std::optional<uint32_t> buffer =
+      place ? getIndex(place, "buffer") : std::nullopt;
+  StringRef name = entry.getArgumentName(index);
+  if (!buffer || buffers.contains(*buffer) || !name.starts_with("spv"))
+    return;
+  if (uint32_t set = 0;
+      name.consume_front("spvDescriptorSet") && !name.getAsInteger(10, set)) {
+    addNumbers(argumentBuffer, {{"set", set}, {"buffer", buffer}});
+    argumentBuffers.push_back(std::move(argumentBuffer));
+  } else {
+    auxiliaryBuffers[llvm::json::fixUTF8(name)] = *buffer;
+  }
+}
+
+json::Object MSLReflector::finish(ModuleOp module) {
+  for (auto annotate : module.getOps<msl::AnnotateOp>())
+    annotations[annotate.getType()] = annotate.getMembers();
+  function["entry_point"] = json::Value(std::move(function["name"]));
+  for (auto entry : module.getOps<FuncOp>()) {
+    if (!entry->hasAttr(MSLDialect::kQualifier))
+      continue;
+    function["name"] = entry.getSourceName().str();
+    for (unsigned index : llvm::seq(entry.getNumArguments()))
+      addParameter(entry, index);
+  }
+
+  json::Array constants;
+  for (auto constant : module.getOps<SpecConstantOp>()) {
+    if (!constant.getSpecId())
+      continue;
+    json::Object item = reflectSpecConstant(constant);
+    if (constant->hasAttr(MSLDialect::kMacro))
+      item["macro"] =
+          "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*constant.getSpecId());
+    constants.push_back(std::move(item));
+  }
+  function["function_constants"] = std::move(constants);
+  json::Array described;
+  for (json::Object &resource : llvm::make_second_range(resources))
+    described.push_back(std::move(resource));
+  function["resources"] = std::move(described);
+  function["auxiliary_buffers"] = std::move(auxiliaryBuffers);
+  function["vertex_attributes"] = std::move(attributes);
+  if (!argumentBuffers.empty())
+    function["argument_buffers"] = std::move(argumentBuffers);
+  return std::move(function);
+}

@@ -1,0 +1,165 @@
+// api-test errors | threads SHADER... | memory COUNT SHADER.spv
+
+#include "ShaderDialect/shader_dialect.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define EXPECT(condition)                                                      \
+  do {                                                                         \
+    if (!(condition)) {                                                        \
+      printf("line %d: expected %s\n", __LINE__, #condition);                  \
+      exit(1);                                                                 \
+    }                                                                          \
+  } while (0)
+
+enum { kMaxShaders = 8, kThreads = 4, kMaxBytes = 1 << 20 };
+
+static struct Shader {
+  const char *name;
+  char bytes[kMaxBytes];
+  size_t size;
+  SdResult *expected;
+} shaders[kMaxShaders];
+static int numShaders;
+static SdOptions *options;
+
+static SdResult *compile(SdCompiler *compiler, const struct Shader *shader) {
+  SdResult *result =
+      sdCompile(compiler, shader->bytes, shader->size, shader->name, options);
+  EXPECT(sdResultSucceeded(result));
+  return result;
+}
+
+static void addShader(const char *path) {
+  EXPECT(numShaders < kMaxShaders);
+  struct Shader *shader = &shaders[numShaders++];
+  FILE *file = fopen(path, "rb");
+  EXPECT(file);
+  shader->name = path;
+  shader->size = fread(shader->bytes, 1, kMaxBytes, file);
+  fclose(file);
+  SdCompiler *fresh = sdCompilerCreate();
+  shader->expected = compile(fresh, shader);
+  sdCompilerDestroy(fresh);
+}
+
+static void testErrors(void) {
+  EXPECT(!sdOptionsSet(options, "msl-teleport", NULL));
+  EXPECT(strstr(sdOptionsGetError(options), "unknown option 'msl-teleport'"));
+  EXPECT(!sdOptionsSet(options, "msl-version", NULL));
+  EXPECT(!sdOptionsSet(options, "msl-ios", "false"));
+  EXPECT(!sdOptionsSet(options, NULL, NULL) &&
+         !sdOptionsSet(NULL, "msl", NULL));
+  EXPECT(!sdOptionsBind(options, "pixel", 0, 0, 1, 2, 3));
+  EXPECT(!sdOptionsBindJSON(options, "{", 1));
+  const char *rename[] = {"main", "paint", "frag"};
+  EXPECT(sdOptionsSetValues(options, "rename-entry-point", rename, 3));
+  EXPECT(!*sdOptionsGetError(options));
+
+  SdCompiler *compiler = sdCompilerCreate();
+  const char *bad = "#version 450\nvoid main() { nothing = 1; }\n";
+  const char *good = "#version 450\nvoid main() {}\n";
+  SdResult *results[] = {
+      sdCompile(compiler, bad, strlen(bad), "bad.frag", options),
+      sdCompile(compiler, NULL, 8, NULL, options),
+      sdCompile(NULL, good, strlen(good), "good.frag", NULL),
+      sdCompile(compiler, good, strlen(good), "good.frag", options)};
+  sdCompilerDestroy(compiler);
+
+  const SdMessage *message = sdResultGetMessage(results[0], 0);
+  EXPECT(message->severity == SD_ERROR && message->line == 2);
+  EXPECT(!strcmp(message->file, "bad.frag") &&
+         strstr(message->text, "nothing"));
+  for (int i = 0; i < 3; ++i) {
+    size_t size = 1;
+    EXPECT(!sdResultSucceeded(results[i]) && sdResultGetMessage(results[i], 0));
+    EXPECT(!*sdResultGetOutput(results[i], &size) && !size);
+    EXPECT(!sdValueGetField(sdResultGetReflection(results[i]), "functions"));
+  }
+
+  const SdValue *reflection = sdResultGetReflection(results[3]);
+  const SdValue *functions = sdValueGetField(reflection, "functions");
+  const SdValue *name =
+      sdValueGetField(sdValueGetElement(functions, 0), "name");
+  EXPECT(!strcmp(sdValueGetString(name), "paint"));
+  EXPECT(sdValueGetCount(functions) == 1 && !sdValueGetElement(functions, 1));
+  EXPECT(sdValueGetInteger(name, -7) == -7 && !sdValueGetString(functions));
+  EXPECT(sdValueGetNumber(sdValueGetField(reflection, "format_version"), 0) ==
+         1);
+  for (int i = 0; i < 4; ++i)
+    sdResultDestroy(results[i]);
+}
+
+static void *compileAll(void *first) {
+  SdCompiler *compiler = sdCompilerCreate();
+  for (int i = 0; i < numShaders; ++i) {
+    const struct Shader *shader = &shaders[((size_t)first + i) % numShaders];
+    SdResult *result = compile(compiler, shader);
+    EXPECT(!strcmp(sdResultGetOutput(result, NULL),
+                   sdResultGetOutput(shader->expected, NULL)));
+    EXPECT(!strcmp(sdResultGetReflectionJSON(result),
+                   sdResultGetReflectionJSON(shader->expected)));
+    sdResultDestroy(result);
+  }
+  sdCompilerDestroy(compiler);
+  return NULL;
+}
+
+static void testThreads(void) {
+  pthread_attr_t small;
+  pthread_t threads[kThreads];
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, 512 << 10);
+  for (size_t i = 0; i < kThreads; ++i)
+    EXPECT(!pthread_create(&threads[i], &small, compileAll, (void *)i));
+  for (size_t i = 0; i < kThreads; ++i)
+    pthread_join(threads[i], NULL);
+}
+
+static long getPeakMemory(void) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
+/// Each translation has a name of its own, which a context would keep for good.
+static void testMemory(int count) {
+  char *counter = shaders[0].bytes;
+  while (strncmp(counter, "counter", 7))
+    EXPECT(++counter < shaders[0].bytes + shaders[0].size);
+  SdCompiler *compiler = sdCompilerCreate();
+  long early = 0;
+  for (int i = 0; i < count; ++i) {
+    for (int digit = 1, rest = i; digit < 7; ++digit, rest /= 10)
+      counter[digit] = '0' + rest % 10;
+    sdResultDestroy(compile(compiler, &shaders[0]));
+    if (i == count / 4)
+      early = getPeakMemory();
+  }
+  printf("peak after a quarter %ld, at the end %ld\n", early, getPeakMemory());
+  EXPECT(getPeakMemory() < early + early / 8);
+  sdCompilerDestroy(compiler);
+}
+
+int main(int argc, char **argv) {
+  EXPECT(argc > 1);
+  options = sdOptionsCreate();
+  sdOptionsSetReflection(options, true);
+  EXPECT(sdOptionsSet(options, "msl", NULL));
+  if (!strcmp(argv[1], "errors")) {
+    testErrors();
+  } else if (!strcmp(argv[1], "threads")) {
+    for (int i = 2; i < argc; ++i)
+      addShader(argv[i]);
+    testThreads();
+  } else {
+    EXPECT(argc == 4);
+    addShader(argv[3]);
+    testMemory(atoi(argv[2]));
+  }
+  return 0;
+}
