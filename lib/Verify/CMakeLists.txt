@@ -20,6 +20,7 @@ add_shader_library(ShaderVerify
   Comparison.cpp
   Inputs.cpp
   Interface.cpp
+  Metal/GivenSlots.cpp
   Metal/Hooks.cpp
   Metal/Lint.cpp
   Metal/Machine.cpp

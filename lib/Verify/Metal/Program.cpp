@@ -7,11 +7,10 @@
 
 #include "Program.h"
 
+#include "GivenSlots.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <set>
 
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::metal;
@@ -20,13 +19,13 @@ using llvm::Expected;
 using llvm::formatv;
 using llvm::StringRef;
 
-/// The buffers that a host adds: the option that moves each, and its slot.
+/// The buffers that a host adds: the name of each, and its usual slot.
 static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
-    {"--msl-swizzle-buffer-index", 30, Binding::Zeros},
-    {"--msl-buffer-size-buffer-index", 25, Binding::Sizes},
-    {"--msl-view-mask-buffer-index", 24, Binding::ViewMask},
-    {"--msl-dynamic-offsets-buffer-index", 23, Binding::Zeros},
-    {"--msl-draw-index-buffer-index", 19, Binding::Zeros}};
+    {"swizzle", 30, Binding::Zeros},
+    {"buffer-size", 25, Binding::Sizes},
+    {"view-mask", 24, Binding::ViewMask},
+    {"dynamic-offsets", 23, Binding::Zeros},
+    {"draw-index", 19, Binding::Zeros}};
 constexpr unsigned maxArgumentBuffers = 8;
 
 namespace {
@@ -34,13 +33,16 @@ class Binder {
 public:
   Binder(const Source &source, const Function &entry,
          const Interface &interface, const Options &options)
-      : source(source), entry(entry), interface(interface), options(options) {}
+      : source(source), entry(entry), interface(interface), options(options),
+        given(options, interface) {}
 
   Expected<Program> run();
 
 private:
   bool isInArgumentBuffer(const Resource &resource) const;
-  void assign(int table, Binding::Kind kind, unsigned resource);
+  void assign(int table, Binding binding, const Resource &resource,
+              bool isGiven);
+  void assignResources(bool isGiven);
   void skipUnused(unsigned usedBefore);
   void assignSlots();
 
@@ -59,80 +61,112 @@ private:
   const Function &entry;
   const Interface &interface;
   const Options &options;
+  GivenSlots given;
   Program program;
   std::map<int, unsigned> nextSlot;
+  /// The set of the argument buffer in each slot.
+  std::map<unsigned, unsigned> argumentBuffers;
+  /// The unused resources that argument buffers keep.
+  llvm::ArrayRef<Resource> keptResources;
 };
 } // namespace
 
 bool Binder::isInArgumentBuffer(const Resource &resource) const {
+  // Only spirv-cross puts unsized arrays there.
   return options.hasCompilerFlag("--msl-argument-buffers") &&
          resource.kind != Resource::PushConstants &&
          resource.set < maxArgumentBuffers &&
+         (!resource.isUnsized || source.records.contains("spvDescriptor")) &&
          !llvm::is_contained(
              options.getCompilerValues("--msl-discrete-descriptor-set"),
              std::to_string(resource.set));
 }
 
-void Binder::assign(int table, Binding::Kind kind, unsigned index) {
-  const Resource &resource = interface.resources[index];
-  bool isIndirect = resource.isUnsized && !isInArgumentBuffer(resource);
-  if (isInArgumentBuffer(resource))
+/// Binds one part of a resource: if `isGiven` only to a slot that the host has
+/// chosen, and otherwise only to the next free one.
+void Binder::assign(int table, Binding binding, const Resource &resource,
+                    bool isGiven) {
+  unsigned count = resource.count;
+  if (isInArgumentBuffer(resource)) {
     table = resource.set;
-  else if (isIndirect)
+  } else if (resource.isUnsized) {
     table = Program::Buffers;
-  unsigned first = nextSlot[table];
-  if (options.hasCompilerFlag("--msl-decoration-binding") &&
-      resource.kind != Resource::PushConstants)
-    first = resource.binding;
-  else
-    nextSlot[table] += isIndirect ? 1 : resource.count;
-  if (isIndirect)
-    program.bindings[{table, first}] = {Binding::Descriptors, index, 0, kind};
-  for (unsigned i = 0; i < resource.count && !isIndirect; ++i)
-    program.bindings[{table, first + i}] = {kind, index, i};
+    count = 1;
+  }
+  std::optional<unsigned> slot =
+      given.find(resource, binding.kind == Binding::Texture   ? "texture"
+                           : binding.kind == Binding::Sampler ? "sampler"
+                                                              : "buffer");
+  // The binding number can be the slot of only one part in each table.
+  if (slot == resource.binding && resource.hasImage() &&
+      binding.kind != Binding::Texture && table != Program::Samplers &&
+      options.hasCompilerFlag("--msl-decoration-binding"))
+    slot.reset();
+  if (slot.has_value() != isGiven)
+    return;
+  for (unsigned &next = nextSlot[table]; !slot; ++next) {
+    auto taken = program.bindings.lower_bound({table, next});
+    if (taken == program.bindings.end() ||
+        taken->first >= std::pair(table, next + count)) {
+      slot = next;
+      next += count - 1;
+    }
+  }
+  if (resource.isUnsized && table == Program::Buffers)
+    binding = {Binding::Descriptors, binding.resource, 0, binding.kind};
+  for (; binding.element < count; ++binding.element)
+    program.bindings[{table, *slot + binding.element}] = binding;
 }
 
 /// Passes over the ids of the unused resources that an argument buffer keeps.
 void Binder::skipUnused(unsigned usedBefore) {
-  if (!options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
-    return;
-  for (const Resource &resource : interface.unusedResources) {
-    if (!isInArgumentBuffer(resource))
-      continue;
-    nextSlot[Program::Buffers] =
-        std::max(nextSlot[Program::Buffers], resource.set + 1);
-    if (resource.owner == usedBefore)
+  for (const Resource &resource : keptResources)
+    if (resource.owner == usedBefore && isInArgumentBuffer(resource))
       nextSlot[resource.set] +=
           resource.count *
           (resource.kind == Resource::CombinedImageSampler ? 2 : 1);
+}
+
+void Binder::assignResources(bool isGiven) {
+  bool emulatesAtomics =
+      !StringRef(source.text).contains(".atomic_") ||
+      StringRef(source.text).contains("spvImage2DAtomicCoord");
+  for (unsigned index = 0; index < interface.resources.size(); ++index) {
+    const Resource &resource = interface.resources[index];
+    if (!isGiven)
+      skipUnused(index);
+    bool sharesSlot = resource.owner != index && resource.count == 1 &&
+                      resource.kind == interface.resources[resource.owner].kind;
+    if (sharesSlot || (resource.kind == Resource::SubpassInput &&
+                       options.hasCompilerFlag("--msl-framebuffer-fetch")))
+      continue;
+    if (resource.hasImage())
+      assign(Program::Textures, {Binding::Texture, index}, resource, isGiven);
+    if (resource.hasSampler())
+      assign(Program::Samplers, {Binding::Sampler, index}, resource, isGiven);
+    if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
+      assign(Program::Buffers, {Binding::Contents, index}, resource, isGiven);
   }
 }
 
 void Binder::assignSlots() {
-  for (auto [flag, slot, kind] : auxiliaries)
-    program.bindings[{Program::Buffers,
-                      options.getCompilerNumber(flag, slot)}] = {kind};
-  for (const Resource &resource : interface.resources)
-    if (isInArgumentBuffer(resource))
-      nextSlot[Program::Buffers] =
-          std::max(nextSlot[Program::Buffers], resource.set + 1);
-
-  bool emulatesAtomics =
-      !StringRef(source.text).contains(".atomic_") ||
-      StringRef(source.text).contains("spvImage2DAtomicCoord");
-  for (auto [index, resource] : llvm::enumerate(interface.resources)) {
-    skipUnused(index);
-    if (resource.owner != index ||
-        (resource.kind == Resource::SubpassInput &&
-         options.hasCompilerFlag("--msl-framebuffer-fetch")))
+  if (options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
+    keptResources = interface.unusedResources;
+  for (const Resource &resource :
+       llvm::concat<const Resource>(interface.resources, keptResources)) {
+    if (!isInArgumentBuffer(resource))
       continue;
-    if (resource.hasImage())
-      assign(Program::Textures, Binding::Texture, index);
-    if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
-      assign(Program::Buffers, Binding::Contents, index);
-    if (resource.hasSampler())
-      assign(Program::Samplers, Binding::Sampler, index);
+    unsigned slot = given.getArgumentBuffer(resource.set);
+    argumentBuffers[slot] = resource.set;
+    nextSlot[Program::Buffers] =
+        std::max(nextSlot[Program::Buffers], resource.set + 1);
+    program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
   }
+  assignResources(/*isGiven=*/true);
+  assignResources(/*isGiven=*/false);
+  for (auto [name, slot, kind] : auxiliaries)
+    program.bindings.insert(
+        {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
 }
 
 void Binder::connect(const Port &port, StringRef value) {
@@ -264,12 +298,16 @@ static bool suits(StringRef type, const ImageType &image) {
           (mayAddLayers && !image.isArrayed));
 }
 
+static bool isSizeTable(const Declaration &member) {
+  return member.name.starts_with("spvBufferSizeConstants");
+}
+
 Error Binder::addHandles(const Declaration &declaration, StringRef value,
                          int table, const Attribute &slot) {
   std::optional<unsigned> index = slot.getIndex();
   if (!index)
     return makeError("the slot of '" + declaration.name + "' is not a number");
-  if (table >= 0 && declaration.name.contains("BufferSize"))
+  if (table >= 0 && isSizeTable(declaration))
     program.bindings[{table, *index}] = {Binding::Sizes};
   auto binding = program.bindings.find({table, *index});
   std::string where = formatv("[[{0}({1})]]", slot.name, *index);
@@ -291,7 +329,7 @@ Error Binder::addArgumentBuffer(const Record &record, unsigned set,
   for (const Declaration &member : record.members) {
     const Attribute *id = member.find("id");
     if (!id || (!program.bindings.contains({set, id->getIndex().value_or(0)}) &&
-                !member.name.contains("BufferSize")))
+                !isSizeTable(member)))
       continue;
     if (Error error =
             addHandles(member, value + "." + member.name.str(), set, *id))
@@ -341,11 +379,15 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
   if (record && llvm::any_of(record->members, [](const Declaration &member) {
         return member.find("id");
       })) {
+    auto set = argumentBuffers.find(slot->getIndex().value_or(0));
+    if (set == argumentBuffers.end())
+      return source.reject(slot->token,
+                           "a host binds no argument buffer to [[buffer(" +
+                               slot->argument + ")]]");
     program.glue += formatv("  struct {{ ::{0} set; size_t more[{1}]; } {2}_;\n"
                             "  {2} = (size_t)&{2}_;\n",
                             pointee, unsizedDescriptorCount, value);
-    if (Error error = addArgumentBuffer(*record, slot->getIndex().value_or(0),
-                                        value + "_.set"))
+    if (Error error = addArgumentBuffer(*record, set->second, value + "_.set"))
       return error;
   } else if (Error error =
                  addHandles(parameter, value, Program::Buffers, *slot)) {

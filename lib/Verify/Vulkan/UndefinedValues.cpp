@@ -295,6 +295,9 @@ Id UndefinedValues::testConversion(const Instruction &op) {
 Id UndefinedValues::testExtended(const Instruction &op, unsigned &lanes) {
   Operand x = getOperand(op[2]), y = getOperand(op[3]), z = getOperand(op[4]);
   Id bools = editor.getBoolType(lanes);
+  auto isNaN = [&](const Operand &value) {
+    return editor.emit(spv::OpIsNan, bools, {value.id});
+  };
   auto both = [&](Id a, Id b) {
     return editor.emit(spv::OpLogicalAnd, bools, {a, b});
   };
@@ -322,7 +325,13 @@ Id UndefinedValues::testExtended(const Instruction &op, unsigned &lanes) {
   case GLSLstd450Atan2:
     return both(compare(spv::OpFOrdEqual, x, 0),
                 compare(spv::OpFOrdEqual, y, 0));
+  case GLSLstd450FMin:
+  case GLSLstd450FMax:
+    return either(isNaN(x), isNaN(y), lanes);
   case GLSLstd450FClamp:
+    return either(isNaN(x),
+                  editor.emit(spv::OpFUnordGreaterThan, bools, {y.id, z.id}),
+                  lanes);
   case GLSLstd450NClamp:
     return editor.emit(spv::OpFOrdGreaterThan, bools, {y.id, z.id});
   case GLSLstd450SClamp:
@@ -383,6 +392,22 @@ Id UndefinedValues::testOperands(const Instruction &op, unsigned &lanes) {
   case spv::OpConvertFToS:
   case spv::OpConvertFToU:
     return testConversion(op);
+  case spv::OpImageSampleImplicitLod:
+  case spv::OpImageSampleExplicitLod:
+  case spv::OpImageSampleDrefImplicitLod:
+  case spv::OpImageSampleDrefExplicitLod:
+  case spv::OpImageGather:
+  case spv::OpImageDrefGather: {
+    // Lavapipe multiplies a cube's layer by six before it clamps it.
+    const Instruction &image = module.get(module.getTypeOf(op[0])[0]);
+    if (image[1] != spv::DimCube || !image[3])
+      return 0;
+    Operand layer = {0, getOperand(op[1]).scalar, lanes = 1};
+    layer.id = editor.emit(spv::OpCompositeExtract,
+                           editor.getType(layer.scalar), {op[1], 3});
+    return either(compare(spv::OpFOrdGreaterThan, layer, 1e8),
+                  compare(spv::OpFOrdLessThan, layer, -1e8), 1);
+  }
   case spv::OpExtInst:
     if (module.get(op[0]).getString(0) != "GLSL.std.450")
       return 0;
