@@ -67,6 +67,8 @@ public:
 
   /// The variable in one of `spaces` that has `location`, or null.
   GlobalOp findRayData(uint32_t location, ArrayRef<Space> spaces);
+  /// The module-level variable that `pointer` points into, or null.
+  Operation *findVariable(Value pointer);
   /// Marks the resource behind a pointer or image coherent, if that is known.
   LogicalResult makeCoherent(Value value);
 

@@ -94,13 +94,17 @@ GlobalOp Converter::findRayData(uint32_t location, ArrayRef<Space> spaces) {
   return nullptr;
 }
 
+Operation *Converter::findVariable(Value pointer) {
+  auto address = getRootPointer(pointer).getDefiningOp<AddressOfOp>();
+  return address ? symbols.lookup(address.getVariableAttr().getAttr())
+                 : nullptr;
+}
+
 LogicalResult Converter::makeCoherent(Value value) {
   if (auto load = value.getDefiningOp<LoadOp>();
       load && isHandle(value.getType()))
     value = load.getPointer();
-  auto address = getRootPointer(value).getDefiningOp<AddressOfOp>();
-  auto resource = dyn_cast_or_null<ResourceOp>(
-      address ? symbols.lookup(address.getVariableAttr().getAttr()) : nullptr);
+  auto resource = dyn_cast_or_null<ResourceOp>(findVariable(value));
   if (resource)
     resource.setQualifiers(resource.getQualifiers() | Qualifiers::Coherent);
   return success(resource != nullptr);

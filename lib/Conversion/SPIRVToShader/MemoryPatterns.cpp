@@ -66,9 +66,24 @@ static Value store(const Instruction &in, Value value, const Access &access) {
   return nullptr;
 }
 
-static Result lowerLoad(ShaderBuilder &, const Instruction &in) {
+/// Inputs never change in the shader dialect, but a volatile `HelperInvocation`
+/// does when the invocation is demoted.
+static bool readsDemotion(const Instruction &in, const Access &access) {
+  if (getSpace(in[0]) != Space::Input || !in.type.isInteger(1))
+    return false;
+  auto input = dyn_cast_or_null<InterfaceOp>(in.converter.findVariable(in[0]));
+  return input && input.getIoAttr() &&
+         input.getIoAttr().getBuiltin() == Builtin::HelperInvocation &&
+         (access.isVolatile ||
+          bitEnumContainsAny(input.getQualifiers(), Qualifiers::Volatile));
+}
+
+static Result lowerLoad(ShaderBuilder &b, const Instruction &in) {
   ArrayRef<int32_t> literals = in.literals;
-  return load(in, in[0], Access(literals));
+  Access access(literals);
+  return readsDemotion(in, access)
+             ? b.intrinsic(Intrinsic::IsHelper, {}, in.type)
+             : load(in, in[0], access);
 }
 
 static Result lowerStore(ShaderBuilder &, const Instruction &in) {

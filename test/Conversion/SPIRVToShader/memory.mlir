@@ -57,3 +57,14 @@ spirv.func @pointer_arithmetic(%p: !Item, %n: ui32) "None" {
   spirv.ControlBarrier <Workgroup>, <Device>, <AcquireRelease|UniformMemory>
   spirv.Return
 }
+
+spirv.GlobalVariable @helper built_in("HelperInvocation") {volatile} : !spirv.ptr<i1, Input>
+
+// CHECK-LABEL: @volatile_helper(
+// CHECK:         %[[NOW:.*]] = shader.intrinsic is_helper()
+// CHECK-NEXT:    shader.return %[[NOW]]
+spirv.func @volatile_helper() -> i1 "None" {
+  %helper = spirv_ext.address_of @helper : !spirv.ptr<i1, Input>
+  %0 = spirv.Load "Input" %helper : i1
+  spirv.ReturnValue %0 : i1
+}
