@@ -32,12 +32,13 @@ template <typename Target>
 static Value createBinary(ShaderBuilder &b, Type type, const Instruction &in) {
   Value lhs = coerce(b, in[0], type);
   bool isShift = llvm::is_one_of<Target, ShlOp, ShrOp>::value;
-  return Target::create(b, type, lhs, isShift ? in[1] : coerce(b, in[1], type));
+  return createOp<Target>(b, type,
+                          {lhs, isShift ? in[1] : coerce(b, in[1], type)});
 }
 
 template <typename Target>
 static Value createUnary(ShaderBuilder &b, Type type, const Instruction &in) {
-  return Target::create(b, type, coerce(b, in[0], type));
+  return createOp<Target>(b, type, coerce(b, in[0], type));
 }
 
 Result from_spirv::lowerArithmetic(ShaderBuilder &b, const Instruction &in) {
@@ -104,7 +105,7 @@ static Result lowerSignBit(ShaderBuilder &b, const Instruction &in) {
 }
 
 static Result lowerProduct(ShaderBuilder &b, const Instruction &in) {
-  return Value(ProductOp::create(b, in.type, in[0], in[1]));
+  return Value(createOp<ProductOp>(b, in.type, in.operands));
 }
 
 static Result lowerSelect(ShaderBuilder &b, const Instruction &in) {

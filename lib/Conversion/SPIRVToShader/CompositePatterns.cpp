@@ -23,7 +23,7 @@ static Result lowerConstruct(ShaderBuilder &b, const Instruction &in) {
   if (isa<VectorType>(in.type) && parts.size() == getWidth(in.type) &&
       llvm::all_equal(parts))
     parts.resize(1);
-  return b.construct(in.type, parts);
+  return Value(createOp<ConstructOp>(b, in.type, parts));
 }
 
 static Result lowerExtract(ShaderBuilder &b, const Instruction &in) {
@@ -32,7 +32,9 @@ static Result lowerExtract(ShaderBuilder &b, const Instruction &in) {
     Type part = getPart(in, value.getType(), index);
     if (!part)
       return failure();
-    value = ExtractOp::create(b, part, value, index);
+    auto extract = createOp<ExtractOp>(b, part, value);
+    extract.setIndex(index);
+    value = extract;
   }
   return value;
 }

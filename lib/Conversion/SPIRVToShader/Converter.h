@@ -13,6 +13,7 @@
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
 #include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Support/CreateOp.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -135,7 +136,7 @@ private:
   DenseMap<std::pair<unsigned, uint64_t>, GlobalOp> rayData;
   llvm::SmallDenseMap<DictionaryAttr, DictionaryAttr> decorationCache;
 
-  DenseMap<Value, Binding> bindings;
+  DenseMap<Value, Binding> bindings{128};
   SmallPtrSet<Block *, 16> openBlocks;
   Block *entry = nullptr;
   Operation *lastAtTop = nullptr;

@@ -53,16 +53,16 @@ struct Access {
 } // namespace
 
 static Value load(const Instruction &in, Value pointer, const Access &access) {
-  auto op = LoadOp::create(in.converter.b, pointer);
+  auto op = createOp<LoadOp>(in.converter.b, getPointee(pointer), pointer);
   access.applyTo(in.converter, op);
   return op;
 }
 
 static Value store(const Instruction &in, Value value, const Access &access) {
   ShaderBuilder &b = in.converter.b;
-  access.applyTo(
-      in.converter,
-      StoreOp::create(b, in[0], coerce(b, value, getPointee(in[0]))));
+  access.applyTo(in.converter,
+                 createOp<StoreOp>(
+                     b, nullptr, {in[0], coerce(b, value, getPointee(in[0]))}));
   return nullptr;
 }
 
@@ -107,6 +107,9 @@ static Result lowerCopyMemory(ShaderBuilder &, const Instruction &in) {
 /// constants behind.
 static Result access(ShaderBuilder &b, const Instruction &in, Value pointer,
                      ArrayRef<Value> indices) {
+  auto getPointerTo = [space = getSpace(pointer)](Type part) {
+    return PointerType::get(part, space);
+  };
   for (Value index : indices) {
     Type type = getPointee(pointer);
     if (auto block = dyn_cast<StructType>(type)) {
@@ -116,14 +119,19 @@ static Result access(ShaderBuilder &b, const Instruction &in, Value pointer,
       if (!number || number.getValue().uge(block.size()))
         return in.error() << "expected a constant below " << block.size()
                           << " to choose a member of " << block.getNameAttr();
-      pointer = MemberOp::create(b, pointer, number.getValue().getZExtValue());
+      unsigned place = number.getValue().getZExtValue();
+      auto member = createOp<MemberOp>(
+          b, getPointerTo(block.getMember(place).type), pointer);
+      member.setIndex(place);
+      pointer = member;
       continue;
     }
     if (!getPartType(type, 0))
       return in.error() << type << " has no elements";
     if (!(index = in.converter.lookup(index)))
       return failure();
-    pointer = b.element(pointer, index);
+    pointer = createOp<ElementOp>(b, getPointerTo(getPartType(type, 0)),
+                                  {pointer, index});
   }
   return pointer;
 }

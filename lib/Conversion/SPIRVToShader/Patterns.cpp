@@ -254,16 +254,22 @@ static LogicalResult convertLeaf(Converter &converter, Operation *op,
 
 template <typename Source>
 static LogicalResult convertConstant(Converter &converter, Source op) {
-  return convertLeaf(converter, op, [&](Type type) {
+  return convertLeaf(converter, op, [&](Type type) -> Value {
     Attribute value = converter.convertConstant(op.getValue(), type);
-    return value ? converter.b.constant(type, value) : nullptr;
+    if (!value)
+      return nullptr;
+    auto constant = createOp<ConstantOp>(converter.b, type);
+    constant.setValueAttr(value);
+    return constant;
   });
 }
 
 template <typename Source>
 static LogicalResult convertAddress(Converter &converter, Source op) {
   return convertLeaf(converter, op, [&](Type type) -> Value {
-    return AddressOfOp::create(converter.b, type, op.getVariableAttr());
+    auto address = createOp<AddressOfOp>(converter.b, type);
+    address.setVariableAttr(op.getVariableAttr());
+    return address;
   });
 }
 
@@ -291,7 +297,10 @@ static LogicalResult convertVariable(Converter &converter,
       op->getDiscardableAttr(spirv_ext::SPIRVExtDialect::kName));
   Value variable;
   if (converter.isOutermost()) {
-    variable = VarOp::create(converter.b, pointer.getPointee(), name, first);
+    auto var =
+        createOp<VarOp>(converter.b, pointer, ArrayRef(&first, first ? 1 : 0));
+    var.setNameAttr(name);
+    variable = var;
   } else {
     variable = converter.createVariable(pointer.getPointee(), name);
     if (first)

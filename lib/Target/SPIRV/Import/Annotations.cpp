@@ -5,7 +5,7 @@
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::import;
-using spirv_ext::SPIRVExtDialect;
+
 using spv::Decoration;
 
 /// Whether dropping a decoration would change what the shader does, and the
@@ -145,9 +145,9 @@ void Importer::identify(Operation *op, const Definition &definition) {
   NamedAttrList attributes;
   addDecorations(definition, attributes);
   if (uint32_t id = getInstruction(definition).result)
-    attributes.append(SPIRVExtDialect::kId, builder.getI32IntegerAttr(id));
+    attributes.append(idName, builder.getI32IntegerAttr(id));
   StringRef name = getName(definition);
   if (name != cast<FlatSymbolRefAttr>(definition.attribute).getValue())
-    attributes.append(SPIRVExtDialect::kName, builder.getStringAttr(name));
+    attributes.append(nameName, builder.getStringAttr(name));
   op->setDiscardableAttrs(attributes.getDictionary(context));
 }

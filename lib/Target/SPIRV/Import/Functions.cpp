@@ -63,8 +63,7 @@ LogicalResult Importer::importParameters(spirv::FuncOp function) {
 
     NamedAttrList list;
     if (StringRef name = getName(*find(id)); !name.empty())
-      list.append(spirv_ext::SPIRVExtDialect::kName,
-                  builder.getStringAttr(name));
+      list.append(nameName, builder.getStringAttr(name));
     if (auto aliasing = getAliasing(type))
       list.append(spirv::DecorationAttr::name,
                   spirv::DecorationAttr::get(context, *aliasing));

@@ -176,8 +176,9 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
   // Later stages walk through the whole type of each variable.
   if (failed(grow(find(instruction.type)->weight / 8)))
     return failure();
-  auto op = spirv::GlobalVariableOp::create(
-      builder, getLoc(), TypeAttr::get(pointer), createSymbol(variable));
+  auto op = createOp<spirv::GlobalVariableOp>(builder, getLoc(), nullptr);
+  op.setTypeAttr(TypeAttr::get(pointer));
+  op.setSymNameAttr(createSymbol(variable));
   identify(op, variable);
   variable.kind = Definition::Variable;
 

@@ -12,6 +12,7 @@
 #include "ControlFlowGraph.h"
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Support/CreateOp.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -259,6 +260,8 @@ private:
   Operation *createExt(const grammar::Instruction &info,
                        const Operands &operands, Type type,
                        StringAttr text = {});
+  /// The numbers as an attribute; most lists are one small number.
+  ArrayAttr getIndices(ArrayRef<int32_t> indices);
   /// The definition of the type of `id`, which is known to be a value.
   const Definition &getTypeOf(uint32_t id);
 
@@ -272,7 +275,9 @@ private:
   std::vector<Definition> definitions;
   /// For each id, 1 + its place in `definitions`, or 0.
   std::vector<uint32_t> slots;
-  DenseSet<StringAttr> symbols;
+  llvm::SmallDenseSet<StringAttr, 32> symbols;
+  StringAttr idName, nameName;
+  std::array<ArrayAttr, 4> singleIndices;
 
   /// The place in `instructions` of the one being read.
   uint32_t current = 0;

@@ -37,18 +37,22 @@ Value Importer::materialize(Definition &definition) {
   Attribute value = definition.attribute;
 
   Operation *&op = scope.lastConstant;
-  if (definition.kind == Definition::Variable)
-    op = spirv_ext::AddressOfOp::create(top, loc, type,
-                                        cast<FlatSymbolRefAttr>(value));
-  else if (definition.kind == Definition::SpecConstant)
+  if (definition.kind == Definition::Variable) {
+    auto address = createOp<spirv_ext::AddressOfOp>(top, loc, type);
+    address.setVariableAttr(cast<FlatSymbolRefAttr>(value));
+    op = address;
+  } else if (definition.kind == Definition::SpecConstant) {
     op = spirv_ext::SpecValueOp::create(top, loc, type,
                                         cast<FlatSymbolRefAttr>(value));
-  else if (definition.kind == Definition::Undefined)
+  } else if (definition.kind == Definition::Undefined) {
     op = spirv::UndefOp::create(top, loc, type);
-  else if (isa<ArrayAttr, UnitAttr>(value))
+  } else if (isa<ArrayAttr, UnitAttr>(value)) {
     op = spirv_ext::ConstantOp::create(top, loc, type, value);
-  else
-    op = spirv::ConstantOp::create(top, loc, type, value);
+  } else {
+    auto constant = createOp<spirv::ConstantOp>(top, loc, type);
+    constant.setValueAttr(value);
+    op = constant;
+  }
   definition.scope = scope.number;
   return definition.value = op->getResult(0);
 }
@@ -137,11 +141,20 @@ LogicalResult Importer::decodeAll(const grammar::Instruction &info, Words words,
 Operation *Importer::createExt(const grammar::Instruction &info,
                                const Operands &operands, Type type,
                                StringAttr text) {
-  DenseI32ArrayAttr literals;
+  auto op = createOp<spirv_ext::InstructionOp>(builder, getLoc(), type,
+                                               operands.values);
+  op.setOpcode(info.opcode);
+  op.setTextAttr(text);
   if (!operands.literals.empty())
-    literals = builder.getDenseI32ArrayAttr(operands.literals);
-  return spirv_ext::InstructionOp::create(builder, getLoc(), type, info.opcode,
-                                          operands.values, literals, text);
+    op.setLiteralsAttr(builder.getDenseI32ArrayAttr(operands.literals));
+  return op;
+}
+
+ArrayAttr Importer::getIndices(ArrayRef<int32_t> indices) {
+  if (indices.size() != 1 || uint32_t(indices[0]) >= singleIndices.size())
+    return builder.getI32ArrayAttr(indices);
+  ArrayAttr &known = singleIndices[indices[0]];
+  return known ? known : known = builder.getI32ArrayAttr(indices);
 }
 
 /// Whether an upstream op of `opcode` takes only values, and takes all valid
@@ -215,28 +228,29 @@ Operation *Importer::createUpstream(const Instruction &instruction,
   case spv::Op::OpLoad:
     if (hasMemoryOperands)
       return nullptr;
-    return spirv::LoadOp::create(builder, getLoc(), type, values[0], nullptr,
-                                 nullptr);
+    return createOp<spirv::LoadOp>(builder, getLoc(), type, values);
   case spv::Op::OpStore:
     if (hasMemoryOperands)
       return nullptr;
-    return spirv::StoreOp::create(builder, getLoc(), values[0], values[1],
-                                  spirv::MemoryAccessAttr(), IntegerAttr());
+    return createOp<spirv::StoreOp>(builder, getLoc(), nullptr, values);
   case spv::Op::OpAccessChain:
   case spv::Op::OpInBoundsAccessChain:
     if (values.size() < 2 || getTypeOf(instruction.operands[0]).isIrregular)
       return nullptr;
-    return spirv::AccessChainOp::create(builder, getLoc(), type, values[0],
-                                        values.drop_front());
+    return createOp<spirv::AccessChainOp>(builder, getLoc(), type, values);
   case spv::Op::OpCompositeConstruct:
     if (find(instruction.type)->isIrregular)
       return nullptr;
-    return spirv::CompositeConstructOp::create(builder, getLoc(), type, values);
-  case spv::Op::OpCompositeExtract:
+    return createOp<spirv::CompositeConstructOp>(builder, getLoc(), type,
+                                                 values);
+  case spv::Op::OpCompositeExtract: {
     if (literals.empty() || !isPlain(0))
       return nullptr;
-    return spirv::CompositeExtractOp::create(builder, getLoc(), type, values[0],
-                                             builder.getI32ArrayAttr(literals));
+    auto op =
+        createOp<spirv::CompositeExtractOp>(builder, getLoc(), type, values);
+    op.setIndicesAttr(getIndices(literals));
+    return op;
+  }
   case spv::Op::OpCompositeInsert:
     if (literals.empty() || !isPlain(1))
       return nullptr;
@@ -358,12 +372,13 @@ LogicalResult Importer::importInstruction(const Instruction &instruction) {
   define(instruction.result, created->getResult(0));
 
   const Definition &definition = *find(instruction.result);
+  if (!definition.annotations && op != spv::Op::OpVariable)
+    return success();
   NamedAttrList attributes;
   addDecorations(definition, attributes);
   if (op == spv::Op::OpVariable) {
     if (StringRef name = getName(definition); !name.empty())
-      attributes.append(spirv_ext::SPIRVExtDialect::kName,
-                        builder.getStringAttr(name));
+      attributes.append(nameName, builder.getStringAttr(name));
     // `spirv.Variable` demands to be told, and this answer is always safe.
     if (holdsPhysicalPointers(type))
       attributes.append("aliased_pointer", builder.getUnitAttr());

@@ -26,7 +26,9 @@ StringRef import::takeString(Words &words) {
 Importer::Importer(MLIRContext *context)
     : context(context),
       dialect(context->getOrLoadDialect<spirv_ext::SPIRVExtDialect>()),
-      builder(context) {}
+      builder(context),
+      idName(builder.getStringAttr(spirv_ext::SPIRVExtDialect::kId)),
+      nameName(builder.getStringAttr(spirv_ext::SPIRVExtDialect::kName)) {}
 
 Location Importer::getLoc() {
   Location loc = dialect->getInstructionLoc(current + 1);
