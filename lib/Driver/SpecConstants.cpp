@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backend.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Verifier.h"
@@ -77,20 +78,6 @@ fixLengths(ModuleOp module, const DenseMap<Attribute, SpecConstantOp> &fixed) {
                                         /*replaceLocs=*/false,
                                         /*replaceTypes=*/true);
   return success(succeeded(result) && succeeded(verify(module)));
-}
-
-/// The constant that `constant` is an integer cast of, if it is one.
-static Attribute getCastSource(SpecConstantOp constant) {
-  if (constant.getBody().empty() || !constant.getType().isInteger(32))
-    return nullptr;
-  auto cast = constant.getBody()
-                  .front()
-                  .back()
-                  .getOperand(0)
-                  .getDefiningOp<BitcastOp>();
-  auto source =
-      cast ? cast->getOperand(0).getDefiningOp<SpecValueOp>() : nullptr;
-  return source ? source.getConstantAttr() : nullptr;
 }
 
 LogicalResult driver::setSpecConstants(ModuleOp module,

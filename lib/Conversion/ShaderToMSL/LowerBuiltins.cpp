@@ -252,7 +252,10 @@ void BuiltinLowering::retypeInput(InterfaceOp variable, Builtin builtin) {
 InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
                                             unsigned index) {
   auto varying = lowering.createVariable<InterfaceOp>(
-      like, like.getSpace(), like.getSourceName() + "_" + Twine(index),
+      like, like.getSpace(),
+      (builtin == Builtin::ClipDistance ? "gl_ClipDistance_"
+                                        : "gl_CullDistance_") +
+          Twine(index),
       Float32Type::get(context));
   uint32_t base =
       builtin == Builtin::ClipDistance ? kClipLocation : kCullLocation;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::shader::sksl {
@@ -17,52 +18,8 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-static std::optional<int64_t> compare(Predicate predicate, int64_t x,
-                                      int64_t y) {
-  const bool outcomes[] = {x == y, x != y, (x < y), x <= y, (x > y), x >= y};
-  return outcomes[unsigned(predicate)];
-}
-
-/// The result of `op` on numbers of at most 32 bits, before it wraps.
-static std::optional<int64_t> evaluate(Operation *op, ArrayRef<int64_t> in) {
-  using Result = std::optional<int64_t>;
-  int64_t x = in.front(), y = in.back();
-  return TypeSwitch<Operation *, Result>(op)
-      .Case([&](AddOp) { return x + y; })
-      .Case([&](SubOp) { return x - y; })
-      .Case([&](MulOp) { return uint64_t(x) * uint64_t(y); })
-      .Case([&](DivOp) { return y ? Result(x / y) : Result(); })
-      .Case([&](RemOp) { return y ? Result(x % y) : Result(); })
-      .Case([&](ModOp) { return y ? Result((x % y + y) % y) : Result(); })
-      .Case([&](AndOp) { return x & y; })
-      .Case([&](OrOp) { return x | y; })
-      .Case([&](XorOp) { return x ^ y; })
-      .Case([&](ShlOp) { return uint64_t(x) << (y & 31); })
-      .Case([&](ShrOp) { return x >> (y & 31); })
-      .Case([&](NegOp) { return -x; })
-      .Case([&](NotOp) { return ~x; })
-      .Case([&](SelectOp) { return x ? in[1] : y; })
-      .Case([&](CompareOp op) { return compare(op.getPredicate(), x, y); })
-      .Case([&](BitcastOp) { return x; })
-      .Case([&](ConvertOp op) { return isBoolLike(op.getType()) ? x != 0 : x; })
-      .Default([](Operation *) { return std::nullopt; });
-}
-
 static void foldIntegers(Operation *op) {
-  auto isSmall = [](Type type) {
-    return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
-  };
-  if (op->getNumResults() != 1 || !op->getNumOperands() ||
-      !isSmall(op->getResult(0).getType()))
-    return;
-  SmallVector<int64_t, 3> numbers;
-  for (Value operand : op->getOperands()) {
-    std::optional<int64_t> number = getConstantInt(operand);
-    if (!number || !isSmall(operand.getType()))
-      return;
-    numbers.push_back(*number);
-  }
-  if (std::optional<int64_t> result = evaluate(op, numbers))
+  if (std::optional<int64_t> result = evaluateInteger(op, getConstantInt))
     replaceOp(op,
               ShaderBuilder(op).integer(op->getResult(0).getType(), *result));
 }

@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "llvm/ADT/StringExtras.h"
@@ -67,14 +68,15 @@ static Extent getExtent(Value value) {
     value = cast->getOperand(0);
   if (auto use = value.getDefiningOp<SpecValueOp>()) {
     SpecConstantOp constant = findSpecConstant(use, use.getConstantAttr());
-    auto number = dyn_cast_or_null<IntegerAttr>(constant.getValueAttr());
-    return {number ? int64_t(number.getValue().getZExtValue()) : 0,
-            constant.getSpecId()};
+    auto module = constant->getParentOfType<ModuleOp>();
+    return {
+        uint32_t(evaluateDefaults(module).lookup(constant.getSymNameAttr())),
+        constant.getSpecId()};
   }
   return {getConstantInt(value).value_or(0)};
 }
 
-/// The size by default; 0 where it is computed from specialisation constants.
+/// The size by default; 0 where that cannot be evaluated.
 static std::array<Extent, 3> getWorkgroupSize(EntryPointOp entry) {
   std::array<Extent, 3> extents;
   Attribute size = entry.getModel().getWorkgroupSize();
@@ -128,7 +130,8 @@ json::Object shader::reflectEntryPoint(EntryPointOp entry) {
 namespace {
 class Reflector {
 public:
-  explicit Reflector(ModuleOp module) : module(module), names(module) {}
+  explicit Reflector(ModuleOp module)
+      : module(module), names(module), defaults(evaluateDefaults(module)) {}
   json::Object run(EntryPointOp entry);
 
 private:
@@ -141,9 +144,11 @@ private:
   json::Object describeMember(const StructMember &member, unsigned index);
   json::Object describeVariable(VariableOpInterface variable);
   std::string getTypeName(Type type);
+  uint64_t getBlockSize(StructType block);
 
   ModuleOp module;
   ReflectedNames names;
+  DenseMap<StringAttr, int64_t> defaults;
   json::Object document;
   DenseMap<StringAttr, uint32_t> constantIds;
   /// Structs that were written in MLIR have no id until they get one here.
@@ -307,6 +312,24 @@ static Qualifiers getQualifiers(ResourceOp resource) {
   return resource.getQualifiers() | shared;
 }
 
+/// Up to the end of the last member, with constants at their defaults.
+uint64_t Reflector::getBlockSize(StructType block) {
+  if (!block.size())
+    return 0;
+  const StructMember &last =
+      *llvm::max_element(block.getMembers(), [](const auto &a, const auto &b) {
+        return a.offset < b.offset;
+      });
+  uint64_t offset = last.offset.value_or(0);
+  if (auto inner = dyn_cast<StructType>(last.type))
+    return offset + getBlockSize(inner);
+  if (auto array = dyn_cast<ArrayType>(last.type);
+      array && array.getCountSymbol())
+    return offset + uint64_t(array.getStride()) *
+                        defaults.lookup(array.getCountSymbol().getAttr());
+  return offset + getDeclaredSize(last);
+}
+
 void Reflector::addResource(ResourceOp resource) {
   StringRef kind = getResourceKind(resource);
   if (kind.empty())
@@ -317,7 +340,7 @@ void Reflector::addResource(ResourceOp resource) {
   if (resource.getSpace() == Space::PushConstant)
     item["push_constant"] = true;
   else if (block)
-    item["block_size"] = getDeclaredSize(block);
+    item["block_size"] = getBlockSize(block);
   for (Qualifiers qualifier :
        {Qualifiers::WriteOnly, Qualifiers::ReadOnly, Qualifiers::Restrict,
         Qualifiers::Coherent, Qualifiers::Volatile})
@@ -335,7 +358,10 @@ void Reflector::addResource(ResourceOp resource) {
 
 json::Object Reflector::run(EntryPointOp entry) {
   for (auto constant : module.getOps<SpecConstantOp>()) {
-    constantIds[constant.getSymNameAttr()] = constant.getId().value_or(0);
+    // Conversion adds a cast, with no id, to a length that was signed.
+    FlatSymbolRefAttr source = getCastSource(constant);
+    uint32_t id = source ? constantIds.lookup(source.getAttr()) : 0;
+    constantIds[constant.getSymNameAttr()] = constant.getId().value_or(id);
     if (constant.getSpecId())
       append("specialization_constants", reflectSpecConstant(constant));
   }

@@ -1,4 +1,5 @@
 add_shader_library(ShaderTransforms
+  Evaluate.cpp
   FlattenInterface.cpp
   FlattenSignature.cpp
   GlobalsToSignature.cpp
