@@ -38,6 +38,29 @@ static Report makeReport(Error error, const char *category) {
           llvm::toString(std::move(error)), std::nullopt};
 }
 
+/// Gives the constant that `assignment`, which is `ID=VALUE`, names its value,
+/// and returns the id.
+static uint32_t fixSpecConstant(Module &module, StringRef assignment) {
+  auto [name, text] = assignment.split('=');
+  uint32_t id = ~0u;
+  name.getAsInteger(0, id);
+  for (Instruction &op : module.instructions) {
+    if (module.getDecoration(op.result, spv::DecorationSpecId) != id)
+      continue;
+    Scalar scalar = module.getScalar(op.type).value_or(Scalar());
+    uint64_t bits = text == "true";
+    if (double real; scalar.isFloat() && !text.getAsDouble(real))
+      bits = scalar.encodeFloat(real);
+    else if (!text.ltrim('-').getAsInteger(0, bits) && text.starts_with("-"))
+      bits = -bits;
+    if (scalar.kind == Scalar::Bool)
+      op.opcode = bits ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse;
+    for (uint32_t &word : op.operands)
+      word = std::exchange(bits, bits >> 32);
+  }
+  return id;
+}
+
 static Expected<Shader> loadShader(StringRef path, const Target &target,
                                    const Options &options) {
   Expected<std::vector<uint32_t>> words = target.loadOriginal(path);
@@ -46,10 +69,16 @@ static Expected<Shader> loadShader(StringRef path, const Target &target,
   Expected<Module> module = Module::parse(*words);
   if (!module)
     return module.takeError();
+  std::vector<uint32_t> fixed;
+  for (StringRef assignment : options.getCompilerValues("--spec-constant"))
+    fixed.push_back(fixSpecConstant(*module, assignment));
   Expected<Interface> interface =
       Interface::reflect(*module, options.entry, options.stage);
   if (!interface)
     return interface.takeError();
+  llvm::erase_if(interface->specConstants, [&](const SpecConstant &constant) {
+    return llvm::is_contained(fixed, constant.id);
+  });
   if (!options.image.empty() && !interface->isFragment())
     return makeError("--image needs a fragment shader");
   return Shader{std::move(*module), std::move(*interface)};

@@ -69,6 +69,14 @@ Error MetalTarget::check() {
 
 Error MetalTarget::prepare(const Shader &original) {
   interface = &original.interface;
+  for (StringRef flag :
+       {"--msl-enable-frag-output-mask", "--msl-disable-frag-depth-builtin",
+        "--msl-disable-frag-stencil-ref-builtin"})
+    if (interface->isFragment() && (options.hasCompilerFlag(flag) ||
+                                    !options.getCompilerValues(flag).empty()))
+      return makeError(flag + " asks for other outputs than the original's");
+  if (options.hasCompilerFlag("--msl-pad-argument-buffer-resources"))
+    return makeError("padded argument buffers are not run");
   if (!interface->uniforms.empty())
     return makeError("Metal has no binding for a uniform outside a block");
   if (Error error =
