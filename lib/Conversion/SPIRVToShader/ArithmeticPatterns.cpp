@@ -63,8 +63,9 @@ Result from_spirv::lowerCompare(ShaderBuilder &b, const Instruction &in) {
   if (!type)
     return failure();
   Value lhs = coerce(b, in[0], type), rhs = coerce(b, in[1], type);
-  return Value(CompareOp::create(
-      b, in.type, in.rule.row->meaning.get<Predicate>(), lhs, rhs));
+  auto op = createOp<CompareOp>(b, in.type, {lhs, rhs});
+  op.setPredicate(in.rule.row->meaning.get<Predicate>());
+  return Value(op);
 }
 
 static Value compare(ShaderBuilder &b, const Instruction &in,

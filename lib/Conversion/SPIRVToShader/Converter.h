@@ -124,15 +124,15 @@ private:
     uint32_t weight = 1;
     uint32_t depth = 0;
   };
-  DenseMap<Type, ConvertedType> types;
+  DenseMap<Type, ConvertedType> types{32};
   /// The measures of the type whose parts are being converted.
   ConvertedType *whole = nullptr;
   unsigned typeDepth = 0;
 
-  DenseMap<StringAttr, Operation *> symbols;
+  llvm::SmallDenseMap<StringAttr, Operation *, 32> symbols;
   DenseMap<StringAttr, FlatSymbolRefAttr> lengths;
   DenseSet<StringAttr> takenNames;
-  DenseMap<Attribute, SmallVector<spirv::ExecutionModeOp>> modes;
+  llvm::SmallDenseMap<Attribute, SmallVector<spirv::ExecutionModeOp>> modes;
   DenseMap<std::pair<unsigned, uint64_t>, GlobalOp> rayData;
   llvm::SmallDenseMap<DictionaryAttr, DictionaryAttr> decorationCache;
 

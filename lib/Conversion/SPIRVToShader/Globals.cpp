@@ -58,7 +58,10 @@ LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
     return failure();
 
   auto create = [&]<typename Op>(std::type_identity<Op>) {
-    auto op = Op::create(b, pointer.getSpace(), source.getSymNameAttr(), type);
+    auto op = createOp<Op>(b, nullptr);
+    op.setSpace(pointer.getSpace());
+    op.setSymNameAttr(source.getSymNameAttr());
+    op.setType(type);
     op.setQualifiers(decorations->qualifiers);
     op.setInitializerAttr(first);
     copyIdentity(source, op);

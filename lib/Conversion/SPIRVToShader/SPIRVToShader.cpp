@@ -56,6 +56,15 @@ LogicalResult Converter::grow(size_t amount) {
                  << limits::kGrowth << " parts";
 }
 
+/// Destroying a region goes over its ops three times, to cut cycles of uses. A
+/// single block has none, and its ops can go from last to first.
+static void eraseConverted(Operation *op) {
+  if (isa<spirv::FuncOp>(op) && op->getRegion(0).hasOneBlock())
+    for (Block &block = op->getRegion(0).front(); !block.empty();)
+      block.back().erase();
+  op->erase();
+}
+
 LogicalResult Converter::convertModule() {
   SmallVector<Operation *, 32> sources;
   for (Operation &op : module.getOps()) {
@@ -77,7 +86,7 @@ LogicalResult Converter::convertModule() {
     }
   }
   for (Operation *op : sources)
-    op->erase();
+    eraseConverted(op);
   return success();
 }
 

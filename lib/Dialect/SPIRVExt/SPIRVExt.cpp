@@ -75,6 +75,15 @@ Location SPIRVExtDialect::getInstructionLoc(uint32_t number) {
   return loc;
 }
 
+IntegerAttr SPIRVExtDialect::getNumberAttr(uint32_t number) {
+  std::unique_lock lock = lockCaches();
+  IntegerAttr large;
+  IntegerAttr &known = number < numbers.size() ? numbers[number] : large;
+  if (!known)
+    known = Builder(getContext()).getI32IntegerAttr(number);
+  return known;
+}
+
 std::optional<uint32_t> spirv_ext::getInstructionNumber(Location loc) {
   std::optional<uint32_t> number;
   loc->walk([&](Location part) {

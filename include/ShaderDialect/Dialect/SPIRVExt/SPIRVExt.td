@@ -40,6 +40,8 @@ def SPIRVExt_Dialect : Dialect {
     /// The location of instruction `number` of a binary, counted from 1.
     /// Interning one costs as much as creating an op, so they are kept.
     Location getInstructionLoc(uint32_t number);
+    /// `number` as an `i32`; small ones are kept too.
+    IntegerAttr getNumberAttr(uint32_t number);
     /// The `spirv` op of an instruction, if there is one.
     std::optional<RegisteredOperationName>
     getUpstreamOp(const shader::grammar::Instruction &instruction);
@@ -50,6 +52,7 @@ def SPIRVExt_Dialect : Dialect {
 
     DenseMap<uint32_t, std::optional<RegisteredOperationName>> upstreamOps;
     std::vector<LocationAttr> instructionLocs;
+    std::array<IntegerAttr, 1024> numbers;
     StringAttr binaryName;
     std::mutex mutex;
   }];

@@ -115,7 +115,7 @@ StringRef Importer::getName(const Definition &definition) {
 Attribute Importer::getDecorationValue(const Annotation &annotation) {
   if (annotation.arguments.empty())
     return builder.getUnitAttr();
-  return builder.getI32IntegerAttr(annotation.arguments[0]);
+  return dialect->getNumberAttr(annotation.arguments[0]);
 }
 
 void Importer::addDecorations(const Definition &definition,
@@ -145,7 +145,7 @@ void Importer::identify(Operation *op, const Definition &definition) {
   NamedAttrList attributes;
   addDecorations(definition, attributes);
   if (uint32_t id = getInstruction(definition).result)
-    attributes.append(idName, builder.getI32IntegerAttr(id));
+    attributes.append(idName, dialect->getNumberAttr(id));
   StringRef name = getName(definition);
   if (name != cast<FlatSymbolRefAttr>(definition.attribute).getValue())
     attributes.append(nameName, builder.getStringAttr(name));

@@ -184,11 +184,11 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
 
   for (const auto *each = variable.annotations; each; each = each->next) {
     if (each->decoration == Decoration::Location)
-      op.setLocation(each->arguments[0]);
+      op.setLocationAttr(dialect->getNumberAttr(each->arguments[0]));
     else if (each->decoration == Decoration::Binding)
-      op.setBinding(each->arguments[0]);
+      op.setBindingAttr(dialect->getNumberAttr(each->arguments[0]));
     else if (each->decoration == Decoration::DescriptorSet)
-      op.setDescriptorSet(each->arguments[0]);
+      op.setDescriptorSetAttr(dialect->getNumberAttr(each->arguments[0]));
     else if (each->decoration == Decoration::BuiltIn)
       op.setBuiltIn(getBuiltinName(each->arguments[0]));
   }

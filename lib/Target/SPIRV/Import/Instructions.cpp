@@ -151,10 +151,16 @@ Operation *Importer::createExt(const grammar::Instruction &info,
 }
 
 ArrayAttr Importer::getIndices(ArrayRef<int32_t> indices) {
-  if (indices.size() != 1 || uint32_t(indices[0]) >= singleIndices.size())
-    return builder.getI32ArrayAttr(indices);
-  ArrayAttr &known = singleIndices[indices[0]];
-  return known ? known : known = builder.getI32ArrayAttr(indices);
+  ArrayAttr other;
+  bool isSingle =
+      indices.size() == 1 && uint32_t(indices[0]) < singleIndices.size();
+  ArrayAttr &known = isSingle ? singleIndices[indices[0]] : other;
+  if (!known)
+    known = builder.getArrayAttr(
+        llvm::map_to_vector<4>(indices, [&](uint32_t index) -> Attribute {
+          return dialect->getNumberAttr(index);
+        }));
+  return known;
 }
 
 /// Whether an upstream op of `opcode` takes only values, and takes all valid
@@ -255,12 +261,12 @@ Operation *Importer::createUpstream(const Instruction &instruction,
     if (literals.empty() || !isPlain(1))
       return nullptr;
     return spirv::CompositeInsertOp::create(builder, getLoc(), type, values[0],
-                                            values[1],
-                                            builder.getI32ArrayAttr(literals));
-  case spv::Op::OpVectorShuffle:
-    return spirv::VectorShuffleOp::create(builder, getLoc(), type, values[0],
-                                          values[1],
-                                          builder.getI32ArrayAttr(literals));
+                                            values[1], getIndices(literals));
+  case spv::Op::OpVectorShuffle: {
+    auto op = createOp<spirv::VectorShuffleOp>(builder, getLoc(), type, values);
+    op.setComponentsAttr(getIndices(literals));
+    return op;
+  }
   case spv::Op::OpUndef:
     return spirv::UndefOp::create(builder, getLoc(), type);
   default:
@@ -339,9 +345,10 @@ Operation *Importer::importLocalVariable(const Instruction &instruction,
     return nullptr;
   // `spirv.Variable` takes only upstream's own constants as a first value.
   bool needsStore = first && !first.getDefiningOp<spirv::ConstantOp>();
-  auto variable = spirv::VariableOp::create(builder, getLoc(), pointer,
-                                            spirv::StorageClass::Function,
-                                            needsStore ? Value() : first);
+  auto variable = createOp<spirv::VariableOp>(
+      builder, getLoc(), pointer,
+      ArrayRef(&first, first && !needsStore ? 1 : 0));
+  variable.setStorageClass(spirv::StorageClass::Function);
   if (needsStore)
     spirv::StoreOp::create(builder, getLoc(), variable, first);
   return variable;

@@ -64,9 +64,12 @@ LogicalResult Importer::scanInstruction(Words words) {
     return error() << "opcode " << opcode << " is not supported";
   Instruction &instruction = instructions.emplace_back(Instruction{info, {}});
 
-  size_t least = 1 + info->hasType + info->hasResult;
-  for (const grammar::Operand &operand : info->operands)
-    least += operand.quantifier == grammar::Quantifier::One;
+  size_t least = 1 + info->hasType + info->hasResult + info->operands.size();
+
+  if (words.size() < least)
+    least -= llvm::count_if(info->operands, [](grammar::Operand operand) {
+      return operand.quantifier != grammar::Quantifier::One;
+    });
   if (words.size() < least)
     return error() << "expected at least " << least << " words, found "
                    << words.size();

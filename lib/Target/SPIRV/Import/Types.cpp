@@ -31,6 +31,9 @@ bool import::holdsPhysicalPointers(Type type) {
 }
 
 Type Importer::getDataType(uint32_t id) {
+  if (Definition *known = find(id);
+      known && known->kind == Definition::DataType)
+    return known->type;
   Definition *definition = resolve(id);
   if (!definition)
     return nullptr;
