@@ -216,9 +216,15 @@ void Placer::place(Operation *op) {
   ++clock;
   Effect effect = getCallAwareEffect(op);
   Evaluation evaluation{clock, 0, 1};
-  if (!syntax::isStatement(op) && op->getNumResults() == 1) {
+  if (op->getNumResults() == 1 && !op->getResult(0).use_empty() &&
+      !isa<VarOp, syntax::LetOp>(op)) {
     Value value = op->getResult(0);
-    Evaluation use = uses.lookup(value);
+    // Erasing keeps the table as small as the set of live values.
+    Evaluation use;
+    if (auto found = uses.find(value); found != uses.end()) {
+      use = found->second;
+      uses.erase(found);
+    }
     // Whoever made an expression region checked that it needs no names.
     if (isa<syntax::ConditionalOp>(op->getParentOp()) ||
         canInline(op, effect, use)) {
