@@ -3,7 +3,8 @@
 // Skia evaluates what it can, also after inlining a call, and refuses a divisor
 // of zero, a subscript out of range and a cast that does not fit, even in code
 // that never runs. After inlining it says nothing and draws nothing. It never
-// looks into a variable, so that is where such an operand goes.
+// looks into a variable that is assigned after its declaration, so that is
+// where such an operand goes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -66,9 +67,18 @@ static Folding getLiteral(Attribute value) {
 Folding Hider::predict(Operation *op) {
   if (auto constant = dyn_cast<ConstantOp>(op))
     return getLiteral(constant.getValue());
-  if (isa<UndefOp, CallOp, CompareOp>(op))
+  if (isa<UndefOp, CompareOp>(op))
     return Folding::anything();
-  if (isa<LoadOp, VarOp, AddressOfOp, MemberOp, ElementOp, EvalOp>(op))
+  if (auto variable = dyn_cast<VarOp>(op)) {
+    Folding initial = foldings.lookup(variable.getInit());
+    return initial.folds && !mayBeWritten(variable) ? initial : Folding();
+  }
+  if (isa<LoadOp, MemberOp, ElementOp>(op))
+    return foldings.lookup(op->getOperand(0));
+  auto call = dyn_cast<CallOp>(op);
+  if (isa<AddressOfOp, EvalOp>(op) ||
+      (call && !op->getNumOperands() &&
+       !program.getCallee(call).getOps<LoadOp>().empty()))
     return {};
   Folding operands;
   bool allFold = true;
@@ -97,7 +107,9 @@ void Hider::hideIf(bool isRisky, Operation *op, unsigned operand) {
     return;
   ShaderBuilder b(op);
   Value value = op->getOperand(operand);
-  op->setOperand(operand, b.load(b.var(value.getType(), value, "value")));
+  Value variable = b.var(value.getType(), b.zero(value.getType()), "value");
+  b.store(variable, value);
+  op->setOperand(operand, b.load(variable));
 }
 
 static bool divides(HelperOp helper) {

@@ -66,6 +66,20 @@ private:
     b.store(pointer, b.boolean(true));
   }
 
+  /// Returns after `op` if it discarded. A continuing region cannot, so the
+  /// loops around it end first.
+  void leaveAfter(Operation *op, FuncOp function) {
+    ShaderBuilder b(op);
+    while (isInContinuing(op)) {
+      auto loop = op->getParentOfType<LoopOp>();
+      b.setInsertionPointToStart(&loop.getBody().front());
+      b.ifThen(b.load(getFlag(b)), [&] { BreakOp::create(b); });
+      op = loop;
+    }
+    b.setInsertionPointAfter(op);
+    b.ifThen(b.load(getFlag(b)), [&] { returnAnything(b, function); });
+  }
+
   void lower(Operation *op, FuncOp function) {
     ShaderBuilder b(op);
     auto intrinsic = dyn_cast<IntrinsicOp>(op);
@@ -88,10 +102,8 @@ private:
     } else if (auto call = dyn_cast<CallOp>(op);
                call && discarding.contains(call.getCalleeAttr().getAttr())) {
       discarding.insert(function.getSymNameAttr());
-      if (function == program.getEntryFunction() || isInContinuing(op))
-        return;
-      b.setInsertionPointAfter(op);
-      b.ifThen(b.load(getFlag(b)), [&] { returnAnything(b, function); });
+      if (function != program.getEntryFunction())
+        leaveAfter(op, function);
     }
   }
 

@@ -34,7 +34,8 @@ static constexpr Replacement kReplacements[] = {
     {Trunc, "trunc", "", true},
     {Sinh, "sinh", "", true},
     {Cosh, "cosh", "", true},
-    {Tanh, "tanh", "", true},
+    // A GPU's own gives NaN for large arguments.
+    {Tanh, "tanh"},
     {Asinh, "asinh", "", true},
     {Acosh, "acosh", "", true},
     {Atanh, "atanh", "", true},

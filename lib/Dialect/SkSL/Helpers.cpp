@@ -1,6 +1,7 @@
 //===- Helpers.cpp - The index of Helpers.sksl ----------------------------===//
 
 #include "ShaderDialect/Dialect/SkSL/SkSLOps.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::shader;

@@ -18,41 +18,44 @@ using llvm::Expected;
 using llvm::StringRef;
 
 namespace {
-/// How far a function on Skia's CPU back end lies from the true value.
+/// A function that Skia's CPU back end approximates, and how far off it may be.
 struct Approximation {
   StringRef name;
-  double absolute, relative;
+  /// In SkSL, from the result `r` and the arguments `x` and `y`.
+  StringRef error;
   bool takesOne = true, takesTwo = false;
 };
 } // namespace
 
 static const Approximation approximations[] = {
-    {"sin", 2e-4, 0},
-    {"cos", 2e-4, 0},
-    {"tan", 2e-4, 2e-4},
-    {"asin", 2e-4, 0},
-    {"acos", 2e-4, 0},
-    {"atan", 2e-4, 0, true, true},
-    {"log", 2e-4, 0},
-    {"log2", 2e-4, 0},
-    {"exp", 0, 7e-5},
-    {"exp2", 0, 7e-5},
-    {"pow", 0, 3e-4, false, true},
+    {"sin", "2e-4"},
+    {"cos", "2e-4"},
+    {"tan", "2e-4 * (1.0 + abs(r))"},
+    {"asin", "2e-4"},
+    {"acos", "2e-4"},
+    {"atan", "2e-4", true, true},
+    {"log", "2e-4"},
+    {"log2", "2e-4"},
+    {"exp", "7e-5 * r"},
+    {"exp2", "7e-5 * r"},
+    // The exponent multiplies the error of a logarithm.
+    {"pow", "1e-4 * (1.0 + abs(y)) * r", false, true},
 };
 
 /// Defines `rough_NAME`, which errs by `share` of what Skia's own may.
 static void defineRough(llvm::raw_ostream &os, const Approximation &function,
                         double share) {
-  std::string error =
-      llvm::formatv("* {0:F8} + {1:F8}; }\n", 1 + function.relative * share,
-                    function.absolute * share);
   for (StringRef type : {"float", "float2", "float3", "float4"}) {
+    auto define = [&](const std::string &parameters, StringRef arguments) {
+      os << llvm::formatv("{0} rough_{1}({2}) {{ {0} r = {1}({3}); "
+                          "return r + {4:F3} * {5}; }\n",
+                          type, function.name, parameters, arguments, share,
+                          function.error);
+    };
     if (function.takesOne)
-      os << llvm::formatv("{0} rough_{1}({0} x) {{ return {1}(x) {2}", type,
-                          function.name, error);
+      define(llvm::formatv("{0} x", type), "x");
     if (function.takesTwo)
-      os << llvm::formatv("{0} rough_{1}({0} x, {0} y) {{ return {1}(x, y) {2}",
-                          type, function.name, error);
+      define(llvm::formatv("{0} x, {0} y", type), "x, y");
   }
 }
 

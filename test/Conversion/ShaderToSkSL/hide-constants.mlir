@@ -1,7 +1,7 @@
 // RUN: shader-opt %s --sksl-hide-constants | FileCheck %s
 
 // CHECK-LABEL: @called_with_zero
-// CHECK-NEXT: shader.var "value" = %arg1
+// CHECK: shader.store %value, %arg1
 shader.func @called_with_zero(%a: f32, %b: f32) -> f32 {
   %0 = shader.div %a, %b : f32
   shader.return %0 : f32
@@ -16,10 +16,21 @@ shader.func @called_with_two(%a: f32, %b: f32) -> f32 {
 
 // CHECK-LABEL: @product_with_zero
 // CHECK: %[[PRODUCT:.*]] = shader.mul
-// CHECK-NEXT: shader.var "value" = %[[PRODUCT]]
+// CHECK: shader.store %value, %[[PRODUCT]]
 shader.func @product_with_zero(%x: f32) -> f32 {
   %zero = shader.constant 0.0 : f32
   %0 = shader.mul %x, %zero : f32
+  %1 = shader.div %x, %0 : f32
+  shader.return %1 : f32
+}
+
+// CHECK-LABEL: @never_assigned
+// CHECK: %[[DIVISOR:.*]] = shader.load %divisor
+// CHECK: shader.store %value, %[[DIVISOR]]
+shader.func @never_assigned(%x: f32) -> f32 {
+  %zero = shader.constant 0.0 : f32
+  %divisor = shader.var "divisor" = %zero : <f32, function>
+  %0 = shader.load %divisor : <f32, function>
   %1 = shader.div %x, %0 : f32
   shader.return %1 : f32
 }

@@ -22,8 +22,8 @@ shader.func @version_100(%x: f32, %u: ui32, %b: vector<2xi1>) {
 module attributes {sksl.version = 300} {
   // CHECK-LABEL: @version_300
   shader.func @version_300(%x: f32, %n: si32) {
-    // CHECK-NEXT: shader.intrinsic tanh
-    %0 = shader.intrinsic tanh(%x) : (f32) -> f32
+    // CHECK-NEXT: shader.intrinsic trunc
+    %0 = shader.intrinsic trunc(%x) : (f32) -> f32
     // CHECK-NEXT: syntax.call "floatBitsToUint"
     %1 = shader.bitcast %x : f32 to ui32
     // CHECK-NEXT: sksl.helper "bit_count"

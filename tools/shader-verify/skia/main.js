@@ -25,6 +25,14 @@ async function serve(request) {
   return draw(loaded, null, request);
 }
 
+// A browser in an endless loop must not outlive a verifier that was killed.
+const parent = process.ppid;
+setInterval(async () => {
+  if (process.ppid === parent) return;
+  await chromium?.close();
+  process.exit(1);
+}, 1000).unref();
+
 // Standard output carries replies only, whatever Skia logs.
 console.log = console.error;
 for await (const line of createInterface({ input: process.stdin })) {

@@ -14,6 +14,8 @@ uint bits(int a) { return uint(a); }
 void main() {
   color = vec4(ratio(x, 0.0), at(5) + at(0), whole(1e20), float(bits(-4) % 7u));
   if (gl_FragCoord.x < 0.0) {
+    float none = 0.0;
+    color.w /= none;
     color.xy /= vec2(x, 0.0);
     color.z = x / (x * 0.0) + x / 1e-40 + float(int(x) / 0 + int(x) % 0);
   }
