@@ -4,6 +4,7 @@
 #include "Backend.h"
 #include "Input.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
@@ -50,6 +51,8 @@ public:
 private:
   OwningOpRef<ModuleOp> load(Input &input, const Options &options,
                              Result &result);
+  LogicalResult readAdjacent(EntryPointOp entry, const AdjacentStage &stage,
+                             const Options &options, Result &result);
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
   PassManager conversion{&context, ModuleOp::getOperationName()};
@@ -64,6 +67,28 @@ Compiler::Session::load(Input &input, const Options &options, Result &result) {
       failed(conversion.run(*module)) || failed(verify(*module)))
     return nullptr;
   return module;
+}
+
+LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
+                                              const AdjacentStage &stage,
+                                              const Options &options,
+                                              Result &result) {
+  Input input(stage.bytes, stage.name);
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    input.record(diagnostic, result);
+    return success();
+  });
+  // The choice of entry point and stage is about the main input.
+  Options own;
+  own.glsl = options.glsl;
+  bytesSeen += stage.bytes.size();
+  LogicalResult learnt = failure();
+  if (failed(runWithStackFor(stage.bytes, [&] {
+        if (OwningOpRef<ModuleOp> module = load(input, own, result))
+          learnt = msl::learnFromAdjacentStage(entry, *module);
+      })))
+    return entry.emitError("cannot start a thread with a large stack");
+  return learnt;
 }
 
 LogicalResult Compiler::Session::run(Input &input, const Options &options,
@@ -87,6 +112,10 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
     result.reflection["format_version"] = kReflectionVersion;
   if (!options.entry.empty() || options.stage)
     keepEntryPoint(*entry);
+  if (options.target == Target::MSL)
+    for (const AdjacentStage &stage : options.adjacentStages)
+      if (failed(readAdjacent(*entry, stage, options, result)))
+        return failure();
   std::unique_ptr<Backend> &backend = backends[options.target];
   if (!backend)
     backend = createBackend(options.target, &context);

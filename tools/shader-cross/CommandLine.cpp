@@ -43,6 +43,17 @@ static Error readBindings(CommandLine &line, OptionValues values) {
   return Error::success();
 }
 
+static Error readAdjacentStage(CommandLine &line, OptionValues values) {
+  StringRef path = values[0];
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    return llvm::createFileError(path, file.getError());
+  line.options.adjacentStages.push_back(
+      {path.str(), (*file)->getBuffer().str()});
+  line.settingsFiles.emplace_back(path);
+  return Error::success();
+}
+
 // clang-format off
 static constexpr OptionRow<CommandLine> kToolOptions[] = {
   {{"reflect", "", Topic::Target, "Write the module's interface as JSON, with spirv-cross's keys, in place of a translation"},
@@ -65,6 +76,8 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
 
   {{"bindings", "FILE", Topic::MSL, "Read Metal indices from a JSON binding map"},
    readBindings},
+  {{"msl-adjacent-stage", "FILE", Topic::MSL, "Read the domain, patch size and records of a tessellation stage from the stage before or after it"},
+   readAdjacentStage},
 
   {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},
    [](CommandLine &line, OptionValues values) { return append(line.inputs, values[0]); }},

@@ -28,6 +28,12 @@ struct EntryRename {
   Stage stage;
 };
 
+/// A module with another stage of the same pipeline.
+struct AdjacentStage {
+  std::string name;
+  std::string bytes;
+};
+
 struct Options {
   /// Without one, the input is only checked and reflected.
   Target target = Target::None;
@@ -53,6 +59,7 @@ struct Options {
 
   GLSLOptions glsl;
   msl::Options msl;
+  std::vector<AdjacentStage> adjacentStages;
   /// "1.0" to "1.6", or empty for the lowest that serves.
   std::string spirvVersion;
 };

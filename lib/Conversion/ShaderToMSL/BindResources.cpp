@@ -235,9 +235,12 @@ void Binder::applyGivenIndices(Request &request) {
 void Binder::run() {
   ModuleOp module = lowering.getModule();
   AddressMap addresses = collectAddresses(module);
+  // Unused inputs still take their place in a record.
+  bool readsRecords = lowering.getStage() == Stage::TessControl ||
+                      lowering.getStage() == Stage::TessEval;
   for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
     if (auto input = dyn_cast<InterfaceOp>(op)) {
-      if (input.getSpace() == Space::Input &&
+      if (input.getSpace() == Space::Input && !readsRecords &&
           !addresses.contains(input.getSymNameAttr()))
         lowering.erase(input);
     } else if (auto resource = dyn_cast<ResourceOp>(op)) {

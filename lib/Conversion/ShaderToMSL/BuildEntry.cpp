@@ -37,8 +37,8 @@ static std::string getBuiltinAttribute(Lowering &lowering, IOAttr io,
   return name;
 }
 
-static std::string getAttribute(Lowering &lowering, Type type, IOAttr io,
-                                Space space) {
+std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
+                                   Space space) {
   if (io.getBuiltin())
     return getBuiltinAttribute(lowering, io, space);
   uint32_t location = io.getLocation().value_or(0);
@@ -62,7 +62,7 @@ static std::string getAttribute(Lowering &lowering, Type type, IOAttr io,
   // Integers are always flat, and an interpolant's type says the rest.
   if (!isInput || !isFloatLike(type))
     return text;
-  if (io.has(IOFlags::Flat))
+  if (io.has(IOFlags::Flat | IOFlags::PerPrimitive))
     os << ", flat";
   else if (io.has(IOFlags::Sample | IOFlags::Centroid | IOFlags::NoPerspective))
     os << ", " << getInterpolation(io, !io.has(IOFlags::NoPerspective));
@@ -77,7 +77,7 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
        type ? type.getMembers() : ArrayRef<StructMember>())
     if (member.io)
       attributes.push_back(b.getStringAttr(
-          getAttribute(lowering, member.type, member.io, space)));
+          getStageAttribute(lowering, member.type, member.io, space)));
   if (type && attributes.size() == type.size())
     AnnotateOp::create(b, type, b.getArrayAttr(attributes));
   else
@@ -118,9 +118,10 @@ static void addParameters(Lowering &lowering) {
     auto io = function.getArgAttrOfType<IOAttr>(index, ShaderDialect::kIO);
     if (!io)
       annotate(lowering, type, Space::Input);
-    describe(function.getArgumentName(index),
-             b.getStringAttr(io ? getAttribute(lowering, type, io, Space::Input)
-                                : "stage_in"));
+    describe(
+        function.getArgumentName(index),
+        b.getStringAttr(io ? getStageAttribute(lowering, type, io, Space::Input)
+                           : "stage_in"));
   }
 
   AddressMap addresses = collectAddresses(lowering.getModule());
@@ -163,7 +164,9 @@ static void markConstParameters(Lowering &lowering) {
   for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
     for (BlockArgument parameter : function.getArguments()) {
       auto pointer = dyn_cast<PointerType>(parameter.getType());
-      if (pointer && pointer.getSpace() == Space::Storage &&
+      if (pointer &&
+          (pointer.getSpace() == Space::Storage ||
+           pointer.getSpace() == Space::TaskPayload) &&
           isOnlyRead(lowering, parameter))
         function.setArgAttr(parameter.getArgNumber(), MSLDialect::kConst, unit);
     }
@@ -207,9 +210,10 @@ void msl::runBuildEntry(Lowering &lowering) {
     if (lowering.getStage() == Stage::Vertex)
       requireVertexWrites(lowering);
   }
-  function->setAttr(
-      MSLDialect::kQualifier,
-      StringAttr::get(function.getContext(),
-                      getQualifier(lowering.getEntryPoint().getModel())));
+  if (!function->hasAttr(MSLDialect::kQualifier))
+    function->setAttr(
+        MSLDialect::kQualifier,
+        StringAttr::get(function.getContext(),
+                        getQualifier(lowering.getEntryPoint().getModel())));
   lowering.getEntryPoint().erase();
 }

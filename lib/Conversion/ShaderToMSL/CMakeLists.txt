@@ -1,6 +1,7 @@
 add_shader_library(ShaderToMSL
   BindResources.cpp
   BuildEntry.cpp
+  CaptureVertices.cpp
   CheckSupport.cpp
   FitAttachments.cpp
   LowerArrayLength.cpp
@@ -13,16 +14,24 @@ add_shader_library(ShaderToMSL
   LowerInterface.cpp
   LowerMath.cpp
   LowerMultiview.cpp
+  LowerMesh.cpp
   LowerRayQueries.cpp
   LowerResources.cpp
   LowerSubgroups.cpp
+  LowerTessControl.cpp
+  LowerTessEval.cpp
   Lowering.cpp
   MatchLayout.cpp
   PadArgumentBuffers.cpp
   Pipeline.cpp
   Placement.cpp
   ProjectCubeGradients.cpp
+  Patch.cpp
+  Pipeline.cpp
+  Placement.cpp
+  RedirectFields.cpp
   SplitSamplers.cpp
+  StageRecords.cpp
   TypeImages.cpp
   WrapIntegers.cpp
   PCH MLIR

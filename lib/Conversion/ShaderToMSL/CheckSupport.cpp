@@ -81,7 +81,9 @@ private:
 static void checkStage(Lowering &lowering) {
   Stage stage = lowering.getStage();
   Location loc = lowering.getEntryPoint().getLoc();
-  if (!llvm::is_contained({Stage::Vertex, Stage::Fragment, Stage::Compute},
+  if (!llvm::is_contained({Stage::Vertex, Stage::TessControl, Stage::TessEval,
+                           Stage::Fragment, Stage::Compute, Stage::Task,
+                           Stage::Mesh},
                           stage))
     lowering.refuse(loc) << "the " << stringifyStage(stage)
                          << " stage cannot be translated to MSL";

@@ -28,10 +28,17 @@ static void callBarrier(Lowering &lowering, ShaderBuilder &b, Scope execution,
                         Semantics semantics) {
   if (execution == Scope::Subgroup)
     lowering.require(Feature::Subgroups, b.getLoc());
+  Value flags = getMemoryFlags(b, semantics);
+  // SPIR-V counts the payload as workgroup memory.
+  if (lowering.getStage() == Stage::Task &&
+      bitEnumContainsAny(semantics, Semantics::WorkgroupMemory))
+    flags =
+        b.bitOr(flags, syntax::WordOp::create(b, b.getUIntType(),
+                                              "mem_flags::mem_object_data"));
   syntax::call(b,
                execution == Scope::Subgroup ? "simdgroup_barrier"
                                             : "threadgroup_barrier",
-               nullptr, getMemoryFlags(b, semantics), Effect::Write);
+               nullptr, flags, Effect::Write);
 }
 
 static bool hasThreadgroups(Lowering &lowering) {

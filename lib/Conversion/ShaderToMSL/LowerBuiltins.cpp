@@ -334,6 +334,19 @@ void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
   b.store(AddressOfOp::create(b, native), b.convert(value, b.getUIntType()));
 }
 
+void msl::adjustPosition(const Options &options, ShaderBuilder &b,
+                         Value pointer) {
+  if (options.fixupClipSpace) {
+    Value z = b.part(pointer, 2), depth = b.load(z);
+    Value sum = b.add(depth, b.load(b.part(pointer, 3)));
+    b.store(z, b.mul(sum, b.real(b.getF32Type(), 0.5)));
+  }
+  if (options.flipVertY) {
+    Value y = b.part(pointer, 1);
+    b.store(y, b.neg(b.load(y)));
+  }
+}
+
 void BuiltinLowering::fixPosition() {
   const Options &options = lowering.options;
   InterfaceOp position = lowering.findBuiltin(Builtin::Position, Space::Output);
@@ -349,16 +362,7 @@ void BuiltinLowering::fixPosition() {
   if (!options.flipVertY && !options.fixupClipSpace)
     return;
   ShaderBuilder b = lowering.getEpilogue();
-  Value pointer = AddressOfOp::create(b, position);
-  if (options.fixupClipSpace) {
-    Value z = b.part(pointer, 2), depth = b.load(z);
-    Value sum = b.add(depth, b.load(b.part(pointer, 3)));
-    b.store(z, b.mul(sum, b.real(b.getF32Type(), 0.5)));
-  }
-  if (options.flipVertY) {
-    Value y = b.part(pointer, 1);
-    b.store(y, b.neg(b.load(y)));
-  }
+  adjustPosition(options, b, AddressOfOp::create(b, position));
 }
 
 void BuiltinLowering::run() {

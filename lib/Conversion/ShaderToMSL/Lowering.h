@@ -112,6 +112,13 @@ uint32_t getArgumentBufferIndex(Lowering &lowering, uint32_t set);
 void appendTexelAddress(Lowering &lowering, ShaderBuilder &b, ImageType image,
                         Value coordinate, SmallVectorImpl<Value> &arguments);
 
+/// The Metal attribute of a stage input or output.
+std::string getStageAttribute(Lowering &lowering, Type type, IOAttr io,
+                              Space space);
+
+/// Applies the options that change the position at `pointer`.
+void adjustPosition(const Options &options, ShaderBuilder &b, Value pointer);
+
 // Parts of passes.
 void lowerBarriers(Lowering &lowering);
 void lowerBuiltins(Lowering &lowering);
@@ -120,6 +127,7 @@ void typeImagesByUse(Lowering &lowering);
 // The passes; see Passes.td.
 void runBindResources(Lowering &lowering);
 void runBuildEntry(Lowering &lowering);
+void runCaptureVertices(Lowering &lowering);
 void runCheckSupport(Lowering &lowering);
 void runFitAttachments(Lowering &lowering);
 void runLowerArrayLength(Lowering &lowering);
@@ -129,10 +137,13 @@ void runLowerDiscard(Lowering &lowering);
 void runLowerImages(Lowering &lowering);
 void runLowerInterface(Lowering &lowering);
 void runLowerMath(Lowering &lowering);
+void runLowerMesh(Lowering &lowering);
 void runLowerMultiview(Lowering &lowering);
 void runLowerRayQueries(Lowering &lowering);
 void runLowerResources(Lowering &lowering);
 void runLowerSubgroups(Lowering &lowering);
+void runLowerTessControl(Lowering &lowering);
+void runLowerTessEval(Lowering &lowering);
 void runMatchLayout(Lowering &lowering);
 void runPadArgumentBuffers(Lowering &lowering);
 void runProjectCubeGradients(Lowering &lowering);

@@ -9,6 +9,7 @@
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_BINDRESOURCESPASS
 #define GEN_PASS_DEF_BUILDENTRYPASS
+#define GEN_PASS_DEF_CAPTUREVERTICESPASS
 #define GEN_PASS_DEF_CHECKSUPPORTPASS
 #define GEN_PASS_DEF_FITATTACHMENTSPASS
 #define GEN_PASS_DEF_LOWERARRAYLENGTHPASS
@@ -18,10 +19,13 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERIMAGESPASS
 #define GEN_PASS_DEF_LOWERINTERFACEPASS
 #define GEN_PASS_DEF_LOWERMATHPASS
+#define GEN_PASS_DEF_LOWERMESHPASS
 #define GEN_PASS_DEF_LOWERMULTIVIEWPASS
 #define GEN_PASS_DEF_LOWERRAYQUERIESPASS
 #define GEN_PASS_DEF_LOWERRESOURCESPASS
 #define GEN_PASS_DEF_LOWERSUBGROUPSPASS
+#define GEN_PASS_DEF_LOWERTESSCONTROLPASS
+#define GEN_PASS_DEF_LOWERTESSEVALPASS
 #define GEN_PASS_DEF_MATCHLAYOUTPASS
 #define GEN_PASS_DEF_PADARGUMENTBUFFERSPASS
 #define GEN_PASS_DEF_PROJECTCUBEGRADIENTSPASS
@@ -64,6 +68,7 @@ struct LoweringPass : PassBase<LoweringPass<PassBase, Run>> {
   template struct LoweringPass<msl::impl::name##PassBase, run##name>
 DEFINE_PASS(BindResources);
 DEFINE_PASS(BuildEntry);
+DEFINE_PASS(CaptureVertices);
 DEFINE_PASS(CheckSupport);
 DEFINE_PASS(FitAttachments);
 DEFINE_PASS(LowerArrayLength);
@@ -73,10 +78,13 @@ DEFINE_PASS(LowerDiscard);
 DEFINE_PASS(LowerImages);
 DEFINE_PASS(LowerInterface);
 DEFINE_PASS(LowerMath);
+DEFINE_PASS(LowerMesh);
 DEFINE_PASS(LowerMultiview);
 DEFINE_PASS(LowerRayQueries);
 DEFINE_PASS(LowerResources);
 DEFINE_PASS(LowerSubgroups);
+DEFINE_PASS(LowerTessControl);
+DEFINE_PASS(LowerTessEval);
 DEFINE_PASS(MatchLayout);
 DEFINE_PASS(PadArgumentBuffers);
 DEFINE_PASS(ProjectCubeGradients);
@@ -96,6 +104,12 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createSinkVariablesPass());
   pm.addPass(createSimplifyPass());
   pm.addPass(createCheckSupportPass());
+
+  // After these, each stage is a kernel, a vertex or a fragment function.
+  pm.addPass(createCaptureVerticesPass());
+  pm.addPass(createLowerTessControlPass());
+  pm.addPass(createLowerTessEvalPass());
+  pm.addPass(createLowerMeshPass());
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());
 

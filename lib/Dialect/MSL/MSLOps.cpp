@@ -22,7 +22,7 @@ using namespace mlir::shader::msl;
 
 void MSLDialect::initialize() {
   addAttributes<SlotsAttr>();
-  addTypes<PackedType>();
+  addTypes<PackedType, TemplateType>();
   addOperations<
 #define GET_OP_LIST
 #include "ShaderDialect/Dialect/MSL/MSLOps.cpp.inc"
@@ -42,7 +42,7 @@ LogicalResult MSLDialect::verifyOperationAttribute(Operation *op,
                                                    NamedAttribute attribute) {
   Attribute value = attribute.getValue();
   bool isValid = llvm::StringSwitch<bool>(attribute.getName())
-                     .Case(kOptions, isa<DictionaryAttr>(value))
+                     .Cases({kOptions, kAdjacent}, isa<DictionaryAttr>(value))
                      .Case(kVersion, isa<IntegerAttr>(value))
                      .Case(kSlots, isa<SlotsAttr>(value))
                      .Case(kQualifier, consistsOf(value, "_(), []"))

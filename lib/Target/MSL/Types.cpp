@@ -63,6 +63,13 @@ void Printer::printType(Type type) {
       .Case([&](PackedType packed) {
         printNumericType(os << "packed_", packed.getVector());
       })
+      .Case([&](TemplateType applied) {
+        printType(applied.getCallee());
+        os << '<';
+        llvm::interleaveComma(applied.getArguments(), os,
+                              [&](Type argument) { printType(argument); });
+        os << '>';
+      })
       .Case([&](PointerType pointer) { printPointer(pointer, '*', ""); })
       .Case([&](syntax::NamedType named) { os << named.getSpelling(); })
       .Case([&](AccelerationStructureType) {
@@ -134,7 +141,7 @@ void Printer::defineStruct(StructType type, const StructNames &names) {
   for (auto [index, member] : llvm::enumerate(type.getMembers())) {
     // Builtins and runtime arrays must be C arrays; neither is ever copied.
     auto array = dyn_cast<ArrayType>(member.type);
-    bool isPlain = array && (array.isRuntime() || member.io);
+    bool isPlain = array && (array.isRuntime() || (member.io && attributes));
     os << "    ";
     printDeclarator(isPlain ? array.getElementType() : member.type,
                     names.members[index]);

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Target/Reflection/MSLReflection.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 using namespace mlir;
@@ -53,19 +54,33 @@ static std::optional<uint32_t> getIndex(Attribute attribute, StringRef kind) {
   return index;
 }
 
+static void addAttributes(Type type,
+                          const DenseMap<Type, ArrayAttr> &annotations,
+                          json::Array &attributes) {
+  ArrayAttr places = annotations.lookup(type);
+  if (!places)
+    return;
+  for (auto [member, place] :
+       llvm::zip(cast<StructType>(type).getMembers(), places)) {
+    if (auto points = dyn_cast<msl::TemplateType>(member.type))
+      addAttributes(points.getArguments().front(), annotations, attributes);
+    else if (std::optional<uint32_t> number = getIndex(place, "attribute"))
+      attributes.push_back(
+          json::Object{{"name", toJSONString(member.name)},
+                       {"attribute", *number},
+                       {"type", getReflectedType(member.type)}});
+  }
+}
+
 void MSLReflector::addParameter(FuncOp entry, unsigned index) {
   Type type = entry.getArgumentTypes()[index];
   if (auto pointer = dyn_cast<PointerType>(type))
     type = pointer.getPointee();
+  addAttributes(type, annotations, attributes);
   json::Object argumentBuffer;
   if (ArrayAttr places = annotations.lookup(type)) {
     for (auto [member, place] :
          llvm::zip(cast<StructType>(type).getMembers(), places)) {
-      if (std::optional<uint32_t> number = getIndex(place, "attribute"))
-        attributes.push_back(
-            json::Object{{"name", toJSONString(member.name)},
-                         {"attribute", *number},
-                         {"type", getReflectedType(member.type)}});
       if (member.name == "spvBufferSizeConstants")
         addNumbers(argumentBuffer,
                    {{"buffer_sizes_id", getIndex(place, "id")}});
@@ -87,6 +102,29 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
   }
 }
 
+/// The records that tessellation stages pass on, by the name of their buffer.
+static json::Object reflectRecords(FuncOp entry) {
+  json::Object records;
+  for (BlockArgument parameter : entry.getArguments()) {
+    auto pointer = dyn_cast<PointerType>(parameter.getType());
+    auto array = pointer ? dyn_cast<ArrayType>(pointer.getPointee()) : nullptr;
+    auto record =
+        array ? dyn_cast<StructType>(array.getElementType()) : nullptr;
+    if (!record || !record.size() || !record.getMember(0).io)
+      continue;
+    json::Array members;
+    for (auto [member, offset] : llvm::zip(
+             record.getMembers(), getMemberOffsets(record, LayoutRule::Metal)))
+      members.push_back(json::Object{{"name", toJSONString(member.name)},
+                                     {"type", getReflectedType(member.type)},
+                                     {"offset", offset}});
+    records[entry.getArgumentName(parameter.getArgNumber()).str()] =
+        json::Object{{"size", getLayout(record, LayoutRule::Metal).size},
+                     {"members", std::move(members)}};
+  }
+  return records;
+}
+
 json::Object MSLReflector::finish(ModuleOp module) {
   for (auto annotate : module.getOps<msl::AnnotateOp>())
     annotations[annotate.getType()] = annotate.getMembers();
@@ -97,6 +135,8 @@ json::Object MSLReflector::finish(ModuleOp module) {
     function["name"] = entry.getSourceName().str();
     for (unsigned index : llvm::seq(entry.getNumArguments()))
       addParameter(entry, index);
+    if (json::Object records = reflectRecords(entry); !records.empty())
+      function["records"] = std::move(records);
   }
 
   json::Array constants;

@@ -38,6 +38,38 @@ def CheckSupportPass : MSLPass<"msl-check-support"> {
   }];
 }
 
+def CaptureVerticesPass : MSLPass<"msl-capture-vertices"> {
+  let summary = "Write a vertex stage's outputs to a buffer of records";
+  let description = [{
+    Acts under `captureOutput`, and under `vertexForTessellation`, which also
+    makes the stage a kernel.
+  }];
+}
+
+def LowerTessControlPass : MSLPass<"msl-lower-tess-control"> {
+  let summary = "Make a tessellation control stage a kernel";
+  let description = [{
+    *Ensures:* the stage is a compute stage, whose control points, patch data and
+    levels are in buffers.
+  }];
+}
+
+def LowerTessEvalPass : MSLPass<"msl-lower-tess-eval"> {
+  let summary = "Make a tessellation evaluation stage a vertex function";
+  let description = [{
+    *Ensures:* the stage is a vertex stage, which reads its patch from
+    attributes or buffers.
+  }];
+}
+
+def LowerMeshPass : MSLPass<"msl-lower-mesh"> {
+  let summary = "Make task and mesh stages object and mesh functions";
+  let description = [{
+    A mesh stage's outputs collect in workgroup memory, and its invocations share
+    the work of handing them to Metal at the end.
+  }];
+}
+
 def LowerMultiviewPass : MSLPass<"msl-lower-multiview"> {
   let summary = "Draw views as instances, each to its layer";
   let description = [{

@@ -21,6 +21,7 @@ def MSL_Dialect : Dialect {
     | `msl.version` | module | the lowest language version that serves it |
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
     | `msl.raytracing` | module | it needs that header |
+    | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads |
     | `msl.slots` | resource | its Metal indices |
     | `msl.qualifier` | function | what goes before an entry function, such as `kernel` |
     | `msl.attribute` | parameter | the text between `[[` and `]]` |
@@ -37,6 +38,7 @@ def MSL_Dialect : Dialect {
     static constexpr StringLiteral kVersion = "msl.version";
     static constexpr StringLiteral kPrecise = "msl.precise";
     static constexpr StringLiteral kRayTracing = "msl.raytracing";
+    static constexpr StringLiteral kAdjacent = "msl.adjacent";
     static constexpr StringLiteral kSlots = "msl.slots";
     static constexpr StringLiteral kQualifier = "msl.qualifier";
     static constexpr StringLiteral kAttribute = "msl.attribute";
@@ -78,6 +80,18 @@ def MSL_PackedType : TypeDef<MSL_Dialect, "Packed",
   let parameters = (ins "VectorType":$vector);
   let assemblyFormat = "`<` $vector `>`";
   let genVerifyDecl = 1;
+}
+
+def MSL_TemplateType : TypeDef<MSL_Dialect, "Template"> {
+  let mnemonic = "template";
+  let summary = "A template of Metal's library, applied to types of the shader";
+  let description = [{
+    ```mlir
+    !msl.template<!syntax.named<"patch_control_point">, !main0_in>
+    ```
+  }];
+  let parameters = (ins "Type":$callee, ArrayRefParameter<"Type">:$arguments);
+  let assemblyFormat = "`<` $callee `,` $arguments `>`";
 }
 
 def MSL_AttributeText : ConfinedAttr<StrAttr, [AttrConstraint<

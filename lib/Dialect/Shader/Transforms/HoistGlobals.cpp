@@ -43,8 +43,8 @@ Value Hoister::materialize(FuncOp function, VariableOpInterface variable) {
         PointerType::get(variable.getType(), variable.getSpace()),
         variable.getLoc());
   ShaderBuilder b(variable.getLoc(), firstStatement);
-  if (variable.getSpace() != Space::Private &&
-      variable.getSpace() != Space::Workgroup)
+  if (!isa<GlobalOp>(variable) || (variable.getSpace() != Space::Private &&
+                                   variable.getSpace() != Space::Workgroup))
     return AddressOfOp::create(b, variable);
   return VarOp::create(b, variable.getType(),
                        b.getStringAttr(variable.getSourceName()),

@@ -1,0 +1,244 @@
+//===- LowerTessEval.cpp - An evaluation stage as a vertex function -------===//
+
+#include "Patch.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+/// Where an evaluation stage finds its patch.
+class PatchInput : public FieldStorage {
+public:
+  PatchInput(Lowering &lowering, Patch patch)
+      : lowering(lowering), patch(patch) {}
+
+  Value load(ShaderBuilder &b, const Field &field, Value vertex) final;
+  Value countVertices(ShaderBuilder &b, ArrayType array) final {
+    return b.intrinsic(Intrinsic::Min,
+                       {b.length(array), b.u32(patch.controlPoints)});
+  }
+
+protected:
+  /// The record of `vertex`, or without one of the patch; null if none exists.
+  virtual Value getRecord(ShaderBuilder &b, Value vertex) = 0;
+  virtual Value loadFactor(ShaderBuilder &b, unsigned factor) = 0;
+  Value getPatchIndex(ShaderBuilder &b);
+
+  Lowering &lowering;
+  const Patch patch;
+
+private:
+  Value getCoordinate(ShaderBuilder &b);
+
+  ArgumentOp patchIndex, coordinate;
+};
+
+class BufferInput : public PatchInput {
+public:
+  BufferInput(Lowering &lowering, Patch patch, ArrayRef<StageVariable> inputs)
+      : PatchInput(lowering, patch),
+        vertexRecords(createBuffer(
+            lowering, "spvIn", getInputRecord(lowering, inputs, Rate::Vertex),
+            lowering.options.inputBuffer)),
+        patchRecords(createBuffer(lowering, "spvPatchIn",
+                                  getInputRecord(lowering, inputs, Rate::Patch),
+                                  lowering.options.patchInputBuffer)) {}
+
+private:
+  Value getRecord(ShaderBuilder &b, Value vertex) override;
+  Value loadFactor(ShaderBuilder &b, unsigned factor) override;
+
+  ArgumentOp vertexRecords, patchRecords, factors;
+};
+
+class AttributeInput : public PatchInput {
+public:
+  AttributeInput(Lowering &lowering, Patch patch,
+                 ArrayRef<StageVariable> inputs);
+
+private:
+  Value getRecord(ShaderBuilder &b, Value vertex) override;
+  Value loadFactor(ShaderBuilder &b, unsigned factor) override;
+
+  ArgumentOp argument;
+  StructType controlPoint;
+  /// The members that hold the first four factors, and the others.
+  unsigned factorMembers[2] = {};
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Builtins
+//===----------------------------------------------------------------------===//
+
+Value PatchInput::getPatchIndex(ShaderBuilder &b) {
+  if (!patchIndex)
+    patchIndex =
+        lowering.createArgument(lowering.getEntryPoint(), Space::Input,
+                                "patchIndex", b.getUIntType(), "patch_id");
+  return loadVariable(b, patchIndex);
+}
+
+Value PatchInput::getCoordinate(ShaderBuilder &b) {
+  Type real = b.getF32Type();
+  if (!coordinate)
+    coordinate = lowering.createArgument(
+        lowering.getEntryPoint(), Space::Input, "tessCoord",
+        VectorType::get(patch.isTriangle() ? 3 : 2, real), "position_in_patch");
+  Value given = loadVariable(b, coordinate);
+  // For triangles, the host reverses the winding instead.
+  if (patch.isTriangle())
+    return given;
+  Value u = b.extract(given, 0), v = b.extract(given, 1);
+  if (lowering.options.domainLowerLeft)
+    v = b.sub(b.real(real, 1), v);
+  return b.construct(VectorType::get(3, real), {u, v, b.zero(real)});
+}
+
+Value PatchInput::load(ShaderBuilder &b, const Field &field, Value vertex) {
+  if (vertex || !field.io.getBuiltin()) {
+    Value record = getRecord(b, vertex);
+    return record ? readField(b, record, field) : b.zero(field.type);
+  }
+  if (field.isLevel()) {
+    std::optional<unsigned> factor = patch.getFactor(field);
+    return factor ? b.convert(loadFactor(b, *factor), field.type)
+                  : b.zero(field.type);
+  }
+  if (field.is(Builtin::TessCoord))
+    return getCoordinate(b);
+  if (field.is(Builtin::PrimitiveId))
+    return b.bitcast(getPatchIndex(b), field.type);
+  if (field.is(Builtin::PatchVertices))
+    return b.integer(field.type, patch.controlPoints);
+  return lowering.readBuiltin(b, *field.io.getBuiltin(), field.type);
+}
+
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
+
+Value BufferInput::getRecord(ShaderBuilder &b, Value vertex) {
+  ArgumentOp buffer = vertex ? vertexRecords : patchRecords;
+  if (!buffer)
+    return {};
+  Value index = getPatchIndex(b);
+  if (vertex)
+    index = b.add(b.mul(index, b.u32(patch.controlPoints)), vertex);
+  return getElement(b, buffer, index);
+}
+
+Value BufferInput::loadFactor(ShaderBuilder &b, unsigned factor) {
+  if (!factors)
+    factors = createBuffer(lowering, "spvTessLevel", b.getF16Type(),
+                           lowering.options.tessFactorBuffer);
+  return b.load(patch.getFactorPointer(b, factors, getPatchIndex(b), factor));
+}
+
+//===----------------------------------------------------------------------===//
+// Attributes
+//===----------------------------------------------------------------------===//
+
+AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
+                               ArrayRef<StageVariable> inputs)
+    : PatchInput(lowering, patch) {
+  Builder b(lowering.getModule());
+  Attributes attributes(lowering, inputs);
+  attributes.add(Rate::Vertex);
+  controlPoint = attributes.finish("_in");
+
+  attributes.add(Rate::Patch);
+  auto reads = [&](Builtin level) {
+    return !selectFields(inputs, [&](const Field &field) {
+              return field.is(level) && field.isUsed;
+            }).empty();
+  };
+  auto addLevels = [&](StringRef name, unsigned width) {
+    return attributes.addBuiltin(name, VectorType::get(width, b.getF32Type()));
+  };
+  bool readsOuter = reads(Builtin::TessLevelOuter);
+  bool readsInner = reads(Builtin::TessLevelInner);
+  if (patch.isTriangle() && (readsOuter || readsInner))
+    factorMembers[0] = addLevels("gl_TessLevel", 4);
+  if (!patch.isTriangle() && readsOuter)
+    factorMembers[0] = addLevels("gl_TessLevelOuter", 4);
+  if (!patch.isTriangle() && readsInner)
+    factorMembers[1] = addLevels("gl_TessLevelInner", 2);
+  if (controlPoint)
+    attributes.addPlain(
+        "gl_in", TemplateType::get(b.getContext(),
+                                   getNamedType(b, "patch_control_point"),
+                                   Type(controlPoint)));
+  if (StructType type = attributes.finish("_patchIn"))
+    argument = lowering.createArgument(lowering.getEntryPoint(), Space::Input,
+                                       "patchIn", type, "stage_in");
+}
+
+Value AttributeInput::getRecord(ShaderBuilder &b, Value vertex) {
+  if (!argument || (vertex && !controlPoint))
+    return {};
+  Value whole = AddressOfOp::create(b, argument);
+  if (!vertex)
+    return whole;
+  return ElementOp::create(b, PointerType::get(controlPoint, Space::Input),
+                           b.part(whole, getPartCount(argument.getType()) - 1),
+                           vertex);
+}
+
+Value AttributeInput::loadFactor(ShaderBuilder &b, unsigned factor) {
+  Value levels =
+      b.part(AddressOfOp::create(b, argument), factorMembers[factor / 4]);
+  return b.extract(b.load(levels), factor % 4);
+}
+
+//===----------------------------------------------------------------------===//
+// The pass
+//===----------------------------------------------------------------------===//
+
+/// HLSL declares the size of a patch. GLSL declares the largest there can be.
+static uint32_t inferControlPoints(Lowering &lowering, const Patch &patch,
+                                   MutableArrayRef<StageVariable> inputs) {
+  uint32_t declared = 0;
+  for (StageVariable &input : inputs)
+    if (input.isArrayed)
+      declared = std::max(declared, getPartCount(input.op.getType()));
+  if (declared && declared < kMaxControlPoints)
+    return declared;
+  uint32_t corners = patch.isTriangle() ? 3 : 4;
+  emitWarning(lowering.getEntryFunction().getLoc())
+      << "the stage does not state its number of control points, so it takes "
+      << corners << "; pass --msl-patch-control-points or --msl-adjacent-stage";
+  return corners;
+}
+
+void msl::runLowerTessEval(Lowering &lowering) {
+  if (lowering.getStage() != Stage::TessEval)
+    return;
+  FailureOr<Patch> patch = Patch::get(lowering);
+  FailureOr<StageVariables> inputs = getPatchInputs(lowering);
+  if (lowering.hasRefused())
+    return;
+  if (!patch->domain) {
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "the stage does not state its domain; pass --msl-domain-triangles, "
+           "--msl-domain-quads or --msl-adjacent-stage";
+    return;
+  }
+  if (!patch->controlPoints)
+    patch->controlPoints = inferControlPoints(lowering, *patch, *inputs);
+
+  if (lowering.options.rawBufferTeseInput) {
+    BufferInput input(lowering, *patch, *inputs);
+    redirect(lowering, *inputs, input);
+  } else {
+    AttributeInput input(lowering, *patch, *inputs);
+    redirect(lowering, *inputs, input);
+  }
+  std::string count =
+      lowering.options.ios ? "" : ", " + llvm::utostr(patch->controlPoints);
+  setQualifier(lowering, Twine("[[patch(") +
+                             (patch->isTriangle() ? "triangle" : "quad") +
+                             count + ")]] vertex");
+  changeStage(lowering, Stage::Vertex);
+}

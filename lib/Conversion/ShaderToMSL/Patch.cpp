@@ -1,0 +1,266 @@
+//===- Patch.cpp - What the two tessellation stages share -----------------===//
+
+#include "Patch.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+constexpr uint32_t kLastAttribute = 30;
+
+//===----------------------------------------------------------------------===//
+// The adjacent stages
+//===----------------------------------------------------------------------===//
+
+constexpr StringLiteral kModel = "model";
+
+static StringRef getKey(Rate rate) {
+  return rate == Rate::Vertex ? "vertex" : "patch";
+}
+
+template <typename Attr>
+static Attr getAdjacent(Lowering &lowering, StringRef key) {
+  auto facts = lowering.getModule()->getAttrOfType<DictionaryAttr>(
+      MSLDialect::kAdjacent);
+  return facts ? facts.getAs<Attr>(key) : nullptr;
+}
+
+static LogicalResult learnRecords(ModuleOp other, Stage stage,
+                                  NamedAttrList &facts) {
+  PassManager pm(other.getContext(), ModuleOp::getOperationName());
+  pm.addPass(createSignatureToGlobalsPass());
+  pm.addPass(createSelectEntryPointPass({"", stringifyStage(stage).str()}));
+  if (failed(pm.run(other)))
+    return failure();
+  Program program = *Program::get(other);
+  FailureOr<StageVariables> outputs = getStageVariables(program, Space::Output);
+  if (failed(outputs))
+    return failure();
+  for (Rate rate : {Rate::Vertex, Rate::Patch}) {
+    StructType record = getRecordType(program, *outputs, rate);
+    facts.set(getKey(rate),
+              TypeAttr::get(record
+                                ? record
+                                : StructType::get(other.getContext(), "",
+                                                  ArrayRef<StructMember>())));
+  }
+  return success();
+}
+
+LogicalResult msl::learnFromAdjacentStage(EntryPointOp entry, ModuleOp other) {
+  bool isControl = entry.getStage() == Stage::TessControl;
+  if (!isControl && entry.getStage() != Stage::TessEval)
+    return success();
+  Stage before = isControl ? Stage::Vertex : Stage::TessControl;
+  Stage partner = isControl ? Stage::TessEval : Stage::TessControl;
+  Operation *module = entry->getParentOp();
+  NamedAttrList facts(
+      module->getAttrOfType<DictionaryAttr>(MSLDialect::kAdjacent));
+
+  llvm::SmallDenseSet<Stage, 2> found;
+  for (EntryPointOp candidate : other.getOps<EntryPointOp>()) {
+    Stage stage = candidate.getStage();
+    if (stage != before && stage != partner)
+      continue;
+    if (!found.insert(stage).second)
+      return emitError(candidate.getLoc())
+             << "expected one adjacent " << stringifyStage(stage)
+             << " stage, found several";
+    if (stage == partner)
+      facts.set(kModel, candidate.getModel());
+  }
+  // One list of modules may serve a whole pipeline, so others are no error.
+  if (found.contains(before) && failed(learnRecords(other, before, facts)))
+    return failure();
+  module->setAttr(MSLDialect::kAdjacent,
+                  facts.getDictionary(entry.getContext()));
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// The patch
+//===----------------------------------------------------------------------===//
+
+FailureOr<Patch> Patch::get(Lowering &lowering) {
+  const Options &options = lowering.options;
+  Location loc = lowering.getEntryFunction().getLoc();
+  lowering.require(Feature::Tessellation, loc);
+  SmallVector<ModelAttr, 2> models{lowering.getEntryPoint().getModel()};
+  if (auto adjacent = getAdjacent<ModelAttr>(lowering, kModel))
+    models.push_back(adjacent);
+  auto says = [&](Mode mode) {
+    return llvm::any_of(models, [&](ModelAttr m) { return m.has(mode); });
+  };
+  if (options.multiview)
+    return lowering.refuse(loc)
+           << "--msl-multiview does not work with tessellation";
+  if (says(Mode::Isolines))
+    return lowering.refuse(loc) << "Metal cannot tessellate isolines";
+  if (says(Mode::PointMode))
+    return lowering.refuse(loc) << "Metal cannot tessellate to points";
+
+  Patch patch;
+  if (says(Mode::Triangles) || options.domainTriangles)
+    patch.domain = Mode::Triangles;
+  if (says(Mode::Quads) || options.domainQuads) {
+    if (patch.domain)
+      return lowering.refuse(loc)
+             << "the domain is given as both triangles and quads";
+    patch.domain = Mode::Quads;
+  }
+
+  patch.controlPoints = options.patchControlPoints;
+  for (ModelAttr model : models) {
+    uint32_t count = model.getOutputVertices();
+    if (count && patch.controlPoints && count != patch.controlPoints)
+      return lowering.refuse(loc)
+             << "a patch is given both " << count << " and "
+             << patch.controlPoints << " control points";
+    patch.controlPoints = std::max(patch.controlPoints, count);
+  }
+  if (patch.controlPoints > kMaxControlPoints)
+    return lowering.refuse(loc)
+           << "a patch has " << patch.controlPoints
+           << " control points, but Metal's limit is " << kMaxControlPoints;
+  return patch;
+}
+
+std::optional<unsigned> Patch::getFactor(const Field &level) const {
+  unsigned edges = isTriangle() ? 3 : 4;
+  bool isInner = level.is(Builtin::TessLevelInner);
+  unsigned factor = level.getElement() + (isInner ? edges : 0);
+  if (factor < (isInner ? countFactors() : edges))
+    return factor;
+  return std::nullopt;
+}
+
+Value Patch::getFactorPointer(ShaderBuilder &b, ArgumentOp buffer, Value index,
+                              unsigned factor) const {
+  Value first = b.mul(index, b.u32(countFactors()));
+  return getElement(b, buffer, factor ? b.add(first, b.u32(factor)) : first);
+}
+
+void msl::changeStage(Lowering &lowering, Stage stage) {
+  EntryPointOp entry = lowering.getEntryPoint();
+  entry.setModelAttr(ModelAttr::get(entry.getContext(), stage, {}, {}, 0, 0, 0,
+                                    0, entry.getModel().getFloatControls()));
+}
+
+//===----------------------------------------------------------------------===//
+// Inputs
+//===----------------------------------------------------------------------===//
+
+FailureOr<StageVariables> msl::getPatchInputs(Lowering &lowering) {
+  FailureOr<StageVariables> inputs = getStageVariables(lowering, Space::Input);
+  lowering.check(inputs);
+  if (failed(inputs))
+    return failure();
+  llvm::erase_if(*inputs, [&](StageVariable &input) {
+    IOAttr io = input.op.getIoAttr();
+    if (!io || io.getBuiltin() <= Builtin::PatchVertices)
+      return false;
+    if (!input.fields[0].isUsed)
+      lowering.erase(input.op);
+    return true;
+  });
+  return inputs;
+}
+
+static bool isReadFromRecord(const Field &field, Rate rate) {
+  return field.isUsed && field.isArrayed == (rate == Rate::Vertex) &&
+         (field.isArrayed || !field.io.getBuiltin());
+}
+
+StructType msl::getInputRecord(Lowering &lowering,
+                               ArrayRef<StageVariable> inputs, Rate rate) {
+  auto isRead = [&](const Field &field) {
+    return isReadFromRecord(field, rate);
+  };
+  if (selectFields(inputs, isRead).empty())
+    return nullptr;
+  StructType own = getRecordType(lowering, inputs, rate);
+  auto given = getAdjacent<TypeAttr>(lowering, getKey(rate));
+  auto written = given ? dyn_cast<StructType>(given.getValue()) : nullptr;
+  if (!written)
+    return own;
+  for (const StageVariable &input : inputs) {
+    for (const Field &field : input.fields) {
+      if (!isRead(field) || field.io.getBuiltin() ||
+          llvm::any_of(written.getMembers(), [&](const StructMember &member) {
+            return member.io && member.io.getLocation() == field.getSlot();
+          }))
+        continue;
+      lowering.refuse(InterfaceOp(input.op).getLoc())
+          << "the stage before has no output at location " << field.getSlot()
+          << " for '" << field.name << "'";
+      return own;
+    }
+  }
+  return written.size() ? own.withMembers(written.getMembers()) : nullptr;
+}
+
+Attributes::Attributes(Lowering &lowering, ArrayRef<StageVariable> inputs)
+    : lowering(lowering), inputs(inputs) {
+  for (const StageVariable &input : inputs)
+    for (const Field &field : input.fields)
+      if (field.isUsed && !field.io.getBuiltin())
+        taken.insert(field.getSlot());
+}
+
+void Attributes::append(StringRef name, Type type, IOAttr io, uint32_t number) {
+  if (number > kLastAttribute && !lowering.hasRefused())
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "'" << name << "' needs attribute " << number
+        << ", but Metal's last is " << kLastAttribute << "; pass "
+        << (lowering.getStage() == Stage::TessControl
+                ? "--msl-multi-patch-workgroup"
+                : "--msl-raw-buffer-tese-input");
+  Builder b(type.getContext());
+  members.push_back({.name = b.getStringAttr(name), .type = type, .io = io});
+  texts.push_back(b.getStringAttr("attribute(" + Twine(number) + ")"));
+}
+
+unsigned Attributes::addBuiltin(StringRef name, Type type, IOAttr io) {
+  uint32_t number = 0;
+  while (!taken.insert(number).second)
+    ++number;
+  append(name, type, io, number);
+  return members.size() - 1;
+}
+
+void Attributes::addPlain(StringRef name, Type type) {
+  Builder b(type.getContext());
+  members.push_back({b.getStringAttr(name), type});
+  texts.push_back(b.getStringAttr(""));
+}
+
+void Attributes::add(Rate rate) {
+  for (const Field *field : selectFields(
+           inputs, [&](const Field &f) { return isReadFromRecord(f, rate); })) {
+    // An attribute is a whole location, whoever shares it.
+    auto io = IOAttr::get(field->type.getContext(), std::nullopt,
+                          field->getSlot(), 0, std::nullopt, IOFlags::None);
+    Type type = getVectorOrScalar(
+        getScalarType(field->type),
+        std::min(field->io.getComponent() + getWidth(field->type), 4u));
+    if (!members.empty() && members.back().io == io)
+      members.back().type = type;
+    else if (field->io.getBuiltin())
+      addBuiltin(field->name, type, io);
+    else
+      append(field->name, type, io, field->getSlot());
+  }
+}
+
+StructType Attributes::finish(StringRef suffix) {
+  StructType type = getInterfaceType(lowering, suffix, members);
+  ShaderBuilder b(lowering.getEntryPoint());
+  if (type)
+    AnnotateOp::create(b, type, b.getArrayAttr(texts));
+  members.clear();
+  texts.clear();
+  return type;
+}
