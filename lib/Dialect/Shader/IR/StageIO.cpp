@@ -185,6 +185,11 @@ void LeafFinder::visit(IOLeaf node, IOAttr io) {
 
   auto structType = dyn_cast<StructType>(node.type);
   if (!structType || node.builtin) {
+    // An array of blocks is one leaf, and only their members say `patch`.
+    auto block = dyn_cast<StructType>(stripArrays(node.type));
+    if (block && block.size() && block.getMember(0).io)
+      node.flags =
+          node.flags | (block.getMember(0).io.getFlags() & IOFlags::Patch);
     if (!node.builtin && nextLocation) {
       node.location = nextLocation;
       nextLocation =
