@@ -58,7 +58,7 @@ static void returnAnything(ShaderBuilder &b, FuncOp function) {
   ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
 }
 
-static bool isInContinuing(Operation *op) {
+bool msl::isInContinuing(Operation *op) {
   for (auto loop = op->getParentOfType<LoopOp>(); loop;
        loop = loop->getParentOfType<LoopOp>())
     if (loop.getContinuing().isAncestor(op->getParentRegion()))

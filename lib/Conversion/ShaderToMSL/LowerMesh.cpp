@@ -102,14 +102,6 @@ void TaskLowering::lowerEmit(FuncOp function, Operation *emit) {
   emit->erase();
 }
 
-static bool isInContinuing(Operation *op) {
-  for (auto loop = op->getParentOfType<LoopOp>(); loop;
-       loop = loop->getParentOfType<LoopOp>())
-    if (loop.getContinuing().isAncestor(op->getParentRegion()))
-      return true;
-  return false;
-}
-
 void TaskLowering::lower(FuncOp function) {
   SmallVector<Operation *> exits;
   forEachOp(function, [&](Operation *op) {
