@@ -126,6 +126,9 @@ void Hider::visit(Operation *op) {
     hideIf(get(1).mayBeZero, op, 1);
   } else if (helper && op->getNumOperands() == 1) {
     hideIf(get(0).folds, op, 0);
+  } else if (isa<SwitchOp>(op)) {
+    // Skia draws some switches on a constant wrongly.
+    hideIf(get(0).folds, op, 0);
   } else if (isa<ShlOp, ShrOp>(op)) {
     hideIf(get(1).mayBeNegative || get(1).magnitude > 31, op, 1);
   } else if (auto element = dyn_cast<ElementOp>(op)) {

@@ -35,6 +35,16 @@ shader.func @never_assigned(%x: f32) -> f32 {
   shader.return %1 : f32
 }
 
+// CHECK-LABEL: @constant_selector
+// CHECK: %[[SELECTOR:.*]] = shader.load %value
+// CHECK-NEXT: shader.switch %[[SELECTOR]]
+shader.func @constant_selector() {
+  %zero = shader.constant 0 : si32
+  shader.switch %zero : si32
+  case default { shader.yield }
+  shader.return
+}
+
 // CHECK-LABEL: @no_literals
 // CHECK-NEXT: %[[INFINITY:.*]] = sksl.helper "infinity"()
 // CHECK-NEXT: shader.neg %[[INFINITY]]
