@@ -26,10 +26,19 @@ static Severity getSeverity(const Diagnostic &diagnostic) {
   }
 }
 
+/// The importer also numbers instructions as lines, which are no source's.
+static FileLineColLoc findSource(Location loc, ArrayRef<uint32_t> words) {
+  auto first = loc->findInstanceOf<FileLineColLoc>();
+  ArrayRef<uint32_t> header = words.take_front(5);
+  bool isInstruction =
+      first && header.size() == 5 && !describeLocation(first, header).empty();
+  return isInstruction ? FileLineColLoc() : first;
+}
+
 void Input::record(const Diagnostic &diagnostic, Result &result) const {
   Message message{getSeverity(diagnostic), diagnostic.str(), name.str()};
   Location loc = diagnostic.getLocation();
-  if (auto source = loc->findInstanceOf<FileLineColLoc>()) {
+  if (FileLineColLoc source = findSource(loc, words)) {
     if (!source.getFilename().empty())
       message.file = source.getFilename().str();
     message.line = source.getLine();
