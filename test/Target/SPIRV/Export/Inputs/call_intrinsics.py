@@ -36,7 +36,8 @@ for key, (kind, space, pointee) in POINTERS.items():
     print(f"shader.{kind} {space} @{key}_data : {pointee}", "io<location = 0>" * (space == "input"))
 
 table = Path(sys.argv[1]).read_text().partition("## Intrinsics")[2]
-for name, operands, results, stages in re.findall(r"\| `(\w+)` \|(.*)\|(.*)\|.*\| (\w+).*\|", table):
+rows = re.findall(r"\| `(\w+)` \|(.*)\|(.*)\|.*\| (\w+).*\|", table)
+for name, operands, results, stages in rows:
     print(f'shader.entry_point "{name}" @{name} <{MODELS[stages]}>\nshader.func @{name}() {{')
     types = []
     for number, slot in enumerate(re.findall(r"\w+", operands)):
