@@ -128,6 +128,12 @@ static std::unique_ptr<llvm::MemoryBuffer> readFile(StringRef path,
   StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
   text.consume_front("\xef\xbb\xbf");
   MLIRContext context(MLIRContext::Threading::DISABLED);
+  // The line at fault may be megabytes long, so it is not quoted.
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    auto place = cast<FileLineColLoc>(diagnostic.getLocation());
+    llvm::errs() << name << ':' << place.getLine() << ':' << place.getColumn()
+                 << ": error: " << diagnostic << '\n';
+  });
   if (failed(checkMLIRNesting(text, StringAttr::get(&context, name))))
     return nullptr;
   return llvm::MemoryBuffer::getMemBufferCopy(text, name);

@@ -3,8 +3,8 @@
 // RUN: shader-verify --check-only --source %t.metal
 // RUN: FileCheck %s --check-prefix=DYNAMIC < %t.metal
 // DYNAMIC: spvDynamicOffsets {{\[\[}}buffer(23)]]
-// DYNAMIC-DAG: constant char*{{.*}}spvDynamicOffsets[0]
-// DYNAMIC-DAG: device char*{{.*}}spvDynamicOffsets[1u + 
+// DYNAMIC-DAG: constant char *{{.*}}spvDynamicOffsets[0]
+// DYNAMIC-DAG: device char *{{.*}}spvDynamicOffsets[1u + 
 
 // RUN: shader-cross %s --msl --msl-argument-buffers-tier 1 --msl-pad-argument-buffer-resources \
 // RUN:   --bind 0.0=buffer:0 --bind 0.1=texture:1,sampler:4 --bind 0.2=buffer:7 --bind 0.3=buffer:8 \
@@ -15,7 +15,7 @@
 // PADDED-NEXT: frame {{\[\[}}id(0)]];
 // PADDED-NEXT: array<texture2d<float>, 3> unused1 {{\[\[}}id(1)]];
 // PADDED-NEXT: array<sampler, 3> unused1Smplr {{\[\[}}id(4)]];
-// PADDED-NEXT: * unused2 {{\[\[}}id(7)]];
+// PADDED-NEXT: *unused2 {{\[\[}}id(7)]];
 // PADDED-NEXT: results{{.*}} {{\[\[}}id(8)]];
 // PADDED-NEXT: sampler spare {{\[\[}}id(10)]];
 // PADDED-NEXT: };

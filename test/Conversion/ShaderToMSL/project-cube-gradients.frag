@@ -4,8 +4,7 @@
 // RUN: FileCheck %s < %t.metal
 // CHECK: float3 projectCubeGradient(float3 direction, float3 gradient)
 // CHECK: ? {{.*}}.xxy : {{.*}}.xyx;
-// CHECK-COUNT-2: projectCubeGradient(
-// CHECK: gradientcube(
+// CHECK: gradientcube(projectCubeGradient({{.*}}), projectCubeGradient(
 // CHECK-NOT: projectCubeGradient
 // CHECK: gradient2d(
 // RUN: shader-cross %s --msl | not grep projectCubeGradient

@@ -9,6 +9,8 @@ SEPARATOR = "\n// -----\n"
 ALIASES = """\
 !Camera = !shader.struct<"Camera" {"gain" : f32, "exposure" : f32}>
 !Particles = !shader.struct<"Particles" {"all" : !shader.array<? x f32>}>
+!main0_in = !shader.struct<"main0_in" {"uv" : vector<2xf32>}>
+!main0_out = !shader.struct<"main0_out" {"a" : f32, "b" : vector<4xf32>}>
 """
 SYMBOLS = {
     "color": "shader.interface output @color : f32 io<location = 0>",
@@ -18,18 +20,20 @@ SYMBOLS = {
     "width": "shader.spec_constant @width : ui32 = 8 : ui32",
 }
 MODULE_LEVEL = re.compile(
-    r"shader\.(entry_point|func|global|interface|resource|spec_constant)\b")
+    r"shader\.(entry_point|func|global|interface|resource|spec_constant)\b"
+    r"|msl\.(annotate|argument)\b")
 
 
 def wrap(example: str, number: int, types: dict[str, str]) -> str:
     """Values that the example takes for granted become parameters."""
     if example[0] in "!#":
         items = re.split(r"\n(?=\S)", example.strip())
-        return f"module attributes {{docs.all = [{', '.join(items)}]}} {{}}"
+        return f"{ALIASES}module attributes {{docs.all = [{', '.join(items)}]}} {{}}"
     declarations = [text for name, text in SYMBOLS.items()
                     if not re.search(rf"^shader\.(?!entry)[\w ]+@{name}\b",
                                      example, re.MULTILINE)]
     if not MODULE_LEVEL.match(example):
+        example = re.sub(r"^syntax.for (%\w+) : (.*>)", r"\1 = shader.var : \2\n\g<0>", example)
         example = re.sub(r"%\w+(?![\w\"])", rf"\g<0>_{number}", example)
         free = set(re.findall(r"%\w+_\d+", example)) - set(
             re.findall(r"(%\w+) =", example))

@@ -151,17 +151,16 @@ static Value simplify(ShaderBuilder &b, BitcastOp op) {
   return {};
 }
 
-/// A change of sign alone keeps the bits.
-static Value simplify(ShaderBuilder &b, ConvertOp op) {
+/// Two changes of sign alone cancel.
+static Value simplify(ShaderBuilder &, ConvertOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
   if (from == to)
     return op.getOperand();
-  if (!isIntegerLike(from) || !isIntegerLike(to) ||
-      getScalarBits(from) != getScalarBits(to))
+  Operation *inner = op.getOperand().getDefiningOp();
+  if (!isa_and_nonnull<BitcastOp, ConvertOp>(inner) || !isIntegerLike(to) ||
+      from != withSign(to, !isSignedLike(to)))
     return {};
-  auto inner = op.getOperand().getDefiningOp<BitcastOp>();
-  bool isChain = inner && isNumericLike(inner.getOperand().getType());
-  return b.bitcast(isChain ? inner.getOperand() : op.getOperand(), to);
+  return inner->getOperand(0).getType() == to ? inner->getOperand(0) : Value();
 }
 
 static Value simplify(ShaderBuilder &b, NotOp op) {
