@@ -6,8 +6,7 @@
 // CHECK-DAG: gain = -2.5
 // CHECK-DAG: enabled = true
 // CHECK-DAG: function_constant(4)
-// CHECK-DAG: count = 5;
-// CHECK-DAG: array<texture2d<float>, count_length> layers
+// CHECK-DAG: array<texture2d<float>, 5> layers
 // RUN: %json %t.json '(it["functions"][0]["workgroup_size"], it["textures"][0]["array"])' \
 // RUN:   | grep -F '[[16, 1, 1], [5]]'
 

@@ -126,6 +126,13 @@ void Hider::visit(Operation *op) {
     hideIf(get(1).mayBeZero, op, 1);
   } else if (helper && op->getNumOperands() == 1) {
     hideIf(get(0).folds, op, 0);
+  } else if (isa<IntrinsicOp>(op) && op->getNumOperands() &&
+             isIntegerLike(op->getOperand(0).getType())) {
+    // Given only literals, Skia picks a function's overload for floats.
+    hideIf(llvm::all_of(
+               op->getOperands(),
+               [&](Value operand) { return foldings.lookup(operand).folds; }),
+           op, 0);
   } else if (isa<SwitchOp>(op)) {
     // Skia draws some switches on a constant wrongly.
     hideIf(get(0).folds, op, 0);

@@ -45,6 +45,15 @@ shader.func @constant_selector() {
   shader.return
 }
 
+// CHECK-LABEL: @integer_overload
+// CHECK: %[[OPERAND:.*]] = shader.load %value
+// CHECK-NEXT: shader.intrinsic abs(%[[OPERAND]])
+shader.func @integer_overload() -> si32 {
+  %zero = shader.constant 0 : si32
+  %0 = shader.intrinsic abs(%zero) : (si32) -> si32
+  shader.return %0 : si32
+}
+
 // CHECK-LABEL: @no_literals
 // CHECK-NEXT: %[[INFINITY:.*]] = sksl.helper "infinity"()
 // CHECK-NEXT: shader.neg %[[INFINITY]]

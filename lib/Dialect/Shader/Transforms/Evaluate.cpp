@@ -96,12 +96,11 @@ DenseMap<StringAttr, int64_t> shader::evaluateDefaults(ModuleOp module) {
 FlatSymbolRefAttr shader::getCastSource(SpecConstantOp constant) {
   if (constant.getBody().empty() || !constant.getType().isInteger(32))
     return nullptr;
-  auto cast = constant.getBody()
-                  .front()
-                  .back()
-                  .getOperand(0)
-                  .getDefiningOp<BitcastOp>();
-  auto source =
-      cast ? cast->getOperand(0).getDefiningOp<SpecValueOp>() : nullptr;
+  Operation *cast =
+      constant.getBody().front().back().getOperand(0).getDefiningOp();
+  if (!isa<BitcastOp, ConvertOp>(cast) ||
+      !cast->getOperand(0).getType().isInteger(32))
+    return nullptr;
+  auto source = cast->getOperand(0).getDefiningOp<SpecValueOp>();
   return source ? source.getConstantAttr() : nullptr;
 }
