@@ -21,6 +21,7 @@ static Usage findUsage(Lowering &lowering, ArrayRef<AddressOfOp> addresses) {
   llvm::SmallSetVector<Value, 16> values;
   for (AddressOfOp address : addresses)
     values.insert(address);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t i = 0; i < values.size(); ++i) {
     for (OpOperand &use : Value(values[i]).getUses()) {
       TypeSwitch<Operation *>(use.getOwner())

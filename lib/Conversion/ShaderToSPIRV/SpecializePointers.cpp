@@ -220,6 +220,7 @@ LogicalResult Specializer::run() {
             entry->getAttrOfType<FlatSymbolRefAttr>(kInitializer))
       reached.insert(symbols.lookup(initializer.getAttr()));
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < reached.size(); ++next) {
     SmallVector<CallOp> calls;
     forEachOp(reached[next], [&](Operation *op) {

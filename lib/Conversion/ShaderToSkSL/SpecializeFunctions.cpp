@@ -147,6 +147,7 @@ static bool isOnlyRead(Value pointer, const Program &program) {
 
 LogicalResult Specializer::run() {
   reached.insert(program.getEntryFunction());
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < reached.size(); ++next)
     for (CallOp call : collectOps<CallOp>(reached[next]))
       if (failed(specialize(call)))

@@ -55,8 +55,9 @@ static void eraseWithOperands(Operation *op) {
 static Operation *getPreviousAccess(Operation *op) {
   do
     op = op->getPrevNode();
-  while (op &&
-         isa<ExtractOp, SwizzleOp, ElementOp, ConstantOp, ConstructOp>(op));
+  while (
+      isa_and_nonnull<ExtractOp, SwizzleOp, ElementOp, ConstantOp, ConstructOp>(
+          op));
   return op;
 }
 

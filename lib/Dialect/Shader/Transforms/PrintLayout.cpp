@@ -101,6 +101,7 @@ struct PrintLayout : shader::impl::PrintLayoutPassBase<PrintLayout> {
       if (hasDeclaredLayout(resource.getSpace()))
         structs.insert(cast<StructType>(stripArrays(resource.getType())));
     size_t blocks = structs.size();
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
     for (size_t next = 0; next < structs.size(); ++next) {
       StructType type = structs[next];
       printStruct(llvm::outs(), type, next < blocks);
