@@ -145,7 +145,7 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
   Type element = image.getElementType();
   Type type = getVectorOrScalar(element, givesScalar ? 1 : 4);
   Value texel;
-  if (op->getNumResults() == 1) {
+  if (op->getNumResults() == 1 || op->getResult(1).use_empty()) {
     texel = syntax::callMethod(b, method, type, arguments, Effect::Convergent)
                 .getResult();
   } else {

@@ -292,7 +292,7 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
     onFatalFault();
 }
 
-void Machine::runThreads(std::vector<Thread> threads) {
+void Machine::runThreads(const std::vector<Thread> &threads) {
   discards.clear();
   if (!scheduler->run(threads))
     fail(Outputs::DivergentBarrier, "only some threads reach a barrier");
@@ -314,7 +314,7 @@ void Machine::runWorkgroup(std::array<uint32_t, 3> group) {
         {i,
          {group[0] * width + i % width, group[1] * height + i / width % height,
           group[2] * depth + i / width / height}});
-  runThreads(std::move(threads));
+  runThreads(threads);
 }
 
 /// A SIMD-group is two quads side by side.

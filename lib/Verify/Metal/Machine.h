@@ -59,7 +59,7 @@ private:
                                      const Thread &thread) const;
   std::array<uint32_t, 4> getAttachment(unsigned index, const Thread &thread);
   void readVarying(const Port &port, const Thread &thread, uint8_t *value);
-  void runThreads(std::vector<Thread> threads);
+  void runThreads(const std::vector<Thread> &threads);
   void runWorkgroup(std::array<uint32_t, 3> group);
   std::vector<std::vector<Thread>> getPixelGroups() const;
   std::vector<std::vector<Thread>> getVertexGroups() const;

@@ -15,7 +15,6 @@
 #include <cmath>
 
 using namespace mlir::shader::verify;
-using llvm::ArrayRef;
 
 /// Larger variables would slow the driver's compiler down.
 constexpr uint64_t maxPoisonedScalars = 128;
