@@ -371,7 +371,7 @@ void Machine::execute(void (*entry)()) {
   } else {
     auto groups = interface.isVertex() ? getVertexGroups() : getPixelGroups();
     for (size_t i = 0; i < groups.size(); ++i)
-      runThreads(std::move(groups[inOrder(i, groups.size())]));
+      runThreads(groups[inOrder(i, groups.size())]);
   }
   stores.finish();
   adjustPositions();
