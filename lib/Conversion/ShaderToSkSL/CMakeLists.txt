@@ -15,6 +15,7 @@ add_shader_library(ShaderToSkSL
   LowerSubscripts.cpp
   LowerSwitches.cpp
   Lowering.cpp
+  NameArguments.cpp
   OutlineDeepStatements.cpp
   Pipeline.cpp
   Ranges.cpp

@@ -45,12 +45,14 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   add(createHideConstantsPass());
   add(createLowerSubscriptsPass());
   add(createOutlineDeepStatementsPass());
+  add(createNameArgumentsPass());
 
   // The text's shape. No statement can be added inside a `?:` from here on.
   add(syntax::createRecoverConditionalsPass({kMaxConditionalNesting}));
   add(createSinkVariablesPass());
   add(syntax::createMergeComponentStoresPass());
   add(syntax::createPlaceTemporariesPass());
+  add(createNameArgumentsPass());
   add(createFitLimitsPass());
   add(syntax::createRecoverLoopsPass());
 }

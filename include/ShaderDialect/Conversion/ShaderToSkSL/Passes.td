@@ -159,6 +159,18 @@ def OutlineDeepStatementsPass : SkSLPass<"outline-deep-statements"> {
   }];
 }
 
+def NameArgumentsPass : SkSLPass<"name-arguments"> {
+  let summary = "Name the arguments that Skia would let a call change";
+  let description = [{
+    Those are arguments that call the callee again, and those that read a global
+    which the callee writes.
+
+    *Requires:* callees before their callers. It runs before
+    `syntax-recover-conditionals`, since nothing can be named inside a `?:`, and
+    again once the expressions are final.
+  }];
+}
+
 def FitLimitsPass : SkSLPass<"fit-limits"> {
   let summary = "Split deep expressions, and check Skia's limits on data";
   let description = [{
