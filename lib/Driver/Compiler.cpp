@@ -104,7 +104,7 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
   if (failed(entry))
     return failure();
   if (options.reflect)
-    result.reflection = reflectModule(*module, *entry);
+    result.reflection = reflectModule(*module, *entry, input.getWords());
   if (options.target == Target::None)
     return success();
 

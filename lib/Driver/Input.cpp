@@ -120,8 +120,12 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
   ParserConfig config(context, /*verifyAfterParse=*/false);
   if (failed(parseAsmSourceFile(sources, &block, config)))
     return nullptr;
-  return mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
-      &block, context, file);
+  OwningOpRef<ModuleOp> module =
+      mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
+          &block, context, file);
+  if (!module || failed(checkIsUnlowered(*module)))
+    return nullptr;
+  return module;
 }
 
 /// Of a module that the importer has accepted.

@@ -21,6 +21,8 @@ public:
   /// Whether `read` parses IR, which can break any rule, or has the importer
   /// build it.
   bool isMLIR() const { return kind == Kind::MLIR; }
+  /// The SPIR-V that `read` imported, if any.
+  ArrayRef<uint32_t> getWords() const { return words; }
 
   /// Adds `diagnostic` and its notes to `result`, placed in this input.
   void record(const Diagnostic &diagnostic, Result &result) const;

@@ -31,7 +31,8 @@ static FileLineColLoc findSource(Location loc, ArrayRef<uint32_t> words) {
   auto first = loc->findInstanceOf<FileLineColLoc>();
   ArrayRef<uint32_t> header = words.take_front(5);
   bool isInstruction =
-      first && header.size() == 5 && !describeLocation(first, header).empty();
+      first && header.size() == 5 &&
+      (!first.getLine() || !describeLocation(first, header).empty());
   return isInstruction ? FileLineColLoc() : first;
 }
 

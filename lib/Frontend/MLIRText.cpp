@@ -3,7 +3,9 @@
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/OutputFiles.h"
+#include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Operation.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -115,6 +117,40 @@ LogicalResult shader::checkMLIRNesting(StringRef text, StringAttr fileName) {
   if (problem.empty())
     return success();
   return emitError(scanner.getLocation(fileName), problem);
+}
+
+LogicalResult shader::checkIsUnlowered(Operation *module) {
+  StringRef found;
+  auto check = [&](StringRef dialect) {
+    if (!llvm::is_contained({"msl", "sksl", "syntax"}, dialect))
+      return WalkResult::advance();
+    found = dialect;
+    return WalkResult::interrupt();
+  };
+  AttrTypeWalker walker;
+  walker.addWalk(
+      [&](Type type) { return check(type.getDialect().getNamespace()); });
+  walker.addWalk([&](Attribute attribute) {
+    if (auto names = dyn_cast<DictionaryAttr>(attribute))
+      for (NamedAttribute named : names)
+        if (auto [dialect, name] = named.getName().getValue().split('.');
+            !name.empty() && check(dialect).wasInterrupted())
+          return WalkResult::interrupt();
+    return check(attribute.getDialect().getNamespace());
+  });
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    check(op->getName().getDialectNamespace());
+    walker.walk(op->getAttrDictionary());
+    for (Type type : op->getResultTypes())
+      walker.walk(type);
+    if (found.empty())
+      return WalkResult::advance();
+    emitError(op->getLoc())
+        << "this is already lowered to the '" << found
+        << "' dialect; continue with shader-opt and shader-translate";
+    return WalkResult::interrupt();
+  });
+  return success(found.empty());
 }
 
 static std::unique_ptr<llvm::MemoryBuffer> readFile(StringRef path,

@@ -4,6 +4,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/OptionStrCmp.h"
 
@@ -244,6 +245,11 @@ static Error finish(CommandLine &line) {
     return Error::success();
   if (line.inputs.empty())
     return createStringError("no input; see --help");
+  // A response file that does not exist is left among the arguments.
+  for (StringRef input : line.inputs)
+    if (input.starts_with("@") && !llvm::sys::fs::exists(input))
+      return createStringError("cannot read the response file '" +
+                               input.drop_front() + "'");
   bool addsReflection = !line.reflectOutput.empty() || line.reflectBeside;
   if (line.reflectOnly && addsReflection)
     return createStringError("--reflect writes no translation to reflect; use "

@@ -12,6 +12,10 @@ namespace mlir::shader {
 /// recursion of MLIR's parser or of its walks could overflow the stack.
 LogicalResult checkMLIRNesting(StringRef text, StringAttr fileName);
 
+/// Refuses a parsed module that holds anything of a level below the shader
+/// dialect. A target's marks switch off rules that its pipeline relies on.
+LogicalResult checkIsUnlowered(Operation *module);
+
 using FileProcessor = function_ref<LogicalResult(
     std::unique_ptr<llvm::MemoryBuffer>, raw_ostream &)>;
 

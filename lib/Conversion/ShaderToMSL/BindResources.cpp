@@ -1,6 +1,6 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
-#include "Lowering.h"
+#include "Interface.h"
 #include <map>
 
 using namespace mlir;
@@ -181,6 +181,10 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
     return;
   }
   request.counts[Buffer] = count;
+  if (llvm::any_of(addresses, [](AddressOfOp address) {
+        return llvm::any_of(address->getUsers(), llvm::IsaPred<ArrayLengthOp>);
+      }))
+    resource->setAttr(kMentioned, UnitAttr::get(resource.getContext()));
   if (!isa<StructType>(resource.getType()) || !resource.getBinding())
     return;
   auto [first, isNew] = buffersByBinding.try_emplace(
@@ -213,9 +217,9 @@ void Binder::applyGivenIndices(Request &request) {
     wanted[Sampler] = wanted[SamplerBuffer] = given->sampler;
   } else if (options.decorationBinding) {
     // A second index in the same table cannot be the binding too.
-    wanted[request.counts[Texture] ? Texture : Buffer] = resource.getBinding();
+    wanted[Texture] = resource.getBinding();
     if (!request.argumentBuffer || !request.counts[Texture])
-      wanted[Sampler] = resource.getBinding();
+      wanted[Buffer] = wanted[Sampler] = resource.getBinding();
   }
   bool missesAll = given && llvm::any_of(request.counts, llvm::identity());
   for (unsigned kind : llvm::seq<unsigned>(KindCount)) {
@@ -239,10 +243,16 @@ void Binder::run() {
   bool readsRecords = lowering.getStage() == Stage::TessControl ||
                       lowering.getStage() == Stage::TessEval;
   for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
-    if (auto input = dyn_cast<InterfaceOp>(op)) {
-      if (input.getSpace() == Space::Input && !readsRecords &&
-          !addresses.contains(input.getSymNameAttr()))
-        lowering.erase(input);
+    if (auto port = dyn_cast<InterfaceOp>(op)) {
+      bool mayGo = port.getSpace() == Space::Input
+                       ? !readsRecords
+                       : lowering.getStage() == Stage::Fragment &&
+                             !port.getInitializerAttr();
+      bool isMentioned = addresses.contains(port.getSymNameAttr());
+      if (mayGo && !isMentioned)
+        lowering.erase(port);
+      else if (readsRecords && isMentioned)
+        port->setAttr(kMentioned, UnitAttr::get(port.getContext()));
     } else if (auto resource = dyn_cast<ResourceOp>(op)) {
       auto uses = addresses.find(resource.getSymNameAttr());
       if (uses != addresses.end())
@@ -280,6 +290,7 @@ void Binder::run() {
                        indices[Sampler], indices[SamplerBuffer],
                        request.argumentBuffer));
   }
+  nameInterface(module);
 }
 
 void msl::runBindResources(Lowering &lowering) { Binder(lowering).run(); }

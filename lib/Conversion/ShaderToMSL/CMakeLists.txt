@@ -22,6 +22,7 @@ add_shader_library(ShaderToMSL
   LowerTessEval.cpp
   Lowering.cpp
   MatchLayout.cpp
+  NameInterface.cpp
   PadArgumentBuffers.cpp
   Pipeline.cpp
   Placement.cpp

@@ -88,7 +88,7 @@ static void checkStage(Lowering &lowering) {
     lowering.refuse(loc) << "the " << stringifyStage(stage)
                          << " stage cannot be translated to MSL";
   uint32_t version = lowering.options.version;
-  if (version && (version < 10200 || version > 40099))
+  if (version && (version < 10200 || version > 40099 || version % 10000 > 499))
     lowering.refuse(loc)
         << "expected an MSL version from 10200 to 40000, found " << version;
 }

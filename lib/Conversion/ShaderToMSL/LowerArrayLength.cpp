@@ -1,6 +1,6 @@
 //===- LowerArrayLength.cpp - Lengths from the table of sizes -------------===//
 
-#include "Lowering.h"
+#include "Interface.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 
 using namespace mlir;
@@ -17,9 +17,9 @@ public:
   /// Where the table holds the size of the buffer, or the first of the buffers,
   /// that `pointer` points to.
   Value getEntry(ShaderBuilder &b, Value pointer);
+  Value getTable(ShaderBuilder &b, std::optional<uint32_t> argumentBuffer);
 
 private:
-  Value getTable(ShaderBuilder &b, std::optional<uint32_t> argumentBuffer);
   Value addParameter(BlockArgument buffer);
 
   Lowering &lowering;
@@ -36,6 +36,8 @@ Value SizeFinder::getTable(ShaderBuilder &b,
                                        lowering.options.bufferSizeBuffer);
   ResourceOp &table = tablesInSets[*argumentBuffer];
   if (!table) {
+    // SPIRV-Cross declares the table of the other buffers too.
+    getTable(b, std::nullopt);
     // It follows the set's own resources.
     uint32_t id = 0;
     for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
@@ -104,6 +106,12 @@ Value SizeFinder::getEntry(ShaderBuilder &b, Value pointer) {
 
 void msl::runLowerArrayLength(Lowering &lowering) {
   SizeFinder sizes(lowering);
+  for (ResourceOp buffer : lowering.getModule().getOps<ResourceOp>()) {
+    if (!buffer->removeDiscardableAttr(kMentioned) || !getSlots(buffer))
+      continue;
+    ShaderBuilder b = lowering.getPrologue();
+    sizes.getTable(b, getSlots(buffer).getArgumentBuffer());
+  }
   lowering.rewrite<ArrayLengthOp>([&](ShaderBuilder &b, ArrayLengthOp op) {
     Value entry = sizes.getEntry(b, op.getBuffer());
     if (!entry)

@@ -154,9 +154,7 @@ void ControlLowering::declareLevels() {
     for (AddressOfOp address : addresses.lookup(output.op.getSymNameAttr()))
       isRead |= mayBeRead(address);
   }
-  if (!isWritten)
-    return;
-  if (!patch.domain)
+  if (isWritten && !patch.domain)
     emitWarning(lowering.getEntryFunction().getLoc())
         << "the stage does not state its domain, so it writes the factors of "
            "quads; pass --msl-domain-triangles, --msl-domain-quads or "
@@ -281,6 +279,9 @@ void ControlLowering::run() {
       lowering.getEntryPoint(), Space::Private, "patchIndex", b.getUIntType());
   invocation = lowering.createVariable<GlobalOp>(
       lowering.getEntryPoint(), Space::Private, "invocation", b.getUIntType());
+  // Like the factors, it is declared even if it is not used.
+  lowering.getAuxiliaryBuffer(b, "spvIndirectParams",
+                              options.indirectParamsBuffer);
   if (options.multiPatchWorkgroup)
     startManyPatches(b);
   else

@@ -1,5 +1,6 @@
 //===- LowerTessEval.cpp - An evaluation stage as a vertex function -------===//
 
+#include "Interface.h"
 #include "Patch.h"
 
 using namespace mlir;
@@ -150,9 +151,12 @@ AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
 
   attributes.add(Rate::Patch);
   auto reads = [&](Builtin level) {
-    return !selectFields(inputs, [&](const Field &field) {
-              return field.is(level) && field.isUsed;
-            }).empty();
+    return llvm::any_of(inputs, [&](const StageVariable &input) {
+      return llvm::any_of(input.fields, [&](const Field &field) {
+        return field.is(level) &&
+               (field.isUsed || input.op->hasAttr(kMentioned));
+      });
+    });
   };
   auto addLevels = [&](StringRef name, unsigned width) {
     return attributes.addBuiltin(name, VectorType::get(width, b.getF32Type()));

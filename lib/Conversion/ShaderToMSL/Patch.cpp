@@ -237,6 +237,16 @@ void Attributes::addPlain(StringRef name, Type type) {
   texts.push_back(b.getStringAttr(""));
 }
 
+/// GLSL's name for it, whatever the module calls it.
+static std::string getBuiltinName(const Field &field) {
+  std::string name =
+      "gl_" + llvm::convertToCamelFromSnakeCase(
+                  stringifyBuiltin(*field.io.getBuiltin()), true);
+  if (field.is(Builtin::ClipDistance) || field.is(Builtin::CullDistance))
+    name += "_" + llvm::utostr(field.getElement());
+  return name;
+}
+
 void Attributes::add(Rate rate) {
   for (const Field *field : selectFields(
            inputs, [&](const Field &f) { return isReadFromRecord(f, rate); })) {
@@ -249,7 +259,7 @@ void Attributes::add(Rate rate) {
     if (!members.empty() && members.back().io == io)
       members.back().type = type;
     else if (field->io.getBuiltin())
-      addBuiltin(field->name, type, io);
+      addBuiltin(getBuiltinName(*field), type, io);
     else
       append(field->name, type, io, field->getSlot());
   }

@@ -1,5 +1,6 @@
 //===- Names.cpp - Names that Metal has taken -----------------------------===//
 
+#include "ShaderDialect/Dialect/MSL/Names.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Target/Source/Namer.h"
 #include "llvm/ADT/StringSet.h"
@@ -24,13 +25,17 @@ constexpr StringLiteral kKeywords =
     "uint8_t uint16_t uint32_t uint64_t size_t ptrdiff_t intptr_t uintptr_t "
     "sampler access raytracing interpolant interpolation CHAR_BIT "
     "FP_ILOGB0 FP_ILOGBNAN HUGE_VAL HUGE_VALF HUGE_VALH INFINITY MAXFLOAT "
-    "MAXHALF NAN NULL";
+    "MAXHALF NAN NULL _Accum _Alignas _Alignof _Atomic _BitInt _Bool _Complex "
+    "_Countof _Decimal128 _Decimal32 _Decimal64 _Defer _ExtInt _Float16 _Fract "
+    "_GNU_SOURCE _Generic _Imaginary _LP64 _Nonnull _Noreturn "
+    "_Null_unspecified _Nullable _Nullable_result _Pragma _Sat _Static_assert "
+    "_Thread_local";
 
 /// Macros come in families, such as FLT_MAX and M_PI_F.
 constexpr StringLiteral kMacroPrefixes[] = {
     "BFLT_",  "CHAR_", "DBL_",   "FLT_",   "HALF_", "INT_",
     "LONG_",  "M_",    "METAL_", "SCHAR_", "SHRT_", "SPIRV_CROSS_",
-    "UCHAR_", "UINT_", "ULONG_", "USHRT_"};
+    "UCHAR_", "UINT_", "ULONG_", "USHRT_", "_AIR_", "_METAL_"};
 
 /// Functions, types and namespaces that `using namespace metal` brings in.
 constexpr StringLiteral kLibrary =
@@ -55,11 +60,42 @@ constexpr StringLiteral kLibrary =
     "tanh tanpi threadgroup_barrier topology transpose trunc uniform vec";
 
 constexpr StringLiteral kLibraryPrefixes[] = {
-    "atomic_",      "depth2d",        "depthcube",   "memory_coherence",
-    "memory_order", "pack_float_",    "pack_half_",  "quad_",
-    "simd_",        "simdgroup_",     "texture1d",   "texture2d",
-    "texture3d",    "texture_buffer", "texturecube", "thread_scope",
+    "atomic_",      "memory_coherence", "memory_order",
+    "pack_float_",  "pack_half_",       "quad_",
+    "simd_",        "simdgroup_",       "thread_scope",
     "unpack_snorm", "unpack_unorm"};
+
+/// SPIRV-Cross puts a zero after these.
+constexpr StringLiteral kNumbered =
+    "assert bias compute constant device fragment gradient2d gradient3d "
+    "gradientcube is_function_constant_defined kernel level min_lod_clamp "
+    "quad_broadcast thread threadgroup vertex FP_ILOGB0 FP_ILOGBNAN HUGE_VAL "
+    "HUGE_VALF HUGE_VALH INFINITY MAXFLOAT MAXHALF NAN";
+
+/// It puts an underscore before the keywords and functions of GLSL.
+constexpr StringLiteral kGLSL =
+    "EmitVertex EndPrimitive abs acos acosh active all any asin asinh asm atan "
+    "atanh atomicAdd atomicCompSwap atomicCounter atomicExchange atomicMax "
+    "atomicMin atomicOr atomicXor atomic_uint attribute bitCount bool break "
+    "buffer case cast ceil centroid class coherent common const continue cos "
+    "cosh cross dFdx dFdy default degrees discard distance do dot double else "
+    "enum equal exp exp2 extern external faceforward false filter findLSB "
+    "findMSB fixed flat float floor fma for fract frexp fwidth goto "
+    "greaterThan greaterThanEqual half highp if image1D image2D image2DArray "
+    "image3D imageBuffer imageCube imageLoad imageSamples imageSize imageStore "
+    "in inline inout input int interface invariant inverse inversesqrt isinf "
+    "isnan layout ldexp length lessThan lessThanEqual log log2 long lowp mat2 "
+    "mat3 mat4 max mediump min mix mod modf namespace noinline noise noise1 "
+    "noise2 noise3 noise4 noperspective normalize not notEqual out "
+    "outerProduct output packed partition patch pow precise precision public "
+    "radians readonly reflect refract resource restrict return round roundEven "
+    "sample sampler1D sampler2D sampler2DArray sampler2DMS sampler2DShadow "
+    "sampler3D samplerBuffer samplerCube samplerCubeArray samplerCubeShadow "
+    "shared short sign sin sinh sizeof smooth smoothstep sqrt static step "
+    "struct subroutine superp switch tan tanh template texelFetch texture "
+    "textureGather textureGrad textureLod textureOffset textureProj "
+    "textureSamples textureSize this transpose true trunc typedef uint uniform "
+    "union unsigned using varying vec2 vec3 vec4 void volatile while writeonly";
 
 static llvm::DenseSet<StringRef> splitWords(StringRef words) {
   llvm::DenseSet<StringRef> set(words.count(' ') + 1);
@@ -92,6 +128,14 @@ bool msl::isKeyword(StringRef name) {
          hasPrefix(name, kMacroPrefixes);
 }
 
+bool msl::isTextureType(StringRef name) {
+  if (!name.consume_front("texture") && !name.consume_front("depth"))
+    return false;
+  name.consume_back("_array");
+  return llvm::is_contained({"1d", "2d", "2d_ms", "3d", "cube", "_buffer"},
+                            name);
+}
+
 bool msl::isReserved(StringRef name) {
   static const llvm::DenseSet<StringRef> library = splitWords(kLibrary);
   return isKeyword(name) || library.contains(name) ||
@@ -102,7 +146,18 @@ std::string msl::getEntryName(StringRef name) {
   if (llvm::is_contained({"main", "kernel", "vertex", "fragment", "compute"},
                          name))
     return (name + "0").str();
-  return Namer(isReserved).claim(name).str();
+  return (isTextureType(name) ? "_" : "") + Namer(isReserved).claim(name).str();
+}
+
+std::string msl::getHostName(StringRef name) {
+  static const llvm::DenseSet<StringRef> numbered = splitWords(kNumbered),
+                                         glsl = splitWords(kGLSL);
+  // This also keeps the module's names apart from those of auxiliary buffers.
+  if (name.starts_with("gl_") || name.starts_with("spv"))
+    return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
+  if (numbered.contains(name))
+    return (name + "0").str();
+  return ((glsl.contains(name) ? "_" : "") + name).str();
 }
 
 void msl::printNumericType(raw_ostream &os, Type type) {

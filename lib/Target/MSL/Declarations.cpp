@@ -11,7 +11,7 @@ using namespace mlir::shader::msl;
 
 StringRef Printer::declareSymbol(StringAttr symbol, StringRef wanted) {
   StringRef &name = symbols[symbol];
-  return name.empty() ? name = namer.claim(wanted, /*global=*/true) : name;
+  return name.empty() ? name = claimGlobal(wanted) : name;
 }
 
 StringRef Printer::getSymbolName(StringAttr symbol) {

@@ -22,6 +22,8 @@ private:
   /// `device T *name` or `device T &name`, according to `sigil`.
   void printPointer(PointerType type, char sigil, StringRef name,
                     bool isConst = false);
+  /// Beside a global, a name of Metal's would be ambiguous rather than hidden.
+  StringRef claimGlobal(StringRef wanted);
   StringRef getMemberName(StructType type, unsigned index) override;
   struct StructNames {
     StringRef name;
@@ -63,6 +65,7 @@ private:
   void printConstantData(GlobalOp global);
 
   uint32_t version = 0;
+  bool memberHidesTexture = false;
   /// Finished declarations; `text` has the one in progress.
   SmallString<0> finished;
   DenseMap<Type, std::unique_ptr<StructNames>> structs;

@@ -1,6 +1,7 @@
 //===- Types.cpp - Spells types and defines structs -----------------------===//
 
 #include "Printer.h"
+#include "ShaderDialect/Dialect/MSL/Names.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -28,10 +29,12 @@ static StringRef getAddressSpace(Space space) {
 void Printer::printImageType(ImageType image) {
   static constexpr StringLiteral kDims[] = {"1d", "2d",      "3d", "cube",
                                             "2d", "_buffer", "2d"};
-  os << (image.has(ImageFlags::Depth) ? "depth" : "texture")
-     << kDims[unsigned(image.getDim())]
-     << (image.has(ImageFlags::Multisampled) ? "_ms" : "")
-     << (image.isArrayed() ? "_array<" : "<");
+  SmallString<24> name{image.has(ImageFlags::Depth) ? "depth" : "texture",
+                       kDims[unsigned(image.getDim())],
+                       image.has(ImageFlags::Multisampled) ? "_ms" : "",
+                       image.isArrayed() ? "_array" : ""};
+  os << (memberHidesTexture || namer.isTaken(name) ? "metal::" : "") << name
+     << '<';
   printNumericType(os, image.getElementType());
   if (image.has(ImageFlags::WriteOnly))
     os << ", access::write";
@@ -104,6 +107,11 @@ void Printer::printDeclarator(Type type, StringRef name) {
   SourcePrinter::printDeclarator(type, name);
 }
 
+StringRef Printer::claimGlobal(StringRef wanted) {
+  StringRef name = namer.claim(wanted, /*global=*/true);
+  return isTextureType(name) ? namer.claim(name, /*global=*/true) : name;
+}
+
 StringRef Printer::getMemberName(StructType type, unsigned index) {
   return getNames(type).members[index];
 }
@@ -112,7 +120,7 @@ const Printer::StructNames &Printer::getNames(StructType type) {
   if (auto known = structs.find(type); known != structs.end())
     return *known->second;
   StructNames &names = *(structs[type] = std::make_unique<StructNames>());
-  names.name = namer.claim(type.getSourceName(), /*global=*/true);
+  names.name = claimGlobal(type.getSourceName());
 
   // A member may hide a function, but not the type of another member.
   Namer members(isKeyword);
@@ -127,6 +135,7 @@ const Printer::StructNames &Printer::getNames(StructType type) {
   for (auto [index, member] : llvm::enumerate(type.getMembers()))
     names.members.emplace_back(members.claim(
         member.name.empty() ? "_m" + llvm::utostr(index) : member.name.str()));
+  memberHidesTexture |= llvm::any_of(names.members, isTextureType);
 
   size_t start = text.size();
   defineStruct(type, names);

@@ -1,4 +1,5 @@
 add_shader_library(ShaderTargetReflection
+  DeclaredTypes.cpp
   MSLReflection.cpp
   Names.cpp
   Reflection.cpp

@@ -97,7 +97,7 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
       name.consume_front("spvDescriptorSet") && !name.getAsInteger(10, set)) {
     addNumbers(argumentBuffer, {{"set", set}, {"buffer", buffer}});
     argumentBuffers.push_back(std::move(argumentBuffer));
-  } else {
+  } else if (!entry.getArgument(index).use_empty()) {
     auxiliaryBuffers[llvm::json::fixUTF8(name)] = *buffer;
   }
 }

@@ -101,8 +101,7 @@ std::string shader::getReflectedType(Type type) {
         return getImageName(combined.getImage(), true);
       })
       .Case([](SamplerType) { return "sampler"; })
-      .Case(
-          [](AccelerationStructureType) { return "accelerationStructureEXT"; })
+      .Case([](AccelerationStructureType) { return "accelerationStructureNV"; })
       .Default([](Type) { return "rayQueryEXT"; });
 }
 

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Target/Reflection/Reflection.h"
+#include "DeclaredTypes.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
@@ -130,15 +131,16 @@ json::Object shader::reflectEntryPoint(EntryPointOp entry) {
 namespace {
 class Reflector {
 public:
-  explicit Reflector(ModuleOp module)
-      : module(module), names(module), defaults(evaluateDefaults(module)) {}
+  Reflector(ModuleOp module, ArrayRef<uint32_t> words)
+      : module(module), words(words), names(module),
+        defaults(evaluateDefaults(module)) {}
   json::Object run(EntryPointOp entry);
 
 private:
   void append(StringRef list, json::Object item);
   void addEntryPoints();
   void addTypes();
-  void addInterface(EntryPointOp entry);
+  void addInterface(const DenseSet<StringAttr> &listed);
   void addResource(ResourceOp resource);
   void addArrayShape(json::Object &item, Type type);
   json::Object describeMember(const StructMember &member, unsigned index);
@@ -147,6 +149,7 @@ private:
   uint64_t getBlockSize(StructType block);
 
   ModuleOp module;
+  ArrayRef<uint32_t> words;
   ReflectedNames names;
   DenseMap<StringAttr, int64_t> defaults;
   json::Object document;
@@ -261,6 +264,8 @@ void Reflector::addTypes() {
           json::Object{{"name", toJSONString(name.empty() ? key : name)},
                        {"members", std::move(members)}};
   }
+  if (!words.empty())
+    addDeclaredTypes(types, words, module);
   if (!types.empty())
     document["types"] = std::move(types);
 }
@@ -281,19 +286,16 @@ static bool isBuiltin(InterfaceOp variable) {
           }));
 }
 
-void Reflector::addInterface(EntryPointOp entry) {
-  DenseSet<StringAttr> listed;
-  if (ArrayAttr symbols = entry.getInterfaceAttr())
-    for (auto symbol : symbols.getAsRange<FlatSymbolRefAttr>())
-      listed.insert(symbol.getAttr());
+void Reflector::addInterface(const DenseSet<StringAttr> &listed) {
   bool isOnlyEntry = llvm::hasSingleElement(module.getOps<EntryPointOp>());
   for (auto variable : module.getOps<InterfaceOp>()) {
     if (isBuiltin(variable) || !(listed.contains(variable.getSymNameAttr()) ||
                                  (isOnlyEntry && !variable.getId())))
       continue;
     json::Object item = describeVariable(variable);
-    if (IOAttr io = variable.getIoAttr(); io && io.getLocation())
-      item["location"] = *io.getLocation();
+    if (IOAttr io = variable.getIoAttr())
+      addNumbers(item,
+                 {{"location", io.getLocation()}, {"index", io.getIndex()}});
     append(variable.getSpace() == Space::Input ? "inputs" : "outputs",
            std::move(item));
   }
@@ -367,13 +369,21 @@ json::Object Reflector::run(EntryPointOp entry) {
   }
   addEntryPoints();
   addTypes();
+  DenseSet<StringAttr> listed;
+  if (ArrayAttr symbols = entry ? entry.getInterfaceAttr() : nullptr)
+    for (auto symbol : symbols.getAsRange<FlatSymbolRefAttr>())
+      listed.insert(symbol.getAttr());
   if (entry)
-    addInterface(entry);
+    addInterface(listed);
+  // From SPIR-V 1.4 on, an entry point lists its resources too.
+  bool listsAll = entry && !words.empty() && words[1] >= 0x10400;
   for (auto resource : module.getOps<ResourceOp>())
-    addResource(resource);
+    if (!listsAll || listed.contains(resource.getSymNameAttr()))
+      addResource(resource);
   return std::move(document);
 }
 
-json::Object shader::reflectModule(ModuleOp module, EntryPointOp entry) {
-  return Reflector(module).run(entry);
+json::Object shader::reflectModule(ModuleOp module, EntryPointOp entry,
+                                   ArrayRef<uint32_t> words) {
+  return Reflector(module, words).run(entry);
 }

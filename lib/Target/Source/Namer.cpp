@@ -21,8 +21,6 @@ std::string Namer::sanitize(StringRef wanted) {
   }
   if (name == "_")
     return "";
-  if (name.size() > 1 && name[0] == '_' && llvm::isUpper(name[1]))
-    name.erase(0, 1);
   if (!name.empty() && llvm::isDigit(name[0]))
     name.insert(0, "_");
   return name;

@@ -12,8 +12,10 @@ namespace mlir::shader {
 constexpr int kReflectionVersion = 1;
 
 /// Describes a module that is not lowered yet, with the keys and shapes of
-/// `spirv-cross --reflect`. Inputs and outputs are those of `entry`.
-llvm::json::Object reflectModule(ModuleOp module, EntryPointOp entry);
+/// `spirv-cross --reflect`. Inputs and outputs are those of `entry`. `words`
+/// are the SPIR-V that the module was imported from, if it was.
+llvm::json::Object reflectModule(ModuleOp module, EntryPointOp entry,
+                                 ArrayRef<uint32_t> words = {});
 
 /// The name, stage and workgroup size of `entry`.
 llvm::json::Object reflectEntryPoint(EntryPointOp entry);

@@ -16,8 +16,8 @@ public:
   using IsReserved = bool (*)(StringRef);
   explicit Namer(IsReserved isReserved) : isReserved(isReserved) {}
 
-  /// `wanted` as an identifier: ASCII letters, digits and single underscores,
-  /// not starting like a name of the implementation. May be empty.
+  /// `wanted` as an identifier: ASCII letters, digits and single underscores.
+  /// May be empty.
   static std::string sanitize(StringRef wanted);
 
   /// A name close to `wanted`, or a numbered one if that is empty. It is taken

@@ -47,10 +47,16 @@ LogicalResult Importer::annotate(uint32_t id, Annotation annotation) {
   if (!target)
     return success();
   // Only a struct's list is read just once, so the others must stay short.
-  if (getInstruction(*target).getOp() != spv::Op::OpTypeStruct &&
-      (annotation.member != Annotation::kWhole ||
-       findAnnotation(*target, annotation.decoration)))
-    return success();
+  if (getInstruction(*target).getOp() != spv::Op::OpTypeStruct) {
+    if (annotation.member != Annotation::kWhole)
+      return success();
+    if (const auto *known = findAnnotation(*target, annotation.decoration)) {
+      // Of several names, the last counts.
+      if (annotation.decoration == Annotation::kName)
+        const_cast<Annotation *>(known)->arguments = annotation.arguments;
+      return success();
+    }
+  }
   annotation.next = target->annotations;
   target->annotations = new (allocator) Annotation(annotation);
   return success();

@@ -198,7 +198,9 @@ Type Importer::importStructType(const Instruction &instruction,
         return null(error()
                     << "has no member " << each->member << " to decorate");
     } else if (each->decoration == Annotation::kName) {
-      names[each->member] = builder.getStringAttr(takeString(words));
+      // The list starts with the last name given, which is the one to count.
+      if (names[each->member].empty())
+        names[each->member] = builder.getStringAttr(takeString(words));
     } else if (each->decoration == Decoration::Offset) {
       offsets[each->member] = words[0];
     } else if (matters(each->decoration)) {

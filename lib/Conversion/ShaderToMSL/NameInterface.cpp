@@ -1,0 +1,54 @@
+//===- NameInterface.cpp - The names that a host sees ---------------------===//
+//
+// Hosts find arguments and attributes by name in Metal's reflection, so these
+// are renamed as SPIRV-Cross renames them, even where Metal would not mind.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Interface.h"
+#include "ShaderDialect/Dialect/MSL/Names.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+/// A variable without a name needs one only where others are derived from it.
+static std::string makeUpName(VariableOpInterface variable) {
+  auto id = variable->getAttrOfType<IntegerAttr>("id");
+  if (!id)
+    return "";
+  std::string number = llvm::utostr(id.getValue().getZExtValue());
+  if (isa<InterfaceOp>(*variable))
+    return isScalarOrVector(variable.getType()) ? "" : "m_" + number;
+  return isa<SampledImageType>(stripArrays(variable.getType())) ? "_" + number
+                                                                : "";
+}
+
+static bool isBuiltin(InterfaceOp variable) {
+  IOAttr io = variable.getIoAttr();
+  auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
+  if (block && block.size() && block.getMember(0).io)
+    io = block.getMember(0).io;
+  return io && io.getBuiltin();
+}
+
+void msl::nameInterface(ModuleOp module) {
+  llvm::StringMap<unsigned> blocks[2];
+  auto rename = [&](auto variable, llvm::StringMap<unsigned> *seen) {
+    StringRef own = variable.getSourceName();
+    std::string name = own.empty() ? makeUpName(variable) : getHostName(own);
+    if (unsigned earlier = seen ? (*seen)[name]++ : 0; earlier && !name.empty())
+      name += "_" + llvm::utostr(earlier);
+    if (name != own)
+      variable.setDebugNameAttr(StringAttr::get(module.getContext(), name));
+  };
+  for (Operation &op : *module.getBody()) {
+    if (auto resource = dyn_cast<ResourceOp>(op))
+      rename(resource, nullptr);
+    else if (auto port = dyn_cast<InterfaceOp>(op); port && !isBuiltin(port))
+      rename(port, isScalarOrVector(port.getType())
+                       ? nullptr
+                       : &blocks[port.getSpace() == Space::Input]);
+  }
+}
