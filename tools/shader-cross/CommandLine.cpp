@@ -77,7 +77,7 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
 
   {{"bindings", "FILE", Topic::MSL, "Read Metal indices from a JSON binding map"},
    readBindings},
-  {{"msl-adjacent-stage", "FILE", Topic::MSL, "Read the domain, patch size and records of a tessellation stage from the stage before or after it"},
+  {{"msl-adjacent-stage", "FILE", Topic::MSL, "Read the domain, patch size and records of a tessellation or geometry stage from the stage before or after it"},
    readAdjacentStage},
 
   {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},

@@ -10,6 +10,7 @@ add_shader_library(ShaderToMSL
   LowerBuiltins.cpp
   LowerConstants.cpp
   LowerDiscard.cpp
+  LowerGeometry.cpp
   LowerImages.cpp
   LowerInterface.cpp
   LowerMath.cpp
@@ -23,6 +24,7 @@ add_shader_library(ShaderToMSL
   Lowering.cpp
   MatchLayout.cpp
   NameInterface.cpp
+  MeshOutput.cpp
   PadArgumentBuffers.cpp
   Pipeline.cpp
   Placement.cpp

@@ -82,8 +82,8 @@ static void checkStage(Lowering &lowering) {
   Stage stage = lowering.getStage();
   Location loc = lowering.getEntryPoint().getLoc();
   if (!llvm::is_contained({Stage::Vertex, Stage::TessControl, Stage::TessEval,
-                           Stage::Fragment, Stage::Compute, Stage::Task,
-                           Stage::Mesh},
+                           Stage::Geometry, Stage::Fragment, Stage::Compute,
+                           Stage::Task, Stage::Mesh},
                           stage))
     lowering.refuse(loc) << "the " << stringifyStage(stage)
                          << " stage cannot be translated to MSL";

@@ -5,27 +5,32 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/StageIO.h"
-#include "StageRecords.h"
+#include "MeshOutput.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-constexpr uint32_t kMaxVertices = 256, kMaxPrimitives = 512, kMaxDistances = 8;
+static Value isFirstInvocation(Lowering &lowering, ShaderBuilder &b) {
+  Value index =
+      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  return b.compare(Predicate::EQ, index, b.u32(0));
+}
 
-static void callSetter(ShaderBuilder &b, ArgumentOp object, StringRef method,
-                       ValueRange values) {
-  SmallVector<Value, 3> arguments{AddressOfOp::create(b, object)};
-  llvm::append_range(arguments, values);
-  syntax::callMethod(b, method, nullptr, arguments, Effect::Write);
+static void awaitWorkgroupMemory(ShaderBuilder &b) {
+  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
+                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+}
+
+static GlobalOp findPayload(Lowering &lowering) {
+  for (GlobalOp global : lowering.getModule().getOps<GlobalOp>())
+    if (global.getSpace() == Space::TaskPayload)
+      return global;
+  return nullptr;
 }
 
 static void lowerPayload(Lowering &lowering) {
-  for (GlobalOp global :
-       llvm::make_early_inc_range(lowering.getModule().getOps<GlobalOp>())) {
-    if (global.getSpace() != Space::TaskPayload)
-      continue;
+  while (GlobalOp global = findPayload(lowering)) {
     ShaderBuilder b(global);
     auto payload = ArgumentOp::create(
         b, Space::TaskPayload, global.getSymNameAttr(), global.getTypeAttr(),
@@ -55,12 +60,13 @@ public:
   void lower(FuncOp function);
 
 private:
+  void stagePayload();
   void lowerEmit(FuncOp function, Operation *emit);
   void leave(ShaderBuilder &b, FuncOp function, Value size);
 
   Lowering &lowering;
-  ArgumentOp grid;
-  GlobalOp pendingSize, hasEmitted;
+  ArgumentOp grid, payload;
+  GlobalOp pendingSize, hasEmitted, stagedPayload;
   DenseSet<FuncOp> emitting;
 };
 } // namespace
@@ -75,12 +81,38 @@ TaskLowering::TaskLowering(Lowering &lowering) : lowering(lowering) {
   hasEmitted = lowering.createVariable<GlobalOp>(entry, Space::Private,
                                                  "hasEmitted", b.getI1Type());
   hasEmitted.setInitializerAttr(b.getBoolAttr(false));
+  stagePayload();
+}
+
+/// Metal has atomics only in device and threadgroup memory, so a payload that
+/// needs them is built there and copied at the end.
+void TaskLowering::stagePayload() {
+  if (llvm::none_of(collectOps<AtomicOp>(lowering.getModule()),
+                    [](AtomicOp op) {
+                      return getSpace(op->getOperand(0)) == Space::TaskPayload;
+                    }))
+    return;
+  stagedPayload = findPayload(lowering);
+  if (!stagedPayload)
+    return;
+  stagedPayload.setSpace(Space::Workgroup);
+  payload =
+      lowering.createArgument(stagedPayload, Space::TaskPayload, "spvPayload",
+                              stagedPayload.getType(), "payload");
+  lowering.check(propagateTypes(lowering));
 }
 
 /// `size` is null if a callee has left it behind.
 void TaskLowering::leave(ShaderBuilder &b, FuncOp function, Value size) {
   emitting.insert(function);
   if (function == lowering.getEntryFunction()) {
+    if (stagedPayload) {
+      awaitWorkgroupMemory(b);
+      b.ifThen(isFirstInvocation(lowering, b), [&] {
+        Value value = loadVariable(b, stagedPayload);
+        b.store(AddressOfOp::create(b, payload), value);
+      });
+    }
     callSetter(b, grid, "set_threadgroups_per_grid",
                size ? size : loadVariable(b, pendingSize));
   } else if (size) {
@@ -128,158 +160,42 @@ void TaskLowering::lower(FuncOp function) {
 //===----------------------------------------------------------------------===//
 
 namespace {
-/// The struct of a vertex or of a primitive, and where its members come from.
-struct Element {
-  struct Source {
-    const Field *field;
-    unsigned member;
-  };
-  SmallVector<StructMember> members;
-  SmallVector<Source> sources;
-  StructType type;
-
-  void add(const Field &field, Type type, IOAttr io) {
-    sources.push_back({&field, unsigned(members.size())});
-    members.push_back({.name = StringAttr::get(io.getContext(), field.name),
-                       .type = type,
-                       .io = io});
-  }
-  std::optional<unsigned> find(Builtin builtin) const {
-    for (auto [index, member] : llvm::enumerate(members))
-      if (member.io.getBuiltin() == builtin)
-        return index;
-    return std::nullopt;
-  }
-};
-
 class MeshLowering {
 public:
-  MeshLowering(Lowering &lowering, StageVariables outputs)
-      : lowering(lowering), entry(lowering.getEntryPoint()),
-        outputs(std::move(outputs)) {}
+  MeshLowering(Lowering &lowering, StageVariables variables);
   void run();
 
 private:
-  void addDistance(const Field &field);
-  void addField(const Field &field);
-  void finish(Element &element, StringRef name);
-  void declareMesh();
   void shareOutputs();
-  Value isFirstInvocation(ShaderBuilder &b);
   Value getCount(ShaderBuilder &b, unsigned which);
   void forEachShare(ShaderBuilder &b, Value count,
                     function_ref<void(Value)> body);
-  Value gather(ShaderBuilder &b, const Element &element, Value index);
+  Value locate(ShaderBuilder &b, const Field &field, Value index) {
+    return field.getPointer(b, getElement(b, arrays[&field], index));
+  }
   void handOverPrimitive(ShaderBuilder &b, Value index);
   void handOver();
 
   Lowering &lowering;
   EntryPointOp entry;
   StageVariables outputs;
-  Element vertex, primitive;
+  MeshOutput mesh;
   DenseMap<const Field *, GlobalOp> arrays;
   GlobalOp indices, counts;
-  ArgumentOp mesh;
 };
 } // namespace
 
-/// Metal clips but does not interpolate these, so they are varyings too.
-void MeshLowering::addDistance(const Field &field) {
-  MLIRContext *context = entry.getContext();
-  bool isClip = field.is(Builtin::ClipDistance);
-  if (field.getElement() == kMaxDistances)
-    lowering.refuse(lowering.getEntryFunction().getLoc())
-        << "expected at most eight distances";
-  if (!isClip && !field.getElement())
-    emitWarning(lowering.getEntryFunction().getLoc())
-        << "Metal does not cull; cull distances only "
-           "reach the fragment stage";
-  if (!isClip || !lowering.options.noClipDistanceVarying)
-    vertex.add(field, field.type,
-               IOAttr::get(context, std::nullopt, field.getSlot(), 0,
-                           std::nullopt, IOFlags::None));
-  if (!isClip)
-    return;
-  Type type = ArrayType::get(field.type, field.getElement() + 1);
-  if (std::optional<unsigned> member = vertex.find(Builtin::ClipDistance)) {
-    vertex.members[*member].type = type;
-    vertex.sources.push_back({&field, *member});
-  } else {
-    vertex.add(field, type, field.io);
-    vertex.members.back().name = StringAttr::get(context, "clip_distance");
-  }
+static MeshOutput::Shape getShape(ModelAttr model) {
+  return {model.getOutputVertices(), model.getOutputPrimitives(),
+          model.has(Mode::OutputPoints)  ? 1u
+          : model.has(Mode::OutputLines) ? 2u
+                                         : 3u};
 }
 
-void MeshLowering::addField(const Field &field) {
-  std::optional<Builtin> builtin = field.io.getBuiltin();
-  if (!builtin)
-    return (field.io.has(IOFlags::PerPrimitive) ? primitive : vertex)
-        .add(field, field.type, field.io);
-  if (builtin == Builtin::ClipDistance || builtin == Builtin::CullDistance)
-    return addDistance(field);
-  if (!*getBuiltinInfo(*builtin).Metal)
-    lowering.refuse(lowering.getEntryFunction().getLoc())
-        << "Metal has no " << stringifyBuiltin(*builtin) << " builtin";
-  (isVertexBuiltin(*builtin) ? vertex : primitive)
-      .add(field,
-           isSignedLike(field.type) ? withSign(field.type, false) : field.type,
-           field.io);
-}
-
-void MeshLowering::finish(Element &element, StringRef name) {
-  if (element.members.empty())
-    return;
-  ShaderBuilder b(entry);
-  element.type = StructType::get(b.getContext(), name, element.members);
-  SmallVector<Attribute> attributes;
-  for (const StructMember &member : element.members)
-    attributes.push_back(b.getStringAttr(
-        getStageAttribute(lowering, member.type, member.io, Space::Output)));
-  AnnotateOp::create(b, element.type, b.getArrayAttr(attributes));
-}
-
-void MeshLowering::declareMesh() {
-  Builder b(entry);
-  for (const Field *field : selectFields(outputs, [](const Field &field) {
-         return field.isUsed || !field.io.getBuiltin();
-       }))
-    addField(*field);
-  // Metal takes no vertex without it.
-  if (!vertex.find(Builtin::Position))
-    vertex.members.push_back(
-        {.name = b.getStringAttr("position"),
-         .type = VectorType::get(4, b.getF32Type()),
-         .io = IOAttr::get(b.getContext(), Builtin::Position)});
-  finish(vertex, "spvPerVertex");
-  finish(primitive, "spvPerPrimitive");
-
-  ModelAttr model = entry.getModel();
-  auto getLimit = [&](uint32_t count, uint32_t limit, StringRef what) {
-    if (count > limit)
-      lowering.refuse(lowering.getEntryFunction().getLoc())
-          << "the mesh has " << count << ' ' << what
-          << ", but Metal's limit is " << limit;
-    return getNamedType(b, llvm::utostr(std::max(count, 1u)));
-  };
-  Type arguments[] = {
-      vertex.type,
-      primitive.type ? Type(primitive.type) : getNamedType(b, "void"),
-      getLimit(model.getOutputVertices(), kMaxVertices, "vertices"),
-      getLimit(model.getOutputPrimitives(), kMaxPrimitives, "primitives"),
-      getNamedType(b, model.has(Mode::OutputPoints)  ? "topology::point"
-                      : model.has(Mode::OutputLines) ? "topology::line"
-                                                     : "topology::triangle")};
-  mesh = lowering.createArgument(
-      entry, Space::Handle, "spvMesh",
-      TemplateType::get(b.getContext(), getNamedType(b, "mesh"), arguments),
-      "");
-}
-
-Value MeshLowering::isFirstInvocation(ShaderBuilder &b) {
-  Value index =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
-  return b.compare(Predicate::EQ, index, b.u32(0));
-}
+MeshLowering::MeshLowering(Lowering &lowering, StageVariables variables)
+    : lowering(lowering), entry(lowering.getEntryPoint()),
+      outputs(std::move(variables)),
+      mesh(lowering, outputs, getShape(entry.getModel())) {}
 
 void MeshLowering::shareOutputs() {
   for (StageVariable &output : outputs) {
@@ -299,7 +215,7 @@ void MeshLowering::shareOutputs() {
     if (op.getKind() != Intrinsic::SetMeshOutputs)
       continue;
     ShaderBuilder b(op);
-    b.ifThen(isFirstInvocation(b), [&] {
+    b.ifThen(isFirstInvocation(lowering, b), [&] {
       Value value = b.construct(pair, op->getOperands());
       b.store(AddressOfOp::create(b, counts), value);
     });
@@ -335,56 +251,36 @@ void MeshLowering::forEachShare(ShaderBuilder &b, Value count,
   });
 }
 
-Value MeshLowering::gather(ShaderBuilder &b, const Element &element,
-                           Value index) {
-  Value result = b.var(element.type, b.zero(element.type), "out");
-  for (auto [field, member] : element.sources) {
-    if (!field->isUsed)
-      continue;
-    Value value =
-        b.load(field->getPointer(b, getElement(b, arrays[field], index)));
-    Value target = b.part(result, member);
-    if (isa<ArrayType>(getPointee(target)))
-      target = b.part(target, field->getElement());
-    b.store(target, b.convert(value, getPointee(target)));
-    if (field->is(Builtin::Position))
-      adjustPosition(lowering.options, b, target);
-  }
-  return b.load(result);
-}
-
 void MeshLowering::handOverPrimitive(ShaderBuilder &b, Value index) {
-  if (primitive.type)
-    callSetter(b, mesh, "set_primitive", {index, gather(b, primitive, index)});
+  if (mesh.getPrimitiveType())
+    mesh.setPrimitive(b, index,
+                      mesh.gatherPrimitive(b, [&](const Field &field) {
+                        return locate(b, field, index);
+                      }));
   if (!indices)
     return;
   Value corners = b.load(getElement(b, indices, index));
-  unsigned count = getWidth(corners.getType());
-  for (unsigned corner : llvm::seq(count)) {
-    Value first = b.mul(index, b.u32(count));
-    callSetter(b, mesh, "set_index",
-               {corner ? b.add(first, b.u32(corner)) : first,
-                b.convert(b.slice(corners, corner, 1),
-                          b.getIntegerType(8, /*isSigned=*/false))});
-  }
+  mesh.setIndices(
+      b, index,
+      llvm::map_to_vector(llvm::seq(getWidth(corners.getType())),
+                          [&](unsigned i) { return b.slice(corners, i, 1); }));
 }
 
 void MeshLowering::handOver() {
   ShaderBuilder b = lowering.getEpilogue();
-  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
-                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
-  b.ifThen(isFirstInvocation(b),
-           [&] { callSetter(b, mesh, "set_primitive_count", getCount(b, 1)); });
+  awaitWorkgroupMemory(b);
+  b.ifThen(isFirstInvocation(lowering, b),
+           [&] { mesh.setPrimitiveCount(b, getCount(b, 1)); });
   forEachShare(b, getCount(b, 0), [&](Value index) {
-    callSetter(b, mesh, "set_vertex", {index, gather(b, vertex, index)});
+    mesh.setVertex(b, index,
+                   [&](const Field &field) { return locate(b, field, index); });
   });
-  if (indices || primitive.type)
+  if (indices || mesh.getPrimitiveType())
     forEachShare(b, getCount(b, 1),
                  [&](Value index) { handOverPrimitive(b, index); });
 }
 
 void MeshLowering::run() {
-  declareMesh();
   if (lowering.hasRefused())
     return;
   orderAtBarriers(lowering, Semantics::WorkgroupMemory);
@@ -398,13 +294,13 @@ void msl::runLowerMesh(Lowering &lowering) {
     return;
   lowering.require(Feature::Mesh, lowering.getEntryFunction().getLoc());
   setQualifier(lowering, stage == Stage::Task ? "[[object]]" : "[[mesh]]");
-  lowerPayload(lowering);
   if (stage == Stage::Task) {
     TaskLowering task(lowering);
     for (FuncOp function : lowering.getModule().getOps<FuncOp>())
       task.lower(function);
-    return;
+    return lowerPayload(lowering);
   }
+  lowerPayload(lowering);
   FailureOr<StageVariables> outputs =
       getStageVariables(lowering, Space::Output);
   if (failed(outputs))

@@ -177,7 +177,8 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
                "buffer(" + Twine(index) + ")");
 }
 
-/// Each buffer is an argument of its own, and the prologue fills a table.
+/// Each buffer or acceleration structure is an argument of its own, and the
+/// prologue fills a table.
 void ResourceLowering::lowerBufferArray(ResourceOp resource, uint32_t first) {
   auto table = lowering.createVariable<GlobalOp>(resource, Space::Private,
                                                  resource.getSourceName(),
@@ -192,9 +193,11 @@ void ResourceLowering::lowerBufferArray(ResourceOp resource, uint32_t first) {
                                 stripArrays(resource.getType()),
                                 getAttribute(resource, "buffer", first + i));
     Value address = AddressOfOp::create(b, buffer);
-    b.store(b.part(pointers, i), address);
+    Value element = b.part(pointers, i);
+    b.store(element, isBuffer(resource) ? address : b.load(address));
   }
-  rewriteElements(resource, loadDescriptor);
+  if (isBuffer(resource))
+    rewriteElements(resource, loadDescriptor);
   replace(resource, [&](ShaderBuilder &b) -> Value {
     return AddressOfOp::create(b, table);
   });
@@ -227,12 +230,12 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
   else if (!slots.getBuffer() && !array)
     makeArgument(resource, Space::Handle, type,
                  "color(" + Twine(resource.getAttachment().value_or(0)) + ")");
-  else if (!slots.getBuffer() || (array && !isBuffer(resource)))
+  else if (!slots.getBuffer())
     lowering.refuse(resource.getLoc())
         << "Metal cannot bind '" << resource.getSourceName() << "' as an array";
-  else if (!isBuffer(resource))
+  else if (!isBuffer(resource) && !array)
     makeArgument(resource, Space::Handle, type, "buffer(" + Twine(index) + ")");
-  else if (isBufferArray(resource))
+  else if (!isBuffer(resource) || isBufferArray(resource))
     lowerBufferArray(resource, index);
   else
     lowerBuffer(resource, index);

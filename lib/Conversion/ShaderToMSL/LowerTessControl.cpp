@@ -140,6 +140,15 @@ static bool mayBeRead(Value pointer) {
   });
 }
 
+/// Whether `output` is a level whose last element, which only quads have, is
+/// surely never written.
+static bool rulesOutQuads(StageVariable &output, ArrayRef<AddressOfOp> uses) {
+  IndexUse use = findIndexUse(uses);
+  return isa<ArrayType>(output.op.getType()) &&
+         !output.op.getInitializerAttr() && use.isOnlyLiteral &&
+         use.literalEnd < getPartCount(output.op.getType());
+}
+
 void ControlLowering::declareLevels() {
   EntryPointOp entry = lowering.getEntryPoint();
   Builder b(entry);
@@ -151,14 +160,19 @@ void ControlLowering::declareLevels() {
         }))
       continue;
     isWritten = true;
-    for (AddressOfOp address : addresses.lookup(output.op.getSymNameAttr()))
-      isRead |= mayBeRead(address);
+    ArrayRef<AddressOfOp> uses = addresses[output.op.getSymNameAttr()];
+    isRead |=
+        llvm::any_of(uses, [](AddressOfOp use) { return mayBeRead(use); });
+    if (!patch.domain && rulesOutQuads(output, uses))
+      patch.domain = Mode::Triangles;
   }
-  if (isWritten && !patch.domain)
+  if (isWritten && !patch.domain) {
+    patch.domain = Mode::Quads;
     emitWarning(lowering.getEntryFunction().getLoc())
         << "the stage does not state its domain, so it writes the factors of "
            "quads; pass --msl-domain-triangles, --msl-domain-quads or "
            "--msl-adjacent-stage";
+  }
   factors = createBuffer(lowering, "spvTessLevel", b.getF16Type(),
                          options.tessFactorBuffer);
   // Metal's factors are halves, and fewer for triangles.
@@ -274,6 +288,7 @@ void ControlLowering::separateWorkgroupMemory() {
 void ControlLowering::run() {
   orderAtBarriers(lowering, Semantics::Buffers | Semantics::WorkgroupMemory);
   declareOutputs();
+  patch.publish(lowering);
   ShaderBuilder b = lowering.getPrologue();
   patchIndex = lowering.createVariable<GlobalOp>(
       lowering.getEntryPoint(), Space::Private, "patchIndex", b.getUIntType());
@@ -301,9 +316,7 @@ void msl::runLowerTessControl(Lowering &lowering) {
     return;
   FailureOr<Patch> patch = Patch::get(lowering);
   FailureOr<StageVariables> inputs = getPatchInputs(lowering);
-  FailureOr<StageVariables> outputs =
-      getStageVariables(lowering, Space::Output);
-  lowering.check(outputs);
+  FailureOr<StageVariables> outputs = getOutputs(lowering);
   if (lowering.hasRefused())
     return;
   if (!patch->controlPoints) {

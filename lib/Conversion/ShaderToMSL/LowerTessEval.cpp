@@ -16,14 +16,16 @@ public:
 
   Value load(ShaderBuilder &b, const Field &field, Value vertex) final;
   Value countVertices(ShaderBuilder &b, ArrayType array) final {
-    return b.intrinsic(Intrinsic::Min,
-                       {b.length(array), b.u32(patch.controlPoints)});
+    return b.intrinsic(Intrinsic::Min, {b.length(array), getPatchSize(b)});
   }
 
 protected:
   /// The record of `vertex`, or without one of the patch; null if none exists.
   virtual Value getRecord(ShaderBuilder &b, Value vertex) = 0;
   virtual Value loadFactor(ShaderBuilder &b, unsigned factor) = 0;
+  virtual Value getPatchSize(ShaderBuilder &b) {
+    return b.u32(patch.controlPoints);
+  }
   Value getPatchIndex(ShaderBuilder &b);
 
   Lowering &lowering;
@@ -61,6 +63,11 @@ public:
 private:
   Value getRecord(ShaderBuilder &b, Value vertex) override;
   Value loadFactor(ShaderBuilder &b, unsigned factor) override;
+  Value getPatchSize(ShaderBuilder &b) override;
+  Value getControlPoints(ShaderBuilder &b) {
+    return b.part(AddressOfOp::create(b, argument),
+                  getPartCount(argument.getType()) - 1);
+  }
 
   ArgumentOp argument;
   StructType controlPoint;
@@ -112,7 +119,8 @@ Value PatchInput::load(ShaderBuilder &b, const Field &field, Value vertex) {
   if (field.is(Builtin::PrimitiveId))
     return b.bitcast(getPatchIndex(b), field.type);
   if (field.is(Builtin::PatchVertices))
-    return b.integer(field.type, patch.controlPoints);
+    return patch.controlPoints ? b.integer(field.type, patch.controlPoints)
+                               : b.bitcast(getPatchSize(b), field.type);
   return lowering.readBuiltin(b, *field.io.getBuiltin(), field.type);
 }
 
@@ -158,17 +166,22 @@ AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
       });
     });
   };
-  auto addLevels = [&](StringRef name, unsigned width) {
-    return attributes.addBuiltin(name, VectorType::get(width, b.getF32Type()));
+  auto addLevels = [&](StringRef name, Builtin level, unsigned width) {
+    return attributes.addBuiltin(name, VectorType::get(width, b.getF32Type()),
+                                 IOAttr::get(b.getContext(), std::nullopt,
+                                             BuiltinPlace{level}.getLocation(),
+                                             0, std::nullopt, IOFlags::None));
   };
   bool readsOuter = reads(Builtin::TessLevelOuter);
   bool readsInner = reads(Builtin::TessLevelInner);
   if (patch.isTriangle() && (readsOuter || readsInner))
-    factorMembers[0] = addLevels("gl_TessLevel", 4);
+    factorMembers[0] = addLevels("gl_TessLevel", Builtin::TessLevelOuter, 4);
   if (!patch.isTriangle() && readsOuter)
-    factorMembers[0] = addLevels("gl_TessLevelOuter", 4);
+    factorMembers[0] =
+        addLevels("gl_TessLevelOuter", Builtin::TessLevelOuter, 4);
   if (!patch.isTriangle() && readsInner)
-    factorMembers[1] = addLevels("gl_TessLevelInner", 2);
+    factorMembers[1] =
+        addLevels("gl_TessLevelInner", Builtin::TessLevelInner, 2);
   if (controlPoint)
     attributes.addPlain(
         "gl_in", TemplateType::get(b.getContext(),
@@ -182,12 +195,19 @@ AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
 Value AttributeInput::getRecord(ShaderBuilder &b, Value vertex) {
   if (!argument || (vertex && !controlPoint))
     return {};
-  Value whole = AddressOfOp::create(b, argument);
   if (!vertex)
-    return whole;
+    return AddressOfOp::create(b, argument);
   return ElementOp::create(b, PointerType::get(controlPoint, Space::Input),
-                           b.part(whole, getPartCount(argument.getType()) - 1),
-                           vertex);
+                           getControlPoints(b), vertex);
+}
+
+Value AttributeInput::getPatchSize(ShaderBuilder &b) {
+  if (patch.controlPoints)
+    return PatchInput::getPatchSize(b);
+  Value size =
+      syntax::callMethod(b, "size", b.getUIntType(), getControlPoints(b))
+          .getResult();
+  return callPure(b, "uint", b.getUIntType(), size);
 }
 
 Value AttributeInput::loadFactor(ShaderBuilder &b, unsigned factor) {
@@ -200,20 +220,43 @@ Value AttributeInput::loadFactor(ShaderBuilder &b, unsigned factor) {
 // The pass
 //===----------------------------------------------------------------------===//
 
+/// Whether the function can serve patches of any size. Only iOS lets it leave
+/// the size out, and tells it only together with attributes of control points.
+static bool servesAnySize(const Options &options,
+                          ArrayRef<StageVariable> inputs) {
+  auto reads = [&](function_ref<bool(const Field &)> isWanted) {
+    return !selectFields(inputs, [&](const Field &field) {
+              return field.isUsed && isWanted(field);
+            }).empty();
+  };
+  if (!options.ios)
+    return false;
+  if (reads([](const Field &field) { return field.isArrayed; }))
+    return !options.rawBufferTeseInput;
+  return !reads([](const Field &f) { return f.is(Builtin::PatchVertices); });
+}
+
 /// HLSL declares the size of a patch. GLSL declares the largest there can be.
+/// Returns 0 if any size will do.
 static uint32_t inferControlPoints(Lowering &lowering, const Patch &patch,
                                    MutableArrayRef<StageVariable> inputs) {
-  uint32_t declared = 0;
-  for (StageVariable &input : inputs)
-    if (input.isArrayed)
-      declared = std::max(declared, getPartCount(input.op.getType()));
+  AddressMap addresses = collectAddresses(lowering.getModule());
+  uint32_t declared = 0, guess = patch.isTriangle() ? 3 : 4;
+  for (StageVariable &input : inputs) {
+    if (!input.isArrayed)
+      continue;
+    declared = std::max(declared, getPartCount(input.op.getType()));
+    guess = std::max(
+        guess, findIndexUse(addresses[input.op.getSymNameAttr()]).literalEnd);
+  }
   if (declared && declared < kMaxControlPoints)
     return declared;
-  uint32_t corners = patch.isTriangle() ? 3 : 4;
+  if (servesAnySize(lowering.options, inputs))
+    return 0;
   emitWarning(lowering.getEntryFunction().getLoc())
       << "the stage does not state its number of control points, so it takes "
-      << corners << "; pass --msl-patch-control-points or --msl-adjacent-stage";
-  return corners;
+      << guess << "; pass --msl-patch-control-points or --msl-adjacent-stage";
+  return guess;
 }
 
 void msl::runLowerTessEval(Lowering &lowering) {
@@ -231,6 +274,7 @@ void msl::runLowerTessEval(Lowering &lowering) {
   }
   if (!patch->controlPoints)
     patch->controlPoints = inferControlPoints(lowering, *patch, *inputs);
+  patch->publish(lowering);
 
   if (lowering.options.rawBufferTeseInput) {
     BufferInput input(lowering, *patch, *inputs);

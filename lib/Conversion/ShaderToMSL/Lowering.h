@@ -5,6 +5,7 @@
 
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/MSL/Places.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader::msl {
@@ -13,9 +14,6 @@ enum class Feature {
 #define MSL_FEATURE(id, ...) id,
 #include "ShaderDialect/Dialect/MSL/Features.def"
 };
-
-/// Clip and cull distances travel as varyings at these locations and up.
-constexpr uint32_t kClipLocation = 1 << 16, kCullLocation = 2 << 16;
 
 /// A program on its way to MSL.
 class Lowering : public Program {
@@ -137,6 +135,7 @@ void runLowerArrayLength(Lowering &lowering);
 void runLowerAtomics(Lowering &lowering);
 void runLowerConstants(Lowering &lowering);
 void runLowerDiscard(Lowering &lowering);
+void runLowerGeometry(Lowering &lowering);
 void runLowerImages(Lowering &lowering);
 void runLowerInterface(Lowering &lowering);
 void runLowerMath(Lowering &lowering);

@@ -51,11 +51,11 @@ static LogicalResult learnRecords(ModuleOp other, Stage stage,
 }
 
 LogicalResult msl::learnFromAdjacentStage(EntryPointOp entry, ModuleOp other) {
-  bool isControl = entry.getStage() == Stage::TessControl;
-  if (!isControl && entry.getStage() != Stage::TessEval)
+  Stage own = entry.getStage();
+  if (own < Stage::TessControl || own > Stage::Geometry)
     return success();
-  Stage before = isControl ? Stage::Vertex : Stage::TessControl;
-  Stage partner = isControl ? Stage::TessEval : Stage::TessControl;
+  Stage before = own == Stage::TessEval ? Stage::TessControl : Stage::Vertex;
+  Stage partner = own == Stage::TessControl ? Stage::TessEval : before;
   Operation *module = entry->getParentOp();
   NamedAttrList facts(
       module->getAttrOfType<DictionaryAttr>(MSLDialect::kAdjacent));
@@ -126,6 +126,34 @@ FailureOr<Patch> Patch::get(Lowering &lowering) {
            << "a patch has " << patch.controlPoints
            << " control points, but Metal's limit is " << kMaxControlPoints;
   return patch;
+}
+
+void Patch::publish(Lowering &lowering) const {
+  ModuleOp module = lowering.getModule();
+  NamedAttrList facts(
+      module->getAttrOfType<DictionaryAttr>(MSLDialect::kAdjacent));
+  facts.set(kAssumedPatch,
+            ModelAttr::get(module.getContext(), lowering.getStage(),
+                           domain ? ArrayRef(*domain) : ArrayRef<Mode>(), {}, 0,
+                           controlPoints, 0, 0, {}));
+  module->setAttr(MSLDialect::kAdjacent,
+                  facts.getDictionary(module.getContext()));
+}
+
+IndexUse msl::findIndexUse(ArrayRef<AddressOfOp> addresses) {
+  IndexUse use;
+  for (AddressOfOp address : addresses) {
+    for (Operation *user : address->getUsers()) {
+      auto element = dyn_cast<ElementOp>(user);
+      uint64_t index =
+          element ? getConstantInt(element.getIndex()).value_or(-1) : -1;
+      if (index < getPartCount(getPointee(address)))
+        use.literalEnd = std::max<uint32_t>(use.literalEnd, index + 1);
+      else
+        use.isOnlyLiteral = false;
+    }
+  }
+  return use;
 }
 
 std::optional<unsigned> Patch::getFactor(const Field &level) const {

@@ -19,6 +19,9 @@ struct Patch {
   /// How many the control stage writes; 0 if nobody says.
   uint32_t controlPoints = 0;
 
+  /// Notes on the module what the stage is translated for, for reflection.
+  void publish(Lowering &lowering) const;
+
   bool isTriangle() const { return domain == Mode::Triangles; }
   /// The number of halves in Metal's struct of factors.
   unsigned countFactors() const { return isTriangle() ? 4 : 6; }
@@ -29,8 +32,24 @@ struct Patch {
                          unsigned factor) const;
 };
 
-/// The inputs that depend on the patch: all but builtins that any stage has.
+/// How the code indexes an array.
+struct IndexUse {
+  /// One past the highest literal index.
+  uint32_t literalEnd = 0;
+  bool isOnlyLiteral = true;
+};
+IndexUse findIndexUse(ArrayRef<AddressOfOp> addresses);
+
+/// The inputs that depend on the patch or the primitive: all but builtins that
+/// any stage has.
 FailureOr<StageVariables> getPatchInputs(Lowering &lowering);
+
+inline FailureOr<StageVariables> getOutputs(Lowering &lowering) {
+  FailureOr<StageVariables> outputs =
+      getStageVariables(lowering, Space::Output);
+  lowering.check(outputs);
+  return outputs;
+}
 
 /// The record to read `inputs` from: that of the stage before, if it is known.
 /// Null if none of it is read.
@@ -45,7 +64,7 @@ public:
 
   void add(Rate rate);
   /// Adds a builtin, and returns its place among the members.
-  unsigned addBuiltin(StringRef name, Type type, IOAttr io = {});
+  unsigned addBuiltin(StringRef name, Type type, IOAttr io);
   void addPlain(StringRef name, Type type);
   /// The struct of all that was added since the last call; null if nothing was.
   StructType finish(StringRef suffix);

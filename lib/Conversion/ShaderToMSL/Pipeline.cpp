@@ -16,6 +16,7 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERATOMICSPASS
 #define GEN_PASS_DEF_LOWERCONSTANTSPASS
 #define GEN_PASS_DEF_LOWERDISCARDPASS
+#define GEN_PASS_DEF_LOWERGEOMETRYPASS
 #define GEN_PASS_DEF_LOWERIMAGESPASS
 #define GEN_PASS_DEF_LOWERINTERFACEPASS
 #define GEN_PASS_DEF_LOWERMATHPASS
@@ -75,6 +76,7 @@ DEFINE_PASS(LowerArrayLength);
 DEFINE_PASS(LowerAtomics);
 DEFINE_PASS(LowerConstants);
 DEFINE_PASS(LowerDiscard);
+DEFINE_PASS(LowerGeometry);
 DEFINE_PASS(LowerImages);
 DEFINE_PASS(LowerInterface);
 DEFINE_PASS(LowerMath);
@@ -109,6 +111,7 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createCaptureVerticesPass());
   pm.addPass(createLowerTessControlPass());
   pm.addPass(createLowerTessEvalPass());
+  pm.addPass(createLowerGeometryPass());
   pm.addPass(createLowerMeshPass());
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());

@@ -7,9 +7,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-/// Far more than any device has locations for.
-constexpr unsigned kMaxParts = 1024;
-
 //===----------------------------------------------------------------------===//
 // Fields
 //===----------------------------------------------------------------------===//
@@ -17,17 +14,7 @@ constexpr unsigned kMaxParts = 1024;
 uint32_t Field::getSlot() const {
   if (!io.getBuiltin())
     return *io.getLocation();
-  switch (Builtin builtin = *io.getBuiltin()) {
-  case Builtin::Position:
-  case Builtin::PointSize:
-    return kMaxLocations + uint32_t(builtin);
-  case Builtin::ClipDistance:
-    return kClipLocation + getElement();
-  case Builtin::CullDistance:
-    return kCullLocation + getElement();
-  default:
-    return kCullLocation + uint32_t(builtin) * kMaxParts + getElement();
-  }
+  return BuiltinPlace{*io.getBuiltin(), getElement()}.getLocation();
 }
 
 Value Field::getPointer(ShaderBuilder &b, Value root) const {

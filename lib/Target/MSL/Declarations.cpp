@@ -40,9 +40,10 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
                            pointer.getSpace() == Space::Input
                      : isHandle(pointee))
     printDeclarator(pointee, name);
-  else
+  else // Of Metal's objects, only a mesh is changed through a reference.
     printPointer(pointer, '&', name,
-                 isConst || pointer.getSpace() == Space::Handle);
+                 isConst || (pointer.getSpace() == Space::Handle &&
+                             !isa<TemplateType>(pointee)));
   if (attribute && !attribute.empty())
     os << " [[" << attribute.getValue() << "]]";
 }

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Target/Reflection/MSLReflection.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Places.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
@@ -10,9 +11,47 @@ using namespace mlir::shader;
 using msl::MSLDialect;
 namespace json = llvm::json;
 
+static json::Object reflectGeometry(ModelAttr model) {
+  static constexpr StringLiteral kPrimitives[] = {
+      "points",          "lines", "triangles",
+      "lines_adjacency", "",      "triangles_adjacency"};
+  unsigned vertices = msl::countInputVertices(model);
+  return json::Object{
+      {"input_primitive", kPrimitives[vertices - 1]},
+      {"input_vertices", vertices},
+      {"output_primitive", model.has(Mode::OutputPoints)      ? "points"
+                           : model.has(Mode::OutputLineStrip) ? "lines"
+                                                              : "triangles"},
+      {"max_vertices", model.getOutputVertices()},
+      {"invocations", std::max(model.getInvocations(), 1u)}};
+}
+
+static json::Object reflectPatch(ModelAttr model) {
+  json::Object patch;
+  if (!model.getModes().empty())
+    patch["domain"] = stringifyMode(model.getModes().front());
+  if (model.getOutputVertices())
+    patch["control_points"] = model.getOutputVertices();
+  return patch;
+}
+
+/// Names the builtin that `member` carries. Returns false if it carries none.
+static bool addBuiltin(json::Object &item, const StructMember &member) {
+  std::optional<msl::BuiltinPlace> place = msl::BuiltinPlace::at(
+      member.io ? member.io.getLocation().value_or(0) : 0);
+  if (!place)
+    return false;
+  item["builtin"] = stringifyBuiltin(place->builtin);
+  if (place->element)
+    item["element"] = place->element;
+  return true;
+}
+
 MSLReflector::MSLReflector(EntryPointOp entry)
     : function(reflectEntryPoint(entry)) {
   auto module = entry->getParentOfType<ModuleOp>();
+  if (entry.getStage() == Stage::Geometry)
+    function["geometry"] = reflectGeometry(entry.getModel());
   ReflectedNames names(module);
   for (auto resource : module.getOps<ResourceOp>()) {
     StringRef kind = getResourceKind(resource);
@@ -64,11 +103,14 @@ static void addAttributes(Type type,
        llvm::zip(cast<StructType>(type).getMembers(), places)) {
     if (auto points = dyn_cast<msl::TemplateType>(member.type))
       addAttributes(points.getArguments().front(), annotations, attributes);
-    else if (std::optional<uint32_t> number = getIndex(place, "attribute"))
-      attributes.push_back(
-          json::Object{{"name", toJSONString(member.name)},
-                       {"attribute", *number},
-                       {"type", getReflectedType(member.type)}});
+    std::optional<uint32_t> number = getIndex(place, "attribute");
+    if (!number)
+      continue;
+    json::Object item{{"name", toJSONString(member.name)},
+                      {"attribute", *number},
+                      {"type", getReflectedType(member.type)}};
+    addBuiltin(item, member);
+    attributes.push_back(std::move(item));
   }
 }
 
@@ -102,7 +144,7 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
   }
 }
 
-/// The records that tessellation stages pass on, by the name of their buffer.
+/// The records that stages pass on, by the name of their buffer.
 static json::Object reflectRecords(FuncOp entry) {
   json::Object records;
   for (BlockArgument parameter : entry.getArguments()) {
@@ -113,11 +155,17 @@ static json::Object reflectRecords(FuncOp entry) {
     if (!record || !record.size() || !record.getMember(0).io)
       continue;
     json::Array members;
-    for (auto [member, offset] : llvm::zip(
-             record.getMembers(), getMemberOffsets(record, LayoutRule::Metal)))
-      members.push_back(json::Object{{"name", toJSONString(member.name)},
-                                     {"type", getReflectedType(member.type)},
-                                     {"offset", offset}});
+    for (auto [member, offset] :
+         llvm::zip(record.getMembers(),
+                   getMemberOffsets(record, LayoutRule::Metal))) {
+      json::Object item{{"name", toJSONString(member.name)},
+                        {"type", getReflectedType(member.type)},
+                        {"offset", offset}};
+      if (!addBuiltin(item, member) && member.io)
+        addNumbers(item, {{"location", member.io.getLocation()},
+                          {"component", member.io.getComponent()}});
+      members.push_back(std::move(item));
+    }
     records[entry.getArgumentName(parameter.getArgNumber()).str()] =
         json::Object{{"size", getLayout(record, LayoutRule::Metal).size},
                      {"members", std::move(members)}};
@@ -138,6 +186,9 @@ json::Object MSLReflector::finish(ModuleOp module) {
     if (json::Object records = reflectRecords(entry); !records.empty())
       function["records"] = std::move(records);
   }
+  if (auto facts = module->getAttrOfType<DictionaryAttr>(MSLDialect::kAdjacent))
+    if (auto patch = facts.getAs<ModelAttr>(msl::kAssumedPatch))
+      function["tessellation"] = reflectPatch(patch);
 
   json::Array constants;
   for (auto constant : module.getOps<SpecConstantOp>()) {

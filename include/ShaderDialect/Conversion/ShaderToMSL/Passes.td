@@ -62,6 +62,14 @@ def LowerTessEvalPass : MSLPass<"msl-lower-tess-eval"> {
   }];
 }
 
+def LowerGeometryPass : MSLPass<"msl-lower-geometry"> {
+  let summary = "Make a geometry stage a mesh function";
+  let description = [{
+    *Ensures:* the stage is a compute stage, which reads its primitive from a
+    buffer of records and hands what it emits to Metal's mesh.
+  }];
+}
+
 def LowerMeshPass : MSLPass<"msl-lower-mesh"> {
   let summary = "Make task and mesh stages object and mesh functions";
   let description = [{

@@ -38,6 +38,10 @@ LogicalResult Importer::annotate(uint32_t id, Annotation annotation) {
     if (annotation.arguments.empty() != info->parameters.empty())
       return error() << info->name << " takes " << info->parameters.size()
                      << " arguments";
+    if (annotation.decoration == Decoration::Stream &&
+        isUnsupported(annotation))
+      return error() << '%' << id << " is in stream " << annotation.arguments[0]
+                     << ", but only stream 0 is supported";
     if (isUnsupported(annotation))
       return error() << "the decoration " << info->name << " of %" << id
                      << " is not supported";
