@@ -20,23 +20,30 @@ add_shader_library(ShaderVerify
   Comparison.cpp
   Inputs.cpp
   Interface.cpp
+  Metal/Encoder.cpp
   Metal/GivenSlots.cpp
   Metal/Hooks.cpp
   Metal/Lint.cpp
   Metal/Machine.cpp
+  Metal/MeshEncoders.cpp
   Metal/MetalTarget.cpp
   Metal/Program.cpp
+  Metal/Rays.cpp
+  Metal/RecordEncoders.cpp
   Metal/Rewrite.cpp
   Metal/Scheduler.cpp
   Metal/Source.cpp
+  Metal/StageLayout.cpp
   Metal/Texture.cpp
   Metal/Toolchain.cpp
   Module.cpp
   Process.cpp
   SPIRVTarget.cpp
+  Scene.cpp
   SkSL/Binding.cpp
   SkSL/SkSLTarget.cpp
   SkSL/Skia.cpp
+  Stages.cpp
   Target.cpp
   Values.cpp
   Verify.cpp
@@ -45,6 +52,9 @@ add_shader_library(ShaderVerify
   Vulkan/Editor.cpp
   Vulkan/Harness.cpp
   Vulkan/Runner.cpp
+  Vulkan/StageDraw.cpp
+  Vulkan/StageHarness.cpp
+  Vulkan/Structures.cpp
   Vulkan/UndefinedValues.cpp
   PCH LLVM
   LINK ShaderFrontend LLVMSupport SPIRV-Tools-static Vulkan::Vulkan)
@@ -53,7 +63,8 @@ target_include_directories(ShaderVerify PRIVATE
 # A running shader calls these functions of the executable.
 target_link_options(ShaderVerify INTERFACE
   $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=__metal_*>
-  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_input>)
+  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_input>
+  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_trace>)
 # Vulkan's structures are meant to be left zero where they are not named.
 target_compile_options(ShaderVerify PRIVATE -Wno-missing-field-initializers)
 set_source_files_properties(SkSL/Skia.cpp PROPERTIES COMPILE_DEFINITIONS

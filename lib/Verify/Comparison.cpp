@@ -81,6 +81,7 @@ private:
   void findRace(Trial &trial, const Outputs &other) const;
   void findMismatches(Trial &trial) const;
   Error excuseRounding(Trial &trial);
+  Error excuseTaintedNaNs(Trial &trial);
   Error explainMismatches(Trial &trial);
   Expected<std::optional<Report>> judgeFault(Trial &trial);
   Report reportDifference(const Trial &trial) const;
@@ -200,9 +201,10 @@ static void acceptZerosAsDiscards(Trial &trial) {
 }
 
 Error Comparison::runTranslation() {
-  bool mayRace =
-      target.supports(Variation::Reversed) &&
-      (shader.interface.writesMemory || shader.interface.isCompute());
+  const Interface &interface = shader.interface;
+  bool mayRace = target.supports(Variation::Reversed) &&
+                 (interface.writesMemory || interface.hasWorkgroups() ||
+                  interface.isControl() || interface.tracesRays());
   std::vector<Run> runs;
   for (Trial &trial : trials) {
     runs.push_back({&trial.inputs, {}});
@@ -302,6 +304,31 @@ Error Comparison::excuseRounding(Trial &trial) {
   return Error::success();
 }
 
+/// A NaN does not move, whatever undefined derivative has led to it. So another
+/// NaN takes the place of that derivative, and shows where it goes.
+Error Comparison::excuseTaintedNaNs(Trial &trial) {
+  auto isNaN = [&](const Place &place) {
+    return place.scalar.isFloat() &&
+           std::isnan(place.readNumber(trial.translated));
+  };
+  if (!target.supports(Variation::Rounding) ||
+      llvm::none_of(trial.mismatches, isNaN))
+    return Error::success();
+  auto others =
+      runVariations(trial, Variation::Rounding, Variation::tainting, 1);
+  if (!others)
+    return others.takeError();
+  const Outputs &other = others->front();
+  size_t before = trial.mismatches.size();
+  llvm::erase_if(trial.mismatches, [&](const Place &place) {
+    return !stopsRun(other) && isNaN(place) &&
+           llvm::bit_cast<uint32_t>(std::abs(float(place.readNumber(other)))) ==
+               Variation::taint;
+  });
+  trial.numSensitive += before - trial.mismatches.size();
+  return Error::success();
+}
+
 Error Comparison::explainMismatches(Trial &trial) {
   findMismatches(trial);
   for (unsigned poison = 2; poison < numPoisons && !trial.mismatches.empty();
@@ -319,7 +346,11 @@ Error Comparison::explainMismatches(Trial &trial) {
     for (const Outputs &other : *delayed)
       findRace(trial, other);
   }
-  return trial.race ? Error::success() : excuseRounding(trial);
+  if (trial.race)
+    return Error::success();
+  if (Error error = excuseRounding(trial))
+    return error;
+  return excuseTaintedNaNs(trial);
 }
 
 /// Returns a difference if the original gives no cause for the fault.
@@ -415,7 +446,9 @@ Report Comparison::conclude() const {
   if (racy && numRaces >= numSeeds) {
     std::string text =
         racy->values.describe(*racy->race) +
-        " depends on the order of threads or on uninitialised memory";
+        " depends on the order of threads" +
+        (shader.interface.tracesRays() ? ", on that of a ray's hits" : "") +
+        " or on uninitialised memory";
     if (std::string cause = target.explainRace(); !cause.empty())
       return {Verdict::Different, "faults", text + ": " + cause,
               racy->inputs.seed};

@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Verify/Inputs.h"
 
+#include "Stages.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
@@ -275,6 +276,9 @@ void Generator::chooseGrid() {
       inputs.height = inputs.firstVertex = 2;
       inputs.firstInstance = 1;
     }
+  } else if (!interface.hasWorkgroups()) {
+    extent[0] = chooseDraw(interface, grid, inputs);
+    return;
   } else {
     auto [x, y, z] = interface.workgroupSize;
     if (grid == 2 && x * y * z <= 16)
@@ -285,6 +289,10 @@ void Generator::chooseGrid() {
       inputs.workgroups = {2, 1, 1};
     for (unsigned i = 0; i < 3; ++i)
       extent[i] = inputs.workgroups[i] * interface.workgroupSize[i];
+    if (!interface.isCompute()) {
+      inputs.width = interface.shape.getMeshWidth();
+      inputs.height = llvm::product_of(inputs.workgroups);
+    }
     return;
   }
   extent = {inputs.width + inputs.firstVertex,

@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Verify/Interface.h"
 
+#include "Stages.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir::shader::verify;
@@ -48,6 +49,7 @@ static ArrayRef<Id> getHandleOperands(const Instruction &op) {
   case spv::OpStore:
   case spv::OpCopyMemory:
   case spv::OpSampledImage:
+  case spv::OpRayQueryInitializeKHR:
   case spv::OpPtrEqual:
   case spv::OpPtrNotEqual:
   case spv::OpPtrDiff:
@@ -61,6 +63,8 @@ static ArrayRef<Id> getHandleOperands(const Instruction &op) {
     return op.from(1);
   case spv::OpExtInst:
     return op.from(2);
+  case spv::OpEmitMeshTasksEXT:
+    return op.from(3);
   default:
     return op.from(0).take_front(isAtomic(op.opcode));
   }
@@ -264,8 +268,7 @@ Error Reflector::addResource(const Instruction &variable) {
                     : (*type)[5] == 2                 ? Resource::StorageImage
                                                       : Resource::SampledImage;
   } else if (type->opcode == spv::OpTypeAccelerationStructureKHR) {
-    if (isLive)
-      return makeError("acceleration structures are not run");
+    resource.kind = Resource::AccelerationStructure;
   } else {
     if (isLive)
       addSlots(interface.uniforms, variable);
@@ -358,6 +361,10 @@ void Reflector::addSlots(std::vector<Slot> &slots,
   Id type = module.getPointee(variable.result);
   if (slot.name.empty() && module.get(type).opcode != spv::OpTypeStruct)
     slot.name = "%" + std::to_string(variable.result);
+  if (isArrayed(module, interface.stage, variable)) {
+    slot.arrayLength = module.getNumParts(type);
+    type = module.getPartType(type, 0);
+  }
   applyDecorations(slot, variable.result, -1);
   addSlots(slots, slot, type);
 }
@@ -419,7 +426,8 @@ Error Reflector::run(const Instruction &entryPoint) {
            module.evaluate(op.result).value_or(0),
            structural.contains(op.result)});
   }
-  return Error::success();
+  return interface.isPlain() ? Error::success()
+                             : reflectStage(module, interface);
 }
 
 Expected<Interface>
@@ -438,6 +446,12 @@ Interface::reflect(const Module &module, StringRef name,
   if (name.empty())
     return makeError("the module has no such entry point");
   return makeError("the module has no entry point '" + name + "'");
+}
+
+bool Interface::tracesRays() const {
+  return llvm::any_of(resources, [](const Resource &resource) {
+    return resource.kind == Resource::AccelerationStructure;
+  });
 }
 
 std::optional<unsigned> Interface::findOutput(const SlotKey &key) const {

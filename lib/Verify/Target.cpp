@@ -108,14 +108,15 @@ Target::loadModule(StringRef path, GLSLSemantics semantics) const {
   return std::move(result.spirv);
 }
 
-Expected<std::string> Target::getTranslation(StringRef path, StringRef flag,
-                                             std::string *warnings) const {
-  if (!options.source.empty())
-    return readFile(options.source);
+/// Returns the file that shader-cross writes for the last of `flags`.
+static Expected<std::string> runCompiler(const Options &options, StringRef path,
+                                         std::vector<std::string> flags,
+                                         std::string *warnings) {
   ScratchFolder scratch;
-  std::string output = scratch.getPath("translation");
-  std::vector<std::string> command = {options.compiler, path.str(), flag.str(),
-                                      "--output", output};
+  std::string output = scratch.getPath("result");
+  std::vector<std::string> command = {options.compiler, path.str()};
+  llvm::move(flags, std::back_inserter(command));
+  command.push_back(output);
   llvm::append_range(command, options.compilerArguments);
   Expected<ProcessResult> result = runProcess(command);
   if (!result)
@@ -127,6 +128,22 @@ Expected<std::string> Target::getTranslation(StringRef path, StringRef flag,
   if (warnings)
     *warnings = result->log;
   return readFile(output);
+}
+
+Expected<std::string> Target::getTranslation(StringRef path, StringRef flag,
+                                             std::string *warnings) const {
+  if (!options.source.empty())
+    return readFile(options.source);
+  return runCompiler(options, path, {flag.str(), "--output"}, warnings);
+}
+
+Expected<std::string> Target::getReflection(StringRef path,
+                                            StringRef flag) const {
+  ScratchFolder scratch;
+  return runCompiler(options, path,
+                     {flag.str(), "--output", scratch.getPath("translation"),
+                      "--reflect-output"},
+                     nullptr);
 }
 
 } // namespace mlir::shader::verify

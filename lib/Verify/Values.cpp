@@ -7,6 +7,7 @@
 #include "Values.h"
 
 #include "Process.h"
+#include "Stages.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -74,6 +75,11 @@ bool Values::agree(const Place &place, const Outputs &a,
   if (!place.scalar.isFloat())
     return false;
   double x = place.readNumber(a), y = place.readNumber(b);
+  // Metal's levels are halves, and any tessellator clamps them to far less.
+  if (place.memory == Place::Stage &&
+      shader.interface.outputs[getSlot(place)].key.isLevel())
+    for (double *level : {&x, &y})
+      *level = std::clamp(*level, -65504.0, 65504.0);
   if (!std::isfinite(x) || !std::isfinite(y))
     return std::isnan(x) && std::isnan(y);
   // Near zero the bound is absolute: a hundredth of the relative one.
@@ -137,12 +143,21 @@ std::string Values::describe(const Place &place) const {
   unsigned x = record % inputs.width, y = record / inputs.width;
   if (shader.interface.isFragment())
     return formatv("{0} at pixel ({1}, {2})", getName(place), x, y);
+  if (!shader.interface.isPlain()) {
+    const Slot *slot = place.memory == Place::Stage
+                           ? &shader.interface.outputs[getSlot(place)]
+                           : nullptr;
+    return (slot ? slot->name + " of " : "") +
+           describeRecord(shader.interface, slot, x, y);
+  }
   return formatv("{0} of vertex {1}, instance {2}", getName(place),
                  inputs.firstVertex + x, inputs.firstInstance + y);
 }
 
 std::string Values::format(const Place &place, const Outputs &outputs) const {
   uint64_t value = place.read(outputs);
+  if (place.memory == Place::Finished && shader.interface.isGeometry())
+    return value ? "emitted" : "absent";
   if (place.memory == Place::Finished)
     return value ? "kept" : "discarded";
   if (place.memory == Place::Stage && outputs.missing[getSlot(place)])

@@ -61,7 +61,7 @@ static uint32_t fixSpecConstant(Module &module, StringRef assignment) {
   return id;
 }
 
-static Expected<Shader> loadShader(StringRef path, const Target &target,
+static Expected<Shader> loadShader(StringRef path, Target &target,
                                    const Options &options) {
   Expected<std::vector<uint32_t>> words = target.loadOriginal(path);
   if (!words)
@@ -81,6 +81,8 @@ static Expected<Shader> loadShader(StringRef path, const Target &target,
   });
   if (!options.image.empty() && !interface->isFragment())
     return makeError("--image needs a fragment shader");
+  if (Error error = target.completeShape(path, *interface))
+    return error;
   return Shader{std::move(*module), std::move(*interface)};
 }
 
@@ -121,6 +123,8 @@ struct Summary {
 };
 
 struct Worker {
+  /// Hands over `job`, to a new process if there is none.
+  void send(ArrayRef<Job> jobs);
   void start(ArrayRef<Job> jobs);
   /// Receives the report of `job`, or makes one up if the worker has died.
   Report receive();
@@ -129,6 +133,8 @@ struct Worker {
   pid_t process = 0;
   int socket = -1;
   std::optional<size_t> job;
+  /// The process has died on `job`; this is the second attempt at it.
+  bool hasDied = false, isRetrying = false;
 };
 } // namespace
 
@@ -156,8 +162,17 @@ void Worker::start(ArrayRef<Job> jobs) {
   process = fork();
   close(ends[process != 0]);
   socket = ends[process == 0];
-  if (process == 0)
-    serve(socket, jobs);
+  if (process != 0)
+    return;
+  if (isRetrying)
+    avoidDriverFaults();
+  serve(socket, jobs);
+}
+
+void Worker::send(ArrayRef<Job> jobs) {
+  if (!process)
+    start(jobs);
+  sendBlock(socket, &*job, sizeof(size_t));
 }
 
 int Worker::stop() {
@@ -173,8 +188,9 @@ int Worker::stop() {
 
 Report Worker::receive() {
   Bytes fixed, category, message;
-  if (!receiveBlock(socket, fixed) || !receiveBlock(socket, category) ||
-      !receiveBlock(socket, message)) {
+  hasDied = !receiveBlock(socket, fixed) || !receiveBlock(socket, category) ||
+            !receiveBlock(socket, message);
+  if (hasDied) {
     int status = stop();
     std::string cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                             : "it could not start or gave up";
@@ -183,7 +199,7 @@ Report Worker::receive() {
   }
   Summary summary;
   std::memcpy(&summary, fixed.data(), sizeof summary);
-  if (summary.isRetiring)
+  if (summary.isRetiring || isRetrying)
     stop();
   return {summary.verdict,
           {category.begin(), category.end()},
@@ -202,19 +218,24 @@ void mlir::shader::verify::verifyModules(
     std::vector<pollfd> sockets;
     for (Worker &worker : workers) {
       if (!worker.job && started < jobs.size()) {
-        if (!worker.process)
-          worker.start(jobs);
         worker.job = started++;
-        sendBlock(worker.socket, &*worker.job, sizeof(size_t));
+        worker.isRetrying = false;
+        worker.send(jobs);
       }
       if (worker.job && worker.socket < 0)
         waiting[*std::exchange(worker.job, std::nullopt)] = worker.receive();
       sockets.push_back({worker.job ? worker.socket : -1, POLLIN, 0});
     }
     poll(sockets.data(), sockets.size(), /*timeout=*/1000);
-    for (auto [worker, socket] : llvm::zip(workers, sockets))
-      if (socket.revents)
-        waiting[*std::exchange(worker.job, std::nullopt)] = worker.receive();
+    for (auto [worker, socket] : llvm::zip(workers, sockets)) {
+      if (!socket.revents)
+        continue;
+      Report report = worker.receive();
+      if (worker.hasDied && !std::exchange(worker.isRetrying, true))
+        worker.send(jobs);
+      else
+        waiting[*std::exchange(worker.job, std::nullopt)] = std::move(report);
+    }
     for (; waiting.contains(reported); waiting.erase(reported++))
       onReport(jobs[reported], waiting[reported]);
   }

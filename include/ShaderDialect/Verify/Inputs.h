@@ -88,6 +88,23 @@ constexpr float fragmentDepth = 0.25f, fragmentInverseW = 0.5f;
 /// The lanes of a subgroup on both sides: lavapipe's number.
 constexpr unsigned subgroupSize = 8;
 
+enum class Topology { List, Strip, Fan };
+
+/// The patches, or the input primitives of a geometry stage, that are drawn.
+struct Draw {
+  /// The rows of stage inputs that each instance of a geometry stage has.
+  static constexpr unsigned maxVertices = 32;
+
+  spv::ExecutionMode domain = spv::ExecutionModeMax;
+  Topology topology = Topology::List;
+  /// The vertices of one patch or primitive.
+  unsigned primitiveSize = 0;
+  /// The first two are of one instance.
+  unsigned numVertices = 0, numPrimitives = 0, numInstances = 1;
+  /// Empty unless the draw is indexed.
+  std::vector<uint32_t> indices;
+};
+
 /// The ranges from which one seed draws.
 struct Profile;
 
@@ -109,6 +126,9 @@ struct Inputs {
   Plane getVarying(const SlotKey &key, Scalar scalar,
                    Interpolation interpolation) const;
   uint32_t getUniform(const SlotKey &key, Scalar scalar) const;
+  /// An input of a stage that is not plain. `row` counts the vertices or the
+  /// patches of the draw, or for a place in a patch the records.
+  uint32_t getStageInput(const SlotKey &key, Scalar scalar, unsigned row) const;
 
   /// In `memory` and in outputs, a physical pointer is this address of its
   /// pointee, plus any offset. Each side moves pointers to its own addresses,
@@ -134,10 +154,12 @@ struct Inputs {
   std::vector<std::pair<uint32_t, uint64_t>> specValues;
 
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
-  /// The pixels of a fragment stage, or vertices by instances.
+  /// The pixels of a fragment stage, or vertices by instances. For other
+  /// stages, see lib/Verify/Stages.cpp.
   unsigned width = 1, height = 1;
   unsigned firstVertex = 0, firstInstance = 0;
   unsigned numInvocations = 1;
+  Draw draw;
 };
 
 /// Whether a fragment input is drawn from the seed and not rasterised.

@@ -21,6 +21,9 @@ namespace mlir::shader::verify {
 constexpr unsigned unsizedDescriptorCount = 8;
 /// The length given to a runtime array behind a physical pointer.
 constexpr unsigned pointeeArrayLength = 64;
+/// Locations that no shader has. A scalar of a task's payload has its offset in
+/// Metal as its component. Counts are a task's grid and a mesh's primitives.
+constexpr uint32_t payloadLocation = 1 << 21, countLocation = 1 << 22;
 
 struct ImageType {
   spv::Dim dim = spv::Dim2D;
@@ -43,6 +46,7 @@ struct Resource {
     StorageImage,
     SubpassInput,
     Sampler,
+    AccelerationStructure,
   };
   Kind kind = UniformBuffer;
   std::string name;
@@ -60,7 +64,7 @@ struct Resource {
   unsigned owner = 0;
 
   bool isBuffer() const { return kind <= PushConstants; }
-  bool hasImage() const { return !isBuffer() && kind != Sampler; }
+  bool hasImage() const { return !isBuffer() && kind < Sampler; }
   bool hasSampler() const {
     return kind == Sampler || kind == CombinedImageSampler;
   }
@@ -78,6 +82,15 @@ struct SlotKey {
   uint32_t index = 0;
 
   bool isBuiltIn() const { return builtIn != spv::BuiltInMax; }
+  bool isLevel() const {
+    return builtIn == spv::BuiltInTessLevelOuter ||
+           builtIn == spv::BuiltInTessLevelInner;
+  }
+  /// Whether it is a tessellation level that triangles lack.
+  bool isLevelOfQuads() const {
+    return isLevel() &&
+           component == (builtIn == spv::BuiltInTessLevelOuter ? 3 : 1);
+  }
   bool operator==(const SlotKey &) const = default;
 };
 
@@ -90,6 +103,28 @@ struct Slot {
   Id variable = 0;
   /// The indices that lead from the variable to the scalar.
   llvm::SmallVector<uint32_t, 3> path;
+  /// Unless it is 0, the variable is an array of so many vertices or
+  /// primitives, and the path starts at one of them.
+  unsigned arrayLength = 0;
+  /// Of an output of a geometry or mesh stage.
+  bool isPerPrimitive = false;
+
+  bool isCount() const { return key.location == countLocation; }
+};
+
+/// The patches or primitives of a stage. 0 is for what it does not state.
+struct StageShape {
+  spv::ExecutionMode domain = spv::ExecutionModeMax;
+  unsigned inputVertices = 0, outputVertices = 0, outputPrimitives = 0;
+  /// The vertices of one output primitive.
+  unsigned corners = 1;
+  unsigned invocations = 1;
+  /// In bytes, as Metal lays it out.
+  uint32_t payloadSize = 0;
+
+  unsigned getMeshWidth() const {
+    return std::max({outputVertices, outputPrimitives, 1u});
+  }
 };
 
 struct SpecConstant {
@@ -112,11 +147,25 @@ struct Interface {
   bool isFragment() const { return stage == spv::ExecutionModelFragment; }
   bool isVertex() const { return stage == spv::ExecutionModelVertex; }
   bool isCompute() const { return stage == spv::ExecutionModelGLCompute; }
+  bool isControl() const {
+    return stage == spv::ExecutionModelTessellationControl;
+  }
+  bool isEvaluation() const {
+    return stage == spv::ExecutionModelTessellationEvaluation;
+  }
+  bool isGeometry() const { return stage == spv::ExecutionModelGeometry; }
+  bool isTask() const { return stage == spv::ExecutionModelTaskEXT; }
+  bool isMesh() const { return stage == spv::ExecutionModelMeshEXT; }
+  /// Whether it knows nothing of patches and primitives.
+  bool isPlain() const { return isVertex() || isFragment() || isCompute(); }
+  bool hasWorkgroups() const { return isCompute() || isTask() || isMesh(); }
+  bool tracesRays() const;
 
   std::string entryName;
   spv::ExecutionModel stage = spv::ExecutionModelMax;
   Id function = 0;
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
+  StageShape shape;
   /// The statically used resources, in the order of their declarations.
   std::vector<Resource> resources;
   /// The others. Their `owner` counts the used ones that come before.

@@ -101,6 +101,11 @@ struct Variation {
     /// Rounding and approximations err in another way for each `index`.
     Rounding,
   };
+  /// With `Rounding` at this index, what depends on a lane that is absent from
+  /// its quad or subgroup is the NaN `taint`, which arithmetic hands on.
+  static constexpr unsigned tainting = ~0u;
+  static constexpr uint32_t taint = 0x7fdaa000;
+
   Kind kind = Plain;
   unsigned index = 0;
 };
@@ -135,6 +140,11 @@ public:
   virtual bool discardsAsZero() const { return false; }
   /// Restricts the inputs to those that the language can be given.
   virtual void restrictInputs(InputOptions &) const {}
+  /// Adds what the translation assumes of the stages around it, where the
+  /// original does not say.
+  virtual llvm::Error completeShape(llvm::StringRef /*path*/, Interface &) {
+    return llvm::Error::success();
+  }
   /// Explains a race that the original cannot have, or returns nothing.
   virtual std::string explainRace() const { return ""; }
   /// Reads the original. By default GLSL has Vulkan's semantics.
@@ -149,6 +159,9 @@ protected:
   llvm::Expected<std::string>
   getTranslation(llvm::StringRef path, llvm::StringRef flag,
                  std::string *warnings = nullptr) const;
+  /// Returns the reflection that shader-cross writes with that.
+  llvm::Expected<std::string> getReflection(llvm::StringRef path,
+                                            llvm::StringRef flag) const;
   /// Reads SPIR-V, its assembly or GLSL.
   llvm::Expected<std::vector<uint32_t>>
   loadModule(llvm::StringRef path, GLSLSemantics semantics) const;

@@ -16,10 +16,16 @@ using llvm::StringRef;
 using llvm::Twine;
 namespace json = llvm::json;
 
+static StringRef getStageName(const Interface &interface) {
+  static const StringRef names[] = {"vert", "tesc", "tese",
+                                    "geom", "frag", "comp"};
+  if (interface.stage < std::size(names))
+    return names[interface.stage];
+  return interface.isTask() ? "task" : "mesh";
+}
+
 GivenSlots::GivenSlots(const Options &options, const Interface &interface)
-    : options(options), stage(interface.isVertex()     ? "vert"
-                              : interface.isFragment() ? "frag"
-                                                       : "comp") {
+    : options(options), stage(getStageName(interface)) {
   for (StringRef path : options.getCompilerValues("--bindings"))
     readMap(path);
   for (StringRef text : options.getCompilerValues("--bind"))

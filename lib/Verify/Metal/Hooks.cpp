@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Machine.h"
+#include "Encoder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -64,6 +64,13 @@ void __metal_input(int port, void *value, unsigned long size) {
 
 void __metal_output(int port, const void *value, unsigned long size) {
   getMachine().writePort(port, {static_cast<const uint8_t *>(value), size});
+}
+
+void __metal_mesh(mesh_part part, unsigned index, const void *value,
+                  unsigned long size) {
+  if (Encoder *encoder = getMachine().encoder.get())
+    encoder->setMeshPart(part, index,
+                         {static_cast<const uint8_t *>(value), size});
 }
 
 handle __metal_threadgroup_memory(int id, unsigned long size) {
@@ -148,7 +155,9 @@ void __metal_sample(const sample_request *request, void *result) {
                 .sample(*request, mode, *lod, {nudge(), nudge(), nudge()});
   else
     for (uint32_t &channel : texel)
-      channel = llvm::bit_cast<uint32_t>(0.5f + getMachine().getNoise());
+      channel = getMachine().variation.index == Variation::tainting
+                    ? Variation::taint
+                    : llvm::bit_cast<uint32_t>(0.5f + getMachine().getNoise());
   std::memcpy(result, texel.data(), sizeof texel);
 }
 

@@ -140,15 +140,6 @@ static const Rule *findRule(StringRef attribute) {
   return nullptr;
 }
 
-/// Returns the `index`th argument of the template in `type`.
-static std::string getTemplateArgument(StringRef type, unsigned index) {
-  std::string simple = simplifyType(type);
-  StringRef rest = StringRef(simple).split('<').second.drop_back();
-  while (index--)
-    rest = rest.split(',').second;
-  return rest.split(',').first.str();
-}
-
 namespace {
 class Linter {
 public:

@@ -7,6 +7,7 @@
 
 #include "Machine.h"
 
+#include "Encoder.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/MathExtras.h"
@@ -25,8 +26,7 @@ constexpr size_t threadgroupParameterSize = 32 << 10;
 
 static uint32_t toBits(float value) { return llvm::bit_cast<uint32_t>(value); }
 
-/// Converts the 32-bit `word` to lane `lane` of a `scalar` vector.
-static void storeLane(uint8_t *vector, unsigned lane, Scalar scalar,
+void metal::storeLane(uint8_t *vector, unsigned lane, Scalar scalar,
                       uint32_t word) {
   if (scalar.isFloat() && scalar.bits == 16)
     word = scalar.encodeFloat(llvm::bit_cast<float>(word));
@@ -43,10 +43,11 @@ static uint32_t loadLane(const uint8_t *vector, unsigned lane, Scalar scalar) {
 }
 
 Machine::Machine(const Program &program, const Interface &interface, Run run)
-    : inputs(*run.inputs), variation(run.variation),
-      outputs(Outputs::getInitial(interface, inputs)),
-      stores(variation.kind == Variation::DelayedStores), program(program),
-      interface(interface), isGiven(outputs.stage.size()) {
+    : program(program), interface(interface), inputs(*run.inputs),
+      variation(run.variation), outputs(Outputs::getInitial(interface, inputs)),
+      stores(variation.kind == Variation::DelayedStores),
+      groupSize(interface.workgroupSize), numGroups(inputs.workgroups),
+      isGiven(outputs.stage.size()) {
   running = this;
   textures.reserve(inputs.memory.size());
   for (const Memory &input : inputs.memory) {
@@ -62,6 +63,10 @@ Machine::Machine(const Program &program, const Interface &interface, Run run)
     inputs.localizePointers(bytes, addresses);
     if (interface.writesMemory && !bytes.empty())
       stores.watch(bytes);
+  }
+  if ((encoder = Encoder::create(*this))) {
+    groupSize = encoder->groupSize;
+    numGroups = encoder->numGroups;
   }
   for (const auto &[slot, binding] : program.bindings)
     handles[slot] = getHandle(slot.first, binding);
@@ -93,6 +98,11 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     return reinterpret_cast<uint64_t>(&*textures[getMemory(binding)]);
   case Binding::Sampler:
     return 1 + uint64_t(inputs.memory[getMemory(binding)].addressMode);
+  case Binding::Scene:
+    return reinterpret_cast<uint64_t>(
+        &scenes.emplace_back(inputs, getMemory(binding)));
+  case Binding::Stage:
+    return encoder->getAddress(static_cast<StageBuffer>(binding.element));
   case Binding::Descriptors:
     words.clear();
     for (unsigned i = 0; i < unsizedDescriptorCount; ++i) {
@@ -120,8 +130,8 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
 
 Words Machine::getBuiltIn(StringRef attribute, const Thread &thread) const {
   auto [x, y, z] = thread.position;
-  auto [width, height, depth] = interface.workgroupSize;
-  auto [groupsX, groupsY, groupsZ] = inputs.workgroups;
+  auto [width, height, depth] = groupSize;
+  auto [groupsX, groupsY, groupsZ] = numGroups;
   uint32_t size = width * height * depth;
   return llvm::StringSwitch<Words>(attribute)
       .Case("thread_position_in_grid", {x, y, z})
@@ -186,6 +196,11 @@ void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
   const Thread &thread = *scheduler->getThread();
   auto *handleArray = reinterpret_cast<uint64_t *>(value.data());
   Words words = {};
+  if (auto own = encoder ? encoder->read(port, thread) : std::nullopt) {
+    for (unsigned lane = 0; lane < port.type.lanes; ++lane)
+      storeLane(value.data(), lane, port.type.scalar, (*own)[lane]);
+    return;
+  }
   switch (port.kind) {
   case Port::Handles:
     for (unsigned i = 0; i < value.size() / sizeof(uint64_t); ++i)
@@ -194,6 +209,9 @@ void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
   case Port::Threadgroup:
     *handleArray = reinterpret_cast<uint64_t>(
         getThreadgroupMemory(-1 - port.index, threadgroupParameterSize));
+    return;
+  case Port::Payload:
+    *handleArray = encoder ? encoder->getAddress(Payload) : 0;
     return;
   case Port::Varying:
     return readVarying(port, thread, value.data());
@@ -215,19 +233,24 @@ void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
 void Machine::writePort(unsigned index, ArrayRef<uint8_t> value) {
   const Port &port = program.ports[index];
   const Thread &thread = *scheduler->getThread();
-  if (thread.isHelper)
-    return;
-  size_t record = thread.position[1] * inputs.width + thread.position[0];
-  unsigned lanes = port.type.lanes == 1
-                       ? value.size() / port.type.scalar.getBytes()
-                       : port.type.lanes;
-  SlotKey key = port.key;
+  if (port.kind == Port::MeshMember)
+    encoder->describeMember(port, reinterpret_cast<size_t>(value.data()),
+                            value.size());
+  else if (!thread.isHelper)
+    give(thread.position[1] * inputs.width + thread.position[0], port.key,
+         port.type, value);
+}
+
+void Machine::give(size_t record, SlotKey key, NumberType type,
+                   ArrayRef<uint8_t> value) {
+  unsigned lanes =
+      type.lanes == 1 ? value.size() / type.scalar.getBytes() : type.lanes;
   for (unsigned lane = 0; lane < lanes; ++lane, ++key.component) {
     std::optional<unsigned> slot = interface.findOutput(key);
     if (!slot)
       continue;
     size_t at = record * interface.outputs.size() + *slot;
-    uint32_t word = loadLane(value.data(), lane, port.type.scalar);
+    uint32_t word = loadLane(value.data(), lane, type.scalar);
     // A clip distance is both a built-in and a varying. Were they to disagree,
     // one of them would be wrong, and so is this mix of the two.
     if (std::exchange(isGiven[at], 1) && outputs.stage[at] != word)
@@ -294,10 +317,11 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
 
 void Machine::runThreads(const std::vector<Thread> &threads) {
   discards.clear();
-  if (!scheduler->run(threads))
+  // The spare threads of a control stage end at once, and hold nobody up.
+  if (!scheduler->run(threads) && !interface.isControl())
     fail(Outputs::DivergentBarrier, "only some threads reach a barrier");
   for (const Thread &thread : threads)
-    if (!interface.isCompute() && !thread.isHelper)
+    if (!interface.isCompute() && !encoder && !thread.isHelper)
       outputs.finished[thread.position[1] * inputs.width + thread.position[0]] =
           thread.isFinished;
 }
@@ -307,7 +331,7 @@ void Machine::runWorkgroup(std::array<uint32_t, 3> group) {
     llvm::fill(bytes, getPoison(interface, variation));
     stores.watch(bytes);
   }
-  auto [width, height, depth] = interface.workgroupSize;
+  auto [width, height, depth] = groupSize;
   std::vector<Thread> threads;
   for (unsigned i = 0; i < width * height * depth; ++i)
     threads.push_back(
@@ -362,11 +386,15 @@ void Machine::execute(void (*entry)()) {
   auto inOrder = [&](size_t i, size_t count) {
     return variation.kind == Variation::Reversed ? count - 1 - i : i;
   };
-  if (interface.isCompute()) {
-    auto [width, height, depth] = inputs.workgroups;
+  if (interface.isCompute() || encoder) {
+    auto [width, height, depth] = numGroups;
     for (unsigned i = 0, count = width * height * depth; i < count; ++i) {
       unsigned at = inOrder(i, count);
+      if (encoder)
+        encoder->beginGroup(at);
       runWorkgroup({at % width, at / width % height, at / width / height});
+      if (encoder)
+        encoder->endGroup(at);
     }
   } else {
     auto groups = interface.isVertex() ? getVertexGroups() : getPixelGroups();
@@ -374,6 +402,8 @@ void Machine::execute(void (*entry)()) {
       runThreads(groups[inOrder(i, groups.size())]);
   }
   stores.finish();
+  if (encoder)
+    encoder->finish();
   adjustPositions();
   for (auto [bytes, result] : llvm::zip(memory, outputs.memory)) {
     result = bytes.vec();

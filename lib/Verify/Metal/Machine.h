@@ -9,12 +9,18 @@
 #define SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
 
 #include "Program.h"
+#include "Scene.h"
 #include "Scheduler.h"
 #include "Texture.h"
 
 #include <deque>
 
 namespace mlir::shader::verify::metal {
+
+class Encoder;
+
+/// Converts the 32-bit `word` to lane `lane` of a `scalar` vector.
+void storeLane(uint8_t *vector, unsigned lane, Scalar scalar, uint32_t word);
 
 class Machine {
 public:
@@ -30,6 +36,9 @@ public:
 
   void readPort(unsigned port, llvm::MutableArrayRef<uint8_t> value);
   void writePort(unsigned port, llvm::ArrayRef<uint8_t> value);
+  /// Makes `value`, a `type` or an array of scalars, outputs from `key` on.
+  void give(size_t record, SlotKey key, NumberType type,
+            llvm::ArrayRef<uint8_t> value);
   uint8_t *getThreadgroupMemory(int id, size_t size);
   void discard();
   bool hasQuads() const { return interface.isFragment(); }
@@ -44,11 +53,15 @@ public:
   /// Notes undefined behaviour. Returns only if the run can go on.
   void fail(Outputs::Fault fault, llvm::StringRef text);
 
+  const Program &program;
+  const Interface &interface;
   const Inputs &inputs;
   const Variation variation;
   Outputs outputs;
   StoreBuffer stores;
   std::optional<Scheduler> scheduler;
+  /// Null for a plain vertex, fragment or compute stage.
+  std::unique_ptr<Encoder> encoder;
   /// Called when a fault ends the run; it does not return.
   std::function<void()> onFatalFault;
 
@@ -67,8 +80,8 @@ private:
 
   static inline Machine *running = nullptr;
 
-  const Program &program;
-  const Interface &interface;
+  /// Of the threadgroups.
+  std::array<uint32_t, 3> groupSize, numGroups;
   /// Parallel to the memory of the inputs.
   std::vector<llvm::MutableArrayRef<uint8_t>> memory;
   std::vector<uint64_t> addresses;
@@ -76,6 +89,7 @@ private:
   std::map<int, llvm::MutableArrayRef<uint8_t>> threadgroupMemory;
   std::map<std::pair<int, unsigned>, uint64_t> handles;
   std::deque<std::vector<uint64_t>> tables;
+  std::deque<Scene> scenes;
   /// For each word of the stage outputs: a port has given it.
   Bytes isGiven;
   llvm::DenseMap<const Thread *, unsigned> discards;

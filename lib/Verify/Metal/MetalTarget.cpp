@@ -35,6 +35,7 @@ public:
   StringRef getName() const override { return "MSL"; }
   Error translate(StringRef path) override;
   Error check() override;
+  Error completeShape(StringRef path, Interface &original) override;
   Error prepare(const Shader &original) override;
   Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;
   bool supports(Variation::Kind) const override { return true; }
@@ -46,6 +47,7 @@ private:
   ScratchFolder scratch;
   std::optional<Source> source;
   const Interface *interface = nullptr;
+  StageLayout layout;
   Program program;
   std::string library;
 };
@@ -67,6 +69,25 @@ Error MetalTarget::check() {
   return *isChecked ? Error::success() : checkWithClang(*source, scratch);
 }
 
+Error MetalTarget::completeShape(StringRef path, Interface &original) {
+  if (original.hasWorkgroups() ||
+      (original.isPlain() && !Program::isCaptured(original, options)))
+    return Error::success();
+  Expected<std::string> reflection = getReflection(path, "--msl");
+  if (!reflection)
+    return reflection.takeError();
+  if (Error error = StageLayout::parse(*reflection).moveInto(layout))
+    return error;
+  StageShape &shape = original.shape;
+  if (shape.domain == spv::ExecutionModeMax)
+    shape.domain = layout.domain;
+  if (original.isEvaluation() && layout.controlPoints)
+    shape.inputVertices = layout.controlPoints;
+  if (original.isControl() && !shape.outputVertices)
+    shape.outputVertices = layout.controlPoints;
+  return Error::success();
+}
+
 Error MetalTarget::prepare(const Shader &original) {
   interface = &original.interface;
   for (StringRef flag :
@@ -79,8 +100,8 @@ Error MetalTarget::prepare(const Shader &original) {
     return makeError("padded argument buffers are not run");
   if (!interface->uniforms.empty())
     return makeError("Metal has no binding for a uniform outside a block");
-  if (Error error =
-          Program::bind(*source, *interface, options).moveInto(program)) {
+  if (Error error = Program::bind(*source, *interface, options, layout)
+                        .moveInto(program)) {
     // What the compiler has to say explains more.
     if (Error invalid = checkWithClang(*source, scratch))
       llvm::consumeError(std::exchange(error, std::move(invalid)));

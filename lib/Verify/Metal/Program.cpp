@@ -8,6 +8,7 @@
 #include "Program.h"
 
 #include "GivenSlots.h"
+#include "detail/host.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,7 +37,7 @@ public:
       : source(source), entry(entry), interface(interface), options(options),
         given(options, interface) {}
 
-  Expected<Program> run();
+  Expected<Program> run(const StageLayout &layout);
 
 private:
   bool isInArgumentBuffer(const Resource &resource) const;
@@ -50,6 +51,11 @@ private:
   void connect(const Port &port, StringRef value);
   Error addStageValue(const Declaration &declaration, const std::string &value,
                       bool isOutput);
+  Error addControlPoints(const Declaration &declaration,
+                         const std::string &value);
+  Error addMesh(const Declaration &parameter);
+  Error checkPatch() const;
+  void chooseConventions();
   Error addHandles(const Declaration &declaration, StringRef value, int table,
                    const Attribute &slot);
   Error addArgumentBuffer(const Record &record, unsigned set,
@@ -146,6 +152,8 @@ void Binder::assignResources(bool isGiven) {
       assign(Program::Samplers, {Binding::Sampler, index}, resource, isGiven);
     if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
       assign(Program::Buffers, {Binding::Contents, index}, resource, isGiven);
+    if (resource.kind == Resource::AccelerationStructure)
+      assign(Program::Buffers, {Binding::Scene, index}, resource, isGiven);
   }
 }
 
@@ -167,6 +175,15 @@ void Binder::assignSlots() {
   for (auto [name, slot, kind] : auxiliaries)
     program.bindings.insert(
         {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
+  if (interface.isPlain() && !program.capturesVertices)
+    return;
+  // The buffers that a stage lacks may leave their slots to those that it has.
+  for (auto [index, buffer] : llvm::enumerate(stageBuffers))
+    if (llvm::is_contained(source.tokens, buffer.name))
+      program.bindings.insert(
+          {{Program::Buffers,
+            given.getAuxiliaryBuffer(buffer.flag, buffer.slot)},
+           {Binding::Stage, 0, unsigned(index)}});
 }
 
 void Binder::connect(const Port &port, StringRef value) {
@@ -204,6 +221,7 @@ static spv::BuiltIn getBuiltIn(StringRef attribute) {
       .Case("front_facing", spv::BuiltInFrontFacing)
       .Case("point_coord", spv::BuiltInPointCoord)
       .Case("primitive_id", spv::BuiltInPrimitiveId)
+      .Case("primitive_culled", spv::BuiltInCullPrimitiveEXT)
       .Case("barycentric_coord", spv::BuiltInBaryCoordKHR)
       .Case("depth", spv::BuiltInFragDepth)
       .Case("stencil", spv::BuiltInFragStencilRefEXT)
@@ -253,6 +271,8 @@ Error Binder::addStageValue(const Declaration &declaration,
   port.key.location = ~0u;
   std::string simple = simplifyType(declaration.type);
   StringRef type = simple;
+  if (type.starts_with("patch_control_point<"))
+    return addControlPoints(declaration, value);
   port.isInterpolant = type.consume_front("interpolant<");
   if (type.contains("no_perspective"))
     port.interpolation = Interpolation::Linear;
@@ -266,11 +286,74 @@ Error Binder::addStageValue(const Declaration &declaration,
       port.interpolation == Interpolation::Linear)
     port.key.builtIn = spv::BuiltInBaryCoordNoPerspKHR;
   if (&declaration == &entry)
-    port.key = {interface.isVertex() ? spv::BuiltInPosition : spv::BuiltInMax};
+    port.key = {interface.isFragment() ? spv::BuiltInMax
+                                       : spv::BuiltInPosition};
   if (isOutput)
     port.kind = Port::Output;
   connect(port, value);
   return Error::success();
+}
+
+Error Binder::addControlPoints(const Declaration &declaration,
+                               const std::string &value) {
+  constexpr unsigned anyPatchSize = 32;
+  unsigned count = interface.shape.inputVertices;
+  Declaration point = declaration;
+  point.type = getTemplateArgument(declaration.type, 0);
+  std::string points = formatv("__points{0}", program.ports.size());
+  program.glue +=
+      formatv("  ::{0} {1}[{2}];\n  {3}.__points = (size_t){1};\n", point.type,
+              points, count ? count : anyPatchSize, value);
+  connect({.attribute = controlPointCount}, value + ".__count");
+  for (unsigned i = 0; i < (count ? count : anyPatchSize); ++i) {
+    size_t first = program.ports.size();
+    if (Error error = addStageValue(point, formatv("{0}[{1}]", points, i),
+                                    /*isOutput=*/false))
+      return error;
+    for (Port &port : llvm::drop_begin(program.ports, first))
+      port.controlPoint = i;
+  }
+  return Error::success();
+}
+
+Error Binder::addMesh(const Declaration &parameter) {
+  static const StringRef topologies[] = {"topologypoint", "topologyline",
+                                         "topologytriangle"};
+  if (getTemplateArgument(parameter.type, 4) !=
+      topologies[interface.shape.corners - 1])
+    return source.reject(parameter.token,
+                         "the mesh has another topology than the original");
+  for (auto part :
+       {__metal::mesh_part::vertex, __metal::mesh_part::primitive}) {
+    Declaration element;
+    element.type = getTemplateArgument(parameter.type, unsigned(part));
+    if (element.type == "void")
+      continue;
+    size_t first = program.ports.size();
+    if (Error error =
+            addStageValue(element, "(*(thread ::" + element.type + " *)0)",
+                          /*isOutput=*/true))
+      return error;
+    for (Port &port : llvm::drop_begin(program.ports, first)) {
+      port.kind = Port::MeshMember;
+      port.index = unsigned(part);
+    }
+  }
+  return Error::success();
+}
+
+/// An evaluation stage must ask for the patches that the host draws.
+Error Binder::checkPatch() const {
+  const Attribute *patch = entry.find("patch");
+  const StageShape &shape = interface.shape;
+  std::string domain =
+      shape.domain == spv::ExecutionModeQuads ? "quad" : "triangle";
+  std::string sized = formatv("{0},{1}", domain, shape.inputVertices);
+  if (patch &&
+      (patch->argument == sized ||
+       (patch->argument == domain && options.hasCompilerFlag("--msl-ios"))))
+    return Error::success();
+  return source.reject(entry.token, "expected [[patch(" + sized + ")]]");
 }
 
 /// Whether a texture of `type` can be a view of `image`.
@@ -352,10 +435,21 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
   StringRef type = parameter.type;
   if (!parameter.isIndirect()) {
     program.glue += formatv("  ::__metal::bare<{0}> {1};\n", type, value);
+    std::string simple = simplifyType(type);
+    if (simple == "mesh_grid_properties")
+      return value;
+    if (simple.starts_with("mesh<")) {
+      if (Error error = addMesh(parameter))
+        return error;
+      return value;
+    }
+    const Attribute *buffer = parameter.find("buffer");
     const Attribute *texture = parameter.find("texture");
     const Attribute *sampler = parameter.find("sampler");
     if (Error error =
-            texture ? addHandles(parameter, value, Program::Textures, *texture)
+            buffer ? addHandles(parameter, value, Program::Buffers, *buffer)
+            : texture
+                ? addHandles(parameter, value, Program::Textures, *texture)
             : sampler
                 ? addHandles(parameter, value, Program::Samplers, *sampler)
                 : addStageValue(parameter, value, /*isOutput=*/false))
@@ -369,6 +463,10 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
   if (const Attribute *slot = parameter.find("threadgroup")) {
     connect({.kind = Port::Threadgroup, .index = slot->getIndex().value_or(0)},
             value);
+    return argument;
+  }
+  if (parameter.find("payload")) {
+    connect({.kind = Port::Payload}, value);
     return argument;
   }
   const Attribute *slot = parameter.find("buffer");
@@ -396,9 +494,28 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
   return argument;
 }
 
-Expected<Program> Binder::run() {
+void Binder::chooseConventions() {
+  program.capturesVertices = Program::isCaptured(interface, options);
+  program.isVertexKernel =
+      interface.isVertex() &&
+      options.hasCompilerFlag("--msl-vertex-for-tessellation");
+  if (program.isVertexKernel)
+    program.indexBits = options.getCompilerNumber("--msl-vertex-index-bits", 0);
+  program.hasManyPatches =
+      options.hasCompilerFlag("--msl-multi-patch-workgroup");
+  program.flipsDomain = options.hasCompilerFlag("--msl-domain-lower-left");
+  // Only the stage before the rasteriser changes the position.
+  if (program.capturesVertices || interface.isControl())
+    return;
   program.flipsY = options.hasCompilerFlag("--flip-vert-y");
   program.remapsDepth = options.hasCompilerFlag("--fixup-clipspace");
+}
+
+Expected<Program> Binder::run(const StageLayout &layout) {
+  if (Error error = interface.isEvaluation() ? checkPatch() : Error::success())
+    return error;
+  program.layout = layout;
+  chooseConventions();
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
   program.texelBufferWidth =
       options.getCompilerNumber("--msl-texel-buffer-width", 4096);
@@ -427,20 +544,38 @@ Expected<Program> Binder::run() {
   return std::move(program);
 }
 
+bool Program::isCaptured(const Interface &interface, const Options &options) {
+  return interface.isVertex() &&
+         (options.hasCompilerFlag("--msl-vertex-for-tessellation") ||
+          options.hasCompilerFlag("--msl-capture-output"));
+}
+
+/// The kind of Metal function that stands for the stage.
+static StringRef getFunctionKind(const Interface &interface,
+                                 const Options &options) {
+  if (interface.isVertex() &&
+      options.hasCompilerFlag("--msl-vertex-for-tessellation"))
+    return "kernel";
+  if (interface.isVertex() || interface.isEvaluation())
+    return "vertex";
+  if (interface.isGeometry() || interface.isMesh())
+    return "mesh";
+  return interface.isFragment() ? "fragment"
+         : interface.isTask()   ? "object"
+                                : "kernel";
+}
+
 Expected<Program> Program::bind(const Source &source,
                                 const Interface &interface,
-                                const Options &options) {
-  StringRef stage = interface.isVertex()     ? "vertex"
-                    : interface.isFragment() ? "fragment"
-                                             : "kernel";
+                                const Options &options,
+                                const StageLayout &layout) {
+  StringRef stage = getFunctionKind(interface, options);
   const Function *entry = nullptr;
   for (const Function &function : source.functions)
     if (function.stage == stage &&
         (!entry || function.name == interface.entryName))
       entry = &function;
-  if (!entry && options.hasCompilerFlag("--msl-vertex-for-tessellation"))
-    return makeError("a vertex stage as a kernel is not run");
   if (!entry)
     return source.reject(0, "there is no " + stage + " function");
-  return Binder(source, *entry, interface, options).run();
+  return Binder(source, *entry, interface, options).run(layout);
 }

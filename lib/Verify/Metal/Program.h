@@ -9,7 +9,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_PROGRAM_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_PROGRAM_H
 
-#include "Source.h"
+#include "StageLayout.h"
 
 #include <map>
 
@@ -17,6 +17,37 @@ namespace mlir::shader::verify::metal {
 
 /// The function that runs one thread.
 constexpr const char *glueName = "__metal_main";
+
+/// Stands for the attribute of the size of a `patch_control_point`.
+constexpr llvm::StringRef controlPointCount = "control point count";
+
+/// The memory through which stages that are not plain meet the host.
+enum StageBuffer : unsigned {
+  IndirectParams,
+  VerticesOut,
+  PatchesOut,
+  Factors,
+  VerticesIn,
+  Indices,
+  PatchesIn,
+  Payload,
+  NumStageBuffers
+};
+
+struct StageBufferInfo {
+  /// In reflection, and in the flag that moves it.
+  llvm::StringRef name, flag;
+  unsigned slot;
+};
+/// The payload has no slot.
+constexpr StageBufferInfo stageBuffers[Payload] = {
+    {"spvIndirectParams", "indirect-params", 29},
+    {"spvOut", "shader-output", 28},
+    {"spvPatchOut", "shader-patch-output", 27},
+    {"spvTessLevel", "shader-tess-factor", 26},
+    {"spvIn", "shader-input", 22},
+    {"spvIndices", "shader-index", 21},
+    {"spvPatchIn", "shader-patch-input", 20}};
 
 /// A value that passes between the verifier and a thread.
 struct Port {
@@ -31,7 +62,11 @@ struct Port {
     /// Handles of consecutive slots of `table`, from `index`.
     Handles,
     Threadgroup,
+    Payload,
     Output,
+    /// A member of a mesh's vertex or primitive, as `index` says. It passes no
+    /// value: its address is its offset.
+    MeshMember,
   };
   Kind kind = BuiltIn;
   llvm::StringRef attribute;
@@ -42,6 +77,8 @@ struct Port {
   Interpolation interpolation = Interpolation::Perspective;
   int table = 0;
   unsigned index = 0;
+  /// Of an attribute in a `patch_control_point`.
+  std::optional<unsigned> controlPoint;
 };
 
 /// What a slot holds.
@@ -59,6 +96,9 @@ struct Binding {
     ViewMask,
     /// The address of zeros, which leave swizzles, offsets and indices alone.
     Zeros,
+    Scene,
+    /// The address of the `StageBuffer` that is `element`.
+    Stage,
   };
   Kind kind;
   unsigned resource = 0, element = 0;
@@ -69,7 +109,10 @@ struct Binding {
 struct Program {
   static llvm::Expected<Program> bind(const Source &source,
                                       const Interface &interface,
-                                      const Options &options);
+                                      const Options &options,
+                                      const StageLayout &layout);
+  /// Whether a vertex stage was asked to write records.
+  static bool isCaptured(const Interface &interface, const Options &options);
 
   /// Tables from 0 are the argument buffers of those sets.
   enum Table : int { Buffers = -1, Textures = -2, Samplers = -3 };
@@ -86,6 +129,12 @@ struct Program {
   bool usesGroups = false;
   /// The width of the 2D texture that stands for a texel buffer.
   unsigned texelBufferWidth = 0;
+
+  StageLayout layout;
+  /// The conventions that the options choose for tessellation.
+  bool capturesVertices = false, isVertexKernel = false;
+  bool hasManyPatches = false, flipsDomain = false;
+  unsigned indexBits = 0;
 };
 
 } // namespace mlir::shader::verify::metal

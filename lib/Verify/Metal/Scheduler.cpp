@@ -182,7 +182,9 @@ void Scheduler::deliver(Fiber &fiber, ArrayRef<Fiber *> met) {
     std::memcpy(fiber.all + lane * size, fiber.mine.data(), size);
   if (variation.kind == Variation::Rounding)
     for (size_t i = 0; i < (fiber.lanes + 1) * size; ++i)
-      fiber.all[i] = hashValues({variation.index, garbage++});
+      fiber.all[i] = variation.index == Variation::tainting
+                         ? Variation::taint >> i % 4 * 8
+                         : hashValues({variation.index, garbage++});
   fiber.activeMask = 0;
   for (Fiber *other : met) {
     unsigned index = other->thread->index;

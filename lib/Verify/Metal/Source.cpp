@@ -45,6 +45,14 @@ std::string metal::simplifyType(StringRef type) {
   return simple;
 }
 
+std::string metal::getTemplateArgument(StringRef type, unsigned index) {
+  std::string simple = simplifyType(type);
+  StringRef rest = StringRef(simple).split('<').second.drop_back();
+  while (index--)
+    rest = rest.split(',').second;
+  return rest.split(',').first.str();
+}
+
 std::optional<NumberType> NumberType::parse(StringRef type) {
   static const std::pair<StringRef, Scalar> scalars[] = {
       {"float", {Scalar::Float, 32}},  {"half", {Scalar::Float, 16}},

@@ -64,6 +64,8 @@ struct NumberType {
 
 /// Returns `type` without blanks, `const` and namespaces.
 std::string simplifyType(llvm::StringRef type);
+/// Returns the `index`th argument of the template in `type`, simplified.
+std::string getTemplateArgument(llvm::StringRef type, unsigned index);
 
 class Source {
 public:

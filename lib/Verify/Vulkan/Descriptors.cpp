@@ -33,6 +33,8 @@ mlir::shader::verify::getDescriptorType(const Resource &resource) {
     return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
   case Resource::Sampler:
     return VK_DESCRIPTOR_TYPE_SAMPLER;
+  case Resource::AccelerationStructure:
+    return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
   }
   llvm_unreachable("unknown kind of resource");
 }
@@ -273,6 +275,9 @@ Descriptors::Descriptors(Arena &arena, const Inputs &inputs)
       createImage(memory, objects);
     if (memory.resource && memory.resource->hasSampler())
       createSampler(memory, objects);
+    if (memory.resource &&
+        memory.resource->kind == Resource::AccelerationStructure)
+      objects.scene.emplace(arena, Scene(inputs, &objects - all.data()));
   }
   if (arena.hasFailed())
     return;
@@ -304,6 +309,10 @@ void Descriptors::write(VkDescriptorSet set, uint32_t binding,
                         unsigned count) const {
   for (unsigned i = 0; i < count; ++i) {
     const Objects &objects = all[first + i];
+    if (objects.scene) {
+      objects.scene->write(set, binding, i);
+      continue;
+    }
     writeDescriptor(arena.device.handle, set, binding, i, type,
                     {objects.sampler, objects.view, VK_IMAGE_LAYOUT_GENERAL},
                     {objects.buffer.handle, 0, inputs.memory[first + i].size},
@@ -332,6 +341,8 @@ static std::vector<VkBufferImageCopy> getRegions(const Memory &memory) {
 
 void Descriptors::recordUpload(VkCommandBuffer commands) const {
   for (auto [memory, objects] : llvm::zip(inputs.memory, all)) {
+    if (objects.scene)
+      objects.scene->recordBuild(commands);
     if (!objects.image)
       continue;
     VkImageMemoryBarrier barrier = {.sType =

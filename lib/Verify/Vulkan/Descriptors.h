@@ -9,6 +9,7 @@
 
 #include "Device.h"
 #include "ShaderDialect/Verify/Inputs.h"
+#include "Structures.h"
 
 namespace mlir::shader::verify {
 
@@ -43,6 +44,7 @@ private:
     VkPipelineLayout fillLayout = VK_NULL_HANDLE;
     VkPipeline fillPipeline = VK_NULL_HANDLE;
     VkDescriptorSet fillSet = VK_NULL_HANDLE;
+    std::optional<Structures> scene;
   };
 
   void createImage(const Memory &memory, Objects &objects);

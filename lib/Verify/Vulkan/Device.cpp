@@ -105,14 +105,16 @@ Error Device::createDevice() {
       .pNext = &features11};
 
   std::vector<const char *> enabled;
-  auto want = [&](const char *name, auto *extra) {
+  auto want = [&](const char *name, auto *extra, VkBufferUsageFlags usage = 0) {
     if (llvm::none_of(available, [&](const VkExtensionProperties &extension) {
           return StringRef(extension.extensionName) == name;
         }))
       return;
     enabled.push_back(name);
     extensions.push_back(name);
-    extra->pNext = std::exchange(features.pNext, extra);
+    bufferUsage |= usage;
+    if (extra)
+      extra->pNext = std::exchange(features.pNext, extra);
   };
   VkPhysicalDeviceRobustness2FeaturesEXT robustness = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
@@ -120,6 +122,21 @@ Error Device::createDevice() {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
   VkPhysicalDeviceMeshShaderFeaturesEXT mesh = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
+  VkPhysicalDeviceTransformFeedbackFeaturesEXT feedback = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TRANSFORM_FEEDBACK_FEATURES_EXT};
+  VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
+  VkPhysicalDeviceRayQueryFeaturesKHR rays = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
+  want(VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME, &feedback,
+       VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT);
+  want(VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME,
+       static_cast<decltype(&rays)>(nullptr));
+  want(
+      VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, &structures,
+      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+          VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR);
+  want(VK_KHR_RAY_QUERY_EXTENSION_NAME, &rays);
   want(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, &robustness);
   want(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, &atomicFloat);
   want(VK_EXT_MESH_SHADER_EXTENSION_NAME, &mesh);
@@ -233,18 +250,19 @@ VkDeviceMemory Arena::allocate(VkDeviceSize size) {
 
 Buffer Arena::createBuffer(ArrayRef<uint8_t> contents) {
   Buffer buffer;
-  buffer.handle = create(vkCreateBuffer, vkDestroyBuffer,
-                         {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                          .size = contents.size(),
-                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                   VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
-                                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT});
+  buffer.handle =
+      create(vkCreateBuffer, vkDestroyBuffer,
+             {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+              .size = contents.size(),
+              .usage = device.bufferUsage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                       VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                       VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                       VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                       VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                       VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                       VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT});
   if (hasFailed())
     return buffer;
   VkMemoryRequirements needs;

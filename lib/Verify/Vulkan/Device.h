@@ -15,6 +15,16 @@
 
 namespace mlir::shader::verify {
 
+/// A function of an extension, which the loader does not export.
+#define DEVICE_FUNCTION(device, name)                                          \
+  reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((device).handle, #name))
+
+template <typename T>
+llvm::ArrayRef<uint8_t> asBytes(llvm::ArrayRef<T> values) {
+  return {reinterpret_cast<const uint8_t *>(values.data()),
+          values.size() * sizeof(T)};
+}
+
 class Device {
 public:
   /// Opens lavapipe, or the first device if `VK_DRIVER_FILES` or
@@ -34,6 +44,8 @@ public:
   VkPhysicalDeviceSubgroupProperties subgroups;
   VkPhysicalDeviceVulkan12Features features12;
   std::vector<std::string> extensions;
+  /// The uses of a buffer that those add.
+  VkBufferUsageFlags bufferUsage = 0;
 
 private:
   llvm::Error open();

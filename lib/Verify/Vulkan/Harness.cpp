@@ -8,7 +8,7 @@
 
 #include "Harness.h"
 
-#include "UndefinedValues.h"
+#include "StageHarness.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -20,18 +20,20 @@ using llvm::SmallVector;
 namespace {
 class HarnessBuilder {
 public:
-  explicit HarnessBuilder(const Shader &shader)
-      : module(shader.module), interface(shader.interface), editor(module),
-        parameters(addParameters()), records(addRecords()),
+  HarnessBuilder(const Shader &shader, bool isKernel)
+      : module(shader.module), interface(shader.interface), isKernel(isKernel),
+        editor(module), parameters(addParameters()), records(addRecords()),
         undefined(editor, parameters), flush(editor.makeId()),
         entry(editor.makeId()) {}
 
   Harness run();
 
 private:
-  Id addBlock(spv::StorageClass storage, Id array, HarnessBinding binding);
+  Id addBlock(spv::StorageClass storage, Id array, HarnessBinding binding,
+              uint32_t stride = 16);
   Id addParameters();
   Id addRecords();
+  void addStageHarness();
   Id loadBuiltIn(spv::BuiltIn builtIn, Id type);
   Id loadParameter(uint32_t vector, uint32_t lane);
 
@@ -48,18 +50,20 @@ private:
 
   const Module &module;
   const Interface &interface;
+  bool isKernel;
   Editor editor;
   Id parameters, records;
   UndefinedValues undefined;
   Id flush, entry;
+  std::optional<StageHarness> stage;
   /// The variables that became private, and the pointers into them.
   llvm::DenseSet<Id> privatized;
 };
 } // namespace
 
 Id HarnessBuilder::addBlock(spv::StorageClass storage, Id array,
-                            HarnessBinding binding) {
-  editor.decorate(array, {spv::DecorationArrayStride, 16});
+                            HarnessBinding binding, uint32_t stride) {
+  editor.decorate(array, {spv::DecorationArrayStride, stride});
   Id block = editor.declare(spv::OpTypeStruct, 0, {array});
   editor.decorate(block, {spv::DecorationBlock});
   editor.annotations.push_back(
@@ -82,6 +86,15 @@ Id HarnessBuilder::addRecords() {
   Id array =
       editor.declare(spv::OpTypeRuntimeArray, 0, {editor.getWordType(4)});
   return addBlock(spv::StorageClassStorageBuffer, array, Records);
+}
+
+void HarnessBuilder::addStageHarness() {
+  Id array = editor.declare(spv::OpTypeRuntimeArray, 0, {editor.getWordType()});
+  Id vertices = addBlock(spv::StorageClassStorageBuffer, array, Vertices,
+                         sizeof(uint32_t));
+  stage.emplace(editor, undefined, interface,
+                StageHarness::Parts{parameters, records, vertices, flush},
+                isKernel);
 }
 
 Id HarnessBuilder::loadBuiltIn(spv::BuiltIn builtIn, Id type) {
@@ -115,7 +128,7 @@ void HarnessBuilder::rewriteGlobals() {
 
   // Lavapipe fails to compile narrow outputs, which nothing would consume.
   for (const Slot &slot : interface.outputs)
-    if (slot.scalar.bits < 32)
+    if (slot.scalar.bits < 32 && interface.isPlain())
       privatized.insert(slot.variable);
 
   SmallVector<Id> moved;
@@ -169,7 +182,11 @@ void HarnessBuilder::rewriteAnnotations() {
 }
 
 void HarnessBuilder::rewritePreamble() {
-  Instruction entryPoint = {spv::OpEntryPoint, 0, 0, {interface.stage, entry}};
+  Instruction entryPoint = {
+      spv::OpEntryPoint,
+      0,
+      0,
+      {isKernel ? spv::ExecutionModelGLCompute : interface.stage, entry}};
   llvm::append_range(
       entryPoint.operands,
       ArrayRef<uint32_t>{'m' | 'a' << 8 | 'i' << 16 | 'n' << 24, 0});
@@ -188,7 +205,7 @@ void HarnessBuilder::rewritePreamble() {
   for (Instruction &op : editor.preamble) {
     if (op.opcode == spv::OpExecutionMode ||
         op.opcode == spv::OpExecutionModeId) {
-      if (op[0] != interface.function)
+      if (op[0] != interface.function || (stage && stage->leavesOut(op)))
         continue;
       op.operands[0] = entry;
       if (op[1] == spv::ExecutionModeOriginLowerLeft)
@@ -224,14 +241,15 @@ void HarnessBuilder::rewriteInterpolation(const Instruction &op) {
 }
 
 void HarnessBuilder::rewriteFunctions() {
-  bool isLive = false;
+  Id function = 0;
   for (Instruction op : module.instructions) {
     if (op.opcode == spv::OpFunction)
-      isLive = interface.live.contains(op.result);
+      function = op.result;
     bool isExtended = op.opcode == spv::OpExtInst;
     std::string set = isExtended ? module.get(op[0]).getString(0) : "";
-    if (!isLive || op.opcode == spv::OpLine || op.opcode == spv::OpNoLine ||
-        set.starts_with("NonSemantic."))
+    if (!interface.live.contains(function) || op.opcode == spv::OpLine ||
+        op.opcode == spv::OpNoLine || set.starts_with("NonSemantic.") ||
+        (stage && stage->replace(op, function)))
       continue;
     if ((op.isAccessChain() || op.opcode == spv::OpCopyObject) &&
         privatized.contains(op[0])) {
@@ -280,7 +298,8 @@ void HarnessBuilder::initializeVariables() {
   }
   llvm::DenseSet<Id> marked;
   for (const Slot &slot : interface.outputs)
-    if (!module.get(slot.variable)[1] && marked.insert(slot.variable).second)
+    if (!stage && !module.get(slot.variable)[1] &&
+        marked.insert(slot.variable).second)
       undefined.fill(slot.variable, module.getPointee(slot.variable),
                      /*withMarks=*/true);
 }
@@ -316,15 +335,13 @@ void HarnessBuilder::feedInputs(Id x, Id y) {
 }
 
 void HarnessBuilder::recordOutputs(Id x, Id y) {
-  Id word = editor.getWordType(), vector = editor.getWordType(4);
+  Id word = editor.getWordType();
   auto apply = [&](spv::Op opcode, Id a, Id b) {
     return editor.emit(opcode, word, {a, b});
   };
   Id row = apply(spv::OpIMul, y, loadParameter(Grid, 0));
   Id record =
       apply(spv::OpISub, apply(spv::OpIAdd, row, x), loadParameter(Grid, 1));
-  unsigned numVectors = getVectorsPerRecord(interface);
-  Id first = apply(spv::OpIMul, record, editor.getWord(numVectors));
 
   SmallVector<Id> words;
   for (const Slot &slot : interface.outputs) {
@@ -337,15 +354,25 @@ void HarnessBuilder::recordOutputs(Id x, Id y) {
     words.push_back(editor.emitToWord(editor.emit(spv::OpLoad, type, {pointer}),
                                       slot.scalar));
   }
-  words.resize(numVectors * 4, editor.getWord(1));
+  storeRecord(editor, records, record, words);
+}
+
+void mlir::shader::verify::storeRecord(Editor &editor, Id records, Id index,
+                                       ArrayRef<Id> words) {
+  Id word = editor.getWordType(), vector = editor.getWordType(4);
+  unsigned numVectors = words.size() / 4 + 1;
+  SmallVector<Id> padded(words);
+  padded.resize(numVectors * 4, editor.getWord(1));
+  Id first =
+      editor.emit(spv::OpIMul, word, {index, editor.getWord(numVectors)});
   for (unsigned i = 0; i < numVectors; ++i) {
-    Id pointer =
-        editor.emit(spv::OpAccessChain,
-                    editor.getPointer(spv::StorageClassStorageBuffer, vector),
-                    {records, editor.getWord(0),
-                     apply(spv::OpIAdd, first, editor.getWord(1 + i))});
+    Id pointer = editor.emit(
+        spv::OpAccessChain,
+        editor.getPointer(spv::StorageClassStorageBuffer, vector),
+        {records, editor.getWord(0),
+         editor.emit(spv::OpIAdd, word, {first, editor.getWord(1 + i)})});
     Id value = editor.emit(spv::OpCompositeConstruct, vector,
-                           ArrayRef(words).slice(i * 4, 4));
+                           ArrayRef(padded).slice(i * 4, 4));
     editor.emitVoid(spv::OpStore, {pointer, value});
   }
 }
@@ -369,9 +396,13 @@ void HarnessBuilder::buildEntry() {
     y = loadBuiltIn(spv::BuiltInInstanceIndex, word);
   }
   initializeVariables();
+  if (stage)
+    stage->begin();
   editor.emit(spv::OpFunctionCall, editor.getVoid(), {interface.function});
   editor.emit(spv::OpFunctionCall, editor.getVoid(), {flush});
-  if (!interface.isCompute())
+  if (stage)
+    stage->end();
+  else if (!interface.isCompute())
     recordOutputs(x, y);
   editor.endFunction();
 }
@@ -379,13 +410,18 @@ void HarnessBuilder::buildEntry() {
 Harness HarnessBuilder::run() {
   rewriteGlobals();
   rewriteAnnotations();
+  if (!interface.isPlain())
+    addStageHarness();
   rewriteFunctions();
   buildFlush();
+  if (stage)
+    stage->buildRecorder();
   buildEntry();
   rewritePreamble();
   return {editor.encode(), undefined.isPoisonUsed};
 }
 
-Harness mlir::shader::verify::buildHarness(const Shader &shader) {
-  return HarnessBuilder(shader).run();
+Harness mlir::shader::verify::buildHarness(const Shader &shader,
+                                           bool isKernel) {
+  return HarnessBuilder(shader, isKernel).run();
 }

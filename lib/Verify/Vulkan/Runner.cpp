@@ -10,6 +10,7 @@
 
 #include "Descriptors.h"
 #include "Harness.h"
+#include "StageDraw.h"
 #include "UndefinedValues.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -59,6 +60,8 @@ static const float coverCorners[3][4] = {{-coverW, -coverW, coverZ, coverW},
 
 uint32_t mlir::shader::verify::getUnwrittenMark(Scalar scalar,
                                                 unsigned poison) {
+  if (scalar.kind == Scalar::Bool)
+    return getUnwrittenMark(Scalar(), poison) & 1;
   // Small enough for the narrowest type.
   return scalar.isFloat() ? llvm::bit_cast<uint32_t>(-1234.0f - poison)
                           : 101 + poison;
@@ -66,20 +69,30 @@ uint32_t mlir::shader::verify::getUnwrittenMark(Scalar scalar,
 
 bool mlir::shader::verify::isVulkanLost() { return Device::isLost(); }
 
-VulkanRunner::~VulkanRunner() = default;
+static bool isCautious = false;
 
-template <typename T>
-static ArrayRef<uint8_t> asBytes(ArrayRef<T> values) {
-  return {reinterpret_cast<const uint8_t *>(values.data()),
-          values.size() * sizeof(T)};
+void mlir::shader::verify::avoidDriverFaults() {
+  isCautious = true;
+  // LLVM cannot select instructions for some code that it has not optimised.
+  setenv("GALLIVM_PERF", "", 0);
 }
+
+/// Vulkan gives a control stage no workgroup memory, which some producers use.
+static bool runsAsKernel(const Interface &interface) {
+  return interface.isCompute() ||
+         (interface.isControl() &&
+          (isCautious || interface.hasUninitializedWorkgroupMemory));
+}
+
+VulkanRunner::~VulkanRunner() = default;
 
 namespace {
 class Runner final : public VulkanRunner {
 public:
   Runner(Device &device, const Shader &shader, const Interface &original)
       : interface(shader.interface), original(original), arena(device),
-        harness(buildHarness(shader)) {}
+        isKernel(runsAsKernel(interface)),
+        harness(buildHarness(shader, isKernel)) {}
 
   Error initialize();
   Expected<VulkanOutputs> run(const Inputs &inputs, unsigned poison) override;
@@ -88,18 +101,20 @@ public:
 private:
   Error matchResources();
   VkPipeline getPipeline(const Inputs &inputs);
-  VkPipeline createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage);
+  VkPipeline createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage,
+                                    const Draw &draw);
   std::vector<uint32_t> getParameters(const Inputs &inputs,
                                       unsigned poison) const;
   std::vector<uint32_t> getVertices(const Inputs &inputs) const;
   void recordDraw(VkCommandBuffer commands, const Inputs &inputs,
-                  VkBuffer vertices) const;
+                  VkBuffer vertices, const StageDraw &draw) const;
   unsigned getIterationLimit(const Inputs &inputs) const;
   void readRecords(const uint32_t *words, const Inputs &inputs,
                    VulkanOutputs &outputs) const;
 
   const Interface &interface, &original;
   Arena arena;
+  bool isKernel;
   Harness harness;
   /// For each resource, the original's like it.
   std::vector<unsigned> counterparts;
@@ -109,14 +124,17 @@ private:
   VkShaderModule code = VK_NULL_HANDLE;
   VkDescriptorSetLayout setLayout = VK_NULL_HANDLE;
   VkPipelineLayout layout = VK_NULL_HANDLE;
-  std::map<decltype(Inputs::specValues), VkPipeline> pipelines;
+  std::map<std::tuple<decltype(Inputs::specValues), Topology, unsigned>,
+           VkPipeline>
+      pipelines;
 };
 } // namespace
 
 Error Runner::matchResources() {
   bindings = {
       {Parameters, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL},
-      {Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL}};
+      {Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL},
+      {Vertices, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL}};
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
     auto like = llvm::find_if(original.resources, [&](const Resource &other) {
       return &interface == &original
@@ -171,8 +189,8 @@ Error Runner::initialize() {
   return arena.getError("load the module");
 }
 
-VkPipeline
-Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
+VkPipeline Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage,
+                                          const Draw &draw) {
   std::vector<VkPipelineShaderStageCreateInfo> stages = {stage};
   if (interface.isFragment()) {
     static const std::vector<uint32_t> cover =
@@ -182,6 +200,8 @@ Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
                       .module = arena.createShader(cover),
                       .pName = "main"});
   }
+  if (!interface.isPlain())
+    llvm::append_range(stages, createCompanions(arena, interface, draw));
   VkVertexInputBindingDescription binding = {
       .stride = uint32_t(attributes.size() * 16)};
   VkPipelineVertexInputStateCreateInfo vertexInput = {
@@ -192,15 +212,17 @@ Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
       .pVertexAttributeDescriptions = attributes.data()};
   VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = interface.isVertex() ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
-                                       : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+      .topology = getTopology(interface, draw)};
+  VkPipelineTessellationStateCreateInfo tessellation = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .patchControlPoints = draw.primitiveSize};
   VkPipelineViewportStateCreateInfo viewport = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
       .viewportCount = 1,
       .scissorCount = 1};
   VkPipelineRasterizationStateCreateInfo rasterization = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-      .rasterizerDiscardEnable = interface.isVertex(),
+      .rasterizerDiscardEnable = !interface.isFragment(),
       .lineWidth = 1};
   VkPipelineMultisampleStateCreateInfo multisample = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
@@ -220,6 +242,7 @@ Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
       .pStages = stages.data(),
       .pVertexInputState = &vertexInput,
       .pInputAssemblyState = &assembly,
+      .pTessellationState = &tessellation,
       .pViewportState = &viewport,
       .pRasterizationState = &rasterization,
       .pMultisampleState = &multisample,
@@ -233,7 +256,8 @@ Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage) {
 }
 
 VkPipeline Runner::getPipeline(const Inputs &inputs) {
-  VkPipeline &pipeline = pipelines[inputs.specValues];
+  VkPipeline &pipeline = pipelines[{inputs.specValues, inputs.draw.topology,
+                                    inputs.draw.primitiveSize}];
   if (pipeline)
     return pipeline;
   std::vector<VkSpecializationMapEntry> entries;
@@ -250,9 +274,7 @@ VkPipeline Runner::getPipeline(const Inputs &inputs) {
                                          values.data()};
   VkPipelineShaderStageCreateInfo stage = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-      .stage = interface.isCompute()  ? VK_SHADER_STAGE_COMPUTE_BIT
-               : interface.isVertex() ? VK_SHADER_STAGE_VERTEX_BIT
-                                      : VK_SHADER_STAGE_FRAGMENT_BIT,
+      .stage = isKernel ? VK_SHADER_STAGE_COMPUTE_BIT : getStageBit(interface),
       .module = code,
       .pName = "main",
       .pSpecializationInfo = &specialization};
@@ -260,11 +282,11 @@ VkPipeline Runner::getPipeline(const Inputs &inputs) {
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = stage,
       .layout = layout};
-  if (interface.isCompute())
+  if (isKernel)
     arena.note(vkCreateComputePipelines(arena.device.handle, VK_NULL_HANDLE, 1,
                                         &info, nullptr, &pipeline));
   else
-    pipeline = createGraphicsPipeline(stage);
+    pipeline = createGraphicsPipeline(stage, inputs.draw);
   arena.own(pipeline, vkDestroyPipeline);
   return pipeline;
 }
@@ -282,7 +304,7 @@ std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
        getUnwrittenMark({Scalar::Float, 32}, poison),
        getUnwrittenMark(Scalar(), poison)});
   add({inputs.width, inputs.firstInstance * inputs.width + inputs.firstVertex,
-       getIterationLimit(inputs)});
+       getIterationLimit(inputs), inputs.draw.primitiveSize});
   for (const Slot &slot : interface.inputs) {
     Plane plane = inputs.getVarying(slot.key, slot.scalar, slot.interpolation);
     add({plane.base, bits(plane.dx), bits(plane.dy)});
@@ -293,6 +315,8 @@ std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
 }
 
 std::vector<uint32_t> Runner::getVertices(const Inputs &inputs) const {
+  if (!interface.isPlain())
+    return getStageInputs(interface, inputs);
   size_t stride = attributes.size() * 4;
   unsigned count = inputs.firstVertex + inputs.width;
   std::vector<uint32_t> words(std::max(count * stride, size_t(12)));
@@ -312,7 +336,7 @@ std::vector<uint32_t> Runner::getVertices(const Inputs &inputs) const {
 }
 
 void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
-                        VkBuffer vertices) const {
+                        VkBuffer vertices, const StageDraw &draw) const {
   VkRect2D area = {{0, 0}, {inputs.width, inputs.height}};
   VkViewport viewport = {0, 0, float(inputs.width), float(inputs.height), 0, 1};
   VkRenderingInfo rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
@@ -326,13 +350,15 @@ void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
   if (interface.isVertex())
     vkCmdDraw(commands, inputs.width, inputs.height, inputs.firstVertex,
               inputs.firstInstance);
-  else
+  else if (interface.isFragment())
     vkCmdDraw(commands, 3, 1, 0, 0);
+  else
+    draw.record(commands);
   vkCmdEndRendering(commands);
 }
 
 unsigned Runner::getIterationLimit(const Inputs &inputs) const {
-  unsigned sharers = interface.isCompute() ? inputs.numInvocations : 1;
+  unsigned sharers = interface.hasWorkgroups() ? inputs.numInvocations : 1;
   return std::min(kernelIterations / sharers, maxIterations);
 }
 
@@ -347,6 +373,10 @@ void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
     fail(Outputs::Trap, "an index is out of range");
   else if (words[0] & IntegerDivision)
     fail(Outputs::Trap, "an integer division is by zero or overflows");
+  else if (words[0] & TooManyOutputs)
+    fail(Outputs::Trap, "more vertices or primitives are given than declared");
+  else if (words[0] & InvalidRay)
+    fail(Outputs::Trap, "a ray has invalid flags, distances or coordinates");
   else if (outputs.iterations > getIterationLimit(inputs))
     fail(Outputs::TimeOut, "loops run too long");
   else if (words[0] & FloatToIntRange)
@@ -380,6 +410,7 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
       scratch.createBuffer(asBytes<uint32_t>(getVertices(inputs)));
   Buffer records = scratch.createBuffer(Bytes(
       16 * (1 + inputs.getNumRecords() * getVectorsPerRecord(interface))));
+  StageDraw draw(scratch, interface, inputs);
   VkDescriptorSet set = allocateSet(scratch, setLayout, bindings);
   if (Error error = scratch.getError("create the resources"))
     return error;
@@ -387,6 +418,8 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
                           parameters.handle);
   descriptors.writeBuffer(set, Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                           records.handle);
+  descriptors.writeBuffer(set, Vertices, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                          vertices.handle);
   ArrayRef<uint8_t> pushed;
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
     unsigned first = inputs.firstMemory[counterparts[index]];
@@ -400,9 +433,8 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
     return makeError("the push constants are larger than the device allows");
 
   auto record = [&](VkCommandBuffer commands) {
-    VkPipelineBindPoint point = interface.isCompute()
-                                    ? VK_PIPELINE_BIND_POINT_COMPUTE
-                                    : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    VkPipelineBindPoint point = isKernel ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                         : VK_PIPELINE_BIND_POINT_GRAPHICS;
     descriptors.recordUpload(commands);
     vkCmdBindPipeline(commands, point, pipeline);
     vkCmdBindDescriptorSets(commands, point, layout, 0, 1, &set, 0, nullptr);
@@ -412,8 +444,10 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
     if (interface.isCompute())
       vkCmdDispatch(commands, inputs.workgroups[0], inputs.workgroups[1],
                     inputs.workgroups[2]);
+    else if (isKernel)
+      vkCmdDispatch(commands, inputs.draw.numPrimitives, 1, 1);
     else
-      recordDraw(commands, inputs, vertices.handle);
+      recordDraw(commands, inputs, vertices.handle, draw);
     descriptors.recordDownload(commands);
   };
   if (Error error = arena.device.execute(record, deviceTimeLimit))
@@ -422,17 +456,18 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
   VulkanOutputs outputs{Outputs::getInitial(original, inputs)};
   for (auto [index, bytes] : llvm::enumerate(outputs.memory))
     bytes = descriptors.read(index);
-  readRecords(reinterpret_cast<const uint32_t *>(records.data), inputs,
-              outputs);
+  auto *words = reinterpret_cast<uint32_t *>(records.data);
+  draw.sortRecords(words + 4);
+  readRecords(words, inputs, outputs);
   return outputs;
 }
 
 /// Refuses what the device would run wrongly, or crash on.
 static Error checkSupport(const Device &device, const Shader &shader) {
   const Interface &interface = shader.interface;
-  if (!interface.isVertex() && !interface.isFragment() &&
-      !interface.isCompute())
-    return makeError("only vertex, fragment and compute stages are run");
+  if (interface.stage > spv::ExecutionModelGLCompute &&
+      !interface.hasWorkgroups())
+    return makeError("ray-pipeline stages and OpenCL kernels are not run");
   for (const Slot &slot :
        llvm::concat<const Slot>(interface.inputs, interface.outputs))
     if (slot.scalar.bits == 64)
@@ -445,6 +480,11 @@ static Error checkSupport(const Device &device, const Shader &shader) {
   auto hasSubgroup = [&](VkSubgroupFeatureFlags feature) {
     return (device.subgroups.supportedOperations & feature) != 0;
   };
+  auto has = [&](const char *extension) {
+    return llvm::is_contained(device.extensions, extension);
+  };
+  if (interface.isGeometry() && !has(VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME))
+    return makeError("the Vulkan device has no transform feedback");
   const std::tuple<spv::Capability, bool, const char *> needs[] = {
       {spv::CapabilityGroupNonUniform,
        device.subgroups.subgroupSize == subgroupSize, "subgroups of 8 lanes"},
@@ -461,6 +501,10 @@ static Error checkSupport(const Device &device, const Shader &shader) {
        "non-uniform indexing"},
       {spv::CapabilityRuntimeDescriptorArray,
        device.features12.runtimeDescriptorArray, "unsized descriptor arrays"},
+      {spv::CapabilityMeshShadingEXT, has(VK_EXT_MESH_SHADER_EXTENSION_NAME),
+       "mesh shaders"},
+      {spv::CapabilityRayQueryKHR, has(VK_KHR_RAY_QUERY_EXTENSION_NAME),
+       "ray queries"},
   };
   for (auto [capability, isSupported, name] : needs)
     if (!isSupported && shader.module.hasCapability(capability))

@@ -1,6 +1,6 @@
 //===- Runner.h - Run SPIR-V on Vulkan --------------------------*- C++ -*-===//
 //
-// Runs a vertex, fragment or compute entry point on seeded inputs.
+// Runs an entry point on seeded inputs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,6 +37,10 @@ public:
   /// If not, every poison gives the same outputs.
   virtual bool isPoisonUsed() const = 0;
 };
+
+/// Makes this process, which has run nothing yet, take slower ways around what
+/// lavapipe is known to crash on.
+void avoidDriverFaults();
 
 /// Whether a run never finished, so that this process can run no other.
 bool isVulkanLost();

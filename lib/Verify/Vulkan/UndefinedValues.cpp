@@ -194,7 +194,13 @@ void UndefinedValues::checkIndices(Instruction &chain) {
       constant = module.evaluate(chain[i]);
     Id part = module.getPartType(type, constant.value_or(0));
     unsigned numParts = module.getNumParts(type);
-    if (kind == spv::OpTypeRuntimeArray) {
+    if (i == 1 && vertexArrays.contains(chain[0])) {
+      Id word = editor.getWordType();
+      Id pointer = editor.emitAccess(parameters, spv::StorageClassUniform, word,
+                                     {0, 1, 3});
+      chain.operands[i] =
+          checkIndex(chain[i], editor.emit(spv::OpLoad, word, {pointer}));
+    } else if (kind == spv::OpTypeRuntimeArray) {
       if (storage == spv::StorageClassPhysicalStorageBuffer)
         length = editor.getWord(pointeeArrayLength);
       if (length)
@@ -227,6 +233,27 @@ void UndefinedValues::checkDivision(Instruction &op) {
     isBad = either(isBad, overflows, divisor.lanes);
   }
   record(isBad, divisor.lanes, IntegerDivision);
+}
+
+void UndefinedValues::checkRay(const Instruction &op) {
+  Operand flags = getOperand(op[2]), start = getOperand(op[5]);
+  // Of each of these sets, a ray may have one flag.
+  for (uint32_t exclusive : {0xc3, 0x130, 0x300}) {
+    Operand count = flags;
+    Id type = editor.getType(flags.scalar);
+    count.id = editor.emit(
+        spv::OpBitCount, type,
+        {editor.emit(spv::OpBitwiseAnd, type,
+                     {flags.id, editor.getConstant(flags.scalar, exclusive)})});
+    record(compare(spv::OpUGreaterThan, count, 1), 1, InvalidRay);
+  }
+  record(compare(spv::OpFUnordLessThan, start, 0), 1, InvalidRay);
+  record(editor.emit(spv::OpFUnordGreaterThan, editor.getBoolType(),
+                     {start.id, op[7]}),
+         1, InvalidRay);
+  for (Id vector : {op[4], op[6]})
+    for (spv::Op test : {spv::OpIsNan, spv::OpIsInf})
+      record(editor.emit(test, editor.getBoolType(3), {vector}), 3, InvalidRay);
 }
 
 void UndefinedValues::findLoopExits(const Instruction &function) {
@@ -436,6 +463,8 @@ void UndefinedValues::append(Instruction op) {
                                  spv::OpSRem, spv::OpSMod},
                                 op.opcode)) {
     checkDivision(op);
+  } else if (op.opcode == spv::OpRayQueryInitializeKHR) {
+    checkRay(op);
   } else if (op.opcode == spv::OpBranchConditional) {
     limitLoop(op);
   } else if (op.opcode == spv::OpLoopMerge) {

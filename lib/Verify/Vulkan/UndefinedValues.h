@@ -20,6 +20,8 @@ enum Hazard : uint32_t {
   IntegerDivision = 2,
   /// Only the converted value is undefined.
   FloatToIntRange = 4,
+  TooManyOutputs = 8,
+  InvalidRay = 16,
 };
 
 class UndefinedValues {
@@ -35,11 +37,16 @@ public:
   void fill(Id variable, Id type, bool withMarks = false);
   /// Forgets the values of the previous function.
   void startFunction();
+  /// Notes `hazard` if any lane of `condition` holds.
+  void record(Id condition, unsigned lanes, Hazard hazard);
 
   /// Whether anything in the module depends on the poison.
   bool isPoisonUsed = false;
   /// Private words: the hazards met, and the number of loop iterations.
   Id hazards, iterations;
+  /// Arrays of input vertices. The last word of the second vector of the
+  /// parameters says how many of those exist.
+  llvm::DenseSet<Id> vertexArrays;
 
 private:
   struct Operand {
@@ -50,7 +57,6 @@ private:
   Operand getOperand(Id id) const;
   Id compare(spv::Op opcode, const Operand &operand, double number);
   Id either(Id a, Id b, unsigned lanes);
-  void record(Id condition, unsigned lanes, Hazard hazard);
   Id makePoison(Id type, bool withMarks);
   bool canPoison(Id type) const;
 
@@ -58,6 +64,7 @@ private:
   void checkIndices(Instruction &chain);
   Id checkIndex(Id index, Id length);
   void checkDivision(Instruction &op);
+  void checkRay(const Instruction &op);
   void findLoopExits(const Instruction &function);
   void limitLoop(Instruction &branch);
   Id testConversion(const Instruction &op);

@@ -39,6 +39,27 @@ struct texel_address {
 
 enum class texture_property { width, height, depth, layers, levels, samples };
 
+/// What object and mesh functions hand to Metal. The last three are words.
+enum class mesh_part { vertex, primitive, index, primitive_count, grid };
+
+struct ray_request {
+  handle scene;
+  float origin[3], direction[3];
+  float min_distance, max_distance;
+  unsigned mask;
+};
+
+struct ray_hit {
+  /// Of a box, where the ray enters it.
+  float distance;
+  bool is_box, is_opaque, is_front;
+  unsigned instance, user_instance, geometry, primitive;
+  float barycentrics[2];
+  /// The ray in the instance's space, and the columns of the transforms.
+  float origin[3], direction[3];
+  float to_world[4][3], to_object[4][3];
+};
+
 #pragma GCC visibility push(default)
 extern "C" {
 
@@ -46,6 +67,8 @@ extern "C" {
 /// member of its input or output.
 void __metal_input(int port, void *value, unsigned long size);
 void __metal_output(int port, const void *value, unsigned long size);
+void __metal_mesh(mesh_part part, unsigned index, const void *value,
+                  unsigned long size);
 handle __metal_threadgroup_memory(int id, unsigned long size);
 /// Returns whether the constant is set, and copies `size` bytes of it.
 bool __metal_function_constant(unsigned index, void *value, unsigned long size);
@@ -77,6 +100,10 @@ void __metal_write(const texel_address *address, const void *value,
 float __metal_lod(const sample_request *request, bool clamped);
 unsigned __metal_query(handle texture, texture_property property,
                        unsigned level);
+
+/// Gives one of the primitives that a ray meets, or returns false past the
+/// last.
+bool __metal_trace(const ray_request *ray, unsigned index, ray_hit *result);
 }
 #pragma GCC visibility pop
 

@@ -5,6 +5,19 @@
 //
 //===----------------------------------------------------------------------===//
 
+namespace __metal {
+inline void trap(const __constant char *what) {
+  __metal_trap((const char *)(size_t)what, (const char *)(size_t)"", 0);
+}
+
+template <class T>
+void set_mesh_part(mesh_part part, uint index, size_t limit, T value) {
+  if (index >= limit)
+    trap("an index of the mesh is out of range");
+  __metal_mesh(part, index, &value, sizeof value);
+}
+} // namespace __metal
+
 namespace metal {
 
 inline void discard_fragment() { __metal::__metal_discard(); }
@@ -41,10 +54,14 @@ struct vertex_value {
 template <class T>
 struct patch_control_point {
   __metal::handle __points;
-  size_t __count;
+  uint __count;
 
   size_t size() const { return __count; }
-  T operator[](size_t i) const { return ((const T *)__points)[i]; }
+  T operator[](size_t i) const {
+    if (i >= __count)
+      __metal::trap("a control point is out of range");
+    return ((const T *)__points)[i];
+  }
 };
 
 struct MTLTriangleTessellationFactorsHalf {
@@ -59,22 +76,37 @@ struct MTLQuadTessellationFactorsHalf {
 enum class topology { point, line, triangle };
 
 struct mesh_grid_properties {
-  void set_threadgroups_per_grid(uint3 size);
+  void set_threadgroups_per_grid(uint3 size) {
+    for (uint i = 0; i < 3; ++i)
+      __metal::set_mesh_part(__metal::mesh_part::grid, i, 3, size.__e[i]);
+  }
 };
 
 template <class Vertex, class Primitive, size_t MaxVertices,
-          size_t MaxPrimitives, topology>
+          size_t MaxPrimitives, topology Kind>
 struct mesh {
   static_assert(MaxVertices <= 256, "a mesh has at most 256 vertices");
   static_assert(MaxPrimitives <= 512, "a mesh has at most 512 primitives");
+  using __part = __metal::mesh_part;
 
-  void set_vertex(uint index, Vertex value) const;
+  void set_vertex(uint index, Vertex value) {
+    __metal::set_mesh_part(__part::vertex, index, MaxVertices, value);
+  }
   template <class P = Primitive>
-  void set_primitive(uint index, enable_if_t<!__is_void(P), P> value) const;
-  void set_index(uint index, uchar value) const;
-  void set_indices(uint index, uchar2 values) const;
-  void set_indices(uint index, uchar4 values) const;
-  void set_primitive_count(uint count) const;
+  void set_primitive(uint index, enable_if_t<!__is_void(P), P> value) {
+    __metal::set_mesh_part(__part::primitive, index, MaxPrimitives, value);
+  }
+  void set_index(uint index, uchar value) {
+    __metal::set_mesh_part(__part::index, index,
+                           MaxPrimitives * (uint(Kind) + 1), uint(value));
+  }
+  void set_indices(uint index, uchar2 values);
+  void set_indices(uint index, uchar4 values);
+  void set_primitive_count(uint count) {
+    if (count > MaxPrimitives)
+      __metal::trap("the mesh has too many primitives");
+    __metal::set_mesh_part(__part::primitive_count, 0, 1, count);
+  }
 };
 
 } // namespace metal
