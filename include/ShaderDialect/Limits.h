@@ -27,6 +27,13 @@ constexpr uint32_t kCallDepth = 255;
 constexpr uint32_t kRecomputeDepth = 64;
 /// What import or conversion may add by repeating parts of the input.
 constexpr uint32_t kGrowth = 1 << 20;
+/// What a pass may add by copying functions or taking values apart.
+constexpr uint32_t kExpansion = 1 << 18;
+/// The ops and operands of a module times the entry points that are translated
+/// together.
+constexpr uint32_t kLibraryOps = 1 << 24;
+/// Steps and offsets in a row that lead to one pointer.
+constexpr uint32_t kPointerSteps = 511;
 
 } // namespace mlir::shader::limits
 

@@ -4,6 +4,7 @@
 #include "MSLLibrary.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Target/MSL/Export.h"
 #include "ShaderDialect/Target/Reflection/MSLReflection.h"
 #include "mlir/IR/IRMapping.h"
@@ -87,6 +88,10 @@ static std::string claimName(EntryPointOp entry, llvm::StringSet<> &taken) {
 
 LogicalResult MSLBackend::lowerAll(ModuleOp module, MSLLibrary &library,
                                    json::Array *functions) {
+  Growth growth("copying the module for each entry point", limits::kLibraryOps);
+  for (auto entry : module.getOps<EntryPointOp>())
+    if (failed(growth.addCopy(entry.getLoc(), module)))
+      return failure();
   llvm::StringSet<> names;
   for (auto entry : module.getOps<EntryPointOp>()) {
     IRMapping copies;

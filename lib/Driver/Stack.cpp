@@ -39,6 +39,8 @@ static bool isShallow(StringRef module) {
                                                   llvm::endianness::native);
     auto opcode = spv::Op(word & spv::OpCodeMask);
     typeLevels += opcode >= spv::OpTypeArray && opcode <= spv::OpTypePointer;
+    typeLevels += opcode == spv::OpPtrAccessChain ||
+                  opcode == spv::OpInBoundsPtrAccessChain;
     controlLevels += opcode == spv::OpBranchConditional ||
                      opcode == spv::OpSwitch || opcode == spv::OpLoopMerge ||
                      opcode == spv::OpFunction;

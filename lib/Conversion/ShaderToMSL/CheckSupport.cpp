@@ -1,6 +1,7 @@
 //===- CheckSupport.cpp - Refuse what Metal lacks -------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -93,10 +94,19 @@ static void checkStage(Lowering &lowering) {
         << "expected an MSL version from 10200 to 40000, found " << version;
 }
 
+/// The value that `op` may have to take apart, to go between two layouts.
+static Type getRelaidType(Operation *op) {
+  if (isa<LoadOp, StoreOp>(op) &&
+      hasDeclaredLayout(getSpace(op->getOperand(0))))
+    return getPointee(op->getOperand(0));
+  return isa<RelayoutOp>(op) ? op->getResult(0).getType() : nullptr;
+}
+
 void msl::runCheckSupport(Lowering &lowering) {
   checkStage(lowering);
   ModuleOp module = lowering.getModule();
   TypeChecker types(lowering);
+  Growth growth("copying structs and arrays between layouts");
   bool isPrecise =
       lowering.getEntryPoint().getModel().has(Mode::ContractionOff);
   // Functions come first, so that an error points at a use.
@@ -109,6 +119,8 @@ void msl::runCheckSupport(Lowering &lowering) {
           isa<ConstantOp>(op) && !op->use_empty() ? *op->user_begin() : op;
       for (Type type : op->getResultTypes())
         types.check(type, place->getLoc());
+      if (Type type = getRelaidType(op))
+        lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
       if (auto intrinsic = dyn_cast<IntrinsicOp>(op);
           intrinsic && intrinsic.getKind() == Intrinsic::Demote)
         lowering.require(Feature::HelperInvocations, op->getLoc());

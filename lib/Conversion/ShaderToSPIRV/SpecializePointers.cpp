@@ -12,6 +12,7 @@
 
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -38,9 +39,6 @@ static void setSpace(Value pointer, Space space) {
   }
 }
 
-/// The most ops that copies of functions may add to a module.
-static constexpr size_t kMaxCopiedOps = 500'000;
-
 namespace {
 /// How a callee makes an argument for itself.
 struct Recipe {
@@ -65,7 +63,7 @@ private:
   llvm::SetVector<Operation *> reached;
   /// By callee and the shape of all recipes.
   std::map<SmallVector<uintptr_t>, FuncOp> copies;
-  size_t copiedOps = 0;
+  Growth growth{"copying functions for the pointers that they are passed"};
 };
 } // namespace
 
@@ -131,19 +129,19 @@ FuncOp Specializer::copy(FuncOp callee, ArrayRef<Recipe> recipes) {
   function.setDebugName(callee.getSourceName());
   function.removeIdAttr();
   symbols.insert(function, Block::iterator(callee));
-  forEachOp(function, [&](Operation *) { ++copiedOps; });
 
   ShaderBuilder builder(&function.getBody()->front());
+  SmallVector<DictionaryAttr> attributes;
   for (auto [position, recipe] : llvm::enumerate(recipes)) {
     Value replacement;
-    DictionaryAttr attributes =
-        recipe.ops.empty() ? callee.getArgAttrDict(position) : nullptr;
     SmallVector<Value, 4> parameters;
-    for (Value input : recipe.inputs)
-      parameters.push_back(
-          replacement = appendParameter(
-              function, input.getType(),
-              attributes ? attributes.getValue() : ArrayRef<NamedAttribute>()));
+    for (Value input : recipe.inputs) {
+      replacement =
+          function.getBody()->addArgument(input.getType(), function.getLoc());
+      parameters.push_back(replacement);
+      attributes.push_back(recipe.ops.empty() ? callee.getArgAttrDict(position)
+                                              : nullptr);
+    }
     // By position, as two inputs may be one value in this call alone.
     for (Operation *op : recipe.ops) {
       Operation *step = builder.clone(*op);
@@ -163,9 +161,9 @@ FuncOp Specializer::copy(FuncOp callee, ArrayRef<Recipe> recipes) {
       setSpace(old, getSpace(replacement));
     old.replaceAllUsesWith(replacement);
   }
-  BitVector replaced(function.getNumArguments());
-  replaced.set(0, recipes.size());
-  (void)function.eraseArguments(replaced);
+  function.getBody()->eraseArguments(0, recipes.size());
+  function.syncArgumentTypes();
+  function.setAllArgAttrs(attributes);
   return function;
 }
 
@@ -187,13 +185,11 @@ LogicalResult Specializer::specialize(CallOp call) {
     llvm::append_range(inputs, recipe.inputs);
   }
   FuncOp &function = copies[key];
-  if (!function)
+  if (!function) {
     function = copy(callee, recipes);
-  if (copiedOps > kMaxCopiedOps)
-    return call.emitError()
-           << "passing pointers needs copies of functions with "
-              "more than "
-           << kMaxCopiedOps << " ops";
+    if (failed(growth.addCopy(call.getLoc(), function)))
+      return failure();
+  }
   reached.insert(function);
   call.setCallee(function.getName());
   call->setOperands(inputs);

@@ -1,5 +1,6 @@
 add_shader_library(ShaderToSkSL
   BakeConstants.cpp
+  CheckGrowth.cpp
   CheckSupport.cpp
   FitLimits.cpp
   FlattenUniforms.cpp

@@ -18,6 +18,8 @@ constexpr double kMaxBound = 1 << 24;
 constexpr double kMaxFloatSteps = 1 << 19;
 constexpr unsigned kMaxConditionDepth = 16;
 constexpr unsigned kMaxConditions = 64;
+/// Each loop looks at all uses of its counter, which other loops may share.
+constexpr unsigned kMaxCounterUses = 1024;
 
 static Predicate negate(Predicate predicate) {
   using enum Predicate;
@@ -124,7 +126,8 @@ Value Analysis::resolve(Value value) {
 
 VarOp Analysis::getReadVariable(Value value) {
   auto load = value.getDefiningOp<LoadOp>();
-  return load && loop->isAncestor(load)
+  return load && loop->isAncestor(load) &&
+                 !load.getPointer().hasNUsesOrMore(kMaxCounterUses)
              ? load.getPointer().getDefiningOp<VarOp>()
              : nullptr;
 }

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_LOWERIMAGESPASS
@@ -20,6 +21,8 @@ using namespace mlir::shader::sksl;
 
 /// Keeps the branches over one array of images within reason.
 constexpr uint64_t kMaxBranches = 1024;
+/// The ops and operands of one branch, roughly.
+constexpr uint64_t kBranchParts = 24;
 
 /// The variable, or part of one, that `image` was loaded from.
 static Value findSource(Value image) {
@@ -124,7 +127,7 @@ static void warnOfLevels(Operation *op) {
   }
 }
 
-static LogicalResult lower(Operation *op) {
+static LogicalResult lower(Operation *op, Growth &growth) {
   Value source = findSource(op->getOperand(0));
   auto pair = dyn_cast<SampledImageType>(op->getOperand(0).getType());
   auto image =
@@ -141,6 +144,8 @@ static LogicalResult lower(Operation *op) {
   if (branches > kMaxBranches)
     return emitError(op->getLoc()) << "a computed index chooses among over "
                                    << kMaxBranches << " images; use an atlas";
+  if (branches > 1 && failed(growth.add(op->getLoc(), branches * kBranchParts)))
+    return failure();
 
   warnOfLevels(op);
   ShaderBuilder b(op);
@@ -160,9 +165,10 @@ static bool readsImage(Operation *op) {
 namespace {
 struct LowerImages : sksl::impl::LowerImagesPassBase<LowerImages> {
   void runOnOperation() override {
+    Growth growth("branching to each image of an array");
     for (FuncOp function : getOperation().getOps<FuncOp>()) {
       forEachOp(function, [&](Operation *op) {
-        if (readsImage(op) && failed(lower(op)))
+        if (readsImage(op) && failed(lower(op, growth)))
           signalPassFailure();
       });
       // Drops the loads of images and samplers.

@@ -69,6 +69,9 @@ private:
   SmallVector<std::pair<Operation *, Exit>> exits;
   /// Where a `return` in the statement leaves its value.
   Value result;
+  /// The regions of `function` that have been met so far.
+  DenseSet<Region *> inside;
+  SmallVector<DictionaryAttr> parameterNames;
   IRMapping captures;
   SmallVector<Value> arguments;
 };
@@ -100,7 +103,7 @@ void Outliner::replaceExit(Operation *exit, Exit kind) {
 
 /// Whole variables are passed, so that no two parameters overlap.
 Value Outliner::capture(Value value) {
-  if (function.getBodyRegion().isAncestor(value.getParentRegion()))
+  if (inside.contains(value.getParentRegion()))
     return value;
   if (Value known = captures.lookupOrNull(value))
     return known;
@@ -115,7 +118,9 @@ Value Outliner::capture(Value value) {
       variable && variable.getName())
     attributes.emplace_back(ShaderDialect::kName, variable.getNameAttr());
   arguments.push_back(value);
-  captures.map(value, appendParameter(function, value.getType(), attributes));
+  parameterNames.push_back(b.getDictionaryAttr(attributes));
+  captures.map(value,
+               function.getBody()->addArgument(value.getType(), b.getLoc()));
   return captures.lookup(value);
 }
 
@@ -148,9 +153,12 @@ FuncOp Outliner::run() {
       ShaderBuilder(b.getLoc(), function.getBody(), function.getBody()->end());
   ReturnOp::create(end, code ? end.integer(code, None) : Value());
   forEachOp(function, [&](Operation *op) {
+    inside.insert(op->getParentRegion());
     for (OpOperand &operand : op->getOpOperands())
       operand.set(capture(operand.get()));
   });
+  function.syncArgumentTypes();
+  function.setAllArgAttrs(parameterNames);
 
   auto call = CallOp::create(b, code, function.getSymName(), arguments);
   if (code)

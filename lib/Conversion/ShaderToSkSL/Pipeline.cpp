@@ -23,6 +23,7 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   // Flutter's contract.
   add(createPromoteParametersPass());
   add(createSpecializeFunctionsPass());
+  add(createCheckGrowthPass());
   add(createLowerImagesPass());
   add(createFlattenUniformsPass({options.inputsAsUniforms}));
   add(createWrapEntryPass());

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "mlir/IR/IRMapping.h"
 #include <map>
 
@@ -21,9 +22,6 @@ namespace mlir::shader::sksl {
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
-
-/// Chains of calls can double the copies at each link.
-constexpr size_t kMaxCopiedOps = 1 << 18;
 
 static bool needsBinding(Type type) {
   auto pointer = dyn_cast<PointerType>(type);
@@ -54,7 +52,8 @@ private:
   Program &program;
   llvm::SetVector<Operation *> reached;
   std::map<std::vector<uintptr_t>, FuncOp> copies;
-  size_t copiedOps = 0;
+  /// Chains of calls can double the copies at each link.
+  Growth growth{"copying functions for the variables that they are passed"};
 };
 } // namespace
 
@@ -84,7 +83,6 @@ FuncOp Specializer::makeCopy(FuncOp original, CallOp call,
                              const Binding &binding) {
   ShaderBuilder b(original);
   FuncOp function = program.adopt(cast<FuncOp>(b.clone(*original)));
-  forEachOp(function, [&](Operation *) { ++copiedOps; });
   IRMapping mapping;
   for (Value index : binding.indices)
     mapping.map(index, appendParameter(function, index.getType(), {}));
@@ -117,13 +115,11 @@ LogicalResult Specializer::specialize(CallOp call) {
   if (!binding.ops.empty()) {
     binding.key.push_back(uintptr_t(callee.getOperation()));
     FuncOp &function = copies[binding.key];
-    if (!function)
+    if (!function) {
       function = makeCopy(callee, call, binding);
-    if (copiedOps > kMaxCopiedOps)
-      return emitError(call.getLoc())
-             << "one copy of each function for each image that it is passed "
-                "takes over "
-             << kMaxCopiedOps << " operations";
+      if (failed(growth.addCopy(call.getLoc(), function)))
+        return failure();
+    }
     callee = function;
     arguments.append(binding.indices);
     call.setCallee(callee.getSymName());

@@ -1,6 +1,6 @@
 """Prints the assembly of a compute shader that is large in one respect.
 
-usage: extreme.py SHAPE SIZE
+usage: extreme.py SHAPE SIZE [fragment]
 """
 
 import sys
@@ -97,10 +97,74 @@ def pointer_steps(size: int) -> Lines:
     yield f"%end = OpLabel\nOpStore %p{size} %c\n{END}"
 
 
+def pointer_offsets(size: int) -> Lines:
+    yield "%long = OpTypeInt 64 0\n%address = OpConstant %long 64"
+    yield f"%pointer = OpTypePointer PhysicalStorageBuffer %t0\n{MAIN}"
+    yield "%p0 = OpConvertUToPtr %pointer %address"
+    for i in range(size):
+        yield f"%p{i + 1} = OpPtrAccessChain %pointer %p{i} %c0"
+    yield f"OpStore %p{size} %c0\n{END}"
+
+
+def function(name: str, body: str) -> str:
+    return f"%{name} = OpFunction %void None %function\n%{name}_entry = OpLabel\n{body}\n{END}"
+
+
+def passed_variables(size: int) -> Lines:
+    """Each of `size` calls leads to `size` variables."""
+    for i in range(size):
+        yield f"%v{i} = OpVariable %ToBool Private"
+    yield function("user", "\n".join(
+        f"%x{i} = OpLoad %bool %v{i}\nOpStore %flag %x{i}" for i in range(size)))
+    yield MAIN
+    for i in range(size):
+        yield f"%call{i} = OpFunctionCall %void %user"
+    yield END
+
+
+def doubling_calls(size: int) -> Lines:
+    """Each of `size` parameters is passed both of two uniforms."""
+    yield "%pointer = OpTypePointer UniformConstant %t0"
+    yield "%a = OpVariable %pointer UniformConstant\n%b = OpVariable %pointer UniformConstant"
+    yield "%ToInt = OpTypePointer Private %t0\n%sum = OpVariable %ToInt Private"
+    yield f"%taker = OpTypeFunction %void{' %pointer' * size}"
+    for level in range(size + 1):
+        own = [f"%p{level}_{i}" for i in range(size)]
+        yield f"%f{level} = OpFunction %void None %taker"
+        yield from (f"{name} = OpFunctionParameter %pointer" for name in own)
+        yield f"%entry{level} = OpLabel"
+        if not level:
+            yield f"%value = OpLoad %t0 {own[0]}\nOpStore %sum %value"
+        for name in "ab" if level else "":
+            passed = " ".join([*own[:level - 1], f"%{name}", *own[level:]])
+            yield f"%call{level}{name} = OpFunctionCall %void %f{level - 1} {passed}"
+        yield END
+    yield f"{MAIN}\n%call = OpFunctionCall %void %f{size}{' %a' * size}\n{END}"
+
+
+def whole_blocks(size: int) -> Lines:
+    """Copies a block of 1,023 members `size` times."""
+    yield f"%block = OpTypeStruct{' %t0' * 1023}"
+    yield "%from = OpTypePointer Uniform %block\n%source = OpVariable %from Uniform"
+    yield f"%to = OpTypePointer Private %block\n%target = OpVariable %to Private\n{MAIN}"
+    for i in range(size):
+        yield f"%x{i} = OpLoad %block %source\nOpStore %target %x{i}"
+    yield END
+
+
+def huge_null(size: int) -> Lines:
+    yield f"%size = OpConstant %t0 {size}\n%t1 = OpTypeArray %t0 %size"
+    yield "%c1 = OpConstantNull %t1"
+    yield from use_constant(1)
+
+
 SHAPES: list[Callable[[int], Lines]] = [
     nested_types, doubling_types, heavy_variables, doubling_constants, nested_ifs,
-    breaks, calls, pointer_steps]
+    breaks, calls, pointer_steps, pointer_offsets, passed_variables, doubling_calls,
+    whole_blocks, huge_null]
 
 if __name__ == "__main__":
     shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]
-    print(START, *shape(int(sys.argv[2])), sep="\n")
+    start = START if len(sys.argv) < 4 else START.replace("GLCompute", "Fragment").replace(
+        "LocalSize 1 1 1", "OriginUpperLeft")
+    print(start, *shape(int(sys.argv[2])), sep="\n")

@@ -35,6 +35,13 @@ def SpecializeFunctionsPass : SkSLPass<"specialize-functions"> {
   }];
 }
 
+def CheckGrowthPass : SkSLPass<"check-growth"> {
+  let summary = "Refuse a module whose structs and arrays would expand too far";
+  let description = [{
+    It runs after `sksl-specialize-functions`, so that it sees every copy.
+  }];
+}
+
 def LowerImagesPass : SkSLPass<"lower-images"> {
   let summary = "Turn sampling into `sksl.eval`";
   let description = [{

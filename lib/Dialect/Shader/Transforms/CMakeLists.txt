@@ -3,6 +3,7 @@ add_shader_library(ShaderTransforms
   FlattenInterface.cpp
   FlattenSignature.cpp
   GlobalsToSignature.cpp
+  Growth.cpp
   HoistGlobals.cpp
   LoopBound.cpp
   LowerAggregates.cpp

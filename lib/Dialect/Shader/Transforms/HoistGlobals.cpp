@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
@@ -34,6 +35,7 @@ private:
   DenseMap<FuncOp, SmallVector<VariableOpInterface>> taken;
   /// In the entry function, the op before which the next variable goes.
   Operation *firstStatement = nullptr;
+  Growth growth{"passing variables to functions", 2 * limits::kExpansion};
 };
 } // namespace
 
@@ -60,7 +62,7 @@ LogicalResult Hoister::hoist(FuncOp function) {
   };
 
   SmallVector<Operation *> replaced;
-  bool ordered = true;
+  bool ordered = true, fits = true;
   forEachOp(function, [&](Operation *op) {
     if (auto address = dyn_cast<AddressOfOp>(op)) {
       VariableOpInterface variable = program.getVariable(address);
@@ -71,13 +73,16 @@ LogicalResult Hoister::hoist(FuncOp function) {
     } else if (auto call = dyn_cast<CallOp>(op)) {
       auto callee = taken.find(program.getCallee(call));
       ordered &= callee != taken.end();
-      if (ordered)
+      if (ordered &&
+          (fits = succeeded(growth.add(op->getLoc(), callee->second.size()))))
         call.getArgumentsMutable().append(
             llvm::map_to_vector(callee->second, getPointer));
     }
   });
   for (Operation *op : replaced)
     op->erase();
+  if (!fits)
+    return failure();
   if (!ordered)
     return function.emitError("callees must come first; run "
                               "--shader-select-entry-point");

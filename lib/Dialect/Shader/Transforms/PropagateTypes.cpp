@@ -1,12 +1,13 @@
 //===- PropagateTypes.cpp - Follows changed types through a program -------===//
 
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
-/// Bounds the growth of a program whose every call needs its own callee.
-constexpr unsigned kMaxCopies = 1024;
+/// What a copy counts as at least, since each call searches all of them.
+constexpr unsigned kCopyParts = 128;
 
 namespace {
 class Propagator {
@@ -22,7 +23,8 @@ private:
   Program &program;
   /// The versions of each function that calls have asked for so far.
   DenseMap<FuncOp, SmallVector<FuncOp, 1>> versions;
-  unsigned copies = 0;
+  Growth growth{"copying functions for their different arguments"};
+  bool fits = true;
 };
 } // namespace
 
@@ -34,7 +36,10 @@ Type Propagator::inferResult(Operation *op) {
   return TypeSwitch<Operation *, Type>(op)
       .Case([&](AddressOfOp address) {
         VariableOpInterface variable = program.getVariable(address);
-        return PointerType::get(variable.getType(), variable.getSpace());
+        // Passes that run out of order may have erased it.
+        return variable
+                   ? PointerType::get(variable.getType(), variable.getSpace())
+                   : PointerType();
       })
       .Case([&](MemberOp op) { return partOf(op.getBase(), op.getIndex()); })
       .Case([&](ElementOp op) { return partOf(op.getBase(), 0); })
@@ -61,7 +66,9 @@ void Propagator::specialize(CallOp call) {
 
   FuncOp version = original;
   if (!known.empty()) {
-    if (++copies > kMaxCopies)
+    fits = succeeded(growth.add(call.getLoc(), kCopyParts)) &&
+           succeeded(growth.addCopy(call.getLoc(), original));
+    if (!fits)
       return;
     version = program.adopt(cast<FuncOp>(OpBuilder(original).clone(*original)));
     call.setCallee(version.getSymName());
@@ -91,10 +98,8 @@ LogicalResult Propagator::run() {
                        [](Type type) { return isHandle(stripArrays(type)); }))
         isConsistent = succeeded(op->getName().verifyInvariants(op));
     });
-    if (copies > kMaxCopies)
-      return function->emitError()
-             << "needs more than " << kMaxCopies
-             << " copies of functions for their different arguments";
+    if (!fits)
+      return failure();
   }
   return success(isConsistent);
 }

@@ -171,6 +171,9 @@ LogicalResult Importer::importEntryPoint(const Instruction &instruction) {
   Definition *function = declareFunction(id);
   if (!function)
     return failure();
+  // The verifier goes through all that each entry point reaches.
+  if (failed(grow(instructions.size() / 256)))
+    return failure();
   StringAttr name = builder.getStringAttr(takeString(words));
 
   SmallVector<Attribute> interface;
