@@ -4,6 +4,11 @@
 #include "ShaderDialect/shader_dialect.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <clocale>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::driver;
@@ -14,6 +19,23 @@ static_assert(SD_PUSH_CONSTANTS == msl::Binding::kPushConstants &&
 static_assert(SD_ERROR == int(Severity::Error) &&
               SD_WARNING == int(Severity::Warning) &&
               SD_NOTE == int(Severity::Note));
+
+namespace {
+/// LLVM's JSON reads and writes numbers in the thread's locale, where the host
+/// may have asked for a decimal comma.
+class ClassicLocale {
+public:
+  ClassicLocale() {
+    static const locale_t classic = newlocale(LC_ALL_MASK, "C", nullptr);
+    previous = uselocale(classic);
+  }
+  ClassicLocale(const ClassicLocale &) = delete;
+  ~ClassicLocale() { uselocale(previous); }
+
+private:
+  locale_t previous;
+};
+} // namespace
 
 struct SdOptions {
   Options options;
@@ -50,6 +72,7 @@ SdResult::SdResult(Result translated)
   }
   if (result.reflection.empty())
     return;
+  ClassicLocale locale;
   reflectionText =
       llvm::formatv("{0:2}\n", json::Value(std::move(result.reflection)));
   // Parsing it back gives each string its closing zero.
@@ -107,6 +130,7 @@ bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
 }
 
 bool sdOptionsBindJSON(SdOptions *options, const char *json, size_t size) {
+  ClassicLocale locale;
   return options && options->check(parseBindingMap(
                         options->options, StringRef(json, json ? size : 0)));
 }

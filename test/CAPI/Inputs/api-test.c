@@ -1,7 +1,8 @@
-// api-test errors | threads SHADER... | memory COUNT SHADER.spv
+// api-test errors | threads SHADER... | locale SHADER | memory COUNT SHADER.spv
 
 #include "ShaderDialect/shader_dialect.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,6 +157,14 @@ int main(int argc, char **argv) {
     for (int i = 2; i < argc; ++i)
       addShader(argv[i]);
     testThreads();
+  } else if (!strcmp(argv[1], "locale")) {
+    EXPECT(argc == 3);
+    addShader(argv[2]);
+    EXPECT(setlocale(LC_NUMERIC, "") && *localeconv()->decimal_point == ',');
+    const char *map = "{\"auxiliary_buffers\": {\"buffer-size\": 25.0}}";
+    EXPECT(sdOptionsBindJSON(options, map, strlen(map)));
+    compileAll(NULL);
+    EXPECT(*localeconv()->decimal_point == ',');
   } else {
     EXPECT(argc == 4);
     addShader(argv[3]);
