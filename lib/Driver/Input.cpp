@@ -123,7 +123,8 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
   OwningOpRef<ModuleOp> module =
       mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
           &block, context, file);
-  if (!module || failed(checkIsUnlowered(*module)))
+  if (!module || failed(checkIsUnlowered(*module)) ||
+      failed(checkBeforeVerifying(*module)))
     return nullptr;
   return module;
 }

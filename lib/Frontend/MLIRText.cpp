@@ -6,6 +6,7 @@
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
+#include "mlir/IR/SymbolTable.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -151,6 +152,31 @@ LogicalResult shader::checkIsUnlowered(Operation *module) {
     return WalkResult::interrupt();
   });
   return success(found.empty());
+}
+
+/// The verifier takes each part for a scalar constant without looking.
+static LogicalResult checkSpecComposite(Operation *op) {
+  auto parts = op->getAttrOfType<ArrayAttr>("constituents");
+  for (Attribute part : parts ? parts.getValue() : ArrayRef<Attribute>()) {
+    auto symbol = dyn_cast<FlatSymbolRefAttr>(part);
+    Operation *constant =
+        symbol ? SymbolTable::lookupNearestSymbolFrom(op->getParentOp(), symbol)
+               : nullptr;
+    if (!constant ||
+        constant->getName().getStringRef() != "spirv.SpecConstant" ||
+        !constant->getAttr("default_value"))
+      return emitError(op->getLoc()) << part << " is not a spirv.SpecConstant";
+  }
+  return success();
+}
+
+LogicalResult shader::checkBeforeVerifying(Operation *module) {
+  WalkResult result = module->walk([](Operation *op) -> WalkResult {
+    if (op->getName().getStringRef() == "spirv.SpecConstantComposite")
+      return checkSpecComposite(op);
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }
 
 static std::unique_ptr<llvm::MemoryBuffer> readFile(StringRef path,

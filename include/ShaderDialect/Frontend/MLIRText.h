@@ -16,6 +16,9 @@ LogicalResult checkMLIRNesting(StringRef text, StringAttr fileName);
 /// dialect. A target's marks switch off rules that its pipeline relies on.
 LogicalResult checkIsUnlowered(Operation *module);
 
+/// Refuses a parsed module on which a verifier of MLIR's own would crash.
+LogicalResult checkBeforeVerifying(Operation *module);
+
 using FileProcessor = function_ref<LogicalResult(
     std::unique_ptr<llvm::MemoryBuffer>, raw_ostream &)>;
 

@@ -16,6 +16,11 @@ void shader::printShortestFloat(raw_ostream &os, float value) {
                                        std::chars_format::fixed)
                              .ptr
                        : std::to_chars(buffer, std::end(buffer), value).ptr;
+  // Skia reads a double and narrows it, which may round twice.
+  if (double wide = 0; !isModest &&
+                       !StringRef(buffer, end - buffer).getAsDouble(wide) &&
+                       float(wide) != value)
+    end = std::to_chars(buffer, std::end(buffer), double(value)).ptr;
   StringRef digits(buffer, end - buffer);
   os << digits;
   if (digits.find_first_of(".e") == StringRef::npos)

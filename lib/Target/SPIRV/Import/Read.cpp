@@ -66,7 +66,8 @@ static StringRef guessContents(StringRef bytes) {
     if (StringRef(digits).contains(magic))
       return "a hex dump of SPIR-V";
   if (start.contains("#version"))
-    return "GLSL source";
+    return start.contains('\0') ? "GLSL source with a zero byte in it"
+                                : "GLSL source";
   bool isText = llvm::all_of(
       start, [](unsigned char c) { return c >= ' ' || llvm::isSpace(c); });
   return isText ? "other text" : "other binary data";
