@@ -90,6 +90,19 @@ SD_API bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
 SD_API bool sdOptionsBindJSON(SdOptions *options, const char *json,
                               size_t size);
 
+/** These three make a vertex function load its own attributes. A binding has a
+ * `divisor` of 1 unless it is `perInstance`, and `buffer` is its Metal index or
+ * SD_AUTOMATIC. `format` is a VkFormat. */
+SD_API bool sdOptionsAddVertexBinding(SdOptions *options, uint32_t binding,
+                                      uint32_t stride, bool perInstance,
+                                      uint32_t divisor, uint32_t buffer);
+SD_API bool sdOptionsAddVertexAttribute(SdOptions *options, uint32_t location,
+                                        uint32_t binding, uint32_t format,
+                                        uint32_t offset);
+/** Adds a layout in the JSON form that `--msl-vertex-layout` reads. */
+SD_API bool sdOptionsAddVertexLayoutJSON(SdOptions *options, const char *json,
+                                         size_t size);
+
 /*===- Translation --------------------------------------------------------===*/
 
 /** A compiler is fastest when it is kept for many translations. */

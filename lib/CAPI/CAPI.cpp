@@ -114,15 +114,16 @@ void sdOptionsSetReflection(SdOptions *options, bool enabled) {
     options->options.reflect = enabled;
 }
 
+static std::optional<uint32_t> given(uint32_t number) {
+  return number == SD_AUTOMATIC ? std::nullopt : std::optional(number);
+}
+
 bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
                    uint32_t binding, uint32_t buffer, uint32_t texture,
                    uint32_t sampler) {
   std::optional<Stage> model;
   if (!options || (stage && !options->check(parseStage(stage, model))))
     return false;
-  auto given = [](uint32_t number) {
-    return number == SD_AUTOMATIC ? std::nullopt : std::optional(number);
-  };
   return options->check(addBinding(
       options->options.msl, {given(model ? uint32_t(*model) : SD_AUTOMATIC),
                              set, set == SD_PUSH_CONSTANTS ? 0 : binding,
@@ -132,6 +133,29 @@ bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
 bool sdOptionsBindJSON(SdOptions *options, const char *json, size_t size) {
   ClassicLocale locale;
   return options && options->check(parseBindingMap(
+                        options->options, StringRef(json, json ? size : 0)));
+}
+
+bool sdOptionsAddVertexBinding(SdOptions *options, uint32_t binding,
+                               uint32_t stride, bool perInstance,
+                               uint32_t divisor, uint32_t buffer) {
+  msl::VertexBinding added{binding, stride, perInstance, divisor,
+                           given(buffer)};
+  return options &&
+         options->check(options->options.msl.vertexLayout.add(added));
+}
+
+bool sdOptionsAddVertexAttribute(SdOptions *options, uint32_t location,
+                                 uint32_t binding, uint32_t format,
+                                 uint32_t offset) {
+  msl::VertexAttribute added{location, binding, format, offset};
+  return options &&
+         options->check(options->options.msl.vertexLayout.add(added));
+}
+
+bool sdOptionsAddVertexLayoutJSON(SdOptions *options, const char *json,
+                                  size_t size) {
+  return options && options->check(parseVertexLayout(
                         options->options, StringRef(json, json ? size : 0)));
 }
 

@@ -4,11 +4,13 @@
 //                                    "texture": 2, "sampler": 0}
 //
 // Limits and clashes depend on the module, so `--msl-bind-resources` has them.
+// A vertex layout in JSON is read here too.
 //
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
@@ -216,7 +218,11 @@ static bool nestsTooDeeply(StringRef text) {
   return depth > 16;
 }
 
-Error driver::parseBindingMap(Options &options, StringRef text) {
+using SectionReader = Error (*)(Options &, StringRef, const json::Value &);
+
+/// Applies `read` to each key of a JSON object; to none unless all succeed.
+static Error readDocument(Options &options, StringRef text,
+                          SectionReader read) {
   text.consume_front("\xef\xbb\xbf");
   if (text.take_front(4).contains('\0'))
     return createStringError("expected UTF-8, but the text seems to be UTF-16");
@@ -232,8 +238,43 @@ Error driver::parseBindingMap(Options &options, StringRef text) {
 
   Options changed = options;
   for (const auto *section : json::sortedElements(*document->getAsObject()))
-    if (Error error = readSection(changed, section->first, section->second))
+    if (Error error = read(changed, section->first, section->second))
       return error;
   options = std::move(changed);
   return Error::success();
+}
+
+Error driver::parseBindingMap(Options &options, StringRef text) {
+  return readDocument(options, text, readSection);
+}
+
+static Error readVertexEntry(msl::VertexLayout &layout, bool isBinding,
+                             const json::Value &entry) {
+  if (!entry.getAsObject())
+    return createStringError("expected an object");
+  std::vector<msl::VertexLayout::Field> fields;
+  for (const auto *field : json::sortedElements(*entry.getAsObject())) {
+    std::optional<StringRef> text = field->second.getAsString();
+    fields.emplace_back(field->first.str(),
+                        text ? text->str()
+                             : llvm::formatv("{0}", field->second).str());
+  }
+  return isBinding ? layout.addBinding(fields) : layout.addAttribute(fields);
+}
+
+static Error readVertexSection(Options &options, StringRef key,
+                               const json::Value &value) {
+  if ((key != "bindings" && key != "attributes") || !value.getAsArray())
+    return createStringError(
+        "expected the array 'bindings' or 'attributes', found '" + key + "'");
+  for (auto [index, entry] : llvm::enumerate(*value.getAsArray()))
+    if (Error error =
+            readVertexEntry(options.msl.vertexLayout, key == "bindings", entry))
+      return createStringError(key + "[" + Twine(index) +
+                               "]: " + toString(std::move(error)));
+  return Error::success();
+}
+
+Error driver::parseVertexLayout(Options &options, StringRef text) {
+  return readDocument(options, text, readVertexSection);
 }

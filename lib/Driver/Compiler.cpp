@@ -136,6 +136,12 @@ Result Compiler::compile(StringRef bytes, StringRef name,
          name.str()});
     return result;
   }
+  if (options.target != Target::MSL && options.target != Target::None &&
+      options.msl.asksForRobustness()) {
+    result.messages.push_back(
+        {Severity::Error, "--robust and its switches need --msl", name.str()});
+    return result;
+  }
   if (!session || session->bytesSeen > kBytesPerContext) {
     session.reset();
     session = std::make_unique<Session>();

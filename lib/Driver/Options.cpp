@@ -162,6 +162,10 @@ static constexpr OptionRow<Options> kOptions[] = {
 #define MSL_SETS(field, flag, help)                                            \
   {{flag, "SET", Topic::MSL, help}, APPLY(addSet(options.msl.field, values[0]))},
 #include "ShaderDialect/Dialect/MSL/Options.def"
+  {{"msl-vertex-binding", "BINDING", Topic::MSL, "Pull vertices from this buffer, as in 0=stride:16 or 1=stride:4,rate:instance,divisor:2,buffer:7"},
+   APPLY(options.msl.vertexLayout.parseBinding(values[0]))},
+  {{"msl-vertex-attribute", "ATTRIBUTE", Topic::MSL, "Pull the input at this location, as in 1=binding:0,format:r8g8b8a8_unorm,offset:12"},
+   APPLY(options.msl.vertexLayout.parseAttribute(values[0]))},
   {{"msl-dynamic-buffer", "SET BINDING", Topic::MSL, "In an argument buffer, add the next dynamic offset to this buffer"},
    addDynamicBuffer},
   {{"msl-argument-buffers-tier", "N", Topic::MSL, "Both --msl-argument-buffers and --msl-argument-buffer-tier"},

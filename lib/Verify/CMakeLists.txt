@@ -31,6 +31,7 @@ add_shader_library(ShaderVerify
   Metal/Rays.cpp
   Metal/RecordEncoders.cpp
   Metal/Rewrite.cpp
+  Metal/Sanitizer.cpp
   Metal/Scheduler.cpp
   Metal/Source.cpp
   Metal/StageLayout.cpp
@@ -38,6 +39,7 @@ add_shader_library(ShaderVerify
   Metal/Toolchain.cpp
   Module.cpp
   Process.cpp
+  Robustness.cpp
   SPIRVTarget.cpp
   Scene.cpp
   SkSL/Binding.cpp
@@ -47,6 +49,7 @@ add_shader_library(ShaderVerify
   Target.cpp
   Values.cpp
   Verify.cpp
+  VertexLayout.cpp
   Vulkan/Descriptors.cpp
   Vulkan/Device.cpp
   Vulkan/Editor.cpp
@@ -56,6 +59,7 @@ add_shader_library(ShaderVerify
   Vulkan/StageHarness.cpp
   Vulkan/Structures.cpp
   Vulkan/UndefinedValues.cpp
+  Vulkan/VertexInput.cpp
   PCH LLVM
   LINK ShaderFrontend LLVMSupport SPIRV-Tools-static Vulkan::Vulkan)
 target_include_directories(ShaderVerify PRIVATE

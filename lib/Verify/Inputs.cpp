@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Verify/Inputs.h"
+#include "Robustness.h"
+#include "VertexLayout.h"
 
 #include "Stages.h"
 #include "llvm/ADT/STLExtras.h"
@@ -103,6 +105,8 @@ static uint64_t drawInteger(const Inputs &inputs, Scalar scalar,
 static uint64_t draw(const Inputs &inputs, Scalar scalar, uint64_t random) {
   if (scalar.kind == Scalar::Bool)
     return random & 1;
+  if (inputs.options.outOfRange)
+    return drawOutOfRange(inputs.seed, scalar, random);
   if (scalar.isFloat())
     return scalar.encodeFloat(drawFloat(inputs, random));
   if (inputs.options.smallIntegers &&
@@ -275,6 +279,9 @@ void Generator::chooseGrid() {
     if (grid == 2) {
       inputs.height = inputs.firstVertex = 2;
       inputs.firstInstance = 1;
+      // Divisors show only among several instances.
+      if (inputs.options.vertexLayout)
+        inputs.height = 7;
     }
   } else if (!interface.hasWorkgroups()) {
     extent[0] = chooseDraw(interface, grid, inputs);
@@ -507,5 +514,7 @@ Expected<Inputs> Inputs::generate(const Shader &shader,
   inputs.profile = &profiles[seed % numProfiles];
   if (Error error = Generator(shader, inputs).run())
     return error;
+  if (options.vertexLayout)
+    options.vertexLayout->addBuffers(inputs);
   return inputs;
 }

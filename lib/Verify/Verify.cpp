@@ -9,6 +9,7 @@
 
 #include "Comparison.h"
 #include "Process.h"
+#include "Robustness.h"
 #include "Vulkan/Runner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -67,6 +68,9 @@ static Expected<Shader> loadShader(StringRef path, Target &target,
   if (!words)
     return words.takeError();
   Expected<Module> module = Module::parse(*words);
+  if (module && (options.hasCompilerFlag("--robust") ||
+                 options.hasCompilerFlag("--robust-zero-memory")))
+    module = zeroVariables(*module);
   if (!module)
     return module.takeError();
   std::vector<uint32_t> fixed;
@@ -99,7 +103,8 @@ Report mlir::shader::verify::verifyModule(StringRef path,
   }
   Error error = loadShader(path, *target, options).moveInto(shader);
   if (!error) {
-    Expected<Report> report = compare(*shader, *target, options);
+    Expected<Report> report = (options.outOfRange ? runOutOfRange : compare)(
+        *shader, *target, options);
     if (report)
       return *report;
     error = report.takeError();

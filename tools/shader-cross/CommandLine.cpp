@@ -33,12 +33,13 @@ static Error append(std::vector<std::string> &list, StringRef value) {
   return Error::success();
 }
 
-static Error readBindings(CommandLine &line, OptionValues values) {
+template <Error (*parse)(Options &, StringRef)>
+static Error readSettings(CommandLine &line, OptionValues values) {
   StringRef path = values[0];
   auto file = llvm::MemoryBuffer::getFile(path);
   if (!file)
     return llvm::createFileError(path, file.getError());
-  if (Error error = parseBindingMap(line.options, (*file)->getBuffer()))
+  if (Error error = parse(line.options, (*file)->getBuffer()))
     return llvm::createFileError(path, std::move(error));
   line.settingsFiles.emplace_back(path);
   return Error::success();
@@ -76,7 +77,9 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
    [](CommandLine &line, OptionValues values) { return parseNumber(values[0], line.numThreads, 1024); }},
 
   {{"bindings", "FILE", Topic::MSL, "Read Metal indices from a JSON binding map"},
-   readBindings},
+   readSettings<parseBindingMap>},
+  {{"msl-vertex-layout", "FILE", Topic::MSL, "Read the vertex bindings and attributes to pull from a JSON file"},
+   readSettings<parseVertexLayout>},
   {{"msl-adjacent-stage", "FILE", Topic::MSL, "Read the domain, patch size and records of a tessellation or geometry stage from the stage before or after it"},
    readAdjacentStage},
 

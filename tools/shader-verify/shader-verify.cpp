@@ -32,12 +32,15 @@ translation with the same inputs, and compares every output.
   --source FILE     run FILE instead of shader-cross's translation; for a
                     folder, a folder in which a/b.spv has a/b.spv.metal
   --check-only      only check that the translation compiles
+  --out-of-range    run the MSL alone under sanitizers, with indices and sizes
+                    out of range; it must be clean with --robust
   --image OUT.png   draw a fragment shader's two results and their difference
   --seed N          start at seed N; alone, run just that seed
   --seeds N         run N seeds (default 8, and 4 more if few are usable)
   --size N          a fragment shader's target is N by N (8; 128 with --image)
   --uniform N=X,Y   give the loose uniform N these numbers; may be repeated
-  --tolerance X     the relative difference allowed between floats (0.001)
+  --tolerance X     the relative difference allowed between floats (0.001;
+                    0.02 with --msl-relaxed-as-half)
   --time-limit N    seconds of processor time for one run (5)
   -j N              verify N modules of a folder at once
 
@@ -126,6 +129,8 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
         return error;
     } else if (argument == "--check-only") {
       options.checkOnly = true;
+    } else if (argument == "--out-of-range") {
+      options.outOfRange = true;
     } else if (argument.starts_with("-") || followsForwarded) {
       forwarded.push_back(argument.str());
       mayBeValue = true;
@@ -151,6 +156,12 @@ Error CommandLine::finish() {
     return makeError("no input; see --help");
   if (given.contains("--seed") && !given.contains("--seeds"))
     options.numSeeds = 1;
+  if (options.outOfRange &&
+      (options.checkOnly || !options.image.empty() || options.target != "msl"))
+    return makeError("--out-of-range runs MSL, and draws no image");
+  if (options.hasCompilerFlag("--msl-relaxed-as-half") &&
+      !given.contains("--tolerance"))
+    options.tolerance = 0.02;
   if (!options.image.empty() && !given.contains("--size"))
     options.size = 128;
   if (!options.image.empty() && fs::is_directory(input))
@@ -187,6 +198,8 @@ std::string CommandLine::getRepeat(const Job &job,
     words.insert(words.end(), {name, value});
   if (options.checkOnly)
     words.push_back("--check-only");
+  if (options.outOfRange)
+    words.push_back("--out-of-range");
   llvm::append_range(words, uniforms);
   llvm::append_range(words, options.compilerArguments);
   std::string command = "shader-verify";
@@ -224,8 +237,10 @@ static Expected<std::vector<Job>> findJobs(const CommandLine &line) {
 
 static StringRef getWord(Verdict verdict, const Options &options) {
   static const char *const words[][3] = {{"equal", "different", "inconclusive"},
-                                         {"valid", "invalid", "not checked"}};
-  return words[options.checkOnly][static_cast<int>(verdict)];
+                                         {"valid", "invalid", "not checked"},
+                                         {"clean", "caught", "inconclusive"}};
+  return words[options.outOfRange ? 2 : options.checkOnly]
+              [static_cast<int>(verdict)];
 }
 
 static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
@@ -285,6 +300,8 @@ int main(int argc, const char **argv) {
       (llvm::sys::path::parent_path(self) + "/shader-cross").str();
   std::vector<Job> jobs;
   Error error = line.parse(arguments);
+  if (!error && line.options.outOfRange)
+    error = startSanitizer(self, argv);
   if (!error)
     error = findJobs(line).moveInto(jobs);
   if (!error)

@@ -106,6 +106,9 @@ llvm::Error addBinding(msl::Options &options, const msl::Binding &binding);
 llvm::Error parseBinding(Options &options, StringRef text);
 /// Adds the bindings of a JSON document, as `--bindings` reads it.
 llvm::Error parseBindingMap(Options &options, StringRef json);
+/// Adds the vertex layout of a JSON document, as `--msl-vertex-layout` reads
+/// it.
+llvm::Error parseVertexLayout(Options &options, StringRef json);
 
 } // namespace mlir::shader::driver
 

@@ -64,6 +64,8 @@ struct Plane {
   uint32_t at(float x, float y) const;
 };
 
+struct VertexLayout;
+
 struct InputOptions {
   /// The width and height of a fragment shader's target.
   unsigned size = 8;
@@ -77,6 +79,10 @@ struct InputOptions {
   bool smallIntegers = false;
   /// The scalars of loose uniforms that are given, not drawn.
   std::vector<std::pair<SlotKey, double>> uniforms;
+  /// Draws numbers that lead outside whatever they index.
+  bool outOfRange = false;
+  /// If given, a vertex stage's attributes come from buffers of this layout.
+  const VertexLayout *vertexLayout = nullptr;
 };
 
 /// A fragment input at this location is the x and y of FragCoord, then zeros.

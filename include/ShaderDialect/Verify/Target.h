@@ -28,6 +28,8 @@ struct Options {
   std::string entry;
   std::optional<spv::ExecutionModel> stage;
   bool checkOnly = false;
+  /// Runs the translation alone, on inputs that are out of range.
+  bool outOfRange = false;
   unsigned firstSeed = 0;
   unsigned numSeeds = Inputs::numProfiles - Inputs::numFallbackProfiles;
   unsigned size = InputOptions().size;

@@ -37,6 +37,10 @@ void verifyModules(
     llvm::ArrayRef<Job> jobs, unsigned numWorkers,
     llvm::function_ref<void(const Job &, const Report &)> onReport);
 
+/// Readies the process for `Options::outOfRange`, by running `program` in its
+/// place if it lacks AddressSanitizer.
+llvm::Error startSanitizer(const std::string &program, const char **arguments);
+
 /// Whether the extension of `path` is one of SPIR-V or GLSL.
 bool isShaderFile(llvm::StringRef path);
 

@@ -4,6 +4,7 @@ add_shader_library(ShaderToMSL
   CaptureVertices.cpp
   CheckSupport.cpp
   FitAttachments.cpp
+  Harden.cpp
   LowerArrayLength.cpp
   LowerAtomics.cpp
   LowerBarriers.cpp
@@ -29,13 +30,16 @@ add_shader_library(ShaderToMSL
   Pipeline.cpp
   Placement.cpp
   ProjectCubeGradients.cpp
+  PullVertices.cpp
   Patch.cpp
   Pipeline.cpp
   Placement.cpp
   RedirectFields.cpp
+  SelectInterpolants.cpp
   SplitSamplers.cpp
   StageRecords.cpp
   TypeImages.cpp
+  WidenBooleans.cpp
   WrapIntegers.cpp
   PCH MLIR
   LINK ShaderMSL)

@@ -102,6 +102,19 @@ static Type getRelaidType(Operation *op) {
   return isa<RelayoutOp>(op) ? op->getResult(0).getType() : nullptr;
 }
 
+static void checkIntrinsic(Lowering &lowering, IntrinsicOp op) {
+  if (op.getKind() == Intrinsic::Demote)
+    lowering.require(Feature::HelperInvocations, op.getLoc());
+  else if (op.getKind() == Intrinsic::ImageSize &&
+           cast<ImageType>(op.getOperand(0).getType()).getDim() ==
+               Dim::Buffer &&
+           !lowering.options.textureBufferNative)
+    emitWarning(op.getLoc()) << "the size of a texel buffer of more than "
+                             << lowering.options.texelBufferWidth
+                             << " texels is rounded up to a multiple of that; "
+                                "--msl-texture-buffer-native makes it exact";
+}
+
 void msl::runCheckSupport(Lowering &lowering) {
   checkStage(lowering);
   ModuleOp module = lowering.getModule();
@@ -121,9 +134,8 @@ void msl::runCheckSupport(Lowering &lowering) {
         types.check(type, place->getLoc());
       if (Type type = getRelaidType(op))
         lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
-      if (auto intrinsic = dyn_cast<IntrinsicOp>(op);
-          intrinsic && intrinsic.getKind() == Intrinsic::Demote)
-        lowering.require(Feature::HelperInvocations, op->getLoc());
+      if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
+        checkIntrinsic(lowering, intrinsic);
       isPrecise |= !op->getRawDictionaryAttrs().empty() &&
                    op->getDiscardableAttr(ShaderDialect::kPrecise);
     });

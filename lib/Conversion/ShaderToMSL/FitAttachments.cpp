@@ -1,7 +1,7 @@
-//===- FitAttachments.cpp - Fragment outputs that suit the pipeline -------===//
+//===- FitAttachments.cpp - Outputs that suit the pipeline ----------------===//
 //
 // Metal refuses a pipeline whose shader writes an attachment that it lacks, or
-// fewer components than one has.
+// fewer components than one has, or a point size for other primitives.
 //
 //===----------------------------------------------------------------------===//
 
@@ -33,7 +33,29 @@ static void pad(Lowering &lowering, InterfaceOp color) {
   b.store(AddressOfOp::create(b, padded), whole);
 }
 
+static void fitPointSize(Lowering &lowering) {
+  const Options &options = lowering.options;
+  if (!options.disablePointSize && !options.forcePointSize)
+    return;
+  InterfaceOp size = lowering.findBuiltin(Builtin::PointSize, Space::Output);
+  if (options.disablePointSize && options.forcePointSize) {
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "the point size cannot be both disabled and forced";
+  } else if (size && options.disablePointSize) {
+    lowering.makePrivate(size);
+    lowering.check(propagateTypes(lowering));
+  } else if (!size && options.forcePointSize &&
+             lowering.findBuiltin(Builtin::Position, Space::Output)) {
+    ShaderBuilder b = lowering.getPrologue();
+    size = lowering.createBuiltin(Builtin::PointSize, Space::Output,
+                                  b.getF32Type());
+    b.store(AddressOfOp::create(b, size), b.real(b.getF32Type(), 1));
+  }
+}
+
 void msl::runFitAttachments(Lowering &lowering) {
+  if (lowering.getStage() == Stage::Vertex)
+    return fitPointSize(lowering);
   if (lowering.getStage() != Stage::Fragment)
     return;
   bool changed = false;

@@ -14,17 +14,21 @@ class SizeFinder {
 public:
   explicit SizeFinder(Lowering &lowering) : lowering(lowering) {}
 
-  /// Where the table holds the size of the buffer, or the first of the buffers,
-  /// that `pointer` points to.
-  Value getEntry(ShaderBuilder &b, Value pointer);
+  /// The size in bytes of what `buffer` points to; null after an error.
+  Value getSize(ShaderBuilder &b, Value buffer);
   Value getTable(ShaderBuilder &b, std::optional<uint32_t> argumentBuffer);
 
 private:
+  Value getSizeInDescriptor(ShaderBuilder &b, Value buffer);
+  /// Where the table holds the size of the buffer, or the first of the buffers,
+  /// that `pointer` points to.
+  Value getEntry(ShaderBuilder &b, Value pointer);
   Value addParameter(BlockArgument buffer);
 
   Lowering &lowering;
   DenseMap<Value, Value> parameters;
   DenseMap<uint32_t, ResourceOp> tablesInSets;
+  DenseMap<Operation *, ResourceOp> descriptorViews;
   CallMap calls;
 };
 } // namespace
@@ -100,8 +104,58 @@ Value SizeFinder::getEntry(ShaderBuilder &b, Value pointer) {
     return b.part(getTable(b, slots.getArgumentBuffer()), *slots.getBuffer());
   lowering.refuse(b.getLoc())
       << "the length of a runtime array is known only for a buffer with an "
-         "index of its own";
+         "index of its own, or named in an unsized array under "
+         "--msl-runtime-array-rich-descriptor";
   return {};
+}
+
+Value msl::getBufferSize(Lowering &lowering, ShaderBuilder &b, uint32_t index) {
+  return b.load(b.part(lowering.getAuxiliaryBuffer(
+                           b, kTableName, lowering.options.bufferSizeBuffer),
+                       index));
+}
+
+StructType msl::getDescriptorSlot(const Options &options, Type descriptor,
+                                  Space space) {
+  ShaderBuilder b(UnknownLoc::get(descriptor.getContext()),
+                  descriptor.getContext());
+  StructMember value{b.getStringAttr("value"), descriptor};
+  if (space != Space::Storage || !options.hasRichDescriptors())
+    return StructType::get(b.getContext(), "Descriptor", value);
+  return StructType::get(b.getContext(), "spvBufferDescriptor",
+                         {value, {b.getStringAttr("size"), b.getUIntType()}});
+}
+
+/// The size that follows the address of `buffer` in an unsized array, read
+/// through a second view of that array; null if `buffer` is in none.
+Value SizeFinder::getSizeInDescriptor(ShaderBuilder &b, Value buffer) {
+  auto element = buffer.getDefiningOp<ElementOp>();
+  auto address =
+      element ? element.getBase().getDefiningOp<AddressOfOp>() : nullptr;
+  if (!address || !lowering.options.hasRichDescriptors() ||
+      getSpace(buffer) != Space::Storage ||
+      !cast<ArrayType>(getPointee(address)).isRuntime())
+    return {};
+  VariableOpInterface array = lowering.getVariable(address);
+  ResourceOp &view = descriptorViews[array];
+  if (!view) {
+    StructMember words{b.getStringAttr("descriptors"),
+                       ArrayType::get(b.getUIntType(4), 0, 16), 0};
+    view = lowering.createVariable<ResourceOp>(
+        array, Space::Storage, array.getSourceName() + "Sizes",
+        StructType::get(b.getContext(), "DescriptorWords", words));
+    view->moveAfter(array);
+    view->setAttr(MSLDialect::kSlots, getSlots(array));
+  }
+  Value descriptors = b.part(AddressOfOp::create(b, view), 0);
+  return b.load(b.part(b.element(descriptors, element.getIndex()), 2));
+}
+
+Value SizeFinder::getSize(ShaderBuilder &b, Value buffer) {
+  if (Value size = getSizeInDescriptor(b, buffer))
+    return size;
+  Value entry = getEntry(b, buffer);
+  return entry ? b.load(entry) : Value();
 }
 
 void msl::runLowerArrayLength(Lowering &lowering) {
@@ -113,12 +167,13 @@ void msl::runLowerArrayLength(Lowering &lowering) {
     sizes.getTable(b, getSlots(buffer).getArgumentBuffer());
   }
   lowering.rewrite<ArrayLengthOp>([&](ShaderBuilder &b, ArrayLengthOp op) {
-    Value entry = sizes.getEntry(b, op.getBuffer());
-    if (!entry)
+    Value size = sizes.getSize(b, op.getBuffer());
+    if (!size)
       return Value();
     Type buffer = declareLayout(getPointee(op.getBuffer()), LayoutRule::Std430);
     const StructMember &last = cast<StructType>(buffer).getMembers().back();
-    Value size = b.load(entry);
+    if (*last.offset && lowering.options.guardsIndices())
+      size = b.intrinsic(Intrinsic::Max, {size, b.u32(*last.offset)});
     if (*last.offset)
       size = b.sub(size, b.u32(*last.offset));
     return b.div(size, b.u32(cast<ArrayType>(last.type).getStride()));

@@ -139,4 +139,5 @@ void msl::runLowerConstants(Lowering &lowering) {
     markLengths(lowering, constants);
   hoistTables(lowering);
   initializeWorkgroupMemory(lowering);
+  widenSharedBooleans(lowering);
 }

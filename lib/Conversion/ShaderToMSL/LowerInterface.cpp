@@ -70,7 +70,7 @@ static void lowerInterpolation(Lowering &lowering) {
                      : nullptr;
     if (!input || input.getIoAttr().getBuiltin())
       lowering.refuse(op.getLoc()) << "Metal interpolates only a varying that "
-                                      "is named directly, with literal indices";
+                                      "is named directly";
     else if (input.getIoAttr().has(IOFlags::Flat))
       return b.load(op.getOperand(0));
     else

@@ -165,16 +165,16 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
     lowering.refuse(resource.getLoc())
         << "'" << resource.getSourceName()
         << "' is an unsized array, which needs --msl-argument-buffer-tier 1";
-  MLIRContext *context = resource.getContext();
   Type descriptor = stripArrays(getDescriptorType(resource));
-  auto slot = StructType::get(
-      context, "Descriptor", {{StringAttr::get(context, "value"), descriptor}});
+  StructType slot =
+      getDescriptorSlot(lowering.options, descriptor, resource.getSpace());
   rewriteElements(resource, [&](ShaderBuilder &b, Value element) -> Value {
     Value value = MemberOp::create(b, element.getType(), element, 0);
     return isBuffer(resource) ? b.load(value) : value;
   });
-  makeArgument(resource, Space::Storage, ArrayType::get(slot, 0),
-               "buffer(" + Twine(index) + ")");
+  buffers[index] =
+      makeArgument(resource, Space::Storage, ArrayType::get(slot, 0),
+                   "buffer(" + Twine(index) + ")");
 }
 
 /// Each buffer or acceleration structure is an argument of its own, and the
@@ -211,7 +211,12 @@ void ResourceLowering::lowerBuffer(ResourceOp resource, uint32_t index) {
     return;
   }
   replace(resource, [&](ShaderBuilder &b) {
-    return b.bitcast(AddressOfOp::create(b, first),
+    Value start = AddressOfOp::create(b, first);
+    // An unsized array is declared as a pointer to its first element.
+    if (auto array = dyn_cast<ArrayType>(first.getType());
+        array && array.isRuntime())
+      start = b.part(start, 0);
+    return b.bitcast(start,
                      PointerType::get(resource.getType(), first.getSpace()));
   });
 }

@@ -103,6 +103,13 @@ inline Value callPure(ShaderBuilder &b, StringRef name, Type result,
 /// The number of descriptors in a resource of `type`; 0 if it is unsized.
 uint32_t getDescriptorCount(Lowering &lowering, Type type, Location loc);
 
+/// What an unsized array of resources holds for one `descriptor` in `space`.
+StructType getDescriptorSlot(const Options &options, Type descriptor,
+                             Space space);
+
+/// The size in bytes of the buffer at `index`, outside any argument buffer.
+Value getBufferSize(Lowering &lowering, ShaderBuilder &b, uint32_t index);
+
 /// The buffer index of the argument buffer of `set`.
 uint32_t getArgumentBufferIndex(Lowering &lowering, uint32_t set);
 
@@ -122,6 +129,7 @@ bool isInContinuing(Operation *op);
 
 // Parts of passes.
 void lowerBarriers(Lowering &lowering);
+void widenSharedBooleans(Lowering &lowering);
 void lowerBuiltins(Lowering &lowering);
 void typeImagesByUse(Lowering &lowering);
 
@@ -131,6 +139,7 @@ void runBuildEntry(Lowering &lowering);
 void runCaptureVertices(Lowering &lowering);
 void runCheckSupport(Lowering &lowering);
 void runFitAttachments(Lowering &lowering);
+void runHarden(Lowering &lowering);
 void runLowerArrayLength(Lowering &lowering);
 void runLowerAtomics(Lowering &lowering);
 void runLowerConstants(Lowering &lowering);
@@ -149,6 +158,9 @@ void runLowerTessEval(Lowering &lowering);
 void runMatchLayout(Lowering &lowering);
 void runPadArgumentBuffers(Lowering &lowering);
 void runProjectCubeGradients(Lowering &lowering);
+void runPullVertices(Lowering &lowering);
+void runRelaxPrecision(Lowering &lowering);
+void runSelectInterpolants(Lowering &lowering);
 void runSplitSamplers(Lowering &lowering);
 void runWrapIntegers(Lowering &lowering);
 

@@ -12,6 +12,7 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_CAPTUREVERTICESPASS
 #define GEN_PASS_DEF_CHECKSUPPORTPASS
 #define GEN_PASS_DEF_FITATTACHMENTSPASS
+#define GEN_PASS_DEF_HARDENPASS
 #define GEN_PASS_DEF_LOWERARRAYLENGTHPASS
 #define GEN_PASS_DEF_LOWERATOMICSPASS
 #define GEN_PASS_DEF_LOWERCONSTANTSPASS
@@ -30,6 +31,9 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_MATCHLAYOUTPASS
 #define GEN_PASS_DEF_PADARGUMENTBUFFERSPASS
 #define GEN_PASS_DEF_PROJECTCUBEGRADIENTSPASS
+#define GEN_PASS_DEF_PULLVERTICESPASS
+#define GEN_PASS_DEF_RELAXPRECISIONPASS
+#define GEN_PASS_DEF_SELECTINTERPOLANTSPASS
 #define GEN_PASS_DEF_SPLITSAMPLERSPASS
 #define GEN_PASS_DEF_WRAPINTEGERSPASS
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
@@ -72,6 +76,7 @@ DEFINE_PASS(BuildEntry);
 DEFINE_PASS(CaptureVertices);
 DEFINE_PASS(CheckSupport);
 DEFINE_PASS(FitAttachments);
+DEFINE_PASS(Harden);
 DEFINE_PASS(LowerArrayLength);
 DEFINE_PASS(LowerAtomics);
 DEFINE_PASS(LowerConstants);
@@ -90,6 +95,9 @@ DEFINE_PASS(LowerTessEval);
 DEFINE_PASS(MatchLayout);
 DEFINE_PASS(PadArgumentBuffers);
 DEFINE_PASS(ProjectCubeGradients);
+DEFINE_PASS(PullVertices);
+DEFINE_PASS(RelaxPrecision);
+DEFINE_PASS(SelectInterpolants);
 DEFINE_PASS(SplitSamplers);
 DEFINE_PASS(WrapIntegers);
 #undef DEFINE_PASS
@@ -106,6 +114,10 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createSinkVariablesPass());
   pm.addPass(createSimplifyPass());
   pm.addPass(createCheckSupportPass());
+  // These act only if asked, and on the shader as it was written.
+  pm.addPass(createRelaxPrecisionPass());
+  pm.addPass(createHardenPass());
+  pm.addPass(createPullVerticesPass());
 
   // After these, each stage is a kernel, a vertex or a fragment function.
   pm.addPass(createCaptureVerticesPass());
@@ -113,6 +125,7 @@ void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createLowerTessEvalPass());
   pm.addPass(createLowerGeometryPass());
   pm.addPass(createLowerMeshPass());
+  pm.addPass(createSelectInterpolantsPass());
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());
 
@@ -159,6 +172,10 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<std::string> entry{*this, "entry",
                             llvm::cl::desc("Name of the entry point")};
   Option<std::string> stage{*this, "stage", llvm::cl::desc("Its stage")};
+  ListOption<std::string> vertexBindings{*this, "vertex-binding",
+                                         llvm::cl::desc("Each one in braces")};
+  ListOption<std::string> vertexAttributes{
+      *this, "vertex-attribute", llvm::cl::desc("Each one in braces")};
 #define MSL_FLAG(field, flag, help)                                            \
   Option<bool> field{*this, getName(flag), llvm::cl::desc(help)};
 #define MSL_NUMBER(field, flag, value, help)                                   \
@@ -177,10 +194,20 @@ struct AttachOptions : PassWrapper<AttachOptions, OperationPass<ModuleOp>> {
 #define MSL_NUMBER MSL_FLAG
 #define MSL_SETS MSL_FLAG
 #include "ShaderDialect/Dialect/MSL/Options.def"
+    for (StringRef text : given.vertexBindings)
+      problem += toString(options.vertexLayout.parseBinding(text));
+    for (StringRef text : given.vertexAttributes)
+      problem += toString(options.vertexLayout.parseAttribute(text));
   }
-  void runOnOperation() override { options.attach(getOperation()); }
+  void runOnOperation() override {
+    if (problem.empty())
+      return options.attach(getOperation());
+    emitError(getOperation().getLoc(), problem);
+    signalPassFailure();
+  }
 
   msl::Options options;
+  std::string problem;
 };
 } // namespace
 

@@ -19,7 +19,6 @@ add_shader_library(ShaderToSkSL
   NameArguments.cpp
   OutlineDeepStatements.cpp
   Pipeline.cpp
-  Ranges.cpp
   SpecializeFunctions.cpp
   WrapEntry.cpp
   WrapNestedArrays.cpp

@@ -2,5 +2,7 @@ add_shader_library(ShaderMSL
   MSLOps.cpp
   Names.cpp
   Options.cpp
+  VertexFormat.cpp
+  VertexLayout.cpp
   PCH MLIR
   LINK ShaderTargetSource)

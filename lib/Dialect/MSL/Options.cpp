@@ -10,6 +10,7 @@ using namespace mlir::shader::msl;
 constexpr StringLiteral kBindings = "bindings";
 constexpr size_t kBindingSize = 6;
 constexpr StringLiteral kDynamicBuffers = "dynamicBuffers";
+constexpr StringLiteral kVertexLayout = "vertexLayout";
 
 static void readBindings(ArrayRef<int64_t> numbers,
                          std::vector<Binding> &bindings) {
@@ -34,6 +35,8 @@ Options Options::get(ModuleOp module) {
     if (auto list = dyn_cast<DenseI64ArrayAttr>(entry.getValue());
         list && name == kBindings)
       readBindings(list, options.bindings);
+    else if (list && name == kVertexLayout)
+      options.vertexLayout = VertexLayout::decode(list);
     if (auto list = dyn_cast<DenseI32ArrayAttr>(entry.getValue());
         list && name == kDynamicBuffers)
       for (int64_t i = 1; i < list.size(); i += 2)
@@ -73,6 +76,9 @@ void Options::attach(ModuleOp module) const {
     pairs.append({int32_t(set), int32_t(binding)});
   if (!pairs.empty())
     entries.emplace_back(kDynamicBuffers, builder.getDenseI32ArrayAttr(pairs));
+  if (!vertexLayout.empty())
+    entries.emplace_back(kVertexLayout,
+                         builder.getDenseI64ArrayAttr(vertexLayout.encode()));
   if (!entries.empty())
     module->setAttr(MSLDialect::kOptions, builder.getDictionaryAttr(entries));
 }

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Target/Reflection/MSLReflection.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Places.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
@@ -78,6 +79,10 @@ void MSLReflector::recordIndices(ModuleOp module) {
                       {"sampler", slots.getSampler()},
                       {"sampler_buffer", slots.getSamplerBuffer()},
                       {"argument_buffer", slots.getArgumentBuffer()}});
+    if (auto array = dyn_cast<ArrayType>(resource.getType());
+        array && array.isRuntime() && resource.getSpace() == Space::Storage &&
+        msl::Options::get(module).hasRichDescriptors())
+      item["rich_descriptors"] = true;
     if (slots.getBuffer() && !slots.getArgumentBuffer())
       buffers.insert(*slots.getBuffer());
   }
@@ -173,6 +178,21 @@ static json::Object reflectRecords(FuncOp entry) {
   return records;
 }
 
+/// The buffers, among `used` ones, that the function pulls vertices from.
+static json::Array reflectVertexBuffers(const msl::VertexLayout &layout,
+                                        const json::Object &used) {
+  json::Array buffers;
+  for (const msl::VertexBinding &binding : layout.getBindings())
+    if (used.get(binding.getName()))
+      buffers.push_back(
+          json::Object{{"binding", binding.binding},
+                       {"buffer", binding.getBuffer()},
+                       {"stride", binding.stride},
+                       {"rate", binding.isPerInstance ? "instance" : "vertex"},
+                       {"divisor", binding.divisor}});
+  return buffers;
+}
+
 json::Object MSLReflector::finish(ModuleOp module) {
   for (auto annotate : module.getOps<msl::AnnotateOp>())
     annotations[annotate.getType()] = annotate.getMembers();
@@ -205,6 +225,10 @@ json::Object MSLReflector::finish(ModuleOp module) {
   for (json::Object &resource : llvm::make_second_range(resources))
     described.push_back(std::move(resource));
   function["resources"] = std::move(described);
+  if (json::Array pulled = reflectVertexBuffers(
+          msl::Options::get(module).vertexLayout, auxiliaryBuffers);
+      !pulled.empty())
+    function["vertex_buffers"] = std::move(pulled);
   function["auxiliary_buffers"] = std::move(auxiliaryBuffers);
   function["vertex_attributes"] = std::move(attributes);
   if (!argumentBuffers.empty())

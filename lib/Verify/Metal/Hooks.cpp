@@ -27,6 +27,13 @@ static const Texture &getTexture(__metal::handle handle) {
   return *reinterpret_cast<const Texture *>(handle);
 }
 
+/// Metal leaves it undefined, though Vulkan's robustness does not.
+static void noteStrayTexel() {
+  if (getMachine().inputs.options.outOfRange)
+    getMachine().fail(Outputs::WildAccess,
+                      "a texture is accessed out of bounds");
+}
+
 /// Returns the level of detail before it is clamped. While rounding is varied,
 /// returns nothing if it is undefined because part of the quad is absent.
 static std::optional<float> computeLod(const __metal::sample_request &request,
@@ -175,6 +182,8 @@ float __metal_lod(const sample_request *request, bool clamped) {
 void __metal_read(const texel_address *address, void *result) {
   const Texture &texture = getTexture(address->texture);
   llvm::ArrayRef<uint32_t> found = texture.find(*address);
+  if (found.empty())
+    noteStrayTexel();
   Words texel = texture.expand(found);
   // Out of range, the result is 0 on a robust device and undefined elsewhere.
   if (float noise = getMachine().getNoise(); found.empty() && noise != 0)
@@ -186,6 +195,8 @@ void __metal_write(const texel_address *address, const void *value,
                    bool isAtomic) {
   llvm::MutableArrayRef<uint32_t> texel =
       getTexture(address->texture).find(*address);
+  if (texel.empty())
+    noteStrayTexel();
   std::copy_n(static_cast<const uint32_t *>(value), texel.size(), texel.data());
   if (isAtomic)
     __metal_publish(reinterpret_cast<handle>(texel.data()), texel.size() * 4);
@@ -194,6 +205,8 @@ void __metal_write(const texel_address *address, const void *value,
 unsigned __metal_query(handle texture, texture_property property,
                        unsigned level) {
   unsigned value = getTexture(texture).query(property, level);
+  if (!value)
+    noteStrayTexel();
   // The size of a level that does not exist is undefined.
   return value ? value : std::lround(std::abs(getMachine().getNoise()) * 99);
 }

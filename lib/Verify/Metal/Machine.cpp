@@ -90,6 +90,15 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
   auto getMemory = [&](const Binding &of) {
     return inputs.firstMemory[of.resource] + of.element;
   };
+  auto hasSizes = [&](const Binding &array) {
+    return program.hasSizedDescriptors &&
+           interface.resources[array.resource].kind == Resource::StorageBuffer;
+  };
+  auto getSize = [&](const Binding &of) -> uint64_t {
+    if (of.kind == Binding::Descriptors)
+      return unsizedDescriptorCount * (hasSizes(of) ? 16 : 8);
+    return of.kind == Binding::Contents ? inputs.memory[getMemory(of)].size : 0;
+  };
   std::vector<uint64_t> words(512);
   switch (binding.kind) {
   case Binding::Contents:
@@ -108,16 +117,14 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     for (unsigned i = 0; i < unsizedDescriptorCount; ++i) {
       Binding element = {binding.elementKind, binding.resource, i};
       words.push_back(getHandle(table, element));
-      if (element.kind == Binding::Contents && program.hasSizedDescriptors)
+      if (hasSizes(binding))
         words.push_back(inputs.memory[getMemory(element)].size);
     }
     break;
   case Binding::Sizes:
     for (const auto &[slot, other] : program.bindings)
-      if (slot.first == table && other.kind == Binding::Contents &&
-          slot.second < 2 * words.size())
-        words[slot.second / 2] |= uint64_t(inputs.memory[getMemory(other)].size)
-                                  << slot.second % 2 * 32;
+      if (slot.first == table && slot.second < 2 * words.size())
+        words[slot.second / 2] |= getSize(other) << slot.second % 2 * 32;
     break;
   case Binding::ViewMask:
     words[0] = uint64_t(1) << 32;

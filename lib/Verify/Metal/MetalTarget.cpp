@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Machine.h"
+#include "Sanitizer.h"
 #include "Toolchain.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -40,6 +41,10 @@ public:
   Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;
   bool supports(Variation::Kind) const override { return true; }
   std::string explainRace() const override;
+  void restrictInputs(InputOptions &inputs) const override {
+    if (!program.vertexLayout.buffers.empty())
+      inputs.vertexLayout = &program.vertexLayout;
+  }
 
 private:
   [[noreturn]] void runInChild(ArrayRef<Run> runs, int pipe) const;
@@ -169,6 +174,13 @@ static void catchSignals() {
   action.sa_flags = SA_ONSTACK;
   for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGPROF})
     sigaction(number, &action, nullptr);
+  catchSanitizerReports([](const char *kind) {
+    // A helper thread's fault would be passed over, but nothing runs on.
+    if (Thread *thread = Machine::get().scheduler->getThread())
+      thread->isHelper = false;
+    Machine::get().fail(Outputs::WildAccess,
+                        std::string("AddressSanitizer finds a ") + kind);
+  });
 }
 
 static void setTimer(unsigned seconds) {

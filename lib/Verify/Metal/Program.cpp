@@ -172,6 +172,11 @@ void Binder::assignSlots() {
   }
   assignResources(/*isGiven=*/true);
   assignResources(/*isGiven=*/false);
+  for (auto [index, buffer] : llvm::enumerate(program.vertexLayout.buffers))
+    program.bindings.insert(
+        {{Program::Buffers, buffer.slot},
+         {Binding::Contents, unsigned(interface.resources.size()),
+          unsigned(index)}});
   for (auto [name, slot, kind] : auxiliaries)
     program.bindings.insert(
         {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
@@ -522,6 +527,10 @@ Expected<Program> Binder::run(const StageLayout &layout) {
   program.usesGroups = llvm::any_of(source.tokens, [](StringRef token) {
     return token.starts_with("simd_") || token.starts_with("quad_");
   });
+  if (interface.isVertex())
+    if (Error error =
+            VertexLayout::read(options).moveInto(program.vertexLayout))
+      return error;
   assignSlots();
   program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
   std::string call = ("::" + entry.name + "(").str();

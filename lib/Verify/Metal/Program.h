@@ -10,6 +10,7 @@
 #define SHADERDIALECT_LIB_VERIFY_METAL_PROGRAM_H
 
 #include "StageLayout.h"
+#include "VertexLayout.h"
 
 #include <map>
 
@@ -129,6 +130,8 @@ struct Program {
   bool usesGroups = false;
   /// The width of the 2D texture that stands for a texel buffer.
   unsigned texelBufferWidth = 0;
+  /// Of a vertex function that loads its own attributes.
+  VertexLayout vertexLayout;
 
   StageLayout layout;
   /// The conventions that the options choose for tessellation.

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Scheduler.h"
+#include "Sanitizer.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -34,11 +35,13 @@ MutableArrayRef<uint8_t> metal::mapGuarded(size_t size) {
   if (start == MAP_FAILED ||
       mprotect(start + guardSize, usable, PROT_READ | PROT_WRITE))
     _exit(1);
+  setPoisoned({start + guardSize, usable - size}, true);
   return {start + guardSize + usable - size, size};
 }
 
 void metal::unmapGuarded(MutableArrayRef<uint8_t> bytes) {
   size_t usable = roundToPages(bytes.size());
+  setPoisoned({bytes.end() - usable, usable}, false);
   munmap(bytes.end() - usable - guardSize, usable + 2 * guardSize);
 }
 

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Toolchain.h"
+#include "Sanitizer.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -62,9 +63,9 @@ public:
   }
   Error link(const std::string &object, const std::string &output) const;
   Error load();
+  Error findClang();
 
 private:
-  Error findClang();
   Error build() const;
 
   std::string clang, folder;
@@ -97,6 +98,8 @@ Error StandIn::findClang() {
         status.getLastModificationTime().time_since_epoch().count(), flags);
     for (auto [file, text] : standInFiles)
       key += text;
+    if (isSanitizing())
+      key += "address";
     llvm::SmallString<128> cache;
     if (!llvm::sys::path::cache_directory(cache) ||
         fs::create_directories(cache) || access(cache.c_str(), W_OK))
@@ -113,6 +116,8 @@ StandIn::getClangCommand(std::initializer_list<std::string> arguments) const {
   Command command = {clang};
   for (StringRef flag : llvm::split(flags, ' '))
     command.push_back(flag.str());
+  if (isSanitizing())
+    command.push_back("-fsanitize=address");
   llvm::append_range(command, arguments);
   return command;
 }
@@ -231,6 +236,17 @@ static Error runClang(const Source &source, StringRef glue,
       {"-include-pch", standIn->getPath("stand-in.pch"), "-x", "clcpp", path});
   llvm::append_range(command, action);
   return diagnose(source, path, runProcess(command));
+}
+
+Expected<std::string> metal::findInClang(const llvm::Twine &file) {
+  StandIn standIn;
+  if (Error error = standIn.findClang())
+    return error;
+  Expected<ProcessResult> result = runProcess(
+      {standIn.getClangCommand({})[0], "--print-file-name=" + file.str()});
+  if (!result)
+    return result.takeError();
+  return StringRef(result->log).trim().str();
 }
 
 Error metal::checkWithClang(const Source &source, ScratchFolder &scratch) {

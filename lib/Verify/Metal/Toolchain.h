@@ -26,6 +26,9 @@ llvm::Expected<bool> checkWithXcrun(const Source &source,
 llvm::Expected<std::string> compile(const Source &source, llvm::StringRef glue,
                                     ScratchFolder &scratch);
 
+/// Returns the path of a library that comes with clang.
+llvm::Expected<std::string> findInClang(const llvm::Twine &file);
+
 } // namespace mlir::shader::verify::metal
 
 #endif // SHADERDIALECT_LIB_VERIFY_METAL_TOOLCHAIN_H

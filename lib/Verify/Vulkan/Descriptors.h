@@ -31,6 +31,9 @@ public:
   /// Returns the contents of a memory, with local or portable pointers.
   llvm::ArrayRef<uint8_t> getBytes(unsigned memory) const;
   Bytes read(unsigned memory) const;
+  VkBuffer getBuffer(unsigned memory) const {
+    return all[memory].buffer.handle;
+  }
 
 private:
   struct Objects {

@@ -140,6 +140,9 @@ Error Device::createDevice() {
   want(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, &robustness);
   want(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, &atomicFloat);
   want(VK_EXT_MESH_SHADER_EXTENSION_NAME, &mesh);
+  VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT};
+  want(VK_EXT_VERTEX_ATTRIBUTE_DIVISOR_EXTENSION_NAME, &divisor);
   vkGetPhysicalDeviceFeatures2(physical, &features);
 
   float priority = 1;

@@ -12,6 +12,7 @@
 #include "Harness.h"
 #include "StageDraw.h"
 #include "UndefinedValues.h"
+#include "VertexInput.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -127,6 +128,8 @@ private:
   std::map<std::tuple<decltype(Inputs::specValues), Topology, unsigned>,
            VkPipeline>
       pipelines;
+  /// Stands for `attributes` if the inputs have a vertex layout.
+  std::optional<VertexInput> pulled;
 };
 } // namespace
 
@@ -240,7 +243,7 @@ VkPipeline Runner::createGraphicsPipeline(VkPipelineShaderStageCreateInfo stage,
       .pNext = &rendering,
       .stageCount = uint32_t(stages.size()),
       .pStages = stages.data(),
-      .pVertexInputState = &vertexInput,
+      .pVertexInputState = pulled ? &pulled->state : &vertexInput,
       .pInputAssemblyState = &assembly,
       .pTessellationState = &tessellation,
       .pViewportState = &viewport,
@@ -346,7 +349,8 @@ void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
   vkCmdBeginRendering(commands, &rendering);
   vkCmdSetViewport(commands, 0, 1, &viewport);
   vkCmdSetScissor(commands, 0, 1, &area);
-  vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &offset);
+  if (!pulled)
+    vkCmdBindVertexBuffers(commands, 0, 1, &vertices, &offset);
   if (interface.isVertex())
     vkCmdDraw(commands, inputs.width, inputs.height, inputs.firstVertex,
               inputs.firstInstance);
@@ -398,6 +402,12 @@ void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
 }
 
 Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
+  if (const VertexLayout *given = inputs.options.vertexLayout;
+      given && !pulled) {
+    if (Error error = VertexInput::checkSupport(arena.device, *given))
+      return error;
+    pulled.emplace(*given);
+  }
   VkPipeline pipeline = getPipeline(inputs);
   if (Error error = arena.getError("build the pipeline"))
     return error;
@@ -438,6 +448,8 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
     descriptors.recordUpload(commands);
     vkCmdBindPipeline(commands, point, pipeline);
     vkCmdBindDescriptorSets(commands, point, layout, 0, 1, &set, 0, nullptr);
+    if (pulled)
+      VertexInput::bind(commands, inputs, descriptors);
     if (!pushed.empty())
       vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0,
                          pushed.size(), pushed.data());

@@ -1,4 +1,5 @@
-// api-test errors | threads SHADER... | locale SHADER | memory COUNT SHADER.spv
+// api-test errors | vertices | threads SHADER... | locale SHADER
+//        | memory COUNT SHADER.spv
 
 #include "ShaderDialect/shader_dialect.h"
 
@@ -57,6 +58,9 @@ static void testErrors(void) {
          !sdOptionsSet(NULL, "msl", NULL));
   EXPECT(!sdOptionsBind(options, "pixel", 0, 0, 1, 2, 3));
   EXPECT(!sdOptionsBindJSON(options, "{", 1));
+  EXPECT(!sdOptionsAddVertexBinding(options, 0, 4, false, 2, SD_AUTOMATIC));
+  EXPECT(!sdOptionsAddVertexAttribute(options, 0, 0, /*format=*/131, 0));
+  EXPECT(!sdOptionsAddVertexLayoutJSON(options, "[]", 2));
   const char *rename[] = {"main", "paint", "frag"};
   EXPECT(sdOptionsSetValues(options, "rename-entry-point", rename, 3));
   EXPECT(!*sdOptionsGetError(options));
@@ -146,6 +150,25 @@ static void testMemory(int count) {
   sdCompilerDestroy(compiler);
 }
 
+static void testVertices(void) {
+  const char *source = "#version 450\n"
+                       "layout(location = 0) in vec4 a;\n"
+                       "layout(location = 1) in vec4 b;\n"
+                       "void main() { gl_Position = a + b; }\n";
+  const char *json = "{\"attributes\": [{\"location\": 1, \"binding\": 2, "
+                     "\"format\": \"r16_sfloat\"}]}";
+  EXPECT(sdOptionsSet(options, "robust", NULL));
+  EXPECT(sdOptionsAddVertexBinding(options, 2, 8, true, 3, 5));
+  EXPECT(sdOptionsAddVertexAttribute(options, 0, 2, /*format=*/37, 4));
+  EXPECT(sdOptionsAddVertexLayoutJSON(options, json, strlen(json)));
+  SdCompiler *compiler = sdCompilerCreate();
+  SdResult *result =
+      sdCompile(compiler, source, strlen(source), "a.vert", options);
+  fputs(sdResultGetOutput(result, NULL), stdout);
+  sdResultDestroy(result);
+  sdCompilerDestroy(compiler);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc > 1);
   options = sdOptionsCreate();
@@ -153,6 +176,8 @@ int main(int argc, char **argv) {
   EXPECT(sdOptionsSet(options, "msl", NULL));
   if (!strcmp(argv[1], "errors")) {
     testErrors();
+  } else if (!strcmp(argv[1], "vertices")) {
+    testVertices();
   } else if (!strcmp(argv[1], "threads")) {
     for (int i = 2; i < argc; ++i)
       addShader(argv[i]);

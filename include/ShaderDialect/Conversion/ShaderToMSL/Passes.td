@@ -38,6 +38,30 @@ def CheckSupportPass : MSLPass<"msl-check-support"> {
   }];
 }
 
+def RelaxPrecisionPass : MSLPass<"msl-relax-precision"> {
+  let summary = "Run `shader-relaxed-to-half` under `relaxedAsHalf`";
+}
+
+def HardenPass : MSLPass<"msl-harden"> {
+  let summary = "Run the passes that the `robust` options ask for";
+  let description = [{
+    These are `shader-zero-memory`, `shader-bound-loops` and the three
+    `shader-guard` passes. The table of buffer sizes gives the length of an
+    unsized array of resources.
+
+    *Requires:* `msl-bind-resources`.
+  }];
+}
+
+def PullVerticesPass : MSLPass<"msl-pull-vertices"> {
+  let summary = "Let a vertex stage load and convert its own attributes";
+  let description = [{
+    Acts when the options have a vertex layout.
+
+    *Ensures:* the stage's only inputs are builtins.
+  }];
+}
+
 def CaptureVerticesPass : MSLPass<"msl-capture-vertices"> {
   let summary = "Write a vertex stage's outputs to a buffer of records";
   let description = [{
@@ -168,7 +192,7 @@ def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
 }
 
 def FitAttachmentsPass : MSLPass<"msl-fit-attachments"> {
-  let summary = "Pad or drop fragment outputs as the options say";
+  let summary = "Pad or drop fragment outputs and the point size, as options say";
   let description = [{
     *Requires:* `msl-lower-interface`.
   }];
@@ -190,6 +214,14 @@ def LowerMathPass : MSLPass<"msl-lower-math"> {
   let summary = "Rewrite the arithmetic that Metal lacks or defines otherwise";
   let description = [{
     *Ensures:* every remaining intrinsic is a row of `Functions.def`.
+  }];
+}
+
+def SelectInterpolantsPass : MSLPass<"msl-select-interpolants"> {
+  let summary = "Interpolate every element that an index may choose";
+  let description = [{
+    *Ensures:* an input that is interpolated explicitly is read one vector at a
+    time, at literal indices, so `shader-flatten-interface` makes no copy of it.
   }];
 }
 

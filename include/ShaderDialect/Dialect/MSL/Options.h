@@ -3,6 +3,8 @@
 #ifndef SHADERDIALECT_DIALECT_MSL_OPTIONS_H
 #define SHADERDIALECT_DIALECT_MSL_OPTIONS_H
 
+#include "ShaderDialect/Dialect/MSL/VertexLayout.h"
+
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -38,6 +40,15 @@ struct Options {
   /// The set and binding of each buffer whose offset the host passes in a
   /// table.
   std::vector<std::pair<uint32_t, uint32_t>> dynamicBuffers;
+  /// Unless it is empty, a vertex function loads its own attributes.
+  VertexLayout vertexLayout;
+
+  bool asksForRobustness() const {
+    return guardsIndices() || robustImages || robustArithmetic ||
+           robustZeroMemory || robustLoops;
+  }
+  bool guardsIndices() const { return robust || robustIndices; }
+  bool hasRichDescriptors() const { return richDescriptors || guardsIndices(); }
 
   /// Reads the `msl.options` attribute, a dictionary of the fields above.
   static Options get(ModuleOp module);

@@ -1,20 +1,30 @@
 add_shader_library(ShaderTransforms
+  BoundLoops.cpp
   Evaluate.cpp
   FlattenInterface.cpp
   FlattenSignature.cpp
   GlobalsToSignature.cpp
   Growth.cpp
+  GuardArithmetic.cpp
+  GuardImages.cpp
+  GuardIndices.cpp
+  Guards.cpp
   HoistGlobals.cpp
   LoopBound.cpp
   LowerAggregates.cpp
+  PointerBounds.cpp
   PrintLayout.cpp
   PromoteParameters.cpp
   PropagateTypes.cpp
+  Ranges.cpp
+  RelaxedPlaces.cpp
+  RelaxedToHalf.cpp
   SelectEntryPoint.cpp
   Signature.cpp
   SignatureToGlobals.cpp
   Simplify.cpp
   SinkVariables.cpp
   Utils.cpp
+  ZeroMemory.cpp
   PCH MLIR
   LINK MLIRPass ShaderDialect)

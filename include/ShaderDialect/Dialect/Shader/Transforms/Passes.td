@@ -121,4 +121,65 @@ def GlobalsToSignaturePass : ShaderPass<"shader-globals-to-signature"> {
   }];
 }
 
+def ZeroMemoryPass : ShaderPass<"shader-zero-memory"> {
+  let summary = "Start workgroup, private and local memory at zero";
+  let description = [{
+    The invocations of a workgroup share the work of clearing its memory and a
+    task's payload, and then meet at a barrier. `shader.undef` becomes zero.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
+}
+
+def BoundLoopsPass : ShaderPass<"shader-bound-loops"> {
+  let summary = "End every loop after 2^64 trips";
+  let description = [{
+    A compiler that takes loops for finite deletes checks on the strength of
+    it. A loop that counts to a limit without overflow stays as it is.
+  }];
+}
+
+def GuardArithmeticPass : ShaderPass<"shader-guard-arithmetic"> {
+  let summary = "Define integer arithmetic and conversions for all operands";
+  let description = [{
+    A divisor that is zero or overflows becomes 1, a shift is taken modulo the
+    width, a bit field is cut to the width, and a float is clamped to the range
+    of the integer that it becomes.
+  }];
+}
+
+def GuardIndicesPass : ShaderPass<"shader-guard-indices"> {
+  let summary = "Keep every index and pointer within its array";
+  let description = [{
+    An index into anything of a declared length is clamped. Outside a runtime
+    array, and through a variable pointer that has left its array, a read gives
+    zero and a write does nothing. The length of an unsized array of resources
+    is a target's to tell, so on its own the pass refuses those.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
+  let options = [
+    Option<"allowPhysicalPointers", "allow-physical-pointers", "bool", "false",
+           "Leave physical pointers unguarded instead of refusing them">];
+}
+
+def GuardImagesPass : ShaderPass<"shader-guard-images"> {
+  let summary = "Keep every texel, layer, level and sample within its image";
+  let description = [{
+    Outside an image a read or an atomic gives zero, and a write does nothing.
+    The layer that is sampled and the level that is queried are clamped.
+  }];
+}
+
+def RelaxedToHalfPass : ShaderPass<"shader-relaxed-to-half"> {
+  let summary = "Compute in `f16` what is marked `shader.relaxed`";
+  let description = [{
+    Local and private variables, parameters and results follow the values that
+    they hold. Buffers, images, structs and the stage's interface keep their
+    types, and conversions stand where a value crosses over.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
+}
+
 #endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PASSES_TD

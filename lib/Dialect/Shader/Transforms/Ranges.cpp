@@ -5,22 +5,24 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Ranges.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::shader;
-using namespace mlir::shader::sksl;
 
 constexpr unsigned kMaxDepth = 48;
+/// Up to here a double holds every integer, and the sum of any two.
+constexpr double kMaxExact = 0x1p52;
 
 Range Range::of(Type type) {
   if (isBoolLike(type))
     return {0, 1};
   if (!isIntegerLike(type))
     return {};
-  return isSignedLike(type) ? Range{INT32_MIN, INT32_MAX}
-                            : Range{0, UINT32_MAX};
+  double count = std::ldexp(1, getScalarBits(type));
+  return isSignedLike(type) ? Range{-count / 2, count / 2 - 1}
+                            : Range{0, count - 1};
 }
 
 /// Looks `key` up or computes its range, which meanwhile is unknown.
@@ -37,9 +39,14 @@ static Range memoize(DenseMap<Key, Range> &cache, Key key, unsigned &depth,
   return cache[key] = range;
 }
 
-static Range getConstant(Attribute value) {
-  if (isa<IntegerAttr, FloatAttr>(value)) {
-    double number = getNumber(value);
+Range RangeAnalysis::getConstant(Attribute value) {
+  if (auto integer = dyn_cast<IntegerAttr>(value)) {
+    double number =
+        integer.getValue().roundToDouble(integer.getType().isSignedInteger());
+    return {number, number};
+  }
+  if (auto real = dyn_cast<FloatAttr>(value)) {
+    double number = real.getValueAsDouble();
     return std::isnan(number) ? Range() : Range{number, number};
   }
   Range range = Range::none();
@@ -79,7 +86,7 @@ static Range getMinimum(Range a, Range b) {
 }
 static Range getMaximum(Range a, Range b) { return -getMinimum(-a, -b); }
 
-Range Ranges::compute(IntrinsicOp op) {
+Range RangeAnalysis::compute(IntrinsicOp op) {
   auto operand = [&](unsigned index) { return get(op.getOperand(index)); };
   switch (op.getKind()) {
   case Intrinsic::Min:
@@ -90,6 +97,9 @@ Range Ranges::compute(IntrinsicOp op) {
     return getMaximum(operand(0), operand(1));
   case Intrinsic::Clamp:
   case Intrinsic::NClamp:
+    // Limits that cross leave the result undefined.
+    if (trust == Untrusted && operand(1).high > operand(2).low)
+      return {};
     return getMinimum(getMaximum(operand(0), operand(1)), operand(2));
   case Intrinsic::Abs:
     return getMaximum(operand(0).join(-operand(0)), {0, 0});
@@ -121,7 +131,7 @@ static Range getQuotient(Range a, Range b) {
   return getCorners(a, b, [](double x, double y) { return x / y; });
 }
 
-Range Ranges::compute(Operation *op) {
+Range RangeAnalysis::compute(Operation *op) {
   auto operand = [&](unsigned index) { return get(op->getOperand(index)); };
   auto joinOperands = [&](ValueRange operands) {
     Range range = Range::none();
@@ -134,7 +144,9 @@ Range Ranges::compute(Operation *op) {
       .Case(
           [](ConstantOp constant) { return getConstant(constant.getValue()); })
       .Case([&](LoadOp load) {
-        return getContents(getRootPointer(load.getPointer()));
+        std::optional<Range> counted = getCounted(load);
+        return counted ? *counted
+                       : getContents(getRootPointer(load.getPointer()));
       })
       .Case([&](IntrinsicOp intrinsic) { return compute(intrinsic); })
       .Case<ConstructOp, InsertOp, ExtractOp, SwizzleOp, ConvertOp>(
@@ -143,7 +155,8 @@ Range Ranges::compute(Operation *op) {
           [&](SelectOp) { return joinOperands(op->getOperands().slice(1, 2)); })
       .Case([&](BitcastOp cast) {
         bool keepsNumber =
-            isInteger && isIntegerLike(cast.getOperand().getType());
+            isInteger && isIntegerLike(cast.getOperand().getType()) &&
+            getWidth(cast.getType()) == getWidth(cast.getOperand().getType());
         return keepsNumber ? operand(0) : Range();
       })
       .Case([&](NegOp) { return -operand(0); })
@@ -174,11 +187,12 @@ Range Ranges::compute(Operation *op) {
       })
       .Case<OrOp, XorOp>([&](auto) {
         Range both = joinOperands(op->getOperands());
-        return both.low < 0 ? Range()
-                            : Range{0, llvm::NextPowerOf2(both.high) - 1.0};
+        return !both.isWithin(0, kMaxExact)
+                   ? Range()
+                   : Range{0, llvm::NextPowerOf2(both.high) - 1.0};
       })
-      .Case([&](ShrOp) {
-        if (!operand(1).isWithin(0, 31))
+      .Case([&](ShrOp shift) {
+        if (!operand(1).isWithin(0, getScalarBits(shift.getType()) - 1))
           return operand(0).join({0, 0});
         return getCorners(operand(0), operand(1), [](double x, double count) {
           return std::floor(std::ldexp(x, -int(count)));
@@ -187,24 +201,30 @@ Range Ranges::compute(Operation *op) {
       .Default([](Operation *) { return Range(); });
 }
 
-Range Ranges::get(Value value) {
+Range RangeAnalysis::get(Value value) {
+  Type type = value.getType();
+  if (trust == Untrusted && isFloatLike(type))
+    return {};
   Range range = memoize(values, value, depth, [&] {
+    if (std::optional<Range> id = getLocalId(value))
+      return *id;
     Operation *op = value.getDefiningOp();
     return op ? compute(op) : getParameter(cast<BlockArgument>(value));
   });
   // Rounding keeps order, so it applies to the ends as it does to the value.
-  Type type = value.getType();
   if (isFloatLike(type))
     range = {float(range.low), float(range.high)};
   else if (isIntegerLike(type))
     range = {std::trunc(range.low), std::trunc(range.high)};
   // Outside its type a number has wrapped, and an empty range is undefined.
   Range limits = Range::of(type);
-  bool isKnown = !isBoolLike(type) && range.low <= range.high;
+  bool isKnown =
+      !isBoolLike(type) && range.low <= range.high &&
+      (!isIntegerLike(type) || range.isWithin(-kMaxExact, kMaxExact));
   return isKnown && range.isWithin(limits) ? range : limits;
 }
 
-void Ranges::indexModule() {
+void RangeAnalysis::indexModule() {
   if (symbols)
     return;
   symbols.emplace(module);
@@ -212,10 +232,10 @@ void Ranges::indexModule() {
   addresses = collectAddresses(module);
 }
 
-Range Ranges::getParameter(BlockArgument parameter) {
+Range RangeAnalysis::getParameter(BlockArgument parameter) {
   Operation *owner = parameter.getOwner()->getParentOp();
-  if (auto loop = dyn_cast<ForOp>(owner))
-    return getConstant(loop.getStart()).join(getConstant(loop.getLimit()));
+  if (!isa<FuncOp>(owner))
+    return getCounter(parameter);
   indexModule();
   auto found = calls.find(cast<FuncOp>(owner).getSymNameAttr());
   if (found == calls.end())
@@ -231,7 +251,7 @@ Range Ranges::getParameter(BlockArgument parameter) {
 }
 
 /// What is written through `pointer`, here or in a callee.
-Range Ranges::getStored(Value pointer) {
+Range RangeAnalysis::getStored(Value pointer) {
   return memoize(stored, pointer, depth, [&] {
     Range range = Range::none();
     for (OpOperand &use : pointer.getUses()) {
@@ -253,13 +273,16 @@ Range Ranges::getStored(Value pointer) {
   });
 }
 
-Range Ranges::getGlobal(StringAttr symbol) {
+Range RangeAnalysis::getGlobal(StringAttr symbol) {
   return memoize(globals, symbol, depth, [&] {
     indexModule();
     auto global = symbols->lookup<GlobalOp>(symbol);
     if (!global)
       return Range();
     Attribute initializer = global.getInitializerAttr();
+    if (trust == Untrusted &&
+        (!initializer || global.getSpace() != Space::Private))
+      return Range();
     Range range = initializer ? getConstant(initializer) : Range::none();
     for (AddressOfOp address : addresses.lookup(symbol))
       range = range.join(getStored(address));
@@ -267,16 +290,118 @@ Range Ranges::getGlobal(StringAttr symbol) {
   });
 }
 
-Range Ranges::getContents(Value root) {
+Range RangeAnalysis::getContents(Value root) {
   if (auto address = root.getDefiningOp<AddressOfOp>())
     return getGlobal(address.getVariableAttr().getAttr());
   return memoize(contents, root, depth, [&] {
     if (auto parameter = dyn_cast<BlockArgument>(root))
       return getParameter(parameter).join(getStored(root));
     auto variable = root.getDefiningOp<VarOp>();
-    if (!variable)
+    if (!variable || (trust == Untrusted && !variable.getInit()))
       return Range();
     return getStored(root).join(variable.getInit() ? get(variable.getInit())
                                                    : Range::none());
   });
+}
+
+//===----------------------------------------------------------------------===//
+// What only checks need to know
+//===----------------------------------------------------------------------===//
+
+/// The host dispatches workgroups of the size that the entry point states.
+std::optional<Range> RangeAnalysis::getLocalId(Value value) {
+  if (trust == Trusted)
+    return std::nullopt;
+  std::optional<int64_t> axis;
+  if (auto extract = value.getDefiningOp<ExtractOp>()) {
+    axis = extract.getIndex();
+    value = extract.getComposite();
+  }
+  auto load = value.getDefiningOp<LoadOp>();
+  if (!load || getSpace(load.getPointer()) != Space::Input)
+    return std::nullopt;
+  if (auto element = load.getPointer().getDefiningOp<ElementOp>())
+    axis = getConstantInt(element.getIndex());
+  auto address = getRootPointer(load.getPointer()).getDefiningOp<AddressOfOp>();
+  auto entries = module.getOps<EntryPointOp>();
+  if (!address || !llvm::hasSingleElement(entries))
+    return std::nullopt;
+  indexModule();
+  auto input =
+      symbols->lookup<InterfaceOp>(address.getVariableAttr().getAttr());
+  auto stated = dyn_cast_or_null<DenseI32ArrayAttr>(
+      (*entries.begin()).getModel().getWorkgroupSize());
+  if (!input || !input.getIoAttr() || !stated)
+    return std::nullopt;
+  double size[] = {1, 1, 1};
+  llvm::copy(stated.asArrayRef().take_front(3), size);
+  std::optional<Builtin> builtin = input.getIoAttr().getBuiltin();
+  if (builtin == Builtin::LocalInvocationIndex)
+    return Range{0, size[0] * size[1] * size[2] - 1};
+  if (builtin != Builtin::LocalInvocationId)
+    return std::nullopt;
+  bool isOne = axis && uint64_t(*axis) < 3;
+  return Range{0, (isOne ? size[*axis] : *llvm::max_element(size)) - 1};
+}
+
+std::optional<RangeAnalysis::Counting> RangeAnalysis::getCounting(LoopOp loop) {
+  if (auto [known, isNew] = countings.try_emplace(loop); !isNew)
+    return known->second;
+  std::optional<CountedLoop> counted = CountedLoop::match(loop);
+  if (!counted)
+    return std::nullopt;
+  VarOp counter = counted->counter;
+  Counting counting{*counted, *loop.getBody().getOps<IfOp>().begin(), {}, {}};
+  if (!llvm::hasSingleElement(counting.exit.getThenRegion().front()) ||
+      getSpace(counter) != Space::Function || loop->isAncestor(counter))
+    return std::nullopt;
+
+  Range start = counter.getInit() ? get(counter.getInit()) : Range();
+  for (Operation *user : counter->getUsers()) {
+    auto store = dyn_cast<StoreOp>(user);
+    if (store && loop->isAncestor(store))
+      counting.step = store;
+    else if (store)
+      start = start.join(get(store.getValue()));
+  }
+  Range limit = get(counted->limit), all = Range::of(getPointee(counter));
+  bool isStrict = counted->predicate == Predicate::LT ||
+                  counted->predicate == Predicate::GT;
+  double last =
+      counted->step > 0 ? limit.high - isStrict : limit.low + isStrict;
+  if (last + counted->step < all.low || last + counted->step > all.high)
+    return std::nullopt;
+  counting.range = counted->step > 0
+                       ? Range{std::max(start.low, all.low), last}
+                       : Range{last, std::min(start.high, all.high)};
+  return countings[loop] = counting;
+}
+
+/// The range of a counter that is read between a loop's test and its step.
+std::optional<Range> RangeAnalysis::getCounted(LoadOp load) {
+  if (trust == Trusted || !load.getPointer().getDefiningOp<VarOp>())
+    return std::nullopt;
+  for (auto loop = load->getParentOfType<LoopOp>(); loop;
+       loop = loop->getParentOfType<LoopOp>()) {
+    std::optional<Counting> counting = getCounting(loop);
+    if (!counting || counting->loop.counter.getResult() != load.getPointer())
+      continue;
+    Block &body = loop.getBody().front();
+    Operation *read = body.findAncestorOpInBlock(*load);
+    Operation *step = body.findAncestorOpInBlock(*counting->step);
+    if (read && counting->exit->isBeforeInBlock(read) &&
+        (!step || read->isBeforeInBlock(step)))
+      return counting->range;
+  }
+  return std::nullopt;
+}
+
+bool RangeAnalysis::isFinite(LoopOp loop) {
+  std::optional<Counting> counting = getCounting(loop);
+  if (!counting || counting->step->getParentOp() != loop)
+    return false;
+  return counting->step->getParentRegion() == &loop.getContinuing() ||
+         llvm::none_of(collectOps<ContinueOp>(loop), [&](ContinueOp skip) {
+           return getExitTarget(skip) == loop;
+         });
 }
