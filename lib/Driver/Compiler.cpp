@@ -5,9 +5,10 @@
 #include "Input.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
+#include "ShaderDialect/Dialect/Shader/Verify.h"
+#include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -38,11 +39,7 @@ static std::unique_ptr<Backend> createBackend(Target target,
 /// A context, and all that is built on it.
 class Compiler::Session {
 public:
-  Session() {
-    context.printOpOnDiagnostic(false);
-    conversion.enableVerifier(false);
-    conversion.addPass(createConvertSPIRVToShaderPass());
-  }
+  Session() { context.printOpOnDiagnostic(false); }
 
   LogicalResult run(Input &input, const Options &options, Result &result);
 
@@ -55,7 +52,8 @@ private:
                              const Options &options, Result &result);
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
-  PassManager conversion{&context, ModuleOp::getOperationName()};
+  InternCache cache;
+  SPIRVConversion conversion{&context};
   std::map<Target, std::unique_ptr<Backend>> backends;
 };
 
@@ -64,7 +62,8 @@ OwningOpRef<ModuleOp>
 Compiler::Session::load(Input &input, const Options &options, Result &result) {
   OwningOpRef<ModuleOp> module = input.read(&context, options, result);
   if (!module || (input.isMLIR() && failed(verify(*module))) ||
-      failed(conversion.run(*module)) || failed(verify(*module)))
+      failed(conversion.run(*module)) ||
+      failed(input.isMLIR() ? verify(*module) : verifyOps(*module)))
     return nullptr;
   return module;
 }
@@ -93,6 +92,7 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
 
 LogicalResult Compiler::Session::run(Input &input, const Options &options,
                                      Result &result) {
+  InternCache::Use use(cache);
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     input.record(diagnostic, result);
     return success();
@@ -119,7 +119,10 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
   std::unique_ptr<Backend> &backend = backends[options.target];
   if (!backend)
     backend = createBackend(options.target, &context);
-  return backend ? backend->translate(*module, options, result) : failure();
+  if (!backend || failed(backend->translate(*module, options, result)))
+    return failure();
+  eraseInOrder(module.release());
+  return success();
 }
 
 Compiler::Compiler() = default;

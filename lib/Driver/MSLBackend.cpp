@@ -8,8 +8,6 @@
 #include "ShaderDialect/Target/MSL/Export.h"
 #include "ShaderDialect/Target/Reflection/MSLReflection.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Pass/PassInstrumentation.h"
-#include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -18,61 +16,28 @@ using namespace mlir::shader::driver;
 namespace json = llvm::json;
 
 namespace {
-/// Shows the reflector the indices while the resources still hold them.
-struct IndexWatcher : PassInstrumentation {
-  explicit IndexWatcher(std::optional<MSLReflector> &reflector)
-      : reflector(reflector) {}
-
-  void runAfterPass(Pass *pass, Operation *module) override {
-    if (pass->getArgument() == "msl-bind-resources")
-      reflector->recordIndices(cast<ModuleOp>(module));
-  }
-
-  std::optional<MSLReflector> &reflector;
-};
 
 class MSLBackend : public Backend {
 public:
-  explicit MSLBackend(MLIRContext *context) : context(context) {
+  explicit MSLBackend(MLIRContext *context) {
     context->loadDialect<msl::MSLDialect>();
   }
 
   LogicalResult translate(ModuleOp module, const Options &options,
                           Result &result) override;
-
-private:
-  PassManager &getPipeline(bool reflects);
-  /// Lowers the first entry point, and adds to `functions` unless it is null.
-  LogicalResult lower(ModuleOp module, json::Array *functions);
-  LogicalResult lowerAll(ModuleOp module, MSLLibrary &library,
-                         json::Array *functions);
-
-  MLIRContext *context;
-  /// Watching slows every pass, so only the second is watched.
-  std::optional<PassManager> pipelines[2];
-  std::optional<MSLReflector> reflector;
 };
 } // namespace
 
-PassManager &MSLBackend::getPipeline(bool reflects) {
-  std::optional<PassManager> &pipeline = pipelines[reflects];
-  if (pipeline)
-    return *pipeline;
-  pipeline.emplace(context, ModuleOp::getOperationName());
-  pipeline->enableVerifier(false);
-  msl::buildPipeline(*pipeline);
-  if (reflects)
-    pipeline->addInstrumentation(std::make_unique<IndexWatcher>(reflector));
-  return *pipeline;
-}
-
-LogicalResult MSLBackend::lower(ModuleOp module, json::Array *functions) {
-  if (functions)
-    reflector.emplace(*module.getOps<EntryPointOp>().begin());
-  if (failed(getPipeline(functions).run(module)))
+/// Lowers the first entry point, and adds to `functions` unless it is null.
+static LogicalResult lower(ModuleOp module, const msl::Options &options,
+                           json::Array *functions) {
+  if (!functions)
+    return msl::runPipeline(module, options);
+  MSLReflector reflector(*module.getOps<EntryPointOp>().begin());
+  if (failed(msl::runPipeline(module, options,
+                              [&] { reflector.recordIndices(module); })))
     return failure();
-  if (functions)
-    functions->push_back(reflector->finish(module));
+  functions->push_back(reflector.finish(module));
   return success();
 }
 
@@ -86,8 +51,8 @@ static std::string claimName(EntryPointOp entry, llvm::StringSet<> &taken) {
   return name;
 }
 
-LogicalResult MSLBackend::lowerAll(ModuleOp module, MSLLibrary &library,
-                                   json::Array *functions) {
+static LogicalResult lowerAll(ModuleOp module, const msl::Options &options,
+                              MSLLibrary &library, json::Array *functions) {
   Growth growth("copying the module for each entry point", limits::kLibraryOps);
   for (auto entry : module.getOps<EntryPointOp>())
     if (failed(growth.addCopy(entry.getLoc(), module)))
@@ -99,7 +64,7 @@ LogicalResult MSLBackend::lowerAll(ModuleOp module, MSLLibrary &library,
     auto copy = cast<EntryPointOp>(copies.lookup(entry.getOperation()));
     copy.setName(claimName(entry, names));
     keepEntryPoint(copy);
-    if (failed(lower(*part, functions)) || failed(library.add(*part)))
+    if (failed(lower(*part, options, functions)) || failed(library.add(*part)))
       return failure();
     if (functions)
       (*functions->back().getAsObject())["entry_point"] =
@@ -115,8 +80,9 @@ LogicalResult MSLBackend::translate(ModuleOp module, const Options &options,
   json::Array *wanted = options.reflect ? &functions : nullptr;
   std::optional<MSLLibrary> library;
   if (failed(options.allEntryPoints
-                 ? lowerAll(module, library.emplace(module.getLoc()), wanted)
-                 : lower(module, wanted)))
+                 ? lowerAll(module, options.msl,
+                            library.emplace(module.getLoc()), wanted)
+                 : lower(module, options.msl, wanted)))
     return failure();
   if (library)
     module = library->getModule();

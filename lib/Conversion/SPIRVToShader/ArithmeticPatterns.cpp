@@ -231,8 +231,11 @@ createIntrinsic(ShaderBuilder &b, const Instruction &in, Intrinsic kind,
   SmallVector<Type, 2> types;
   for (auto [slot, type] : llvm::zip_equal(info.results, declared))
     types.push_back(fitSlot(slot, type, generic));
-  SmallVector<Value, 2> results =
-      IntrinsicOp::create(b, types, kind, arguments).getResults();
+  SmallVector<Value, 2> results;
+  if (types.size() == 1)
+    results.push_back(b.intrinsic(kind, arguments, types[0]));
+  else
+    results = IntrinsicOp::create(b, types, kind, arguments).getResults();
   for (auto [result, type] : llvm::zip_equal(results, declared))
     result = coerce(b, result, type);
   return results;

@@ -13,12 +13,14 @@
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
 #include "ShaderDialect/Limits.h"
-#include "ShaderDialect/Support/CreateOp.h"
+#include "ShaderDialect/Support/Operations.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
-#include "mlir/Rewrite/PatternApplicator.h"
+#include "mlir/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mlir::shader::from_spirv {
+
+class Patterns;
 
 /// Ends an error where null is to be returned.
 inline std::nullptr_t null(const InFlightDiagnostic &) { return nullptr; }
@@ -38,7 +40,7 @@ struct Decorations {
 
 class Converter : public PatternRewriter {
 public:
-  Converter(ModuleOp module, PatternApplicator &applicator);
+  Converter(ModuleOp module, Patterns &patterns);
 
   LogicalResult convertModule();
   /// An error at the builder's location.
@@ -114,7 +116,7 @@ private:
   Value getPhiVariable(BlockArgument phi);
 
   ModuleOp module;
-  PatternApplicator &applicator;
+  Patterns &patterns;
   bool hasReported = false;
   size_t growth = 0;
 
@@ -124,7 +126,7 @@ private:
     uint32_t weight = 1;
     uint32_t depth = 0;
   };
-  DenseMap<Type, ConvertedType> types{32};
+  llvm::SmallDenseMap<Type, ConvertedType, 64> types;
   /// The measures of the type whose parts are being converted.
   ConvertedType *whole = nullptr;
   unsigned typeDepth = 0;
@@ -136,7 +138,7 @@ private:
   DenseMap<std::pair<unsigned, uint64_t>, GlobalOp> rayData;
   llvm::SmallDenseMap<DictionaryAttr, DictionaryAttr> decorationCache;
 
-  DenseMap<Value, Binding> bindings{128};
+  llvm::SmallDenseMap<Value, Binding, 256> bindings;
   SmallPtrSet<Block *, 16> openBlocks;
   Block *entry = nullptr;
   Operation *lastAtTop = nullptr;

@@ -61,7 +61,7 @@ LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
     auto op = createOp<Op>(b, nullptr);
     op.setSpace(pointer.getSpace());
     op.setSymNameAttr(source.getSymNameAttr());
-    op.setType(type);
+    op.setTypeAttr(internTypeAttr(type));
     op.setQualifiers(decorations->qualifiers);
     op.setInitializerAttr(first);
     copyIdentity(source, op);
@@ -301,14 +301,14 @@ LogicalResult Converter::convertFunction(spirv::FuncOp source) {
     if (!signature.emplace_back(convertType(type)))
       return failure();
   unsigned count = source.getNumArguments();
-  auto function =
-      FuncOp::create(b, source.getSymNameAttr(),
-                     getFunctionType(ArrayRef(signature).take_front(count),
-                                     ArrayRef(signature).drop_front(count)));
+  auto function = FuncOp::create(
+      b, source.getSymNameAttr(),
+      internFunction(getContext(), ArrayRef(signature).take_front(count),
+                     ArrayRef(signature).drop_front(count)));
   copyIdentity(source, function);
 
   enter(function.getBody());
-  SmallVector<DictionaryAttr> attributes;
+  SmallVector<Attribute> attributes;
   for (BlockArgument parameter : source.getArguments()) {
     unsigned index = parameter.getArgNumber();
     bind(parameter, function.getArgument(index));
@@ -316,10 +316,10 @@ LogicalResult Converter::convertFunction(spirv::FuncOp source) {
     auto name =
         source.getArgAttrOfType<StringAttr>(index, SPIRVExtDialect::kName);
     attributes.push_back(
-        name ? getDictionaryAttr(getNamedAttr(ShaderDialect::kName, name))
+        name ? b.getDictionaryAttr(b.getNamedAttr(ShaderDialect::kName, name))
              : getDictionaryAttr({}));
   }
-  function.setAllArgAttrs(attributes);
+  function.setParameterAttrs(attributes);
   flattenRegions(source.getBody());
   return structurize(*this, source.getBody());
 }

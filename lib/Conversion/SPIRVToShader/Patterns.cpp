@@ -145,7 +145,9 @@ static void appendLiterals(Attribute attribute,
         for (Attribute element : list)
           appendLiterals(element, literals);
       })
-      .Case([&](IntegerAttr number) { literals.push_back(number.getInt()); })
+      .Case([&](IntegerAttr number) {
+        literals.push_back(number.getValue().getSExtValue());
+      })
       .Case<spirv::ScopeAttr, spirv::MemorySemanticsAttr,
             spirv::GroupOperationAttr, spirv::ImageOperandsAttr,
             spirv::MemoryAccessAttr, spirv::PackedVectorFormatAttr>(
@@ -185,18 +187,16 @@ public:
   }
 
 private:
-  Rule rule;
+  const Rule &rule;
   const grammar::Instruction &info;
   SmallVector<StringRef, 0> attributes;
 };
 
-using Rules = DenseMap<uint64_t, Rule>;
-
 /// Rewrites a `spirv_ext.instruction` by the rule for its opcode.
 class InstructionPattern : public OpRewritePattern<spirv_ext::InstructionOp> {
 public:
-  InstructionPattern(MLIRContext *context, Rules rules)
-      : OpRewritePattern(context), rules(std::move(rules)) {}
+  InstructionPattern(MLIRContext *context, const Rules &rules)
+      : OpRewritePattern(context), rules(rules) {}
 
   LogicalResult matchAndRewrite(spirv_ext::InstructionOp op,
                                 PatternRewriter &rewriter) const override {
@@ -211,7 +211,7 @@ public:
   }
 
 private:
-  Rules rules;
+  const Rules &rules;
 };
 } // namespace
 
@@ -273,11 +273,21 @@ static LogicalResult convertAddress(Converter &converter, Source op) {
   });
 }
 
-static LogicalResult convertSpecValue(Converter &converter, Operation *op,
-                                      FlatSymbolRefAttr symbol) {
+static LogicalResult convertSymbolValue(Converter &converter, Operation *op,
+                                        FlatSymbolRefAttr symbol) {
   return convertLeaf(converter, op, [&](Type type) -> Value {
     return SpecValueOp::create(converter.b, type, symbol);
   });
+}
+
+static LogicalResult convertReference(Converter &converter,
+                                      spirv::ReferenceOfOp op) {
+  return convertSymbolValue(converter, op, op.getSpecConstAttr());
+}
+
+static LogicalResult convertSpecValue(Converter &converter,
+                                      spirv_ext::SpecValueOp op) {
+  return convertSymbolValue(converter, op, op.getConstantAttr());
 }
 
 static LogicalResult convertUndef(Converter &converter, spirv::UndefOp op) {
@@ -342,55 +352,78 @@ template <typename Source, typename Target>
 static LogicalResult convertExit(Converter &converter, Source op) {
   FailureOr<SmallVector<Value>> operands = lookupOperands(converter, op);
   if (succeeded(operands))
-    Target::create(converter.b, TypeRange(), *operands);
+    createOp<Target>(converter.b, nullptr, *operands);
   return operands;
 }
 
-template <typename Source>
-static void add(RewritePatternSet &patterns,
-                LogicalResult (*convert)(Converter &, Source)) {
-  struct Pattern : OpRewritePattern<Source> {
-    Pattern(MLIRContext *context, decltype(convert) function)
-        : OpRewritePattern<Source>(context), function(function) {}
-    LogicalResult matchAndRewrite(Source op,
-                                  PatternRewriter &rewriter) const override {
-      return function(static_cast<Converter &>(rewriter), op);
-    }
-    decltype(convert) function;
-  };
-  patterns.add(std::make_unique<Pattern>(patterns.getContext(), convert));
+namespace {
+/// Rewrites an op by `convert`, which takes it as its own type.
+template <typename Source, LogicalResult (*convert)(Converter &, Source)>
+struct OwnPattern : OpRewritePattern<Source> {
+  using OpRewritePattern<Source>::OpRewritePattern;
+  LogicalResult matchAndRewrite(Source op,
+                                PatternRewriter &rewriter) const override {
+    return convert(static_cast<Converter &>(rewriter), op);
+  }
+};
+
+struct OwnRow {
+  TypeID source;
+  std::unique_ptr<RewritePattern> (*create)(MLIRContext *);
+};
+} // namespace
+
+template <typename Source, LogicalResult (*convert)(Converter &, Source)>
+static OwnRow row() {
+  return {TypeID::get<Source>(),
+          [](MLIRContext *context) -> std::unique_ptr<RewritePattern> {
+            return std::make_unique<OwnPattern<Source, convert>>(context);
+          }};
 }
 
-void from_spirv::populatePatterns(RewritePatternSet &patterns) {
-  add(patterns, convertConstant<spirv::ConstantOp>);
-  add(patterns, convertConstant<spirv_ext::ConstantOp>);
-  add(patterns, convertAddress<spirv::AddressOfOp>);
-  add(patterns, convertAddress<spirv_ext::AddressOfOp>);
-  add(
-      patterns, +[](Converter &converter, spirv::ReferenceOfOp op) {
-        return convertSpecValue(converter, op, op.getSpecConstAttr());
-      });
-  add(
-      patterns, +[](Converter &converter, spirv_ext::SpecValueOp op) {
-        return convertSpecValue(converter, op, op.getConstantAttr());
-      });
-  add(patterns, convertUndef);
-  add(patterns, convertVariable);
-  add(patterns, convertCall);
-  add(patterns, convertExit<spirv::ReturnOp, ReturnOp>);
-  add(patterns, convertExit<spirv::ReturnValueOp, ReturnOp>);
-  add(patterns, convertExit<spirv::KillOp, DiscardOp>);
-  add(patterns, convertExit<spirv::UnreachableOp, UnreachableOp>);
-  add(patterns, convertExit<spirv_ext::UnreachableOp, UnreachableOp>);
-  add(patterns, convertExit<spirv_ext::YieldOp, YieldOp>);
+template <typename Source, typename Target>
+static OwnRow exitRow() {
+  return row<Source, convertExit<Source, Target>>();
+}
 
-  MLIRContext *context = patterns.getContext();
-  auto *dialect = context->getLoadedDialect<spirv_ext::SPIRVExtDialect>();
-  Rules rules = collectRules();
-  for (const Rule &rule : rules.values()) {
-    const grammar::Instruction &info = *grammar::findInstruction(rule.opcode);
-    if (auto name = dialect->getUpstreamOp(info))
-      patterns.add(std::make_unique<UpstreamPattern>(*name, rule, info));
-  }
-  patterns.add<InstructionPattern>(context, std::move(rules));
+Patterns::Patterns() : rules(collectRules()) {}
+
+std::unique_ptr<RewritePattern> Patterns::create(OperationName name) const {
+  const OwnRow rows[] = {
+      row<spirv::ConstantOp, convertConstant>(),
+      row<spirv_ext::ConstantOp, convertConstant>(),
+      row<spirv::AddressOfOp, convertAddress>(),
+      row<spirv_ext::AddressOfOp, convertAddress>(),
+      row<spirv::ReferenceOfOp, convertReference>(),
+      row<spirv_ext::SpecValueOp, convertSpecValue>(),
+      row<spirv::UndefOp, convertUndef>(),
+      row<spirv::VariableOp, convertVariable>(),
+      row<spirv::FunctionCallOp, convertCall>(),
+      exitRow<spirv::ReturnOp, ReturnOp>(),
+      exitRow<spirv::ReturnValueOp, ReturnOp>(),
+      exitRow<spirv::KillOp, DiscardOp>(),
+      exitRow<spirv::UnreachableOp, UnreachableOp>(),
+      exitRow<spirv_ext::UnreachableOp, UnreachableOp>(),
+      exitRow<spirv_ext::YieldOp, YieldOp>(),
+  };
+  MLIRContext *context = name.getContext();
+  for (const OwnRow &own : rows)
+    if (own.source == name.getTypeID())
+      return own.create(context);
+  if (name.getTypeID() == TypeID::get<spirv_ext::InstructionOp>())
+    return std::make_unique<InstructionPattern>(context, rules);
+
+  const grammar::Instruction *info = spirv_ext::findInstruction(name);
+  auto rule = info ? rules.find(info->opcode) : rules.end();
+  if (rule == rules.end())
+    return nullptr;
+  return std::make_unique<UpstreamPattern>(*name.getRegisteredInfo(),
+                                           rule->second, *info);
+}
+
+const RewritePattern *Patterns::find(OperationName name) {
+  auto [entry, isNew] = known.try_emplace(name);
+  if (isNew)
+    entry->second = create(name);
+  return entry->second.get();
 }

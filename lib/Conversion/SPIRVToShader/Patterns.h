@@ -76,7 +76,23 @@ Value coerce(ShaderBuilder &b, Value value, Type type);
 /// The type in which `domain` reads a value of `type`.
 Type inDomain(Type type, Domain domain);
 
-void populatePatterns(RewritePatternSet &patterns);
+using Rules = DenseMap<uint64_t, Rule>;
+
+/// The pattern of each op. Making all of them, or setting up one of MLIR's
+/// drivers, would take longer than converting a typical module.
+class Patterns {
+public:
+  Patterns();
+
+  /// Makes the pattern on first use; null if there is none.
+  const RewritePattern *find(OperationName name);
+
+private:
+  std::unique_ptr<RewritePattern> create(OperationName name) const;
+
+  Rules rules;
+  DenseMap<OperationName, std::unique_ptr<RewritePattern>> known;
+};
 
 } // namespace mlir::shader::from_spirv
 

@@ -39,10 +39,10 @@ static LogicalResult unwrap(ModuleOp module) {
   return success();
 }
 
-Converter::Converter(ModuleOp module, PatternApplicator &applicator)
+Converter::Converter(ModuleOp module, Patterns &patterns)
     : PatternRewriter(module.getContext()),
       b(module.getLoc(), module.getContext()), module(module),
-      applicator(applicator) {}
+      patterns(patterns) {}
 
 InFlightDiagnostic Converter::error() {
   hasReported = true;
@@ -54,15 +54,6 @@ LogicalResult Converter::grow(size_t amount) {
     return success();
   return error() << "the conversion repeats more than the limit of "
                  << limits::kGrowth << " parts";
-}
-
-/// Destroying a region goes over its ops three times, to cut cycles of uses. A
-/// single block has none, and its ops can go from last to first.
-static void eraseConverted(Operation *op) {
-  if (isa<spirv::FuncOp>(op) && op->getRegion(0).hasOneBlock())
-    for (Block &block = op->getRegion(0).front(); !block.empty();)
-      block.back().erase();
-  op->erase();
 }
 
 LogicalResult Converter::convertModule() {
@@ -86,38 +77,29 @@ LogicalResult Converter::convertModule() {
     }
   }
   for (Operation *op : sources)
-    eraseConverted(op);
+    eraseInOrder(op);
   return success();
 }
 
+SPIRVConversion::SPIRVConversion(MLIRContext *context)
+    : patterns(std::make_unique<Patterns>()) {
+  context->loadDialect<ShaderDialect, spirv_ext::SPIRVExtDialect>();
+}
+
+SPIRVConversion::~SPIRVConversion() = default;
+
+LogicalResult SPIRVConversion::run(ModuleOp module) {
+  if (failed(unwrap(module)))
+    return failure();
+  return Converter(module, *patterns).convertModule();
+}
+
 namespace {
-/// Setting patterns up takes longer than converting a typical module, which is
-/// why the pass keeps its applicator and does not use one of MLIR's drivers.
-struct Patterns {
-  explicit Patterns(RewritePatternSet &&set)
-      : frozen(std::move(set)), applicator(frozen) {
-    applicator.applyDefaultCostModel();
-  }
-
-  FrozenRewritePatternSet frozen;
-  PatternApplicator applicator;
-};
-
-class ConvertSPIRVToShader
-    : public shader::impl::ConvertSPIRVToShaderPassBase<ConvertSPIRVToShader> {
-  LogicalResult initialize(MLIRContext *context) override {
-    RewritePatternSet set(context);
-    populatePatterns(set);
-    patterns = std::make_shared<Patterns>(std::move(set));
-    return success();
-  }
-
+struct ConvertSPIRVToShader
+    : shader::impl::ConvertSPIRVToShaderPassBase<ConvertSPIRVToShader> {
   void runOnOperation() override {
-    if (failed(unwrap(getOperation())) ||
-        failed(Converter(getOperation(), patterns->applicator).convertModule()))
+    if (failed(SPIRVConversion(&getContext()).run(getOperation())))
       signalPassFailure();
   }
-
-  std::shared_ptr<Patterns> patterns;
 };
 } // namespace

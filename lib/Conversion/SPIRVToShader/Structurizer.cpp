@@ -95,7 +95,7 @@ private:
   Next resume(Construct &construct, Block *merge);
   template <typename Op>
   Block *end() {
-    Op::create(b);
+    createOp<Op>(b, nullptr);
     return nullptr;
   }
 
@@ -225,7 +225,8 @@ static bool doesNothing(Region &region) {
 
 IfOp Structurizer::createIf(spirv::BranchConditionalOp branch) {
   Value condition = converter.lookup(branch.getCondition());
-  return condition ? IfOp::create(b, condition) : nullptr;
+  return condition ? createOp<IfOp>(b, nullptr, condition, /*regions=*/2)
+                   : nullptr;
 }
 
 void Structurizer::negate(IfOp op) {

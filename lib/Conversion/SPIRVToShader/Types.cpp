@@ -58,7 +58,7 @@ void Decorations::add(Decoration decoration, Attribute value) {
 }
 
 void Decorations::add(Operation *op) {
-  for (NamedAttribute attribute : op->getDiscardableAttrDictionary())
+  for (NamedAttribute attribute : op->getRawDictionaryAttrs())
     if (auto decoration = spirv_ext::getDecoration(attribute.getName()))
       add(*decoration, attribute.getValue());
 }
@@ -272,6 +272,9 @@ Type Converter::convertNewType(Type type) {
 }
 
 Type Converter::convertType(Type type) {
+  if (auto known = types.find(type);
+      known != types.end() && known->second.type && !whole)
+    return known->second.type;
   auto [entry, isNew] = types.try_emplace(type);
   ConvertedType converted = entry->second;
   if (!isNew && !converted.type)

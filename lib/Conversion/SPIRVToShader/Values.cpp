@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Converter.h"
+#include "Patterns.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -29,7 +29,9 @@ void Converter::enter(Block *block) {
 LogicalResult Converter::apply(Operation *op) {
   Location outer = b.getLoc();
   b.setLoc(op->getLoc());
-  LogicalResult result = applicator.matchAndRewrite(op, *this);
+  const RewritePattern *pattern = patterns.find(op->getName());
+  LogicalResult result =
+      pattern ? pattern->matchAndRewrite(op, *this) : failure();
   if (failed(result) && !hasReported)
     error() << "'" << op->getName() << "' is not supported";
   b.setLoc(outer);
@@ -55,7 +57,9 @@ LogicalResult Converter::atTop(function_ref<LogicalResult()> create) {
 Value Converter::createVariable(Type type, StringAttr name) {
   Value variable;
   (void)atTop([&] {
-    variable = VarOp::create(b, type, name);
+    auto op = createOp<VarOp>(b, PointerType::get(type, Space::Function));
+    op.setNameAttr(name);
+    variable = op;
     return success();
   });
   return variable;

@@ -84,7 +84,8 @@ private:
   Lowering &lowering;
   const Options &options;
   SmallVector<Request, 8> requests;
-  DenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t> buffersByBinding;
+  llvm::SmallDenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t, 8>
+      buffersByBinding;
   Table buffers{"buffer", 31}, textures{"texture", 128},
       samplers{"sampler", 16};
   std::map<uint32_t, Table> argumentBuffers;
@@ -284,11 +285,10 @@ void Binder::run() {
                 .claimNext(lowering, request.resource, request.counts[kind]);
     if (request.alias)
       indices[Buffer] = requests[*request.alias].indices[Buffer];
-    request.resource->setDiscardableAttr(
-        MSLDialect::kSlots,
-        SlotsAttr::get(module.getContext(), indices[Buffer], indices[Texture],
-                       indices[Sampler], indices[SamplerBuffer],
-                       request.argumentBuffer));
+    setAttr(request.resource, MSLDialect::kSlots,
+            SlotsAttr::get(module.getContext(), indices[Buffer],
+                           indices[Texture], indices[Sampler],
+                           indices[SamplerBuffer], request.argumentBuffer));
   }
   nameInterface(module);
 }

@@ -44,44 +44,47 @@ std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
   uint32_t location = io.getLocation().value_or(0);
   bool isFragment = lowering.getStage() == Stage::Fragment;
   bool isInput = space == Space::Input;
-  std::string text;
-  llvm::raw_string_ostream os(text);
   if (isInput != isFragment) {
-    os << (isInput ? "attribute(" : "color(") << location << ')';
+    std::string text =
+        (isInput ? "attribute(" : "color(") + llvm::utostr(location) + ')';
     if (io.getIndex())
-      os << ", index(" << *io.getIndex() << ')';
+      text += ", index(" + llvm::utostr(*io.getIndex()) + ')';
     return text;
   }
-  os << (location >= kCullLocation   ? "user(cull"
-         : location >= kClipLocation ? "user(clip"
-                                     : "user(locn")
-     << location % kClipLocation;
+
+  std::string text = location >= kCullLocation   ? "user(cull"
+                     : location >= kClipLocation ? "user(clip"
+                                                 : "user(locn";
+  text += llvm::utostr(location % kClipLocation);
   if (io.getComponent())
-    os << '_' << io.getComponent();
-  os << ')';
+    text += '_' + llvm::utostr(io.getComponent());
+  text += ')';
   // Integers are always flat, and an interpolant's type says the rest.
   if (!isInput || !isFloatLike(type))
     return text;
   if (io.has(IOFlags::Flat | IOFlags::PerPrimitive))
-    os << ", flat";
+    text += ", flat";
   else if (io.has(IOFlags::Sample | IOFlags::Centroid | IOFlags::NoPerspective))
-    os << ", " << getInterpolation(io, !io.has(IOFlags::NoPerspective));
+    text += ", " + getInterpolation(io, !io.has(IOFlags::NoPerspective));
   return text;
 }
 
 static void annotate(Lowering &lowering, Type interface, Space space) {
   ShaderBuilder b(lowering.getEntryFunction());
   auto type = dyn_cast<StructType>(interface);
-  SmallVector<Attribute> attributes;
+  SmallVector<Attribute, 16> attributes;
   for (const StructMember &member :
        type ? type.getMembers() : ArrayRef<StructMember>())
     if (member.io)
       attributes.push_back(b.getStringAttr(
           getStageAttribute(lowering, member.type, member.io, space)));
-  if (type && attributes.size() == type.size())
-    AnnotateOp::create(b, type, b.getArrayAttr(attributes));
-  else
+  if (!type || attributes.size() != type.size()) {
     lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
+    return;
+  }
+  auto op = createOp<AnnotateOp>(b, nullptr);
+  op.setTypeAttr(internTypeAttr(type));
+  op.setMembersAttr(b.getArrayAttr(attributes));
 }
 
 /// Auxiliary buffers are placed after the others have their indices.
@@ -107,15 +110,16 @@ static void checkBufferIndices(Lowering &lowering) {
 
 static void addParameters(Lowering &lowering) {
   FuncOp function = lowering.getEntryFunction();
-  Builder b(function);
-  SmallVector<DictionaryAttr> attributes;
+  ShaderBuilder b(function);
+  SmallVector<Attribute, 16> attributes;
   auto describe = [&](StringRef name, StringAttr attribute) {
     attributes.push_back(b.getDictionaryAttr(
         {b.getNamedAttr(MSLDialect::kAttribute, attribute),
          b.getNamedAttr(ShaderDialect::kName, b.getStringAttr(name))}));
   };
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
-    auto io = function.getArgAttrOfType<IOAttr>(index, ShaderDialect::kIO);
+    auto io = dyn_cast_or_null<IOAttr>(
+        function.getParameterAttr(index, ShaderDialect::kIO));
     if (!io)
       annotate(lowering, type, Space::Input);
     describe(
@@ -140,7 +144,7 @@ static void addParameters(Lowering &lowering) {
     lowering.erase(argument);
   }
   function.syncArgumentTypes();
-  function.setAllArgAttrs(attributes);
+  function.setParameterAttrs(attributes);
 }
 
 /// Whether all that is done through `pointer` is reading, given the marks on
@@ -210,10 +214,9 @@ void msl::runBuildEntry(Lowering &lowering) {
     if (lowering.getStage() == Stage::Vertex)
       requireVertexWrites(lowering);
   }
-  if (!function->hasAttr(MSLDialect::kQualifier))
-    function->setAttr(
-        MSLDialect::kQualifier,
-        StringAttr::get(function.getContext(),
-                        getQualifier(lowering.getEntryPoint().getModel())));
+  if (!function->getDiscardableAttr(MSLDialect::kQualifier))
+    setAttr(function, MSLDialect::kQualifier,
+            internString(function.getContext(),
+                         getQualifier(lowering.getEntryPoint().getModel())));
   lowering.getEntryPoint().erase();
 }

@@ -13,7 +13,7 @@ public:
   explicit TypeChecker(Lowering &lowering) : lowering(lowering) {}
 
   void check(Type type, Location loc, bool inBuffer = false) {
-    if (type.isF32() || lowering.hasRefused() ||
+    if (isa<Float32Type>(getScalarType(type)) || lowering.hasRefused() ||
         !seen.insert({type, inBuffer}).second)
       return;
     TypeSwitch<Type>(type)
@@ -128,10 +128,13 @@ void msl::runCheckSupport(Lowering &lowering) {
       types.check(type, function.getLoc());
     forEachOp(function, [&](Operation *op) {
       // A constant has no line of its own.
-      Operation *place =
-          isa<ConstantOp>(op) && !op->use_empty() ? *op->user_begin() : op;
-      for (Type type : op->getResultTypes())
-        types.check(type, place->getLoc());
+      Operation *place = isa<ConstantOp>(op) && !isUnused(op)
+                             ? *op->getResult(0).user_begin()
+                             : op;
+      // A part of what a pointer points to was checked with the whole.
+      if (!isa<MemberOp, ElementOp>(op))
+        for (unsigned index : llvm::seq(op->getNumResults()))
+          types.check(op->getResult(index).getType(), place->getLoc());
       if (Type type = getRelaidType(op))
         lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
       if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
@@ -143,12 +146,13 @@ void msl::runCheckSupport(Lowering &lowering) {
   for (Operation &op : *module.getBody()) {
     if (auto constant = dyn_cast<SpecConstantOp>(op))
       types.check(constant.getType(), op.getLoc());
-    else if (auto variable = dyn_cast<VariableOpInterface>(op))
+    else if (auto variable = dyn_cast<VariableOpInterface>(op);
+             variable && !isa<InterfaceOp>(op))
       types.check(PointerType::get(variable.getType(), variable.getSpace()),
                   op.getLoc());
   }
   if (isPrecise)
     module->setAttr(MSLDialect::kPrecise, UnitAttr::get(module.getContext()));
-  lowering.getEntryFunction().setDebugName(
-      getEntryName(lowering.getEntryPoint().getName()));
+  lowering.getEntryFunction().setDebugNameAttr(internString(
+      module.getContext(), getEntryName(lowering.getEntryPoint().getName())));
 }

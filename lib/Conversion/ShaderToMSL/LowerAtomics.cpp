@@ -222,17 +222,18 @@ void msl::runLowerAtomics(Lowering &lowering) {
   lowerBarriers(lowering);
   TexelBuffers buffers(lowering);
   SmallVector<Operation *> texels;
-  forEachOp(lowering.getModule(), [&](Operation *op) {
-    if (auto atomic = dyn_cast<AtomicOp>(op)) {
-      ShaderBuilder b(op);
-      lowerAtomic(lowering, b, atomic);
-    } else if (auto texel = dyn_cast<TexelPointerOp>(op)) {
-      ShaderBuilder b(op);
-      if (Value element = buffers.lower(b, texel))
-        op->replaceAllUsesWith(ValueRange(element));
-      texels.push_back(op);
-    }
-  });
+  forEachOpOf<AtomicOp, TexelPointerOp>(
+      lowering.getModule(), [&](Operation *op) {
+        if (auto atomic = dyn_cast<AtomicOp>(op)) {
+          ShaderBuilder b(op);
+          lowerAtomic(lowering, b, atomic);
+        } else if (auto texel = dyn_cast<TexelPointerOp>(op)) {
+          ShaderBuilder b(op);
+          if (Value element = buffers.lower(b, texel))
+            op->replaceAllUsesWith(ValueRange(element));
+          texels.push_back(op);
+        }
+      });
   for (Operation *texel : texels)
     if (texel->use_empty())
       texel->erase();

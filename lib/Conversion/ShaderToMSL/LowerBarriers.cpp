@@ -113,35 +113,37 @@ void msl::lowerBarriers(Lowering &lowering) {
     synchronizes |= (scope <= Scope::Device || scope == Scope::QueueFamily) &&
                     bitEnumContainsAny(semantics, Semantics::Buffers);
   };
-  forEachOp(lowering.getModule(), [&](Operation *op) {
-    TypeSwitch<Operation *>(op)
-        .Case<LoadOp, StoreOp>([&](auto access) {
-          Space space = getSpace(access.getPointer());
-          if (space == Space::Storage || space == Space::Physical)
-            accesses.push_back(op);
-          else if (space != Space::Workgroup ||
-                   !isScalarOrVector(getPointee(access.getPointer())))
-            access.setIsVolatile(false);
-        })
-        .Case([&](AtomicOp atomic) {
-          noteOrder(atomic.getScope(), atomic.getSemantics());
-        })
-        .Case([&](FenceOp fence) {
-          noteOrder(fence.getScope(), fence.getSemantics());
-          ShaderBuilder b(op);
-          lowerFence(lowering, b, fence);
-          op->erase();
-        })
-        .Case([&](BarrierOp barrier) {
-          noteOrder(barrier.getScope(), barrier.getSemantics());
-          ShaderBuilder b(op);
-          if (hasThreadgroups(lowering) ||
-              lowering.getStage() == Stage::Fragment)
-            callBarrier(lowering, b, barrier.getExecution(),
-                        barrier.getSemantics());
-          op->erase();
-        });
-  });
+  forEachOpOf<LoadOp, StoreOp, AtomicOp, FenceOp, BarrierOp>(
+      lowering.getModule(), [&](Operation *op) {
+        TypeSwitch<Operation *>(op)
+            .Case<LoadOp, StoreOp>([&](auto access) {
+              Space space = getSpace(access.getPointer());
+              if (space == Space::Storage || space == Space::Physical)
+                accesses.push_back(op);
+              else if (access.getIsVolatile() &&
+                       (space != Space::Workgroup ||
+                        !isScalarOrVector(getPointee(access.getPointer()))))
+                access.setIsVolatile(false);
+            })
+            .Case([&](AtomicOp atomic) {
+              noteOrder(atomic.getScope(), atomic.getSemantics());
+            })
+            .Case([&](FenceOp fence) {
+              noteOrder(fence.getScope(), fence.getSemantics());
+              ShaderBuilder b(op);
+              lowerFence(lowering, b, fence);
+              op->erase();
+            })
+            .Case([&](BarrierOp barrier) {
+              noteOrder(barrier.getScope(), barrier.getSemantics());
+              ShaderBuilder b(op);
+              if (hasThreadgroups(lowering) ||
+                  lowering.getStage() == Stage::Fragment)
+                callBarrier(lowering, b, barrier.getExecution(),
+                            barrier.getSemantics());
+              op->erase();
+            });
+      });
   markVolatile(lowering, accesses,
                Qualifiers::Volatile |
                    (synchronizes ? Qualifiers::Coherent : Qualifiers::None));

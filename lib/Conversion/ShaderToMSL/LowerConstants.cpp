@@ -14,17 +14,21 @@ static void markLengths(Lowering &lowering,
     if (auto constant = lowering.lookup<SpecConstantOp>(symbol))
       constant->setAttr(MSLDialect::kMacro, unit);
   };
-  AttrTypeWalker walker;
-  walker.addWalk([&](ArrayType array) {
-    if (array.getCountSymbol())
+  llvm::SmallDenseSet<Type, 32> seen;
+  auto visit = [&](auto &visit, Type type) -> void {
+    if (!isa<PointerType, ArrayType, StructType>(type) ||
+        !seen.insert(type).second)
+      return;
+    if (auto array = dyn_cast<ArrayType>(type); array && array.getCountSymbol())
       mark(array.getCountSymbol());
-  });
+    type.walkImmediateSubElements([](Attribute) {},
+                                  [&](Type part) { visit(visit, part); });
+  };
+  for (auto variable : lowering.getModule().getOps<VariableOpInterface>())
+    visit(visit, variable.getType());
   forEachOp(lowering.getModule(), [&](Operation *op) {
-    if (auto variable = dyn_cast<VariableOpInterface>(op))
-      walker.walk(variable.getType());
-    for (Type type : op->getResultTypes())
-      if (!isScalarOrVector(type))
-        walker.walk(type);
+    for (unsigned index : llvm::seq(op->getNumResults()))
+      visit(visit, op->getResult(index).getType());
   });
   DenseSet<uint64_t> macroIds;
   for (SpecConstantOp constant : llvm::reverse(constants)) {
@@ -102,10 +106,8 @@ static void hoistTables(Lowering &lowering) {
       Tables::mark(global);
   }
   Tables tables(lowering);
-  forEachOp(module, [&](Operation *op) {
-    if (auto variable = dyn_cast<VarOp>(op))
-      tables.hoist(variable);
-  });
+  forEachOpOf<VarOp>(module,
+                     [&](Operation *op) { tables.hoist(cast<VarOp>(op)); });
   if (!tables.empty())
     lowering.check(propagateTypes(lowering));
 }

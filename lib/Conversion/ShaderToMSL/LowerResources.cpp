@@ -39,7 +39,7 @@ private:
 
   Lowering &lowering;
   std::optional<AddressMap> addresses;
-  DenseMap<uint32_t, ArgumentOp> buffers;
+  llvm::SmallDenseMap<uint32_t, ArgumentOp, 8> buffers;
   DenseSet<Value> rewrittenParameters;
   bool changedTypes = false;
 };
@@ -138,9 +138,12 @@ ArgumentOp ResourceLowering::makeArgument(ResourceOp resource, Space space,
                                           Type type, const Twine &attribute) {
   ShaderBuilder b(resource);
   changedTypes |= space != resource.getSpace() || type != resource.getType();
-  auto argument = ArgumentOp::create(
-      b, space, resource.getSymNameAttr(), TypeAttr::get(type),
-      b.getStringAttr(attribute), resource.getDebugNameAttr());
+  auto argument = createOp<ArgumentOp>(b, nullptr);
+  argument.setSpace(space);
+  argument.setSymNameAttr(resource.getSymNameAttr());
+  argument.setTypeAttr(internTypeAttr(type));
+  argument.setAttributeAttr(b.getStringAttr(attribute));
+  argument.setDebugNameAttr(resource.getDebugNameAttr());
   lowering.erase(resource);
   return lowering.adopt(argument);
 }

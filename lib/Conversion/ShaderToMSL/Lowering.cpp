@@ -27,12 +27,12 @@ static uint32_t getFirstVersion(Feature feature, const Options &options) {
 }
 
 static void setVersion(ModuleOp module, uint32_t version) {
-  module->setDiscardableAttr(MSLDialect::kVersion,
-                             Builder(module).getI32IntegerAttr(version));
+  setAttr(module, MSLDialect::kVersion,
+          internNumber(Builder(module).getI32Type(), version));
 }
 
-Lowering::Lowering(Program program)
-    : Program(std::move(program)), options(Options::get(getModule())),
+Lowering::Lowering(Program program, const Options &options)
+    : Program(std::move(program)), options(options),
       version(options.version ? options.version : kDefaultVersion) {
   if (auto stored =
           getModule()->getAttrOfType<IntegerAttr>(MSLDialect::kVersion))
@@ -96,7 +96,7 @@ Value Lowering::readBuiltin(ShaderBuilder &b, Builtin builtin, Type type) {
   InterfaceOp variable = findBuiltin(builtin, Space::Input);
   if (!variable)
     variable = createBuiltin(builtin, Space::Input, type);
-  return b.convert(b.load(AddressOfOp::create(b, variable)), type);
+  return b.convert(b.load(b.address(variable)), type);
 }
 
 GlobalOp Lowering::makePrivate(InterfaceOp variable) {

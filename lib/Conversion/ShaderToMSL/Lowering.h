@@ -18,7 +18,13 @@ enum class Feature {
 /// A program on its way to MSL.
 class Lowering : public Program {
 public:
-  explicit Lowering(Program program);
+  Lowering(Program program, const Options &options);
+
+  /// Drops what a pass has learnt, so that the next does as it would alone.
+  void endPass() {
+    forgetExits();
+    helpers.clear();
+  }
 
   /// Whether the version asked for, or needed so far, has `feature`.
   bool targets(Feature feature) const;
@@ -34,7 +40,7 @@ public:
   /// it returns a value, that replaces the op.
   template <typename... Ops, typename Fn>
   void rewrite(Fn lower) {
-    forEachOp(getModule(), [&](Operation *op) {
+    forEachOpOf<Ops...>(getModule(), [&](Operation *op) {
       TypeSwitch<Operation *>(op).template Case<Ops...>([&](auto match) {
         ShaderBuilder builder(op);
         if (Value result = lower(builder, match))
@@ -72,7 +78,7 @@ public:
   Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
                    HelperBody body);
 
-  const Options options;
+  const Options &options;
 
 private:
   uint32_t version;
@@ -81,7 +87,8 @@ private:
 };
 
 inline SlotsAttr getSlots(Operation *resource) {
-  return resource->getAttrOfType<SlotsAttr>(MSLDialect::kSlots);
+  return dyn_cast_or_null<SlotsAttr>(
+      resource->getDiscardableAttr(MSLDialect::kSlots));
 }
 
 inline Type getNamedType(Builder &b, StringRef spelling) {

@@ -48,8 +48,8 @@ private:
 
   Lowering &lowering;
   Placer placer;
-  DenseMap<StringAttr, const Placement *> resources;
-  DenseMap<Value, Reference> references;
+  llvm::SmallDenseMap<StringAttr, const Placement *> resources;
+  llvm::SmallDenseMap<Value, Reference, 16> references;
   SmallVector<Operation *> replaced;
   /// Of the access being rewritten.
   bool isVolatile = false;
@@ -151,8 +151,9 @@ Value LayoutMatcher::load(ShaderBuilder &b, Reference from) {
   auto array = dyn_cast<ArrayType>(type);
   Value value;
   if (isLeaf || isWhole) {
-    auto access = LoadOp::create(b, from.pointer);
-    access.setIsVolatile(isVolatile);
+    auto access = createOp<LoadOp>(b, getPointee(from.pointer), from.pointer);
+    if (isVolatile)
+      access.setIsVolatile(true);
     value = access.getType() == type ? access.getResult()
                                      : RepackOp::create(b, type, access);
   } else if (array && !isShort(array)) {
@@ -282,7 +283,9 @@ void LayoutMatcher::visit(Operation *op) {
     }
     return;
   }
-  if (llvm::none_of(op->getOperands(), isLaidOut))
+  if (llvm::none_of(op->getOpOperands(), [](OpOperand &operand) {
+        return isLaidOut(operand.get());
+      }))
     return;
   ShaderBuilder b(op);
   bool accesses = isa<MemberOp, ElementOp, LoadOp, StoreOp>(op) &&

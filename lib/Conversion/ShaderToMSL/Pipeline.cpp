@@ -3,7 +3,9 @@
 #include "Lowering.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::shader::msl {
@@ -44,28 +46,17 @@ using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
 namespace {
-/// Lets a run of MSL passes share one symbol table, which they keep up to date.
-struct SharedLowering {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SharedLowering)
-
-  explicit SharedLowering(Operation *module) {
-    FailureOr<Program> program = Program::get(cast<ModuleOp>(module));
-    if (succeeded(program))
-      lowering.emplace(std::move(*program));
-  }
-  std::optional<Lowering> lowering;
-};
-
 template <template <typename> class PassBase, void (*Run)(Lowering &)>
 struct LoweringPass : PassBase<LoweringPass<PassBase, Run>> {
   void runOnOperation() override {
-    auto &lowering = this->template getAnalysis<SharedLowering>().lowering;
-    if (lowering)
-      Run(*lowering);
-    if (!lowering || lowering->hasRefused())
+    FailureOr<Program> program = Program::get(this->getOperation());
+    if (failed(program))
       return this->signalPassFailure();
-    if (Run != runBuildEntry)
-      this->markAllAnalysesPreserved();
+    Options options = Options::get(this->getOperation());
+    Lowering lowering(std::move(*program), options);
+    Run(lowering);
+    if (lowering.hasRefused())
+      this->signalPassFailure();
   }
 };
 
@@ -103,62 +94,104 @@ DEFINE_PASS(WrapIntegers);
 #undef DEFINE_PASS
 } // namespace
 
+namespace {
+/// One pass, in the two forms in which it can run.
+struct Step {
+  std::unique_ptr<Pass> (*createPass)();
+  void (*run)(Lowering &);
+};
+} // namespace
+
+template <void (*Run)(ModuleOp)>
+static void onModule(Lowering &lowering) {
+  Run(lowering.getModule());
+}
+
+template <LogicalResult (*Run)(Program &)>
+static void onProgram(Lowering &lowering) {
+  lowering.check(Run(lowering));
+}
+
+/// All that follows the choice of an entry point.
+static constexpr Step kSteps[] = {
+    {createPadArgumentBuffersPass, runPadArgumentBuffers},
+    {createBindResourcesPass, runBindResources},
+
+    // Fewer variables leave fewer pointers and handles in memory.
+    {createPromoteParametersPass, onModule<promoteParameters>},
+    {createSinkVariablesPass, onModule<sinkVariables>},
+    {createSimplifyPass, onModule<simplifyModule>},
+    {createCheckSupportPass, runCheckSupport},
+    // These act only if asked, and on the shader as it was written.
+    {createRelaxPrecisionPass, runRelaxPrecision},
+    {createHardenPass, runHarden},
+    {createPullVerticesPass, runPullVertices},
+
+    // After these, each stage is a kernel, a vertex or a fragment function.
+    {createCaptureVerticesPass, runCaptureVertices},
+    {createLowerTessControlPass, runLowerTessControl},
+    {createLowerTessEvalPass, runLowerTessEval},
+    {createLowerGeometryPass, runLowerGeometry},
+    {createLowerMeshPass, runLowerMesh},
+    {createSelectInterpolantsPass, runSelectInterpolants},
+    {createFlattenInterfacePass, onProgram<flattenInterface>},
+    {createLowerAggregatesPass, onModule<lowerAggregates>},
+
+    // These read builtins and buffers, so they precede the passes for those.
+    {createLowerMultiviewPass, runLowerMultiview},
+    {createLowerDiscardPass, runLowerDiscard},
+    {createLowerArrayLengthPass, runLowerArrayLength},
+    {createLowerConstantsPass, runLowerConstants},
+    {createProjectCubeGradientsPass, runProjectCubeGradients},
+    {createSplitSamplersPass, runSplitSamplers},
+    {createLowerAtomicsPass, runLowerAtomics},
+    {createLowerImagesPass, runLowerImages},
+    {createLowerSubgroupsPass, runLowerSubgroups},
+    {createLowerRayQueriesPass, runLowerRayQueries},
+
+    {createLowerInterfacePass, runLowerInterface},
+    {createFitAttachmentsPass, runFitAttachments},
+    {createMatchLayoutPass, runMatchLayout},
+    {createLowerMathPass, runLowerMath},
+    {createWrapIntegersPass, runWrapIntegers},
+    {createLowerResourcesPass, runLowerResources},
+
+    {createHoistGlobalsPass, onProgram<hoistGlobals>},
+    {createGlobalsToSignaturePass, onProgram<globalsToSignature>},
+    {createBuildEntryPass, runBuildEntry},
+
+    // Nothing may add a statement to an expression once conditionals are one.
+    // Temporaries come last but for loops, whose headers depend on them.
+    {createSimplifyPass, onModule<simplifyModule>},
+    {syntax::createRecoverConditionalsPass,
+     onModule<syntax::recoverConditionals>},
+    {syntax::createMergeComponentStoresPass,
+     onModule<syntax::mergeComponentStores>},
+    {syntax::createPlaceTemporariesPass, onModule<syntax::placeTemporaries>},
+    {syntax::createRecoverLoopsPass, onModule<syntax::recoverLoops>},
+};
+
 void msl::buildPipeline(OpPassManager &pm, StringRef entry, StringRef stage) {
   pm.addPass(createSignatureToGlobalsPass());
   pm.addPass(createSelectEntryPointPass({entry.str(), stage.str()}));
-  pm.addPass(createPadArgumentBuffersPass());
-  pm.addPass(createBindResourcesPass());
+  for (const Step &step : kSteps)
+    pm.addPass(step.createPass());
+}
 
-  // Fewer variables leave fewer pointers and handles in memory.
-  pm.addPass(createPromoteParametersPass());
-  pm.addPass(createSinkVariablesPass());
-  pm.addPass(createSimplifyPass());
-  pm.addPass(createCheckSupportPass());
-  // These act only if asked, and on the shader as it was written.
-  pm.addPass(createRelaxPrecisionPass());
-  pm.addPass(createHardenPass());
-  pm.addPass(createPullVerticesPass());
-
-  // After these, each stage is a kernel, a vertex or a fragment function.
-  pm.addPass(createCaptureVerticesPass());
-  pm.addPass(createLowerTessControlPass());
-  pm.addPass(createLowerTessEvalPass());
-  pm.addPass(createLowerGeometryPass());
-  pm.addPass(createLowerMeshPass());
-  pm.addPass(createSelectInterpolantsPass());
-  pm.addPass(createFlattenInterfacePass());
-  pm.addPass(createLowerAggregatesPass());
-
-  // These read builtins and buffers, so they precede the passes for those.
-  pm.addPass(createLowerMultiviewPass());
-  pm.addPass(createLowerDiscardPass());
-  pm.addPass(createLowerArrayLengthPass());
-  pm.addPass(createLowerConstantsPass());
-  pm.addPass(createProjectCubeGradientsPass());
-  pm.addPass(createSplitSamplersPass());
-  pm.addPass(createLowerAtomicsPass());
-  pm.addPass(createLowerImagesPass());
-  pm.addPass(createLowerSubgroupsPass());
-  pm.addPass(createLowerRayQueriesPass());
-
-  pm.addPass(createLowerInterfacePass());
-  pm.addPass(createFitAttachmentsPass());
-  pm.addPass(createMatchLayoutPass());
-  pm.addPass(createLowerMathPass());
-  pm.addPass(createWrapIntegersPass());
-  pm.addPass(createLowerResourcesPass());
-
-  pm.addPass(createHoistGlobalsPass());
-  pm.addPass(createGlobalsToSignaturePass());
-  pm.addPass(createBuildEntryPass());
-
-  // Nothing may add a statement to an expression once conditionals are one.
-  // Temporaries come last but for loops, whose headers depend on them.
-  pm.addPass(createSimplifyPass());
-  pm.addPass(syntax::createRecoverConditionalsPass());
-  pm.addPass(syntax::createMergeComponentStoresPass());
-  pm.addPass(syntax::createPlaceTemporariesPass());
-  pm.addPass(syntax::createRecoverLoopsPass());
+LogicalResult msl::runPipeline(ModuleOp module, const Options &options,
+                               function_ref<void()> afterBinding) {
+  if (failed(signatureToGlobals(module)) || failed(selectEntryPoint(module)))
+    return failure();
+  Lowering lowering(*Program::get(module), options);
+  for (const Step &step : kSteps) {
+    step.run(lowering);
+    if (lowering.hasRefused())
+      return failure();
+    lowering.endPass();
+    if (step.run == runBindResources && afterBinding)
+      afterBinding();
+  }
+  return success();
 }
 
 namespace {

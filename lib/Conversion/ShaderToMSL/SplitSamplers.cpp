@@ -39,14 +39,14 @@ private:
   /// A stand-in for `image` that can have another sampler, or none.
   Value copy(ShaderBuilder &b, Value image) {
     copies.push_back(
-        UnrealizedConversionCastOp::create(b, image.getType(), image));
+        createOp<UnrealizedConversionCastOp>(b, image.getType(), image));
     return copies.back()->getResult(0);
   }
 
   Lowering &lowering;
   Type samplerType;
-  DenseMap<StringAttr, ResourceOp> samplerResources;
-  DenseMap<Value, Value> samplers;
+  llvm::SmallDenseMap<StringAttr, ResourceOp, 8> samplerResources;
+  llvm::SmallDenseMap<Value, Value, 32> samplers;
   SmallVector<Operation *> copies;
 };
 } // namespace
@@ -57,18 +57,17 @@ void Splitter::split(ResourceOp resource) {
       resource, Space::Handle, resource.getSourceName() + "Smplr",
       withHalf(type, samplerType));
   sampler->moveAfter(resource);
-  resource.setType(withHalf(type, getPair(type).getImage()));
+  resource.setTypeAttr(
+      internTypeAttr(withHalf(type, getPair(type).getImage())));
   samplerResources[resource.getSymNameAttr()] = sampler;
   if (SlotsAttr both = getSlots(resource)) {
     MLIRContext *context = both.getContext();
-    resource->setAttr(MSLDialect::kSlots,
-                      SlotsAttr::get(context, both.getBuffer(),
-                                     both.getTexture(), {}, {},
-                                     both.getArgumentBuffer()));
-    sampler->setAttr(MSLDialect::kSlots,
-                     SlotsAttr::get(context, both.getSamplerBuffer(), {},
-                                    both.getSampler(), {},
-                                    both.getArgumentBuffer()));
+    setAttr(resource, MSLDialect::kSlots,
+            SlotsAttr::get(context, both.getBuffer(), both.getTexture(), {}, {},
+                           both.getArgumentBuffer()));
+    setAttr(sampler, MSLDialect::kSlots,
+            SlotsAttr::get(context, both.getSamplerBuffer(), {},
+                           both.getSampler(), {}, both.getArgumentBuffer()));
   }
 }
 
@@ -103,7 +102,7 @@ void Splitter::splitResult(Operation *op) {
   if (ResourceOp sampler =
           address ? samplerResources.lookup(address.getVariableAttr().getAttr())
                   : nullptr) {
-    twin = AddressOfOp::create(b, sampler);
+    twin = b.address(sampler).getDefiningOp();
   } else if (isa<LoadOp, ElementOp, ExtractOp, SelectOp, VarOp, ConstructOp>(
                  op)) {
     twin = b.clone(*op);
@@ -130,7 +129,7 @@ void Splitter::splitOperands(Operation *op) {
   } else if (isa<SampleOp, GatherOp, IntrinsicOp>(op)) {
     Type pair =
         SampledImageType::get(b.getContext(), cast<ImageType>(first.getType()));
-    op->setOperand(0, CombineOp::create(b, pair, first, samplers[first]));
+    op->setOperand(0, createOp<CombineOp>(b, pair, {first, samplers[first]}));
   } else if (auto store = dyn_cast<StoreOp>(op); store && isSplit(first)) {
     b.store(samplers[first], samplers[store.getValue()]);
   } else if (isa<CallOp>(op)) {

@@ -46,21 +46,22 @@ static Value wrap(ShaderBuilder &b, Operation *op, Type safe) {
 
 void msl::runWrapIntegers(Lowering &lowering) {
   llvm::SmallPtrSet<Operation *, 8> cannotOverflow;
-  forEachOp(lowering.getModule(), [&](Operation *op) {
-    if (auto loop = dyn_cast<LoopOp>(op))
-      if (auto counted = CountedLoop::match(loop);
-          counted && counted->cannotOverflow())
-        cannotOverflow.insert(counted->increment);
-    if (!isa<AddOp, SubOp, MulOp, NegOp, ShlOp, ShrOp>(op) ||
-        isFloatLike(op->getResult(0).getType()) || cannotOverflow.erase(op))
-      return;
-    ShaderBuilder b(op);
-    // Vectors shift only by vectors of their own size.
-    if (Type type = op->getResult(0).getType();
-        isa<ShlOp, ShrOp>(op) && isa<VectorType>(type) &&
-        getScalarBits(type) != getScalarBits(op->getOperand(1).getType()))
-      op->setOperand(1, b.convert(op->getOperand(1), type));
-    if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op))
-      replaceOp(op, wrap(b, op, safe));
-  });
+  forEachOpOf<LoopOp, AddOp, SubOp, MulOp, NegOp, ShlOp, ShrOp>(
+      lowering.getModule(), [&](Operation *op) {
+        if (auto loop = dyn_cast<LoopOp>(op))
+          if (auto counted = CountedLoop::match(loop);
+              counted && counted->cannotOverflow())
+            cannotOverflow.insert(counted->increment);
+        if (isa<LoopOp>(op) || isFloatLike(op->getResult(0).getType()) ||
+            cannotOverflow.erase(op))
+          return;
+        ShaderBuilder b(op);
+        // Vectors shift only by vectors of their own size.
+        if (Type type = op->getResult(0).getType();
+            isa<ShlOp, ShrOp>(op) && isa<VectorType>(type) &&
+            getScalarBits(type) != getScalarBits(op->getOperand(1).getType()))
+          op->setOperand(1, b.convert(op->getOperand(1), type));
+        if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op))
+          replaceOp(op, wrap(b, op, safe));
+      });
 }

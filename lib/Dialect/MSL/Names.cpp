@@ -124,8 +124,9 @@ static bool hasPrefix(StringRef name, ArrayRef<StringLiteral> prefixes) {
 
 bool msl::isKeyword(StringRef name) {
   static const llvm::DenseSet<StringRef> keywords = splitWords(kKeywords);
-  return keywords.contains(name) || isNumericTypeName(name) ||
-         hasPrefix(name, kMacroPrefixes);
+  return keywords.contains(name) ||
+         (llvm::isUpper(name.front()) ? hasPrefix(name, kMacroPrefixes)
+                                      : isNumericTypeName(name));
 }
 
 bool msl::isTextureType(StringRef name) {
@@ -138,8 +139,9 @@ bool msl::isTextureType(StringRef name) {
 
 bool msl::isReserved(StringRef name) {
   static const llvm::DenseSet<StringRef> library = splitWords(kLibrary);
-  return isKeyword(name) || library.contains(name) ||
-         hasPrefix(name, kLibraryPrefixes);
+  return isKeyword(name) ||
+         (llvm::isLower(name.front()) &&
+          (library.contains(name) || hasPrefix(name, kLibraryPrefixes)));
 }
 
 std::string msl::getEntryName(StringRef name) {
@@ -168,8 +170,8 @@ void msl::printNumericType(raw_ostream &os, Type type) {
   }
   static constexpr StringLiteral kIntegers[] = {"char", "short", "int", "long"};
   Type scalar = getScalarType(type);
-  unsigned bits = scalar.getIntOrFloatBitWidth();
-  if (isa<FloatType>(scalar))
+  unsigned bits = getScalarBits(scalar);
+  if (!isa<IntegerType>(scalar))
     os << (bits == 16 ? "half" : "float");
   else if (bits == 1)
     os << "bool";

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Support/Operations.h"
 
 using namespace mlir;
 using namespace mlir::shader::msl;
@@ -59,7 +60,8 @@ void Options::attach(ModuleOp module) const {
   const Options defaults;
 #define MSL_FLAG(field, ...)                                                   \
   if (field != defaults.field)                                                 \
-    entries.emplace_back(#field, builder.getI64IntegerAttr(field));
+    entries.emplace_back(internString(module.getContext(), #field),            \
+                         internNumber(builder.getI64Type(), field));
 #define MSL_NUMBER MSL_FLAG
 #define MSL_SETS MSL_FLAG
 #include "ShaderDialect/Dialect/MSL/Options.def"
@@ -80,5 +82,6 @@ void Options::attach(ModuleOp module) const {
     entries.emplace_back(kVertexLayout,
                          builder.getDenseI64ArrayAttr(vertexLayout.encode()));
   if (!entries.empty())
-    module->setAttr(MSLDialect::kOptions, builder.getDictionaryAttr(entries));
+    setAttr(module, MSLDialect::kOptions,
+            internDictionary(module.getContext(), entries));
 }

@@ -1,6 +1,7 @@
 //===- SPIRVExt.cpp - The companion of MLIR's spirv dialect ---------------===//
 
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
+#include "ShaderDialect/Support/Intern.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -146,6 +147,19 @@ static std::string getUpstreamName(const grammar::Instruction &instruction) {
   if ((vendor == "KHR" || vendor == "EXT") && !name.contains("Rotate"))
     return ("spirv." + vendor + "." + name.drop_back(3)).str();
   return ("spirv." + name).str();
+}
+
+const grammar::Instruction *spirv_ext::findInstruction(OperationName name) {
+  StringRef rest = name.getStringRef();
+  if (!name.isRegistered() || !rest.consume_front("spirv."))
+    return nullptr;
+  auto [prefix, stem] = rest.split('.');
+  if (prefix == "GL" || prefix == "CL")
+    return grammar::findInstruction(rest);
+  const grammar::Instruction *found =
+      grammar::findInstruction(("Op" + stem + prefix).str());
+  return found && getUpstreamName(*found) == name.getStringRef() ? found
+                                                                 : nullptr;
 }
 
 std::optional<RegisteredOperationName>

@@ -9,6 +9,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_PLACETEMPORARIESPASS
@@ -31,7 +32,7 @@ struct Evaluation {
 };
 
 /// What calling each function does to memory outside it.
-using FunctionEffects = DenseMap<StringAttr, Effect>;
+using FunctionEffects = llvm::SmallDenseMap<StringAttr, Effect>;
 
 class Placer {
 public:
@@ -56,13 +57,13 @@ private:
 
   const FunctionEffects &functions;
   unsigned maxDepth;
-  DenseMap<Value, Evaluation> uses;
+  llvm::SmallDenseMap<Value, Evaluation, 128> uses;
   unsigned clock = 0;
   Effect summary = Effect::Pure;
 
   // The times of the next access of each kind.
-  DenseMap<Value, unsigned> nextLocalWrite;
-  llvm::SmallDenseMap<unsigned, unsigned> nextSpaceWrite;
+  llvm::SmallDenseMap<Value, unsigned, 16> nextLocalWrite;
+  llvm::SmallDenseMap<unsigned, unsigned, 8> nextSpaceWrite;
   unsigned nextOutsideWrite = 0, nextWildWrite = 0, nextWrite = 0;
   unsigned nextAccess = 0, nextBranch = 0;
 };
@@ -109,8 +110,8 @@ Effect Placer::getCallAwareEffect(Operation *op) const {
     return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
   // The ops in their regions speak for themselves.
   if (isa<IfOp, LoopOp, SwitchOp, VarOp, syntax::LetOp>(op) ||
-      op->hasTrait<BreakableLoop>() ||
-      (op->hasTrait<OpTrait::IsTerminator>() && !isa<DiscardOp>(op)))
+      (op->getNumRegions() && hasTrait<BreakableLoop>(op)) ||
+      (op == &op->getBlock()->back() && !isa<DiscardOp>(op)))
     return Effect::Pure;
   if (isa<syntax::ConditionalOp>(op))
     return Effect::Convergent;
@@ -194,10 +195,16 @@ static bool maySkip(OpOperand &operand) {
          op->getOperand(0).getType().isSignlessInteger(1);
 }
 
+/// Whether `op` is a name or a literal, with nothing to decide.
+static bool isLeaf(Operation *op) {
+  return isa<AddressOfOp>(op) ||
+         (isa<ConstantOp>(op) && isScalarOrVector(op->getResult(0).getType()));
+}
+
 void Placer::noteOperands(Operation *op, Evaluation evaluation) {
   for (OpOperand &operand : op->getOpOperands()) {
     Operation *source = operand.get().getDefiningOp();
-    if (!source || isa<VarOp, AddressOfOp>(source))
+    if (!source || isa<VarOp>(source) || isLeaf(source))
       continue;
     Evaluation &use = uses[operand.get()];
     use.latest = std::min(use.latest, evaluation.latest);
@@ -210,6 +217,8 @@ void Placer::noteOperands(Operation *op, Evaluation evaluation) {
 }
 
 void Placer::place(Operation *op) {
+  if (isLeaf(op))
+    return;
   for (Region &region : llvm::reverse(op->getRegions()))
     for (Block &block : region)
       place(block);
@@ -234,8 +243,8 @@ void Placer::place(Operation *op) {
         evaluation.latest = clock;
     } else {
       OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
-      auto let = syntax::LetOp::create(builder, op->getLoc(), value.getType(),
-                                       value, StringAttr());
+      auto let = createOp<syntax::LetOp>(builder, op->getLoc(), value.getType(),
+                                         value);
       value.replaceAllUsesExcept(let, let);
     }
   }
@@ -248,17 +257,23 @@ void Placer::place(Block &block) {
     place(op);
 }
 
+static void placeAll(ModuleOp module, unsigned maxDepth) {
+  FunctionEffects effects;
+  for (FuncOp function : module.getOps<FuncOp>()) {
+    Effect effect = Placer(effects, maxDepth).run(*function.getBody());
+    effects[function.getSymNameAttr()] = effect;
+  }
+}
+
+void syntax::placeTemporaries(ModuleOp module) {
+  placeAll(module, PlaceTemporariesPassOptions().maxDepth);
+}
+
 namespace {
 struct PlaceTemporaries
     : syntax::impl::PlaceTemporariesPassBase<PlaceTemporaries> {
   using Base::Base;
 
-  void runOnOperation() override {
-    FunctionEffects effects;
-    for (FuncOp function : getOperation().getOps<FuncOp>()) {
-      Effect effect = Placer(effects, maxDepth).run(*function.getBody());
-      effects[function.getSymNameAttr()] = effect;
-    }
-  }
+  void runOnOperation() override { placeAll(getOperation(), maxDepth); }
 };
 } // namespace

@@ -9,6 +9,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_RECOVERCONDITIONALSPASS
@@ -122,6 +123,10 @@ static void recover(IfOp op) {
   if (negation && negation->use_empty())
     negation.erase();
   forwardIfOnlyStore(result, variable);
+}
+
+void syntax::recoverConditionals(ModuleOp module) {
+  llvm::for_each(collectOps<IfOp>(module), recover);
 }
 
 namespace {

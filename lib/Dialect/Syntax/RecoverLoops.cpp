@@ -3,6 +3,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::shader::syntax {
@@ -119,12 +120,14 @@ static void recoverLoop(LoopOp original) {
   recoverCounter(loop);
 }
 
+void syntax::recoverLoops(ModuleOp module) {
+  SmallVector<LoopOp> loops = collectOps<LoopOp>(module);
+  for (LoopOp loop : llvm::reverse(loops))
+    recoverLoop(loop);
+}
+
 namespace {
 struct RecoverLoops : syntax::impl::RecoverLoopsPassBase<RecoverLoops> {
-  void runOnOperation() override {
-    SmallVector<LoopOp> loops = collectOps<LoopOp>(getOperation());
-    for (LoopOp loop : llvm::reverse(loops))
-      recoverLoop(loop);
-  }
+  void runOnOperation() override { syntax::recoverLoops(getOperation()); }
 };
 } // namespace

@@ -38,10 +38,11 @@ bool syntax::isPlace(Value pointer) {
 
 syntax::CallOp syntax::call(ImplicitLocOpBuilder &builder, StringRef name,
                             Type result, ValueRange arguments, Effect effect) {
-  return CallOp::create(builder, result, name, arguments, /*method=*/false,
-                        /*by_address=*/false,
-                        effect == Effect::Read || effect == Effect::Convergent,
-                        effect >= Effect::Write);
+  auto op = createOp<CallOp>(builder, result, SmallVector<Value>(arguments));
+  op.setCalleeAttr(internString(builder.getContext(), name));
+  op.setReads(effect == Effect::Read || effect == Effect::Convergent);
+  op.setWrites(effect >= Effect::Write);
+  return op;
 }
 
 syntax::CallOp syntax::callMethod(ImplicitLocOpBuilder &builder, StringRef name,

@@ -25,9 +25,10 @@ StringRef Printer::getSymbolName(StringAttr symbol) {
 void Printer::printParameter(FuncOp function, BlockArgument parameter) {
   unsigned index = parameter.getArgNumber();
   StringRef name = declare(parameter, function.getArgumentName(index));
-  auto attribute =
-      function.getArgAttrOfType<StringAttr>(index, MSLDialect::kAttribute);
-  bool isConst = function.getArgAttr(index, MSLDialect::kConst) != nullptr;
+  auto attribute = dyn_cast_or_null<StringAttr>(
+      function.getParameterAttr(index, MSLDialect::kAttribute));
+  bool isConst =
+      function.getParameterAttr(index, MSLDialect::kConst) != nullptr;
   auto pointer = dyn_cast<PointerType>(parameter.getType());
   Type pointee = pointer ? pointer.getPointee() : Type();
   auto array = dyn_cast_or_null<ArrayType>(pointee);
@@ -49,7 +50,8 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
 }
 
 void Printer::printFunction(FuncOp function) {
-  auto qualifier = function->getAttrOfType<StringAttr>(MSLDialect::kQualifier);
+  auto qualifier = dyn_cast_or_null<StringAttr>(
+      function->getDiscardableAttr(MSLDialect::kQualifier));
   os << '\n' << (qualifier ? qualifier.getValue() : "static inline") << ' ';
   StringRef name =
       declareSymbol(function.getSymNameAttr(), function.getSourceName());
@@ -150,26 +152,30 @@ void Printer::printDeclaration(Operation *op) {
   else if (!isa<AnnotateOp>(op))
     reportUnlowered(op->getLoc(), "'" + op->getName().getStringRef() + "'");
 
+  StringRef text = os.str();
   // Constants stand together, after an empty line.
   if (!text.empty() && text[0] != '\n' &&
       (finished.empty() || finished.ends_with("}\n") ||
        finished.ends_with("\n};\n")))
     finished += '\n';
   finished += text;
-  text.clear();
+  os.truncate(0);
 }
 
-void Printer::printHeader(ModuleOp module, raw_ostream &out) {
-  out << "// Metal Shading Language " << version / 10000 << '.'
-      << version / 100 % 100
-      << (Options::get(module).ios ? " for iOS" : " for macOS")
-      << "\n#include <metal_stdlib>\n";
-  if (module->hasAttr(MSLDialect::kRayTracing))
-    out << "#include <metal_raytracing>\n";
-  if (module->hasAttr(MSLDialect::kPrecise))
-    out << (version >= 30200 ? "#pragma METAL fp math_mode(safe)\n" : "")
-        << "#pragma METAL fp contract(off)\n";
-  out << "using namespace metal;\n";
+void Printer::printHeader(ModuleOp module) {
+  auto has = [&](StringRef name) { return module->getDiscardableAttr(name); };
+  auto options = dyn_cast_or_null<DictionaryAttr>(has(MSLDialect::kOptions));
+  bool isForIOS =
+      options && options.contains("ios") && Options::get(module).ios;
+  os << "// Metal Shading Language " << version / 10000 << '.'
+     << version / 100 % 100 << (isForIOS ? " for iOS" : " for macOS")
+     << "\n#include <metal_stdlib>\n";
+  if (has(MSLDialect::kRayTracing))
+    os << "#include <metal_raytracing>\n";
+  if (has(MSLDialect::kPrecise))
+    os << (version >= 30200 ? "#pragma METAL fp math_mode(safe)\n" : "")
+       << "#pragma METAL fp contract(off)\n";
+  os << "using namespace metal;\n";
 }
 
 LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
@@ -197,8 +203,8 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
     printDeclaration(&op);
   if (hasFailed)
     return failure();
-  printHeader(module, out);
-  out << finished;
+  printHeader(module);
+  out << os.str() << finished;
   return success();
 }
 

@@ -135,10 +135,12 @@ void Printer::printVolatile(Value pointer) {
 
 /// Whether C++ computes `op` as an `int`, though its result is narrower.
 static bool isPromoted(Operation *op) {
-  return isa<AddOp, SubOp, MulOp, DivOp, RemOp, AndOp, OrOp, XorOp, ShlOp,
-             ShrOp, NegOp, NotOp>(op) &&
-         (op->getResult(0).getType().isInteger(16) ||
-          op->getResult(0).getType().isInteger(8));
+  auto type = op->getNumResults() == 1
+                  ? dyn_cast<IntegerType>(op->getResult(0).getType())
+                  : nullptr;
+  return type && (type.getWidth() == 16 || type.getWidth() == 8) &&
+         isa<AddOp, SubOp, MulOp, DivOp, RemOp, AndOp, OrOp, XorOp, ShlOp,
+             ShrOp, NegOp, NotOp>(op);
 }
 
 void Printer::printOperation(Operation *op, Precedence context) {

@@ -27,10 +27,11 @@ private:
   StringRef getMemberName(StructType type, unsigned index) override;
   struct StructNames {
     StringRef name;
-    SmallVector<std::string, 0> members;
+    SmallVector<StringRef, 8> members;
   };
   /// Defines the struct, ahead of the current declaration, on first use.
   const StructNames &getNames(StructType type);
+  void nameMembers(StructType type, StructNames &names);
   void defineStruct(StructType type, const StructNames &names);
 
   // Expressions.cpp
@@ -51,7 +52,7 @@ private:
   // Declarations.cpp
   StringRef getSymbolName(StringAttr symbol) override;
   StringRef declareSymbol(StringAttr symbol, StringRef wanted);
-  void printHeader(ModuleOp module, raw_ostream &out);
+  void printHeader(ModuleOp module);
   void printDeclaration(Operation *op);
   void printParameter(FuncOp function, BlockArgument parameter);
   void printFunction(FuncOp function);
@@ -66,11 +67,11 @@ private:
 
   uint32_t version = 0;
   bool memberHidesTexture = false;
-  /// Finished declarations; `text` has the one in progress.
-  SmallString<0> finished;
-  DenseMap<Type, std::unique_ptr<StructNames>> structs;
-  DenseMap<Type, ArrayAttr> annotations;
-  DenseMap<StringAttr, StringRef> symbols;
+  /// Finished declarations; `os` has the one in progress.
+  SmallString<4096> finished;
+  llvm::SmallDenseMap<Type, std::unique_ptr<StructNames>, 16> structs;
+  llvm::SmallDenseMap<Type, ArrayAttr> annotations;
+  llvm::SmallDenseMap<StringAttr, StringRef, 8> symbols;
   DenseMap<uint64_t, HostConstant> hostConstants;
 };
 

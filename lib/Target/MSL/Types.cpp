@@ -45,8 +45,8 @@ void Printer::printImageType(ImageType image) {
 
 void Printer::printType(Type type) {
   TypeSwitch<Type>(type)
-      .Case<VectorType, FloatType, IntegerType, MatrixType>(
-          [&](Type) { printNumericType(os, type); })
+      .Case<VectorType, Float32Type, Float16Type, Float64Type, IntegerType,
+            MatrixType>([&](Type) { printNumericType(os, type); })
       .Case([&](StructType structType) {
         StringRef name = getNames(structType).name;
         os << name;
@@ -116,31 +116,56 @@ StringRef Printer::getMemberName(StructType type, unsigned index) {
   return getNames(type).members[index];
 }
 
+/// The struct that a member of `type` holds or points to, if any.
+static StructType getInnerStruct(Type type) {
+  type = stripArrays(type);
+  while (auto pointer = dyn_cast<PointerType>(type))
+    type = stripArrays(pointer.getPointee());
+  return dyn_cast<StructType>(type);
+}
+
+/// Whether each member can keep its name.
+static bool hasUsableNames(StructType type) {
+  llvm::SmallPtrSet<Attribute, 16> seen;
+  return llvm::all_of(type.getMembers(), [&](const StructMember &member) {
+    return Namer::isSane(member.name) && !isKeyword(member.name) &&
+           seen.insert(member.name).second && !getInnerStruct(member.type);
+  });
+}
+
+void Printer::nameMembers(StructType type, StructNames &names) {
+  if (hasUsableNames(type)) {
+    for (const StructMember &member : type.getMembers())
+      names.members.push_back(member.name);
+    return;
+  }
+  // A member may hide a function, but not the type of another member.
+  Namer members(isKeyword);
+  llvm::SmallDenseSet<Type> seen;
+  for (const StructMember &member : type.getMembers())
+    if (StructType inner = getInnerStruct(member.type);
+        inner && seen.insert(inner).second)
+      members.claim(getNames(inner).name);
+  for (auto [index, member] : llvm::enumerate(type.getMembers()))
+    names.members.push_back(internString(
+        type.getContext(),
+        members.claim(member.name.empty() ? "_m" + llvm::utostr(index)
+                                          : member.name.str())));
+}
+
 const Printer::StructNames &Printer::getNames(StructType type) {
   if (auto known = structs.find(type); known != structs.end())
     return *known->second;
   StructNames &names = *(structs[type] = std::make_unique<StructNames>());
   names.name = claimGlobal(type.getSourceName());
 
-  // A member may hide a function, but not the type of another member.
-  Namer members(isKeyword);
-  DenseSet<Type> seen;
-  for (const StructMember &member : type.getMembers()) {
-    Type inner = stripArrays(member.type);
-    while (auto pointer = dyn_cast<PointerType>(inner))
-      inner = stripArrays(pointer.getPointee());
-    if (isa<StructType>(inner) && seen.insert(inner).second)
-      members.claim(getNames(cast<StructType>(inner)).name);
-  }
-  for (auto [index, member] : llvm::enumerate(type.getMembers()))
-    names.members.emplace_back(members.claim(
-        member.name.empty() ? "_m" + llvm::utostr(index) : member.name.str()));
+  nameMembers(type, names);
   memberHidesTexture |= llvm::any_of(names.members, isTextureType);
 
-  size_t start = text.size();
+  size_t start = os.tell();
   defineStruct(type, names);
-  finished += text.substr(start);
-  text.truncate(start);
+  finished += os.str().substr(start);
+  os.truncate(start);
   return names;
 }
 

@@ -74,7 +74,7 @@ const Printer::Struct &Printer::getStruct(StructType type) {
   StringRef name = type.getSourceName();
   entry->name = namer.claim(name.empty() ? "Struct" : name, /*global=*/true);
   // An inner struct's definition may interrupt this one, and goes first.
-  size_t start = text.size();
+  size_t start = os.tell();
   os << "struct " << entry->name << " {\n";
   Namer members(isReservedName);
   for (const StructMember &member : type.getMembers()) {
@@ -84,8 +84,8 @@ const Printer::Struct &Printer::getStruct(StructType type) {
     os << ";\n";
   }
   os << "};\n\n";
-  structText += text.substr(start);
-  text.truncate(start);
+  structText += os.str().substr(start);
+  os.truncate(start);
   return *(structs[type] = std::move(entry));
 }
 
@@ -292,7 +292,7 @@ void Printer::printUniforms() {
         isImage(uniform.getType()))
       os << "uniform shader " << symbols[symbol] << ";\nuniform float2 "
          << sizes[symbol] << ";\n";
-  if (!text.empty())
+  if (os.tell())
     os << '\n';
 }
 
@@ -339,15 +339,15 @@ LogicalResult Printer::print(raw_ostream &out) {
     return failure();
   printUniforms();
   printGlobals();
-  size_t declarations = text.size();
+  size_t declarations = os.tell();
   llvm::interleave(
       module.getOps<FuncOp>(), os,
       [&](FuncOp function) { printFunction(function); }, "\n");
   if (hasFailed)
     return failure();
   out << (is300 ? "#version 300\n\n" : "") << structText
-      << text.substr(0, declarations) << helperText
-      << text.substr(declarations);
+      << os.str().substr(0, declarations) << helperText
+      << os.str().substr(declarations);
   return success();
 }
 

@@ -222,7 +222,7 @@ void SourcePrinter::printComposite(Type type, unsigned count,
 
 void SourcePrinter::printConstant(Attribute value, Type type,
                                   Precedence context) {
-  if (type.isIntOrFloat())
+  if (isa<IntegerAttr, FloatAttr>(value))
     return printScalar(cast<TypedAttr>(value), context);
   unsigned count = isa<SplatElementsAttr>(value) ? 1 : getPartCount(type);
   printComposite(type, count, [&](unsigned i) {

@@ -26,12 +26,24 @@ std::string Namer::sanitize(StringRef wanted) {
   return name;
 }
 
+bool Namer::isSane(StringRef name) {
+  if (name.empty() || name.size() > kMaxLength || !llvm::isAlpha(name[0]))
+    return false;
+  char previous = 0;
+  return llvm::all_of(name, [&](char c) {
+    return std::exchange(previous, c) == '_' ? llvm::isAlnum(c)
+                                             : llvm::isAlnum(c) || c == '_';
+  });
+}
+
 bool Namer::isTaken(StringRef name) const { return names.lookup(name).taken; }
 
 StringRef Namer::claim(StringRef wanted, bool global) {
-  SmallString<32> name(sanitize(wanted));
+  SmallString<32> name(wanted);
+  if (!wanted.empty() && !isSane(wanted))
+    name = sanitize(wanted);
   if (name.empty())
-    ("_" + Twine(unnamed++)).toVector(name);
+    name.append({"_", llvm::utostr(unnamed++)});
   else if (isReserved(name))
     name.insert(name.begin(), llvm::isLower(name[0]) ? '_' : 'v');
 

@@ -3,6 +3,8 @@
 #ifndef SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_H
 #define SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_H
 
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::shader::msl {
@@ -15,6 +17,11 @@ namespace mlir::shader::msl {
 /// `Options::attach`.
 void buildPipeline(OpPassManager &pm, StringRef entry = {},
                    StringRef stage = {});
+
+/// Does to the first entry point what those passes do, and saves the cost of a
+/// pass manager. `afterBinding` sees the resources with their indices.
+LogicalResult runPipeline(ModuleOp module, const Options &options,
+                          function_ref<void()> afterBinding = nullptr);
 
 /// Registers `--shader-to-msl-pipeline`.
 void registerPipeline();

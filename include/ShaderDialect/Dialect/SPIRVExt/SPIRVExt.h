@@ -31,6 +31,9 @@ constexpr StringLiteral kRayQuery = "ray_query";
 StringRef getDecorationName(spv::Decoration decoration);
 std::optional<spv::Decoration> getDecoration(StringRef name);
 
+/// The inverse of `SPIRVExtDialect::getUpstreamOp`; null if there is none.
+const shader::grammar::Instruction *findInstruction(OperationName name);
+
 /// Whether the grammar lets `instruction` have so many values and literals.
 bool acceptsOperands(const shader::grammar::Instruction &instruction,
                      size_t values, size_t literals);

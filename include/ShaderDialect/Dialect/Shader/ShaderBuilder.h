@@ -4,6 +4,7 @@
 #define SHADERDIALECT_DIALECT_SHADER_SHADERBUILDER_H
 
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Support/Operations.h"
 
 namespace mlir::shader {
 
@@ -16,6 +17,20 @@ public:
   /// Inserts before `op`, at its location.
   explicit ShaderBuilder(Operation *op)
       : ImplicitLocOpBuilder(op->getLoc(), op) {}
+
+  // As `Builder`'s own, through the `InternCache`.
+  StringAttr getStringAttr(const Twine &text) {
+    return internString(context, text);
+  }
+  NamedAttribute getNamedAttr(StringRef name, Attribute value) {
+    return {getStringAttr(name), value};
+  }
+  DictionaryAttr getDictionaryAttr(ArrayRef<NamedAttribute> entries) {
+    return internDictionary(context, entries);
+  }
+  ArrayAttr getArrayAttr(ArrayRef<Attribute> elements) {
+    return internArray(context, elements);
+  }
 
   Type getUIntType(unsigned width = 1);
   Type getSIntType(unsigned width = 1);
@@ -31,7 +46,7 @@ public:
   template <typename Op>
   Value binary(Value lhs, Value rhs) {
     matchWidths(lhs, rhs);
-    return Op::create(*this, lhs.getType(), lhs, rhs);
+    return createOp<Op>(*this, lhs.getType(), {lhs, rhs});
   }
   Value add(Value lhs, Value rhs) { return binary<AddOp>(lhs, rhs); }
   Value sub(Value lhs, Value rhs) { return binary<SubOp>(lhs, rhs); }
@@ -64,13 +79,10 @@ public:
   Value slice(Value vector, unsigned first, unsigned count);
 
   Value var(Type type, Value init = {}, StringRef name = {});
-  Value load(Value pointer) { return LoadOp::create(*this, pointer); }
-  void store(Value pointer, Value value) {
-    StoreOp::create(*this, pointer, value);
-  }
-  Value element(Value base, Value index) {
-    return ElementOp::create(*this, base, index);
-  }
+  Value address(VariableOpInterface variable);
+  Value load(Value pointer);
+  void store(Value pointer, Value value);
+  Value element(Value base, Value index);
   /// A pointer to member, element, column or component `index`.
   Value part(Value base, unsigned index);
 

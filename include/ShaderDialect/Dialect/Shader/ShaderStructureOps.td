@@ -92,6 +92,9 @@ def Shader_FuncOp : Shader_SymbolOp<"func", [
     ArrayRef<Type> getArgumentTypes() { return getFunctionType().getInputs(); }
     ArrayRef<Type> getResultTypes() { return getFunctionType().getResults(); }
     Region *getCallableRegion() { return &getBodyRegion(); }
+    /// As `getArgAttr` and `setAllArgAttrs`, without the interface's lookups.
+    Attribute getParameterAttr(unsigned index, StringRef name);
+    void setParameterAttrs(ArrayRef<Attribute> dictionaries);
     /// The source name of a parameter, which may be empty.
     StringRef getArgumentName(unsigned index);
     /// Sets the function type's inputs to the types of the body's arguments.

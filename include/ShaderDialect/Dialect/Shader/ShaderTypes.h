@@ -4,6 +4,7 @@
 #define SHADERDIALECT_DIALECT_SHADER_SHADERTYPES_H
 
 #include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
+#include "ShaderDialect/Support/Intern.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
 
@@ -57,14 +58,18 @@ inline Type getScalarType(Type type) {
 /// The number of components of a vector, and 1 for any other type.
 inline unsigned getWidth(Type type) {
   auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.getNumElements() : 1;
+  if (!vector)
+    return 1;
+  ArrayRef<int64_t> shape = vector.getShape();
+  return shape.size() == 1 ? shape[0] : vector.getNumElements();
 }
 inline unsigned getScalarBits(Type type) {
-  return getScalarType(type).getIntOrFloatBitWidth();
+  Type scalar = getScalarType(type);
+  return isa<Float32Type>(scalar) ? 32 : scalar.getIntOrFloatBitWidth();
 }
 /// A vector of `width` scalars, or the scalar itself for a width of 1.
 inline Type getVectorOrScalar(Type scalar, unsigned width) {
-  return width == 1 ? scalar : VectorType::get(width, scalar);
+  return width == 1 ? scalar : internVector(scalar, width);
 }
 /// The shape of `type` with `scalar` components.
 inline Type withScalar(Type type, Type scalar) {

@@ -121,7 +121,9 @@ def Shader_PointerType : Shader_DataType<"Pointer", "ptr"> {
   let assemblyFormat = "`<` $pointee `,` $space `>`";
   let builders = [
     TypeBuilderWithInferredContext<(ins "Type":$pointee, "Space":$space), [{
-      return $_get(pointee.getContext(), pointee, space);
+      return intern(pointee.getAsOpaquePointer(), uint64_t(space), [&] {
+        return $_get(pointee.getContext(), pointee, space);
+      });
     }]>];
 }
 

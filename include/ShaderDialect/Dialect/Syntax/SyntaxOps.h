@@ -4,6 +4,7 @@
 #define SHADERDIALECT_DIALECT_SYNTAX_SYNTAXOPS_H
 
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Support/Operations.h"
 
 #include "ShaderDialect/Dialect/Syntax/SyntaxDialect.h.inc"
 
@@ -25,7 +26,7 @@ constexpr StringLiteral kInline = "syntax.inline";
 
 /// Whether `op` stands on a line of its own rather than inside its users.
 inline bool isStatement(Operation *op) {
-  return op->use_empty() || isa<VarOp, LetOp>(op);
+  return isUnused(op) || isa<VarOp, LetOp>(op);
 }
 
 /// Whether `pointer` names a place, as a variable does, rather than being a

@@ -19,6 +19,8 @@ public:
   /// `wanted` as an identifier: ASCII letters, digits and single underscores.
   /// May be empty.
   static std::string sanitize(StringRef wanted);
+  /// Whether `sanitize` leaves `name` as it is, and it is not empty.
+  static bool isSane(StringRef name);
 
   /// A name close to `wanted`, or a numbered one if that is empty. It is taken
   /// until the innermost scope ends, or for good if it is `global`.
@@ -47,8 +49,8 @@ private:
   };
 
   IsReserved isReserved;
-  llvm::StringMap<Entry, llvm::BumpPtrAllocator> names;
-  SmallVector<Entry *> scoped;
+  llvm::StringMap<Entry, llvm::BumpPtrAllocator> names{32};
+  SmallVector<Entry *, 32> scoped;
   unsigned unnamed = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Target/Source/Namer.h"
+#include "ShaderDialect/Target/Source/TextStream.h"
 #include "llvm/ADT/SmallString.h"
 
 namespace mlir::shader {
@@ -104,8 +105,7 @@ protected:
   /// Reports, once, that `what` cannot be printed.
   void reportUnlowered(Location loc, const Twine &what);
 
-  SmallString<0> text;
-  llvm::raw_svector_ostream os{text};
+  TextStream os;
   Namer namer;
   unsigned depth = 0;
   bool hasFailed = false;
@@ -129,7 +129,7 @@ private:
   void printSwitch(SwitchOp op);
 
   StringRef advice;
-  DenseMap<Value, StringRef> names;
+  llvm::SmallDenseMap<Value, StringRef, 32> names;
 };
 
 } // namespace mlir::shader

@@ -13,8 +13,9 @@ add_shader_library(ShaderDialect
   StageIO.cpp
   StructureOps.cpp
   ValueOps.cpp
+  Verify.cpp
   VerifyEntryPoint.cpp
   VerifyStageIO.cpp
   PCH MLIR
   LINK MLIRFunctionInterfaces MLIRInferTypeOpInterface MLIRIR
-    MLIRSideEffectInterfaces)
+    MLIRSideEffectInterfaces ShaderIRSupport)

@@ -7,6 +7,11 @@ using namespace mlir;
 using namespace mlir::shader;
 
 Effect shader::getEffect(Operation *op) {
+  // Of our ops, just those that ODS calls `Pure` have this trait.
+  if (hasTrait<OpTrait::AlwaysSpeculatableImplTrait>(op))
+    return Effect::Pure;
+  if (isa<StoreOp>(op))
+    return Effect::Write;
   if (auto load = dyn_cast<LoadOp>(op)) {
     if (load.getIsVolatile())
       return Effect::Write;

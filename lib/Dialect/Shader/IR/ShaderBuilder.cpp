@@ -5,12 +5,18 @@
 using namespace mlir;
 using namespace mlir::shader;
 
+static Type getWordType(MLIRContext *context,
+                        IntegerType::SignednessSemantics sign) {
+  return intern(context, sign,
+                [&] { return IntegerType::get(context, 32, sign); });
+}
+
 Type ShaderBuilder::getUIntType(unsigned width) {
-  return getVectorOrScalar(getIntegerType(32, /*isSigned=*/false), width);
+  return getVectorOrScalar(getWordType(context, IntegerType::Unsigned), width);
 }
 
 Type ShaderBuilder::getSIntType(unsigned width) {
-  return getVectorOrScalar(getIntegerType(32, /*isSigned=*/true), width);
+  return getVectorOrScalar(getWordType(context, IntegerType::Signed), width);
 }
 
 static Attribute splatAttr(Type type, Attribute scalar) {
@@ -19,10 +25,8 @@ static Attribute splatAttr(Type type, Attribute scalar) {
 }
 
 Value ShaderBuilder::integer(Type type, int64_t value) {
-  APInt bits(getScalarBits(type), value, /*isSigned=*/true,
-             /*implicitTrunc=*/true);
   return constant(type,
-                  splatAttr(type, getIntegerAttr(getScalarType(type), bits)));
+                  splatAttr(type, internNumber(getScalarType(type), value)));
 }
 
 Value ShaderBuilder::real(Type type, double value) {
@@ -31,7 +35,9 @@ Value ShaderBuilder::real(Type type, double value) {
 }
 
 Value ShaderBuilder::constant(Type type, Attribute value) {
-  return ConstantOp::create(*this, type, value);
+  auto op = createOp<ConstantOp>(*this, type);
+  op.setValueAttr(value);
+  return op;
 }
 
 void ShaderBuilder::matchWidths(Value &lhs, Value &rhs) {
@@ -43,11 +49,11 @@ void ShaderBuilder::matchWidths(Value &lhs, Value &rhs) {
 }
 
 Value ShaderBuilder::neg(Value value) {
-  return NegOp::create(*this, value.getType(), value);
+  return createOp<NegOp>(*this, value.getType(), value);
 }
 
 Value ShaderBuilder::bitNot(Value value) {
-  return NotOp::create(*this, value.getType(), value);
+  return createOp<NotOp>(*this, value.getType(), value);
 }
 
 Value ShaderBuilder::compare(Predicate predicate, Value lhs, Value rhs) {
@@ -67,8 +73,10 @@ Value ShaderBuilder::intrinsic(Intrinsic kind, ValueRange operands,
                                Type result) {
   if (!result)
     result = operands.front().getType();
-  return IntrinsicOp::create(*this, TypeRange(ArrayRef(result)), kind, operands)
-      .getResult(0);
+  auto op =
+      createOp<IntrinsicOp>(*this, result, SmallVector<Value, 4>(operands));
+  op.setKind(kind);
+  return op.getResult(0);
 }
 
 Value ShaderBuilder::convert(Value value, Type type) {
@@ -77,7 +85,7 @@ Value ShaderBuilder::convert(Value value, Type type) {
   if (isIntegerLike(type))
     if (std::optional<int64_t> number = getConstantInt(value))
       return integer(type, *number);
-  return ConvertOp::create(*this, type, value);
+  return createOp<ConvertOp>(*this, type, value);
 }
 
 Value ShaderBuilder::bitcast(Value value, Type type) {
@@ -88,7 +96,7 @@ Value ShaderBuilder::bitcast(Value value, Type type) {
       getScalarBits(type) == getScalarBits(value.getType()))
     if (std::optional<int64_t> number = getConstantInt(value))
       return integer(type, *number);
-  return BitcastOp::create(*this, type, value);
+  return createOp<BitcastOp>(*this, type, value);
 }
 
 Value ShaderBuilder::withSign(Value value, bool isSigned) {
@@ -96,20 +104,23 @@ Value ShaderBuilder::withSign(Value value, bool isSigned) {
 }
 
 Value ShaderBuilder::construct(Type type, ValueRange parts) {
-  return ConstructOp::create(*this, type, parts);
+  return createOp<ConstructOp>(*this, type, SmallVector<Value, 4>(parts));
 }
 
 Value ShaderBuilder::splat(Value scalar, unsigned width) {
   if (width == 1)
     return scalar;
-  Type type = VectorType::get(width, scalar.getType());
+  Type type = internVector(scalar.getType(), width);
   if (auto literal = scalar.getDefiningOp<ConstantOp>())
     return constant(type, splatAttr(type, literal.getValue()));
   return construct(type, scalar);
 }
 
 Value ShaderBuilder::extract(Value composite, unsigned index) {
-  return ExtractOp::create(*this, composite, index);
+  auto op = createOp<ExtractOp>(*this, getPartType(composite.getType(), index),
+                                composite);
+  op.setIndex(index);
+  return op;
 }
 
 Value ShaderBuilder::swizzle(Value vector, ArrayRef<int32_t> components) {
@@ -120,9 +131,10 @@ Value ShaderBuilder::swizzle(Value vector, ArrayRef<int32_t> components) {
     return splat(vector, components.size());
   if (components.size() == 1)
     return extract(vector, components[0]);
-  return SwizzleOp::create(
-      *this, VectorType::get(components.size(), getScalarType(type)), vector,
-      components);
+  auto op = createOp<SwizzleOp>(
+      *this, internVector(getScalarType(type), components.size()), vector);
+  op.setComponentsAttr(internI32Array(context, components));
+  return op;
 }
 
 Value ShaderBuilder::slice(Value vector, unsigned first, unsigned count) {
@@ -135,10 +147,36 @@ Value ShaderBuilder::var(Type type, Value init, StringRef name) {
                        name.empty() ? StringAttr() : getStringAttr(name), init);
 }
 
+Value ShaderBuilder::address(VariableOpInterface variable) {
+  auto op = createOp<AddressOfOp>(
+      *this, PointerType::get(variable.getType(), variable.getSpace()));
+  op.setVariableAttr(internSymbolRef(variable.getSymNameAttr()));
+  return op;
+}
+
+Value ShaderBuilder::load(Value pointer) {
+  return createOp<LoadOp>(*this, getPointee(pointer), pointer);
+}
+
+void ShaderBuilder::store(Value pointer, Value value) {
+  createOp<StoreOp>(*this, nullptr, {pointer, value});
+}
+
+Value ShaderBuilder::element(Value base, Value index) {
+  Type part = getPartType(getPointee(base), 0);
+  return createOp<ElementOp>(*this, PointerType::get(part, getSpace(base)),
+                             {base, index});
+}
+
 Value ShaderBuilder::part(Value base, unsigned index) {
-  if (isa<StructType>(getPointee(base)))
-    return MemberOp::create(*this, base, index);
-  return element(base, integer(getSIntType(), index));
+  auto whole = dyn_cast<StructType>(getPointee(base));
+  if (!whole)
+    return element(base, integer(getSIntType(), index));
+  auto op = createOp<MemberOp>(
+      *this, PointerType::get(whole.getMember(index).type, getSpace(base)),
+      base);
+  op.setIndex(index);
+  return op;
 }
 
 void ShaderBuilder::fill(Region &region, function_ref<void()> body) {

@@ -59,12 +59,13 @@ bool shader::isNumericLike(Type type) {
 }
 
 bool shader::isScalarOrVector(Type type) {
-  return isNumericLike(type) || isBoolLike(type);
+  Type scalar = peelVector(type);
+  return isFloat(scalar) || isInteger(scalar) || scalar.isSignlessInteger(1);
 }
 
 bool shader::isValueType(Type type) {
-  return isScalarOrVector(type) ||
-         llvm::is_contained({"shader", "syntax", "msl"},
+  return isa<ShaderDialect>(type.getDialect()) || isScalarOrVector(type) ||
+         llvm::is_contained({"syntax", "msl"},
                             type.getDialect().getNamespace());
 }
 
@@ -82,8 +83,10 @@ Type shader::withSign(Type type, bool isSigned) {
   auto integer = dyn_cast<IntegerType>(getScalarType(type));
   if (integer && integer.getSignedness() == sign)
     return type;
-  return withScalar(
-      type, IntegerType::get(type.getContext(), getScalarBits(type), sign));
+  return intern(type.getAsOpaquePointer(), isSigned, [&] {
+    return withScalar(
+        type, IntegerType::get(type.getContext(), getScalarBits(type), sign));
+  });
 }
 
 Type shader::stripArrays(Type type) {
@@ -102,7 +105,7 @@ Type shader::withInnermost(Type type, Type element) {
 
 unsigned shader::getPartCount(Type type) {
   return TypeSwitch<Type, unsigned>(type)
-      .Case([](VectorType vector) { return vector.getNumElements(); })
+      .Case([](VectorType vector) { return getWidth(vector); })
       .Case([](StructType structType) { return structType.size(); })
       .Case([](MatrixType matrix) { return matrix.getColumns(); })
       .Case([](ArrayType array) { return array.getCount(); })

@@ -21,20 +21,36 @@ void FuncOp::build(OpBuilder &, OperationState &state, StringAttr name,
                    FunctionType type) {
   auto &properties = state.getOrAddProperties<Properties>();
   properties.sym_name = name;
-  properties.function_type = TypeAttr::get(type);
+  properties.function_type = internTypeAttr(type);
   Block &body = state.addRegion()->emplaceBlock();
   for (Type input : type.getInputs())
     body.addArgument(input, state.location);
 }
 
+Attribute FuncOp::getParameterAttr(unsigned index, StringRef name) {
+  ArrayAttr all = getArgAttrsAttr();
+  return all ? cast<DictionaryAttr>(all[index]).get(name) : nullptr;
+}
+
+void FuncOp::setParameterAttrs(ArrayRef<Attribute> dictionaries) {
+  bool areEmpty = llvm::all_of(dictionaries, [](Attribute each) {
+    return cast<DictionaryAttr>(each).empty();
+  });
+  setArgAttrsAttr(areEmpty ? nullptr : internArray(getContext(), dictionaries));
+}
+
 StringRef FuncOp::getArgumentName(unsigned index) {
-  auto name = getArgAttrOfType<StringAttr>(index, ShaderDialect::kName);
+  auto name = dyn_cast_or_null<StringAttr>(
+      getParameterAttr(index, ShaderDialect::kName));
   return name ? name.getValue() : StringRef();
 }
 
 void FuncOp::syncArgumentTypes() {
-  setFunctionType(FunctionType::get(getContext(), getBody()->getArgumentTypes(),
-                                    getResultTypes()));
+  SmallVector<Type, 16> inputs;
+  for (BlockArgument argument : getBody()->getArguments())
+    inputs.push_back(argument.getType());
+  setFunctionTypeAttr(
+      internTypeAttr(internFunction(getContext(), inputs, getResultTypes())));
 }
 
 LogicalResult FuncOp::verify() {
@@ -145,7 +161,7 @@ void AddressOfOp::build(OpBuilder &builder, OperationState &state,
                         VariableOpInterface variable) {
   build(builder, state,
         PointerType::get(variable.getType(), variable.getSpace()),
-        FlatSymbolRefAttr::get(variable.getSymNameAttr()));
+        internSymbolRef(variable.getSymNameAttr()));
 }
 
 LogicalResult AddressOfOp::verifySymbolUses(SymbolTableCollection &symbols) {

@@ -46,7 +46,8 @@ Attribute shader::getConstantPart(Attribute value, Type type, unsigned index) {
   if (auto parts = dyn_cast<ArrayAttr>(value))
     return parts[index];
   if (auto vector = dyn_cast<DenseElementsAttr>(value))
-    return vector.getValues<Attribute>()[index];
+    return intern(vector.getAsOpaquePointer(), index,
+                  [&] { return vector.getValues<Attribute>()[index]; });
   return getZeroAttr(getPartType(type, index));
 }
 
@@ -85,14 +86,14 @@ static Type inferProduct(Type lhs, Type rhs) {
   Type scalar = left ? left.getElementType() : getScalarType(lhs);
   if (rhs == scalar)
     return lhs;
-  Type row = left ? VectorType::get(left.getColumns(), scalar) : lhs;
+  Type row = left ? internVector(scalar, left.getColumns()) : lhs;
   if (!right)
     return left && rhs == row ? left.getColumnType() : Type();
   if (right.getColumnType() != row)
     return {};
   if (left)
     return MatrixType::get(right.getColumns(), left.getRows(), scalar);
-  return VectorType::get(right.getColumns(), scalar);
+  return internVector(scalar, right.getColumns());
 }
 
 LogicalResult ProductOp::verify() {

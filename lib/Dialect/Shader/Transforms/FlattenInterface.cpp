@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_FLATTENINTERFACEPASS
@@ -73,7 +73,7 @@ static std::optional<unsigned> getSelectedPart(Operation *user, Type whole) {
 void Flattener::redirect(ArrayRef<Value> pointers, VariableOpInterface target) {
   for (Value pointer : pointers) {
     ShaderBuilder b(pointer.getDefiningOp());
-    pointer.replaceAllUsesWith(AddressOfOp::create(b, target));
+    pointer.replaceAllUsesWith(b.address(target));
   }
 }
 
@@ -207,7 +207,7 @@ LogicalResult Flattener::run(ArrayRef<AddressOfOp> addresses) {
   return success();
 }
 
-static LogicalResult flattenInterface(Program &program) {
+LogicalResult shader::flattenInterface(Program &program) {
   SmallVector<InterfaceOp> composites;
   for (InterfaceOp variable : program.getModule().getOps<InterfaceOp>())
     if (!isLeaf(variable.getType(), variable.getIoAttr()))

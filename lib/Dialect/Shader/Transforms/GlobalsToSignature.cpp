@@ -2,7 +2,7 @@
 //===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_GLOBALSTOSIGNATUREPASS
@@ -23,6 +23,9 @@ public:
 private:
   StructType makeStruct(MutableArrayRef<InterfaceOp> variables,
                         StringRef suffix);
+  ArrayRef<AddressOfOp> getAddresses(InterfaceOp variable) {
+    return addresses[variable.getSymNameAttr()];
+  }
   void replace(InterfaceOp variable, Value pointer);
   void view(InterfaceOp variable, Value value);
   void addInputs(MutableArrayRef<InterfaceOp> inputs);
@@ -54,24 +57,25 @@ static StringRef getName(InterfaceOp variable) {
 
 StructType SignatureBuilder::makeStruct(MutableArrayRef<InterfaceOp> variables,
                                         StringRef suffix) {
-  SmallVector<StructMember> members;
+  SmallVector<StructMember, 16> members;
   for (InterfaceOp variable : variables)
     members.push_back({.name = b.getStringAttr(getName(variable)),
                        .type = variable.getType(),
                        .io = variable.getIoAttr()});
-  return StructType::get(b.getContext(), function.getSourceName() + suffix,
-                         members);
+  return StructType::get(b.getContext(),
+                         b.getStringAttr(function.getSourceName() + suffix),
+                         members, /*isBlock=*/false, /*id=*/0);
 }
 
 void SignatureBuilder::replace(InterfaceOp variable, Value pointer) {
-  for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+  for (AddressOfOp address : getAddresses(variable))
     address.replaceAllUsesWith(pointer);
 }
 
 void SignatureBuilder::view(InterfaceOp variable, Value value) {
   replace(variable,
-          ViewOp::create(b, PointerType::get(value.getType(), Space::Input),
-                         value));
+          createOp<ViewOp>(b, PointerType::get(value.getType(), Space::Input),
+                           value));
 }
 
 void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
@@ -79,13 +83,13 @@ void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
     return !input.getIoAttr().getBuiltin();
   });
   MutableArrayRef<InterfaceOp> located(inputs.begin(), builtins);
-  SmallVector<DictionaryAttr> attributes;
+  SmallVector<Attribute> attributes;
   auto addParameter = [&](Type type, StringRef name, IOAttr io) {
-    NamedAttrList list;
+    SmallVector<NamedAttribute, 2> list;
     if (io)
-      list.append(ShaderDialect::kIO, io);
-    list.append(ShaderDialect::kName, b.getStringAttr(name));
-    attributes.push_back(list.getDictionary(b.getContext()));
+      list.push_back(b.getNamedAttr(ShaderDialect::kIO, io));
+    list.push_back(b.getNamedAttr(ShaderDialect::kName, b.getStringAttr(name)));
+    attributes.push_back(b.getDictionaryAttr(list));
     return function.getBody()->addArgument(type, function.getLoc());
   };
   if (!located.empty()) {
@@ -97,7 +101,7 @@ void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
     view(input,
          addParameter(input.getType(), getName(input), input.getIoAttr()));
   function.syncArgumentTypes();
-  function.setAllArgAttrs(attributes);
+  function.setParameterAttrs(attributes);
 }
 
 void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
@@ -112,14 +116,14 @@ void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
   }
   for (ReturnOp exit : collectOps<ReturnOp>(function))
     exit.getValueMutable().assign(ShaderBuilder(exit).load(out));
-  function.setFunctionType(
-      b.getFunctionType(function.getArgumentTypes(), type));
+  function.setFunctionTypeAttr(internTypeAttr(
+      internFunction(b.getContext(), function.getArgumentTypes(), type)));
 }
 
 LogicalResult SignatureBuilder::run() {
   if (function.getNumArguments() || function.getNumResults())
     return success();
-  SmallVector<InterfaceOp> inputs, outputs;
+  SmallVector<InterfaceOp, 16> inputs, outputs;
   for (InterfaceOp variable : program.getModule().getOps<InterfaceOp>()) {
     IOAttr io = variable.getIoAttr();
     if (!io || (!io.getBuiltin() &&
@@ -135,7 +139,7 @@ LogicalResult SignatureBuilder::run() {
   addresses = collectAddresses(program.getModule());
   auto variables = llvm::concat<InterfaceOp>(inputs, outputs);
   for (InterfaceOp variable : variables)
-    for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+    for (AddressOfOp address : getAddresses(variable))
       if (!function->isAncestor(address))
         return address.emitError(
             "only the entry function can name an interface "
@@ -144,11 +148,15 @@ LogicalResult SignatureBuilder::run() {
   if (!outputs.empty())
     addOutputs(outputs);
   for (InterfaceOp variable : variables) {
-    for (AddressOfOp address : addresses.lookup(variable.getSymNameAttr()))
+    for (AddressOfOp address : getAddresses(variable))
       address.erase();
     program.erase(variable);
   }
   return success();
+}
+
+LogicalResult shader::globalsToSignature(Program &program) {
+  return SignatureBuilder(program).run();
 }
 
 namespace {
@@ -156,7 +164,7 @@ struct GlobalsToSignature
     : shader::impl::GlobalsToSignaturePassBase<GlobalsToSignature> {
   void runOnOperation() override {
     FailureOr<Program> program = Program::get(getOperation());
-    if (failed(program) || failed(SignatureBuilder(*program).run()))
+    if (failed(program) || failed(globalsToSignature(*program)))
       signalPassFailure();
   }
 };

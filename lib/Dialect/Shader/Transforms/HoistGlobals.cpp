@@ -10,7 +10,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_HOISTGLOBALSPASS
@@ -39,15 +39,20 @@ private:
 };
 } // namespace
 
+static bool becomesLocal(Operation *variable) {
+  auto global = dyn_cast<GlobalOp>(variable);
+  return global && (global.getSpace() == Space::Private ||
+                    global.getSpace() == Space::Workgroup);
+}
+
 Value Hoister::materialize(FuncOp function, VariableOpInterface variable) {
   if (function != program.getEntryFunction())
     return function.getBody()->addArgument(
         PointerType::get(variable.getType(), variable.getSpace()),
         variable.getLoc());
   ShaderBuilder b(variable.getLoc(), firstStatement);
-  if (!isa<GlobalOp>(variable) || (variable.getSpace() != Space::Private &&
-                                   variable.getSpace() != Space::Workgroup))
-    return AddressOfOp::create(b, variable);
+  if (!becomesLocal(variable))
+    return b.address(variable);
   return VarOp::create(b, variable.getType(),
                        b.getStringAttr(variable.getSourceName()),
                        getInitialValue(b, variable), variable.getSpace());
@@ -55,7 +60,8 @@ Value Hoister::materialize(FuncOp function, VariableOpInterface variable) {
 
 LogicalResult Hoister::hoist(FuncOp function) {
   firstStatement = &function.getBody()->front();
-  llvm::MapVector<VariableOpInterface, Value> pointers;
+  bool isEntry = function == program.getEntryFunction();
+  llvm::SmallMapVector<VariableOpInterface, Value, 8> pointers;
   auto getPointer = [&](VariableOpInterface variable) {
     Value &pointer = pointers[variable];
     return pointer ? pointer : pointer = materialize(function, variable);
@@ -63,10 +69,11 @@ LogicalResult Hoister::hoist(FuncOp function) {
 
   SmallVector<Operation *> replaced;
   bool ordered = true, fits = true;
-  forEachOp(function, [&](Operation *op) {
+  forEachOpOf<AddressOfOp, CallOp>(function, [&](Operation *op) {
     if (auto address = dyn_cast<AddressOfOp>(op)) {
       VariableOpInterface variable = program.getVariable(address);
-      if (variable->getDiscardableAttr(kConstantData))
+      if ((isEntry && !becomesLocal(variable)) ||
+          variable->getDiscardableAttr(kConstantData))
         return;
       address.replaceAllUsesWith(getPointer(variable));
       replaced.push_back(op);
@@ -86,13 +93,13 @@ LogicalResult Hoister::hoist(FuncOp function) {
   if (!ordered)
     return function.emitError("callees must come first; run "
                               "--shader-select-entry-point");
-  if (function == program.getEntryFunction())
+  if (isEntry)
     return success();
 
   SmallVector<VariableOpInterface> &variables = taken[function];
   if (pointers.empty())
     return success();
-  Builder b(function);
+  ShaderBuilder b(function);
   SmallVector<DictionaryAttr> attributes;
   function.getAllArgAttrs(attributes);
   for (VariableOpInterface variable : llvm::make_first_range(pointers)) {
@@ -105,22 +112,24 @@ LogicalResult Hoister::hoist(FuncOp function) {
   return success();
 }
 
+LogicalResult shader::hoistGlobals(Program &program) {
+  ModuleOp module = program.getModule();
+  Hoister hoister(program);
+  for (FuncOp function : module.getOps<FuncOp>())
+    if (failed(hoister.hoist(function)))
+      return failure();
+  for (GlobalOp global : llvm::make_early_inc_range(module.getOps<GlobalOp>()))
+    if (becomesLocal(global) && !global->getDiscardableAttr(kConstantData))
+      program.erase(global);
+  return success();
+}
+
 namespace {
 struct HoistGlobals : shader::impl::HoistGlobalsPassBase<HoistGlobals> {
   void runOnOperation() override {
     FailureOr<Program> program = Program::get(getOperation());
-    if (failed(program))
-      return signalPassFailure();
-    Hoister hoister(*program);
-    for (FuncOp function : getOperation().getOps<FuncOp>())
-      if (failed(hoister.hoist(function)))
-        return signalPassFailure();
-    for (GlobalOp global :
-         llvm::make_early_inc_range(getOperation().getOps<GlobalOp>()))
-      if (llvm::is_contained({Space::Private, Space::Workgroup},
-                             global.getSpace()) &&
-          !global->getDiscardableAttr(kConstantData))
-        program->erase(global);
+    if (failed(program) || failed(hoistGlobals(*program)))
+      signalPassFailure();
   }
 };
 } // namespace

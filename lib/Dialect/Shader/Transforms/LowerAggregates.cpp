@@ -1,7 +1,7 @@
 //===- LowerAggregates.cpp - Update and copy composites in place ----------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LOWERAGGREGATESPASS
@@ -64,30 +64,31 @@ static Value rebuild(ShaderBuilder &b, InsertOp op) {
   return b.construct(op.getType(), parts);
 }
 
+void shader::lowerAggregates(ModuleOp module) {
+  InsertLowering inserts;
+  forEachOpOf<InsertOp, InsertDynamicOp, RelayoutOp>(
+      module, [&](Operation *op) {
+        ShaderBuilder b(op);
+        Value result;
+        if (auto copy = dyn_cast<RelayoutOp>(op))
+          result = relayout(b, copy.getOperand(), copy.getType());
+        else if (auto dynamic = dyn_cast<InsertDynamicOp>(op))
+          result = inserts.lower(
+              b, dynamic.getVector(), dynamic.getPart(),
+              [&](Value copy) { return b.element(copy, dynamic.getIndex()); });
+        else if (auto insert = cast<InsertOp>(op); isInConstant(op))
+          result = rebuild(b, insert);
+        else
+          result = inserts.lower(
+              b, insert.getComposite(), insert.getPart(),
+              [&](Value copy) { return b.part(copy, insert.getIndex()); });
+        replaceOp(op, result);
+      });
+}
+
 namespace {
 struct LowerAggregates
     : shader::impl::LowerAggregatesPassBase<LowerAggregates> {
-  void runOnOperation() override {
-    InsertLowering inserts;
-    forEachOp(getOperation(), [&](Operation *op) {
-      if (!isa<InsertOp, InsertDynamicOp, RelayoutOp>(op))
-        return;
-      ShaderBuilder b(op);
-      Value result;
-      if (auto copy = dyn_cast<RelayoutOp>(op))
-        result = relayout(b, copy.getOperand(), copy.getType());
-      else if (auto dynamic = dyn_cast<InsertDynamicOp>(op))
-        result = inserts.lower(
-            b, dynamic.getVector(), dynamic.getPart(),
-            [&](Value copy) { return b.element(copy, dynamic.getIndex()); });
-      else if (auto insert = cast<InsertOp>(op); isInConstant(op))
-        result = rebuild(b, insert);
-      else
-        result = inserts.lower(
-            b, insert.getComposite(), insert.getPart(),
-            [&](Value copy) { return b.part(copy, insert.getIndex()); });
-      replaceOp(op, result);
-    });
-  }
+  void runOnOperation() override { lowerAggregates(getOperation()); }
 };
 } // namespace

@@ -1,7 +1,7 @@
 //===- PromoteParameters.cpp - Pass read-only parameters by value ---------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_PROMOTEPARAMETERSPASS
@@ -73,18 +73,20 @@ static void promote(FuncOp function, ArrayRef<CallOp> calls) {
   function.syncArgumentTypes();
 }
 
+void shader::promoteParameters(ModuleOp module) {
+  auto functions = module.getOps<FuncOp>();
+  if (llvm::all_of(functions, [](FuncOp f) { return !f.getNumArguments(); }))
+    return;
+  CallMap calls = collectCalls(module);
+  for (FuncOp function : functions)
+    if (auto found = calls.find(function.getSymNameAttr());
+        found != calls.end())
+      promote(function, found->second);
+}
+
 namespace {
 struct PromoteParameters
     : shader::impl::PromoteParametersPassBase<PromoteParameters> {
-  void runOnOperation() override {
-    auto functions = getOperation().getOps<FuncOp>();
-    if (llvm::all_of(functions, [](FuncOp f) { return !f.getNumArguments(); }))
-      return;
-    CallMap calls = collectCalls(getOperation());
-    for (FuncOp function : functions)
-      if (auto found = calls.find(function.getSymNameAttr());
-          found != calls.end())
-        promote(function, found->second);
-  }
+  void runOnOperation() override { promoteParameters(getOperation()); }
 };
 } // namespace

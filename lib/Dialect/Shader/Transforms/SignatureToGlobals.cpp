@@ -12,6 +12,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "Signature.h"
 
 namespace mlir::shader {
@@ -239,29 +240,34 @@ static bool mayHaveSignatures(ModuleOp module) {
   });
 }
 
+LogicalResult shader::signatureToGlobals(ModuleOp module) {
+  if (!mayHaveSignatures(module))
+    return success();
+  SymbolTable symbols(module);
+  SmallVector<FuncOp> wrapped;
+  for (EntryPointOp entry : module.getOps<EntryPointOp>()) {
+    auto function = symbols.lookup<FuncOp>(entry.getFunctionAttr().getAttr());
+    bool hasSignature =
+        entry.getStage() == Stage::Kernel
+            ? !getPorts(function, Stage::Kernel).empty()
+            : function.getNumArguments() || function.getNumResults();
+    if (!hasSignature && !entry->getDiscardableAttr(kInitializer))
+      continue;
+    if (failed(WrapperBuilder(entry, function, symbols).build()))
+      return failure();
+    wrapped.push_back(function);
+  }
+  // Not before now, as entry points may share a function.
+  llvm::for_each(wrapped, removePortAttributes);
+  return success();
+}
+
 namespace {
 struct SignatureToGlobals
     : shader::impl::SignatureToGlobalsPassBase<SignatureToGlobals> {
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    if (!mayHaveSignatures(module))
-      return markAllAnalysesPreserved();
-    SymbolTable symbols(module);
-    SmallVector<FuncOp> wrapped;
-    for (EntryPointOp entry : module.getOps<EntryPointOp>()) {
-      auto function = symbols.lookup<FuncOp>(entry.getFunctionAttr().getAttr());
-      bool hasSignature =
-          entry.getStage() == Stage::Kernel
-              ? !getPorts(function, Stage::Kernel).empty()
-              : function.getNumArguments() || function.getNumResults();
-      if (!hasSignature && !entry->getDiscardableAttr(kInitializer))
-        continue;
-      if (failed(WrapperBuilder(entry, function, symbols).build()))
-        return signalPassFailure();
-      wrapped.push_back(function);
-    }
-    // Not before now, as entry points may share a function.
-    llvm::for_each(wrapped, removePortAttributes);
+    if (failed(signatureToGlobals(getOperation())))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_SIMPLIFYPASS
@@ -199,7 +199,7 @@ static Value simplify(ShaderBuilder &, IntrinsicOp op) {
 /// Transposed factors multiply the other way round.
 static Value simplify(ShaderBuilder &b, ProductOp op) {
   Value lhs = getTransposed(op.getLhs()), rhs = getTransposed(op.getRhs());
-  if ((!lhs && !rhs) || op->hasAttr(ShaderDialect::kPrecise))
+  if ((!lhs && !rhs) || op->getDiscardableAttr(ShaderDialect::kPrecise))
     return {};
   if (isa<VectorType>(op.getType()))
     return lhs ? ProductOp::create(b, op.getType(), op.getRhs(), lhs)
@@ -221,51 +221,79 @@ static Value simplify(ShaderBuilder &, RelayoutOp op) {
   return op.getOperand().getType() == op.getType() ? op.getOperand() : Value();
 }
 
-static void simplifyOp(Operation *op) {
-  TypeSwitch<Operation *>(op)
-      .Case<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, ConvertOp, InsertOp,
-            NotOp, ExtractDynamicOp, ImageOfOp, RelayoutOp, ProductOp,
-            IntrinsicOp>([](auto op) {
-        ShaderBuilder builder(op);
-        if (Value simpler = simplify(builder, op))
-          replaceOp(op, simpler);
-      });
-}
-
-static bool isOnlyStoredTo(VarOp variable) {
-  return llvm::all_of(variable->getUses(), [](OpOperand &use) {
-    return isa<StoreOp>(use.getOwner()) && use.getOperandNumber() == 0;
+template <typename... Ops>
+static void simplifyEach(Operation *function) {
+  forEachOpOf<Ops...>(function, [](Operation *op) {
+    ShaderBuilder builder(op);
+    if (Value simpler = TypeSwitch<Operation *, Value>(op).Case<Ops...>(
+            [&](auto match) { return simplify(builder, match); }))
+      replaceOp(op, simpler);
   });
 }
 
-static void eraseDeadCode(Block &block) {
+namespace {
+class DeadCode {
+public:
+  void erase(Block &block);
+
+private:
+  bool isDead(Operation *op);
+  bool isOnlyStoredTo(VarOp variable);
+
+  /// The answers that took long to find.
+  DenseMap<Operation *, bool> known;
+};
+} // namespace
+
+bool DeadCode::isOnlyStoredTo(VarOp variable) {
+  constexpr unsigned kManyUses = 32;
+  if (auto found = known.find(variable); found != known.end())
+    return found->second;
+  unsigned count = 0;
+  bool answer =
+      llvm::all_of(variable.getResult().getUses(), [&](OpOperand &use) {
+        ++count;
+        return isa<StoreOp>(use.getOwner()) && use.getOperandNumber() == 0;
+      });
+  if (count > kManyUses)
+    known[variable] = answer;
+  return answer;
+}
+
+bool DeadCode::isDead(Operation *op) {
+  if (op->getNumResults())
+    return isUnused(op) && getEffect(op) < Effect::Write;
+  auto store = dyn_cast<StoreOp>(op);
+  auto variable = store ? store.getPointer().getDefiningOp<VarOp>() : nullptr;
+  return variable && isOnlyStoredTo(variable);
+}
+
+void DeadCode::erase(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
     for (Region &region : op.getRegions())
       for (Block &nested : region)
-        eraseDeadCode(nested);
-    if (auto store = dyn_cast<StoreOp>(op)) {
-      auto variable = store.getPointer().getDefiningOp<VarOp>();
-      if (variable && isOnlyStoredTo(variable))
-        op.erase();
-    } else if (op.getNumResults() && op.use_empty() &&
-               getEffect(&op) < Effect::Write) {
+        erase(nested);
+    if (isDead(&op))
       op.erase();
-    }
   }
 }
 
 void shader::simplifyFunction(Operation *function) {
-  forEachOp(function, simplifyOp);
+  simplifyEach<ExtractOp, SwizzleOp, ConstructOp, BitcastOp, ConvertOp,
+               InsertOp, NotOp, ExtractDynamicOp, ImageOfOp, RelayoutOp,
+               ProductOp, IntrinsicOp>(function);
   for (Block &body : function->getRegion(0))
-    eraseDeadCode(body);
+    DeadCode().erase(body);
+}
+
+void shader::simplifyModule(ModuleOp module) {
+  for (Operation &op : *module.getBody())
+    if (isa<FuncOp, SpecConstantOp>(op))
+      simplifyFunction(&op);
 }
 
 namespace {
 struct Simplify : shader::impl::SimplifyPassBase<Simplify> {
-  void runOnOperation() override {
-    for (Operation &op : *getOperation().getBody())
-      if (isa<FuncOp, SpecConstantOp>(op))
-        simplifyFunction(&op);
-  }
+  void runOnOperation() override { simplifyModule(getOperation()); }
 };
 } // namespace

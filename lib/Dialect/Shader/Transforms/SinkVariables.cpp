@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_SINKVARIABLESPASS
@@ -22,23 +22,36 @@ namespace {
 /// Finds the variables whose first use is a store that all others follow.
 class FirstStores {
 public:
-  explicit FirstStores(FuncOp function) { scan(*function.getBody()); }
+  explicit FirstStores(FuncOp function) {
+    forEachOpOf<VarOp>(function, [&](Operation *op) {
+      places[op] = variables.size();
+      variables.push_back({cast<VarOp>(op)});
+    });
+    if (!variables.empty())
+      scan(*function.getBody());
+  }
 
-  /// In order of declaration; null where a variable must stay.
-  llvm::MapVector<Operation *, StoreOp> stores;
+  struct Variable {
+    VarOp op;
+    /// Null if the variable must stay.
+    StoreOp store = nullptr;
+    bool isUsed = false;
+  };
+  /// In order of declaration.
+  SmallVector<Variable, 16> variables;
 
 private:
   void scan(Block &block);
   void noteUse(OpOperand &use, VarOp variable);
 
-  DenseSet<Operation *> used;
+  llvm::SmallDenseMap<Operation *, unsigned, 32> places;
   llvm::SmallPtrSet<Block *, 8> openBlocks;
 };
 } // namespace
 
 void FirstStores::noteUse(OpOperand &use, VarOp variable) {
-  StoreOp &store = stores[variable];
-  if (used.insert(variable).second) {
+  auto &[op, store, isUsed] = variables[places.at(variable)];
+  if (!std::exchange(isUsed, true)) {
     if (use.getOperandNumber() == 0 && !variable.getInit() &&
         getSpace(variable) != Space::Workgroup)
       store = dyn_cast<StoreOp>(use.getOwner());
@@ -50,8 +63,7 @@ void FirstStores::noteUse(OpOperand &use, VarOp variable) {
 void FirstStores::scan(Block &block) {
   openBlocks.insert(&block);
   for (Operation &op : block) {
-    if (isa<VarOp>(op))
-      stores[&op] = nullptr;
+
     for (OpOperand &operand : op.getOpOperands())
       if (auto variable = operand.get().getDefiningOp<VarOp>())
         noteUse(operand, variable);
@@ -77,20 +89,21 @@ static void forwardTemporary(VarOp variable) {
   variable.erase();
 }
 
-namespace {
-struct SinkVariables : shader::impl::SinkVariablesPassBase<SinkVariables> {
-  void runOnOperation() override {
-    for (FuncOp function : getOperation().getOps<FuncOp>()) {
-      for (auto [op, store] : FirstStores(function).stores) {
-        auto variable = cast<VarOp>(op);
-        if (store) {
-          variable->moveBefore(store);
-          variable.getInitMutable().assign(store.getValue());
-          store.erase();
-        }
-        forwardTemporary(variable);
+void shader::sinkVariables(ModuleOp module) {
+  for (FuncOp function : module.getOps<FuncOp>()) {
+    for (auto [variable, store, isUsed] : FirstStores(function).variables) {
+      if (store) {
+        variable->moveBefore(store);
+        variable.getInitMutable().assign(store.getValue());
+        store.erase();
       }
+      forwardTemporary(variable);
     }
   }
+}
+
+namespace {
+struct SinkVariables : shader::impl::SinkVariablesPassBase<SinkVariables> {
+  void runOnOperation() override { sinkVariables(getOperation()); }
 };
 } // namespace

@@ -83,32 +83,19 @@ void Program::erase(Operation *symbol) {
   symbol->erase();
 }
 
-void shader::forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
-  for (Region &region : root->getRegions())
-    for (Block &block : region)
-      for (Operation &op : llvm::make_early_inc_range(block)) {
-        bool hasRegions = op.getNumRegions();
-        visit(&op);
-        if (hasRegions)
-          forEachOp(&op, visit);
-      }
-}
-
 AddressMap shader::collectAddresses(ModuleOp module) {
   AddressMap addresses;
-  forEachOp(module, [&](Operation *op) {
-    if (auto address = dyn_cast<AddressOfOp>(op))
-      addresses[address.getVariableAttr().getAttr()].push_back(address);
+  forEachOpOf<AddressOfOp>(module, [&](Operation *op) {
+    auto address = cast<AddressOfOp>(op);
+    addresses[address.getVariableAttr().getAttr()].push_back(address);
   });
   return addresses;
 }
 
 CallMap shader::collectCalls(ModuleOp module) {
   CallMap calls;
-  forEachOp(module, [&](Operation *op) {
-    if (auto call = dyn_cast<CallOp>(op))
-      calls[call.getCalleeAttr().getAttr()].push_back(call);
-  });
+  for (CallOp call : collectOps<CallOp>(module))
+    calls[call.getCalleeAttr().getAttr()].push_back(call);
   return calls;
 }
 

@@ -129,35 +129,35 @@ Attribute Importer::getDecorationValue(const Annotation &annotation) {
 }
 
 void Importer::addDecorations(const Definition &definition,
-                              NamedAttrList &attributes) {
+                              SmallVectorImpl<NamedAttribute> &attributes) {
   for (const Annotation *each = definition.annotations; each; each = each->next)
     if (StringRef name = spirv_ext::getDecorationName(each->decoration);
         !name.empty())
-      attributes.set(name, getDecorationValue(*each));
+      attributes.emplace_back(getStringAttr(name), getDecorationValue(*each));
 }
 
 StringAttr Importer::createSymbol(Definition &definition) {
   StringRef name = getName(definition);
-  StringAttr symbol = builder.getStringAttr(name);
+  StringAttr symbol = getStringAttr(name);
   uint32_t id = getInstruction(definition).result;
   for (unsigned attempt = 0; symbol.empty() || !symbols.insert(symbol).second;
        ++attempt) {
     // Each attempt is a name that no other definition would make up.
     uint64_t suffix = (id ? id : slots.size() + definition.instruction) +
                       uint64_t(attempt) * 100'000'000;
-    symbol = builder.getStringAttr(name + "_" + Twine(suffix));
+    symbol = getStringAttr(name + "_" + Twine(suffix));
   }
-  definition.attribute = FlatSymbolRefAttr::get(symbol);
+  definition.attribute = internSymbolRef(symbol);
   return symbol;
 }
 
 void Importer::identify(Operation *op, const Definition &definition) {
-  NamedAttrList attributes;
+  SmallVector<NamedAttribute, 4> attributes;
   addDecorations(definition, attributes);
   if (uint32_t id = getInstruction(definition).result)
-    attributes.append(idName, dialect->getNumberAttr(id));
+    attributes.emplace_back(idName, dialect->getNumberAttr(id));
   StringRef name = getName(definition);
   if (name != cast<FlatSymbolRefAttr>(definition.attribute).getValue())
-    attributes.append(nameName, builder.getStringAttr(name));
-  op->setDiscardableAttrs(attributes.getDictionary(context));
+    attributes.emplace_back(nameName, getStringAttr(name));
+  op->setDiscardableAttrs(internDictionary(context, attributes));
 }

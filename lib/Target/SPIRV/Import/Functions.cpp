@@ -63,13 +63,14 @@ LogicalResult Importer::importParameters(spirv::FuncOp function) {
 
     NamedAttrList list;
     if (StringRef name = getName(*find(id)); !name.empty())
-      list.append(nameName, builder.getStringAttr(name));
+      list.append(nameName, getStringAttr(name));
     if (auto aliasing = getAliasing(type))
       list.append(spirv::DecorationAttr::name,
                   spirv::DecorationAttr::get(context, *aliasing));
     attributes.push_back(list.getDictionary(context));
   }
-  function.setAllArgAttrs(attributes);
+  if (!attributes.empty())
+    function.setAllArgAttrs(attributes);
   return success();
 }
 
@@ -287,7 +288,7 @@ LogicalResult Importer::importTerminator(const Instruction &instruction) {
   case spv::Op::OpSwitch:
     return importBranch(instruction);
   case spv::Op::OpReturn:
-    spirv::ReturnOp::create(builder, getLoc());
+    createOp<spirv::ReturnOp>(builder, getLoc(), nullptr);
     return success();
   case spv::Op::OpReturnValue: {
     Value value = getValue(instruction.operands[0]);
@@ -313,13 +314,15 @@ LogicalResult Importer::importBlock(uint32_t block) {
   builder.setInsertionPointToEnd(info.block);
   current = info.label;
   if (info.needsLabel && block)
-    spirv_ext::LabelOp::create(builder, getLoc(), instructions[current].result);
+    createOp<spirv_ext::LabelOp>(builder, getLoc(), nullptr)
+        .setId(instructions[current].result);
   for (current = info.start; current < info.terminator; ++current) {
     const Instruction &instruction = instructions[current];
     if (current == info.merge) {
       bool isLoop = instruction.getOp() == spv::Op::OpLoopMerge;
-      spirv_ext::MergeOp::create(builder, getLoc(), instruction.operands[0],
-                                 isLoop ? instruction.operands[1] : 0);
+      auto merge = createOp<spirv_ext::MergeOp>(builder, getLoc(), nullptr);
+      merge.setMerge(instruction.operands[0]);
+      merge.setContinuing(isLoop ? instruction.operands[1] : 0);
     } else if (failed(isIgnored(instruction)
                           ? importLine(instruction)
                           : importInstruction(instruction))) {
@@ -362,7 +365,7 @@ LogicalResult Importer::importFunction() {
   if (!definition)
     return failure();
   auto function = spirv::FuncOp::create(
-      builder, getLoc(), TypeAttr::get(definition->type), nullptr, nullptr,
+      builder, getLoc(), internTypeAttr(definition->type), nullptr, nullptr,
       cast<FlatSymbolRefAttr>(definition->attribute).getAttr(),
       spirv::FunctionControlAttr::get(context, spirv::FunctionControl::None),
       nullptr);

@@ -59,11 +59,7 @@ Attribute Importer::importScalar(const Instruction &instruction, Type type) {
   if (words.size() != llvm::divideCeil(width, 32))
     return null(error() << words.size() << " words are not a value of "
                         << type);
-  APInt bits(width, llvm::Make_64(width > 32 ? words[1] : 0, words[0]),
-             /*isSigned=*/false, /*implicitTrunc=*/true);
-  if (auto real = dyn_cast<FloatType>(type))
-    return FloatAttr::get(type, APFloat(real.getFloatSemantics(), bits));
-  return IntegerAttr::get(type, bits);
+  return internNumber(type, llvm::Make_64(width > 32 ? words[1] : 0, words[0]));
 }
 
 static Attribute getNull(Type type) {
@@ -105,7 +101,7 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
   if (!vector && !isa<spirv::CompositeType>(composite.type))
     return error() << composite.type << " has no parts";
   if (!vector) {
-    composite.attribute = builder.getArrayAttr(parts);
+    composite.attribute = internArray(context, parts);
     return success();
   }
   if (int64_t(parts.size()) != vector.getNumElements() ||
@@ -113,7 +109,9 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
         return find(id)->type != vector.getElementType();
       }))
     return error() << "the parts do not make " << vector;
-  composite.attribute = DenseElementsAttr::get(vector, parts);
+  composite.attribute =
+      intern(internArray(context, parts).getAsOpaquePointer(), 0,
+             [&] { return Attribute(DenseElementsAttr::get(vector, parts)); });
   composite.weight = 1;
   return success();
 }
@@ -177,7 +175,7 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
   if (failed(grow(find(instruction.type)->weight / 8)))
     return failure();
   auto op = createOp<spirv::GlobalVariableOp>(builder, getLoc(), nullptr);
-  op.setTypeAttr(TypeAttr::get(pointer));
+  op.setTypeAttr(internTypeAttr(pointer));
   op.setSymNameAttr(createSymbol(variable));
   identify(op, variable);
   variable.kind = Definition::Variable;
@@ -190,7 +188,9 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
     else if (each->decoration == Decoration::DescriptorSet)
       op.setDescriptorSetAttr(dialect->getNumberAttr(each->arguments[0]));
     else if (each->decoration == Decoration::BuiltIn)
-      op.setBuiltIn(getBuiltinName(each->arguments[0]));
+      op.setBuiltInAttr(intern(context, each->arguments[0], [&] {
+        return getStringAttr(getBuiltinName(each->arguments[0]));
+      }));
   }
 
   if (instruction.operands.size() < 2)

@@ -12,7 +12,7 @@
 #include "ControlFlowGraph.h"
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Limits.h"
-#include "ShaderDialect/Support/CreateOp.h"
+#include "ShaderDialect/Support/Operations.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -116,6 +116,9 @@ private:
   StringRef getSetName(uint32_t id);
   FailureOr<StringRef> getString(uint32_t id);
 
+  StringAttr getStringAttr(const Twine &text) {
+    return internString(context, text);
+  }
   Location getLoc();
   InFlightDiagnostic error();
   /// Counts `amount` against the limit on growth.
@@ -145,7 +148,8 @@ private:
                               spv::Decoration decoration);
   static StringRef getName(const Definition &definition);
   Attribute getDecorationValue(const Annotation &annotation);
-  void addDecorations(const Definition &definition, NamedAttrList &attributes);
+  void addDecorations(const Definition &definition,
+                      SmallVectorImpl<NamedAttribute> &attributes);
   /// Gives `definition` a symbol: its name, if that is still free.
   StringAttr createSymbol(Definition &definition);
   /// Puts the decorations, id and name of `definition` on its symbol's op.
@@ -269,6 +273,7 @@ private:
   spirv_ext::SPIRVExtDialect *dialect;
   OpBuilder builder;
   OwningOpRef<ModuleOp> module;
+
   llvm::BumpPtrAllocator allocator;
 
   std::vector<Instruction> instructions;

@@ -146,7 +146,7 @@ Operation *Importer::createExt(const grammar::Instruction &info,
   op.setOpcode(info.opcode);
   op.setTextAttr(text);
   if (!operands.literals.empty())
-    op.setLiteralsAttr(builder.getDenseI32ArrayAttr(operands.literals));
+    op.setLiteralsAttr(internI32Array(context, operands.literals));
   return op;
 }
 
@@ -156,10 +156,10 @@ ArrayAttr Importer::getIndices(ArrayRef<int32_t> indices) {
       indices.size() == 1 && uint32_t(indices[0]) < singleIndices.size();
   ArrayAttr &known = isSingle ? singleIndices[indices[0]] : other;
   if (!known)
-    known = builder.getArrayAttr(
-        llvm::map_to_vector<4>(indices, [&](uint32_t index) -> Attribute {
-          return dialect->getNumberAttr(index);
-        }));
+    known = internArray(context, llvm::map_to_vector<4>(
+                                     indices, [&](uint32_t index) -> Attribute {
+                                       return dialect->getNumberAttr(index);
+                                     }));
   return known;
 }
 
@@ -186,7 +186,7 @@ static bool isUniform(grammar::Opcode opcode) {
 
 /// Whether the types are scalars, vectors and matrices that upstream's ops
 /// take: integers of one type, and no doubles in extended instructions.
-static bool haveUniformTypes(grammar::Opcode opcode, ValueRange values,
+static bool haveUniformTypes(grammar::Opcode opcode, ArrayRef<Value> values,
                              Type result) {
   Type integer;
   auto suits = [&](Type type) {
@@ -194,6 +194,8 @@ static bool haveUniformTypes(grammar::Opcode opcode, ValueRange values,
       return spv::Op(opcode) != spv::Op::OpSelect;
     auto vector = dyn_cast<VectorType>(type);
     Type scalar = vector ? vector.getElementType() : type;
+    if (isa<Float32Type>(scalar))
+      return true;
     bool isCore = grammar::getSet(opcode) == InstructionSet::Core;
     if (!scalar.isIntOrFloat() ||
         (!isCore && scalar.getIntOrFloatBitWidth() != 32))
@@ -203,7 +205,9 @@ static bool haveUniformTypes(grammar::Opcode opcode, ValueRange values,
     Type previous = std::exchange(integer, scalar);
     return !previous || previous == scalar;
   };
-  return (!result || suits(result)) && llvm::all_of(values.getTypes(), suits);
+  return (!result || suits(result)) && llvm::all_of(values, [&](Value value) {
+           return suits(value.getType());
+         });
 }
 
 Operation *Importer::createUniform(const grammar::Instruction &info,
@@ -214,9 +218,7 @@ Operation *Importer::createUniform(const grammar::Instruction &info,
   std::optional<RegisteredOperationName> name = dialect->getUpstreamOp(info);
   if (!name)
     return nullptr;
-  return builder.insert(Operation::create(
-      getLoc(), *name, type ? TypeRange(type) : TypeRange(), operands.values,
-      DictionaryAttr::get(context), nullptr, {}, /*numRegions=*/0));
+  return createOp(builder, getLoc(), *name, type, operands.values);
 }
 
 Operation *Importer::createUpstream(const Instruction &instruction,
@@ -284,7 +286,7 @@ const grammar::Instruction *Importer::findExtended(Words &words) {
       if (const auto *info = grammar::findInstruction(getOpcode(set, number)))
         return info;
   return null(error() << "instruction " << number << " of "
-                      << builder.getStringAttr(name) << " is not supported");
+                      << getStringAttr(name) << " is not supported");
 }
 
 Operation *Importer::importOperation(const Instruction &instruction,
@@ -302,7 +304,7 @@ Operation *Importer::importOperation(const Instruction &instruction,
     if (failed(format) ||
         failed(decode(info->operands.drop_front(), words, operands)))
       return nullptr;
-    return createExt(*info, operands, nullptr, builder.getStringAttr(*format));
+    return createExt(*info, operands, nullptr, getStringAttr(*format));
   }
 
   if (!info->hasType && info->hasResult)
@@ -348,7 +350,9 @@ Operation *Importer::importLocalVariable(const Instruction &instruction,
   auto variable = createOp<spirv::VariableOp>(
       builder, getLoc(), pointer,
       ArrayRef(&first, first && !needsStore ? 1 : 0));
-  variable.setStorageClass(spirv::StorageClass::Function);
+  variable.setStorageClassAttr(intern(context, 0, [&] {
+    return spirv::StorageClassAttr::get(context, spirv::StorageClass::Function);
+  }));
   if (needsStore)
     spirv::StoreOp::create(builder, getLoc(), variable, first);
   return variable;
@@ -381,16 +385,16 @@ LogicalResult Importer::importInstruction(const Instruction &instruction) {
   const Definition &definition = *find(instruction.result);
   if (!definition.annotations && op != spv::Op::OpVariable)
     return success();
-  NamedAttrList attributes;
+  SmallVector<NamedAttribute, 4> attributes;
   addDecorations(definition, attributes);
   if (op == spv::Op::OpVariable) {
     if (StringRef name = getName(definition); !name.empty())
-      attributes.append(nameName, builder.getStringAttr(name));
+      attributes.emplace_back(nameName, getStringAttr(name));
     // `spirv.Variable` demands to be told, and this answer is always safe.
     if (holdsPhysicalPointers(type))
-      attributes.append("aliased_pointer", builder.getUnitAttr());
+      attributes.emplace_back("aliased_pointer", builder.getUnitAttr());
   }
   if (!attributes.empty())
-    created->setDiscardableAttrs(attributes.getDictionary(context));
+    created->setDiscardableAttrs(internDictionary(context, attributes));
   return success();
 }

@@ -26,9 +26,8 @@ StringRef import::takeString(Words &words) {
 Importer::Importer(MLIRContext *context)
     : context(context),
       dialect(context->getOrLoadDialect<spirv_ext::SPIRVExtDialect>()),
-      builder(context),
-      idName(builder.getStringAttr(spirv_ext::SPIRVExtDialect::kId)),
-      nameName(builder.getStringAttr(spirv_ext::SPIRVExtDialect::kName)) {}
+      builder(context), idName(getStringAttr(spirv_ext::SPIRVExtDialect::kId)),
+      nameName(getStringAttr(spirv_ext::SPIRVExtDialect::kName)) {}
 
 Location Importer::getLoc() {
   Location loc = dialect->getInstructionLoc(current + 1);
@@ -174,7 +173,7 @@ LogicalResult Importer::importEntryPoint(const Instruction &instruction) {
   // The verifier goes through all that each entry point reaches.
   if (failed(grow(instructions.size() / 256)))
     return failure();
-  StringAttr name = builder.getStringAttr(takeString(words));
+  StringAttr name = getStringAttr(takeString(words));
 
   SmallVector<Attribute> interface;
   llvm::SmallDenseSet<uint32_t, 32> listed;
@@ -186,9 +185,9 @@ LogicalResult Importer::importEntryPoint(const Instruction &instruction) {
       interface.push_back(variable->attribute);
   }
   spirv_ext::EntryPointOp::create(
-      builder, getLoc(), builder.getStringAttr(model->name), name,
+      builder, getLoc(), getStringAttr(model->name), name,
       cast<FlatSymbolRefAttr>(function->attribute),
-      builder.getArrayAttr(interface),
+      internArray(context, interface),
       builtinSize ? builtinSize : localSizes.lookup(id));
   return success();
 }

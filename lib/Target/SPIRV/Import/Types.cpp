@@ -105,7 +105,7 @@ Type Importer::importVectorOrMatrixType(const Instruction &instruction) {
   if (count < 2 || count > 4)
     return null(error() << "expected 2 to 4 parts, found " << count);
   if (instruction.getOp() == spv::Op::OpTypeVector && part.isIntOrFloat())
-    return VectorType::get(count, part);
+    return internVector(part, count);
   if (instruction.getOp() == spv::Op::OpTypeMatrix &&
       spirv::MatrixType::isValidColumnType(part))
     return spirv::MatrixType::get(part, count);
@@ -183,7 +183,7 @@ Type Importer::importStructType(const Instruction &instruction,
 
   constexpr uint32_t kNoOffset = ~0u;
   SmallVector<uint32_t, 16> offsets(members.size(), kNoOffset);
-  SmallVector<StringAttr, 16> names(members.size(), builder.getStringAttr(""));
+  SmallVector<StringAttr, 16> names(members.size(), getStringAttr(""));
   SmallVector<StructType::MemberDecorationInfo, 16> decorations;
   SmallVector<StructType::StructDecorationInfo> own;
   for (const auto *each = definition.annotations; each; each = each->next) {
@@ -200,7 +200,7 @@ Type Importer::importStructType(const Instruction &instruction,
     } else if (each->decoration == Annotation::kName) {
       // The list starts with the last name given, which is the one to count.
       if (names[each->member].empty())
-        names[each->member] = builder.getStringAttr(takeString(words));
+        names[each->member] = getStringAttr(takeString(words));
     } else if (each->decoration == Decoration::Offset) {
       offsets[each->member] = words[0];
     } else if (matters(each->decoration)) {
@@ -211,10 +211,9 @@ Type Importer::importStructType(const Instruction &instruction,
   // Only transform feedback gives offsets to some members and not to others.
   if (llvm::is_contained(offsets, kNoOffset))
     offsets.clear();
-  own.emplace_back(kExtra,
-                   spirv_ext::StructInfoAttr::get(
-                       context, builder.getStringAttr(getName(definition)),
-                       instruction.result, names));
+  own.emplace_back(kExtra, spirv_ext::StructInfoAttr::get(
+                               context, getStringAttr(getName(definition)),
+                               instruction.result, names));
   if (members.empty()) {
     definition.isIrregular = true;
     members.push_back(builder.getI1Type());
@@ -234,7 +233,11 @@ Type Importer::importPointerType(const Instruction &instruction,
   if (isVoid(instruction.operands[1]))
     return builder.getNoneType();
   Type pointee = getPartType(instruction.operands[1], pointer);
-  return pointee ? spirv::PointerType::get(pointee, *storage) : nullptr;
+  if (!pointee)
+    return nullptr;
+  return intern(pointee.getAsOpaquePointer(), number, [&] {
+    return Type(spirv::PointerType::get(pointee, *storage));
+  });
 }
 
 Type Importer::importFunctionType(const Instruction &instruction) {
@@ -245,8 +248,8 @@ Type Importer::importFunctionType(const Instruction &instruction) {
   for (uint32_t id : instruction.operands.drop_front())
     if (!parameters.emplace_back(getDataType(id)))
       return nullptr;
-  return builder.getFunctionType(
-      parameters, isa<NoneType>(result) ? TypeRange() : TypeRange(result));
+  return internFunction(context, parameters,
+                        ArrayRef(&result, isa<NoneType>(result) ? 0 : 1));
 }
 
 Type Importer::importType(const Instruction &instruction,

@@ -39,7 +39,11 @@ public:
   Op createVariable(Operation *before, Space space, const Twine &name,
                     Type type) {
     ShaderBuilder builder(before);
-    return adopt(Op::create(builder, space, builder.getStringAttr(name), type));
+    auto op = createOp<Op>(builder, nullptr);
+    op.setSpace(space);
+    op.setSymNameAttr(builder.getStringAttr(name));
+    op.setTypeAttr(internTypeAttr(type));
+    return adopt(op);
   }
   FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
                         TypeRange results);
@@ -59,6 +63,10 @@ public:
   /// Erases a symbol op that nothing uses.
   void erase(Operation *symbol);
 
+protected:
+  /// Must follow whatever may have added a return to the entry function.
+  void forgetExits() { hasOneExit = false; }
+
 private:
   Program() = default;
   StringAttr insert(Operation *symbol);
@@ -66,28 +74,14 @@ private:
   ModuleOp module;
   EntryPointOp entryPoint;
   FuncOp entryFunction;
-  DenseMap<StringAttr, Operation *> symbols;
+  llvm::SmallDenseMap<StringAttr, Operation *, 32> symbols;
   unsigned suffix = 0;
   bool hasOneExit = false;
 };
 
-/// Visits every op nested in `root`, parents first and in order. `visit` may
-/// erase its op if that has no region, and insert before it.
-void forEachOp(Operation *root, function_ref<void(Operation *)> visit);
-
-/// The ops of type `Op` nested in `root`, in order.
-template <typename Op>
-SmallVector<Op> collectOps(Operation *root) {
-  SmallVector<Op> ops;
-  forEachOp(root, [&](Operation *op) {
-    if (auto match = dyn_cast<Op>(op))
-      ops.push_back(match);
-  });
-  return ops;
-}
-
 /// The `shader.address_of` ops of each variable, by its symbol.
-using AddressMap = DenseMap<StringAttr, SmallVector<AddressOfOp, 2>>;
+using AddressMap =
+    llvm::SmallDenseMap<StringAttr, SmallVector<AddressOfOp, 2>, 16>;
 AddressMap collectAddresses(ModuleOp module);
 
 /// The calls of each function, by its symbol.
@@ -96,6 +90,10 @@ CallMap collectCalls(ModuleOp module);
 
 inline void replaceOp(Operation *op, ValueRange values) {
   op->replaceAllUsesWith(values);
+  op->erase();
+}
+inline void replaceOp(Operation *op, Value value) {
+  op->getResult(0).replaceAllUsesWith(value);
   op->erase();
 }
 
