@@ -21,6 +21,7 @@ option(SHADER_STATIC_TOOLS "Link shader-cross with -static" ${LINUX})
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(ShaderDependencies)
 include(AddShader)
+include(Tuning)
 
 add_subdirectory(include/ShaderDialect)
 add_subdirectory(lib)

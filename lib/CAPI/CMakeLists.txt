@@ -12,3 +12,5 @@ else()
   target_link_options(shader-dialect PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
+
+shader_tune(shader-dialect library)

@@ -6,6 +6,7 @@
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
 #include "ShaderDialect/Dialect/Shader/Verify.h"
+#include "ShaderDialect/Support/OpArena.h"
 #include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/Verifier.h"
@@ -19,6 +20,8 @@ using namespace mlir::shader::driver;
 /// size, or failures on tiny inputs would pile up.
 constexpr size_t kBytesPerContext = 4 << 20;
 constexpr size_t kBytesPerTranslation = 2 << 10;
+/// An instruction of four words becomes an op of about 200 bytes, twice.
+constexpr size_t kOpBytesPerInputByte = 32;
 
 static std::unique_ptr<Backend> createBackend(Target target,
                                               MLIRContext *context) {
@@ -46,21 +49,27 @@ public:
   size_t bytesSeen = 0;
 
 private:
+  LogicalResult translate(Input &input, const Options &options, Result &result,
+                          ImportLocations locations);
   OwningOpRef<ModuleOp> load(Input &input, const Options &options,
-                             Result &result);
+                             Result &result, ImportLocations locations);
   LogicalResult readAdjacent(EntryPointOp entry, const AdjacentStage &stage,
                              const Options &options, Result &result);
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
   InternCache cache;
+  OpArena arena;
   SPIRVConversion conversion{&context};
   std::map<Target, std::unique_ptr<Backend>> backends;
 };
 
 /// A verified module of the shader dialect, or null.
-OwningOpRef<ModuleOp>
-Compiler::Session::load(Input &input, const Options &options, Result &result) {
-  OwningOpRef<ModuleOp> module = input.read(&context, options, result);
+OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
+                                              const Options &options,
+                                              Result &result,
+                                              ImportLocations locations) {
+  OwningOpRef<ModuleOp> module =
+      input.read(&context, options, result, locations);
   if (!module || (input.isMLIR() && failed(verify(*module))) ||
       failed(conversion.run(*module)) ||
       failed(input.isMLIR() ? verify(*module) : verifyOps(*module)))
@@ -83,21 +92,47 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
   bytesSeen += stage.bytes.size();
   LogicalResult learnt = failure();
   if (failed(runWithStackFor(stage.bytes, [&] {
-        if (OwningOpRef<ModuleOp> module = load(input, own, result))
+        if (OwningOpRef<ModuleOp> module =
+                load(input, own, result, ImportLocations::All))
           learnt = msl::learnFromAdjacentStage(entry, *module);
       })))
     return entry.emitError("cannot start a thread with a large stack");
   return learnt;
 }
 
+static bool isLocated(const Diagnostic &diagnostic) {
+  return !isa<UnknownLoc>(diagnostic.getLocation()) &&
+         llvm::all_of(diagnostic.getNotes(), isLocated);
+}
+
 LogicalResult Compiler::Session::run(Input &input, const Options &options,
                                      Result &result) {
   InternCache::Use use(cache);
+  // Most translations have nothing to say about an op, and go faster if ops
+  // have no place. The others start again.
+  auto locations =
+      input.isSPIRV() ? ImportLocations::ModuleLevel : ImportLocations::All;
+  bool lacksPlace = false;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    lacksPlace |= !isLocated(diagnostic);
     input.record(diagnostic, result);
     return success();
   });
-  OwningOpRef<ModuleOp> module = load(input, options, result);
+  LogicalResult outcome = translate(input, options, result, locations);
+  if (!lacksPlace || locations == ImportLocations::All)
+    return outcome;
+  Result fresh;
+  fresh.inputName = result.inputName;
+  result = std::move(fresh);
+  return translate(input, options, result, ImportLocations::All);
+}
+
+LogicalResult Compiler::Session::translate(Input &input, const Options &options,
+                                           Result &result,
+                                           ImportLocations locations) {
+
+  OpArena::Use use(arena, kOpBytesPerInputByte * input.size());
+  OwningOpRef<ModuleOp> module = load(input, options, result, locations);
   if (!module || failed(setSpecConstants(*module, options)))
     return failure();
   FailureOr<EntryPointOp> entry = chooseEntryPoint(*module, options);

@@ -139,7 +139,7 @@ static uint32_t findSourceLanguage(ArrayRef<uint32_t> words) {
 }
 
 OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
-                                  Result &result) {
+                                  Result &result, ImportLocations locations) {
   auto file = [&] { return FileLineColLoc::get(context, name, 0, 0); };
   if (bytes.size() > limits::kFileBytes) {
     emitError(file()) << "the file is larger than the limit of "
@@ -160,7 +160,7 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
   if (options.keepInputSPIRV)
     result.inputSPIRV = words;
   // The importer goes first, since its limits protect the validator too.
-  OwningOpRef<ModuleOp> module = importSPIRV(words, context);
+  OwningOpRef<ModuleOp> module = importSPIRV(words, context, locations);
   if (module && options.validate && failed(validate(file())))
     return nullptr;
   if (module && options.reflect)

@@ -4,6 +4,7 @@
 #define SHADERDIALECT_LIB_DRIVER_INPUT_H
 
 #include "ShaderDialect/Driver/Compiler.h"
+#include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
@@ -16,7 +17,7 @@ public:
   /// A module, not yet verified, of the dialects that the input is in; null
   /// after an error.
   OwningOpRef<ModuleOp> read(MLIRContext *context, const Options &options,
-                             Result &result);
+                             Result &result, ImportLocations locations);
 
   /// Whether `read` parses IR, which can break any rule, or has the importer
   /// build it.
@@ -24,6 +25,8 @@ public:
   /// The SPIR-V that `read` imported, if any.
   ArrayRef<uint32_t> getWords() const { return words; }
 
+  size_t size() const { return bytes.size(); }
+  bool isSPIRV() const { return kind == Kind::SPIRV; }
   /// Adds `diagnostic` and its notes to `result`, placed in this input.
   void record(const Diagnostic &diagnostic, Result &result) const;
   /// Looks up the source line of each message.

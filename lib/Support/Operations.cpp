@@ -1,6 +1,7 @@
 //===- Operations.cpp - Cheaper forms of what MLIR does to ops ------------===//
 
 #include "ShaderDialect/Support/Operations.h"
+#include "ShaderDialect/Support/OpArena.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -8,10 +9,13 @@ using namespace mlir::shader;
 Operation *shader::createOp(OpBuilder &builder, Location loc,
                             OperationName name, Type result,
                             ArrayRef<Value> operands, unsigned regions) {
-  return builder.insert(Operation::create(
-      loc, name, ArrayRef(&result, result ? 1 : 0), operands,
-      DictionaryAttr::get(builder.getContext()), /*properties=*/nullptr,
-      /*successors=*/{}, regions));
+  DictionaryAttr none = DictionaryAttr::get(builder.getContext());
+  OpArena::expectOp(true);
+  Operation *op = Operation::create(
+      loc, name, ArrayRef(&result, result ? 1 : 0), operands, none,
+      /*properties=*/nullptr, /*successors=*/{}, regions);
+  OpArena::expectOp(false);
+  return builder.insert(op);
 }
 
 Operation *shader::detail::createOp(OpBuilder &builder, Location loc,

@@ -13,3 +13,5 @@ if(SHADER_STATIC_TOOLS)
   # Loading and relocating libraries would take longer than a translation.
   target_link_options(shader-cross PRIVATE -static)
 endif()
+
+shader_tune(shader-cross tool)

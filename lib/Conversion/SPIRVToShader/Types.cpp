@@ -82,9 +82,14 @@ FailureOr<IOAttr> Converter::getIO(const Decorations &from) {
     return error() << "the builtin "
                    << getEnumerantName(grammar::Kind::BuiltIn, *from.builtin)
                    << " is not supported";
-  auto io = IOAttr::getChecked([&] { return error(); }, getContext(), builtin,
-                               builtin ? std::nullopt : from.location,
-                               from.component, from.index, from.flags);
+  auto create = [&] {
+    return IOAttr::getChecked([&] { return error(); }, getContext(), builtin,
+                              builtin ? std::nullopt : from.location,
+                              from.component, from.index, from.flags);
+  };
+  bool isPlain = !builtin && from.location && !from.component && !from.index &&
+                 from.flags == IOFlags::None;
+  IOAttr io = isPlain ? intern(getContext(), *from.location, create) : create();
   if (!io)
     return failure();
   return io;

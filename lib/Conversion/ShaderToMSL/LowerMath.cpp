@@ -254,6 +254,39 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, ModOp op) {
                                                        : buildSignedMod);
 }
 
+/// Whether `a` and `b` are one value, or the same part of one.
+static bool areAlike(Value a, Value b) {
+  auto first = a.getDefiningOp<ExtractOp>(),
+       second = b.getDefiningOp<ExtractOp>();
+  return a == b || (first && second && first.getIndex() == second.getIndex() &&
+                    areAlike(first.getComposite(), second.getComposite()));
+}
+
+/// Slang spells a transpose out, component by component.
+static Value lower(Lowering &, ShaderBuilder &b, ConstructOp op) {
+  auto type = dyn_cast<MatrixType>(op.getType());
+  if (!type || isa<SpecConstantOp>(op->getParentOp()))
+    return {};
+  SmallVector<Value, 4> rows(type.getRows());
+  for (auto [index, part] : llvm::enumerate(op.getParts())) {
+    auto column = part.getDefiningOp<ConstructOp>();
+    if (!column || column.getNumOperands() != rows.size())
+      return {};
+    for (auto [row, component] : llvm::zip_equal(rows, column.getParts())) {
+      auto extract = component.getDefiningOp<ExtractOp>();
+      if (!extract || extract.getIndex() != index ||
+          !isa<VectorType>(extract.getComposite().getType()) ||
+          (row && !areAlike(row, extract.getComposite())))
+        return {};
+      row = extract.getComposite();
+    }
+  }
+  for (Value &row : rows)
+    row = b.slice(row, 0, type.getColumns());
+  return b.intrinsic(Intrinsic::Transpose, b.construct(type.transpose(), rows),
+                     type);
+}
+
 /// A pointer converts only to and from a 64-bit scalar.
 static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
@@ -284,6 +317,6 @@ static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
 }
 
 void msl::runLowerMath(Lowering &lowering) {
-  lowering.rewrite<IntrinsicOp, BitcastOp, RemOp, ModOp, PrintfOp>(
+  lowering.rewrite<IntrinsicOp, BitcastOp, ConstructOp, RemOp, ModOp, PrintfOp>(
       [&](ShaderBuilder &b, auto op) { return lower(lowering, b, op); });
 }

@@ -163,6 +163,7 @@ static constexpr Step kSteps[] = {
     // Nothing may add a statement to an expression once conditionals are one.
     // Temporaries come last but for loops, whose headers depend on them.
     {createSimplifyPass, onModule<simplifyModule>},
+    {syntax::createFlattenRegionsPass, onModule<syntax::flattenRegions>},
     {syntax::createRecoverConditionalsPass,
      onModule<syntax::recoverConditionals>},
     {syntax::createMergeComponentStoresPass,

@@ -1,4 +1,5 @@
 add_shader_library(ShaderSyntax
+  FlattenRegions.cpp
   MergeComponentStores.cpp
   PlaceTemporaries.cpp
   RecoverConditionals.cpp

@@ -34,6 +34,8 @@ struct Evaluation {
 /// What calling each function does to memory outside it.
 using FunctionEffects = llvm::SmallDenseMap<StringAttr, Effect>;
 
+constexpr unsigned kMaxRecent = 16;
+
 class Placer {
 public:
   Placer(const FunctionEffects &functions, unsigned maxDepth)
@@ -50,6 +52,8 @@ private:
   void place(Operation *op);
   Effect getCallAwareEffect(Operation *op) const;
   bool canInline(Operation *op, Effect effect, const Evaluation &use) const;
+  Evaluation &getUses(Operation *op);
+  Evaluation takeUses(Operation *op);
   void noteOperands(Operation *op, Evaluation evaluation);
   void noteEffect(Operation *op, Effect effect);
   void noteWrite(Value pointer);
@@ -57,7 +61,10 @@ private:
 
   const FunctionEffects &functions;
   unsigned maxDepth;
-  llvm::SmallDenseMap<Value, Evaluation, 128> uses;
+  /// Of the ops whose users have been passed, and that are yet to come. Most
+  /// are operands of the last few ops, and are found without hashing.
+  SmallVector<std::pair<Operation *, Evaluation>, kMaxRecent> recent;
+  DenseMap<Operation *, Evaluation> distant;
   unsigned clock = 0;
   Effect summary = Effect::Pure;
 
@@ -201,12 +208,36 @@ static bool isLeaf(Operation *op) {
          (isa<ConstantOp>(op) && isScalarOrVector(op->getResult(0).getType()));
 }
 
+Evaluation &Placer::getUses(Operation *op) {
+  for (auto &[other, evaluation] : llvm::reverse(recent))
+    if (other == op)
+      return evaluation;
+  if (auto found = distant.find(op); found != distant.end())
+    return found->second;
+  if (recent.size() == kMaxRecent) {
+    distant.insert_range(recent);
+    recent.clear();
+  }
+  return recent.emplace_back(op, Evaluation()).second;
+}
+
+Evaluation Placer::takeUses(Operation *op) {
+  Evaluation evaluation = getUses(op);
+  if (distant.erase(op))
+    return evaluation;
+  *llvm::find_if(llvm::reverse(recent), [&](auto &entry) {
+    return entry.first == op;
+  }) = recent.back();
+  recent.pop_back();
+  return evaluation;
+}
+
 void Placer::noteOperands(Operation *op, Evaluation evaluation) {
   for (OpOperand &operand : op->getOpOperands()) {
     Operation *source = operand.get().getDefiningOp();
-    if (!source || isa<VarOp>(source) || isLeaf(source))
+    if (!source || isa<VarOp, syntax::LetOp>(source) || isLeaf(source))
       continue;
-    Evaluation &use = uses[operand.get()];
+    Evaluation &use = getUses(source);
     use.latest = std::min(use.latest, evaluation.latest);
     use.depth = std::max(use.depth, evaluation.depth + 1);
     use.count = std::min(use.count + evaluation.count, 2);
@@ -228,12 +259,7 @@ void Placer::place(Operation *op) {
   if (op->getNumResults() == 1 && !op->getResult(0).use_empty() &&
       !isa<VarOp, syntax::LetOp>(op)) {
     Value value = op->getResult(0);
-    // Erasing keeps the table as small as the set of live values.
-    Evaluation use;
-    if (auto found = uses.find(value); found != uses.end()) {
-      use = found->second;
-      uses.erase(found);
-    }
+    Evaluation use = takeUses(op);
     // Whoever made an expression region checked that it needs no names.
     if (isa<syntax::ConditionalOp>(op->getParentOp()) ||
         canInline(op, effect, use)) {
@@ -245,6 +271,8 @@ void Placer::place(Operation *op) {
       OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
       auto let = createOp<syntax::LetOp>(builder, op->getLoc(), value.getType(),
                                          value);
+      let.setNameAttr(dyn_cast_or_null<StringAttr>(
+          op->getDiscardableAttr(ShaderDialect::kName)));
       value.replaceAllUsesExcept(let, let);
     }
   }

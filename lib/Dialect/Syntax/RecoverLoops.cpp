@@ -5,6 +5,7 @@
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_RECOVERLOOPSPASS
@@ -87,22 +88,120 @@ static void recoverCondition(ForOp loop) {
   eraseUnused(header->back().getPrevNode());
 }
 
-/// Declares the variable just before the loop in its header, if it steps.
-static void recoverCounter(ForOp loop) {
-  Operation *before = loop->getPrevNode();
-  while (before && !isStatement(before))
-    before = before->getPrevNode();
-  auto variable = dyn_cast_or_null<VarOp>(before);
-  if (!variable || !variable.getInit() || loop.getStep().empty())
+/// Whether `value` is computed from `counter` and literals alone, in `block`.
+static bool isStepOf(Value value, Value counter, Block *block) {
+  Operation *op = value.getDefiningOp();
+  if (auto load = dyn_cast_or_null<LoadOp>(op))
+    return load.getPointer() == counter;
+  if (isa_and_nonnull<ConstantOp, SpecValueOp>(op))
+    return true;
+  return isa_and_nonnull<AddOp, SubOp, BitcastOp>(op) &&
+         op->getBlock() == block &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return isStepOf(operand, counter, block);
+         });
+}
+
+/// Whether the expression `value` mentions `variable`.
+static bool mentions(Value value, Value variable) {
+  Operation *op = value.getDefiningOp();
+  if (!op || isStatement(op))
+    return value == variable;
+  return op->getNumRegions() ||
+         llvm::any_of(op->getOperands(), [&](Value operand) {
+           return mentions(operand, variable);
+         });
+}
+
+/// Writes the expression `value` again at `b`, where what `block` holds is out
+/// of sight.
+static Value repeat(ShaderBuilder &b, Value value, Block *block) {
+  Operation *op = value.getDefiningOp();
+  if (op->getBlock() != block)
+    return value;
+  IRMapping operands;
+  for (Value operand : op->getOperands())
+    operands.map(operand, repeat(b, operand, block));
+  return b.clone(*op, operands)->getResult(0);
+}
+
+/// Erases `op`, and the parts of its expressions that nothing else uses.
+static void eraseWithExpressions(Operation *op) {
+  llvm::SmallSetVector<Operation *, 2> sources;
+  for (Value operand : op->getOperands())
+    if (Operation *source = operand.getDefiningOp();
+        source && !isStatement(source))
+      sources.insert(source);
+  op->erase();
+  sources.remove_if([](Operation *source) { return !isUnused(source); });
+  llvm::for_each(sources, eraseWithExpressions);
+}
+
+/// Among the assignments that end the body, finds the one that steps the
+/// variable of the condition, and makes it the step.
+static void recoverStep(ForOp loop) {
+  constexpr unsigned kMaxAssignments = 8;
+  Block &body = loop.getBody().front();
+  if (loop.getCondition().empty() || !loop.getStep().empty() ||
+      !isa<YieldOp>(body.back()))
     return;
-  bool steps = false;
-  for (Operation *user : variable->getUsers()) {
-    if (!loop->isAncestor(user))
+  SmallVector<StoreOp, kMaxAssignments> later;
+  for (Operation &op : llvm::drop_begin(llvm::reverse(body))) {
+    if (!isStatement(&op))
+      continue;
+    auto store = dyn_cast<StoreOp>(op);
+    auto counter = store ? store.getPointer().getDefiningOp<VarOp>() : nullptr;
+    if (!counter || counter->getBlock() == &body ||
+        later.size() == kMaxAssignments)
       return;
-    steps |= user->getParentRegion() == &loop.getStep();
+    auto usesCounter = [&](StoreOp other) {
+      return other.getPointer() == counter.getResult() ||
+             mentions(other.getValue(), counter);
+    };
+    if (!mentions(store.getValue(), counter) ||
+        !isStepOf(store.getValue(), counter, &body) ||
+        !mentions(syntax::getYielded(loop.getCondition()), counter) ||
+        llvm::any_of(later, usesCounter)) {
+      later.push_back(store);
+      continue;
+    }
+    if (continues(body))
+      return;
+    ShaderBuilder b(store);
+    b.fill(loop.getStep(),
+           [&] { b.store(counter, repeat(b, store.getValue(), &body)); });
+    return eraseWithExpressions(store);
   }
-  if (steps)
-    loop.getCounterMutable().assign(variable);
+}
+
+static bool hasLiteralStart(VarOp variable) {
+  return variable.getInit() && variable.getInit().getDefiningOp<ConstantOp>();
+}
+
+/// Declares a variable from just before the loop in its header, if it steps.
+static void recoverCounter(ForOp loop) {
+  constexpr unsigned kMaxDeclarations = 8;
+  if (loop.getStep().empty())
+    return;
+  unsigned passed = 0;
+  for (Operation *op = loop->getPrevNode(); op && passed < kMaxDeclarations;
+       op = op->getPrevNode()) {
+    if (!isStatement(op))
+      continue;
+    auto variable = dyn_cast<VarOp>(op);
+    if (!variable)
+      return;
+    // The header comes after the declarations that were passed over.
+    bool canMove = !passed++ || hasLiteralStart(variable);
+    auto isInLoop = [&](Operation *user) { return loop->isAncestor(user); };
+    auto isInStep = [&](Operation *user) {
+      return user->getParentRegion() == &loop.getStep();
+    };
+    if (canMove && variable.getInit() &&
+        llvm::all_of(variable->getUsers(), isInLoop) &&
+        llvm::any_of(variable->getUsers(), isInStep))
+      return loop.getCounterMutable().assign(variable);
+  }
 }
 
 static void recoverLoop(LoopOp original) {
@@ -117,6 +216,7 @@ static void recoverLoop(LoopOp original) {
   if (!loop.getStep().empty() && !isStep(loop.getStep().front()))
     inlineContinuing(loop);
   recoverCondition(loop);
+  recoverStep(loop);
   recoverCounter(loop);
 }
 

@@ -47,7 +47,7 @@ void Printer::printInteger(IntegerAttr value, Precedence context) {
     os << ')';
   } else if (!isSigned) {
     // Masks read better in hexadecimal.
-    if (number.ugt(0xffff) && (number.isShiftedMask() || number.isMask()))
+    if (number.ugt(0xffff) && (number.isShiftedMask() || number.isSplat(16)))
       os << llvm::format_hex(number.getZExtValue(), 0);
     else
       os << number.getZExtValue();

@@ -99,12 +99,21 @@ void SourcePrinter::printFor(syntax::ForOp op) {
   printBlock(op.getBody().front());
 }
 
+/// Whether region `index` is a default that does what having none does.
+static bool isIdleDefault(SwitchOp op, unsigned index) {
+  return index && op.getCaseValues(index).empty() &&
+         isa<YieldOp>(op.getCases()[index].front().front()) &&
+         !isa<FallthroughOp>(op.getCases()[index - 1].front().back());
+}
+
 void SourcePrinter::printSwitch(SwitchOp op) {
   os << "switch (";
   printValue(op.getSelector());
   os << ") {\n";
   Type type = op.getSelector().getType();
   for (auto [index, region] : llvm::enumerate(op.getCases())) {
+    if (isIdleDefault(op, index))
+      continue;
     StringRef separator;
     for (int64_t value : op.getCaseValues(index)) {
       os << std::exchange(separator, "\n");

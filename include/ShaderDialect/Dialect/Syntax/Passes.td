@@ -9,6 +9,15 @@ class SyntaxPass<string name> : Pass<name, "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::shader::syntax::SyntaxDialect"];
 }
 
+def FlattenRegionsPass : SyntaxPass<"syntax-flatten-regions"> {
+  let summary = "Remove the regions that only SPIR-V's structure needed";
+  let description = [{
+    A switch of one default case gives way to its body, if no break leaves it or
+    each can be a return. A continuing region that passes values on from the body
+    joins the body, if the loop has no `continue`.
+  }];
+}
+
 def RecoverConditionalsPass : SyntaxPass<"syntax-recover-conditionals"> {
   let summary = "Turn an `if` that only chooses a value into `?:`, `&&` or `||`";
   let description = [{
@@ -49,7 +58,8 @@ def RecoverLoopsPass : SyntaxPass<"syntax-recover-loops"> {
   let description = [{
     A leading test becomes the condition, and a continuing region of plain
     assignments the step. Any other continuing region goes to the end of the
-    body or, if the body has a `continue`, to its start behind a flag.
+    body or, if the body has a `continue`, to its start behind a flag. A body that
+    ends by stepping the variable of the condition gives that up as the step.
 
     *Requires:* `syntax-place-temporaries`.
   }];

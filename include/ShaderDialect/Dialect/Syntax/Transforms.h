@@ -11,6 +11,7 @@
 
 namespace mlir::shader::syntax {
 
+void flattenRegions(ModuleOp module);
 void recoverConditionals(ModuleOp module);
 void mergeComponentStores(ModuleOp module);
 void placeTemporaries(ModuleOp module);

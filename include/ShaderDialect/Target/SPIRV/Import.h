@@ -21,12 +21,21 @@ bool isSPIRVAssembly(StringRef bytes);
 FailureOr<std::vector<uint32_t>> readSPIRV(StringRef bytes, StringRef fileName,
                                            MLIRContext *context);
 
+/// Which ops get a location. It costs more to make than the op itself.
+enum class ImportLocations {
+  All,
+  /// Ops inside functions have an unknown one. Errors of the import itself are
+  /// always located.
+  ModuleLevel,
+};
+
 /// Builds a module of the `spirv` and `spirv_ext` dialects, which it loads, or
 /// reports an error and gives null. It checks ids, operand counts, types and
 /// dominance. Operand types are left to a verifier, of this level or the next:
 /// `--convert-spirv-to-shader` can take the result unverified.
-OwningOpRef<ModuleOp> importSPIRV(ArrayRef<uint32_t> words,
-                                  MLIRContext *context);
+OwningOpRef<ModuleOp>
+importSPIRV(ArrayRef<uint32_t> words, MLIRContext *context,
+            ImportLocations locations = ImportLocations::All);
 
 /// Says where in `words` the op at `loc` came from, as in
 /// `%23 = OpFAdd, instruction 57, in function "main"`; empty if not from there.

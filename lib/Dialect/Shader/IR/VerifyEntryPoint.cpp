@@ -207,7 +207,10 @@ static bool lacksInterlock(Operation *op, ModelAttr model) {
 }
 
 static bool isAllowed(Operation *op, ModelAttr model) {
-  if (getRestriction(op).stages & getStageBit(model.getStage()))
+  StageSet stages = getRestriction(op).stages;
+  if (stages == kAllStages)
+    return true;
+  if (stages & getStageBit(model.getStage()))
     return !lacksInterlock(op, model);
   bool takesDerivatives = getEffect(op) == Effect::Convergent;
   return takesDerivatives && (model.has(Mode::DerivativeGroupQuads) ||

@@ -29,7 +29,7 @@ private:
   void replace(InterfaceOp variable, Value pointer);
   void view(InterfaceOp variable, Value value);
   void addInputs(MutableArrayRef<InterfaceOp> inputs);
-  void addOutputs(MutableArrayRef<InterfaceOp> outputs);
+  Type addOutputs(MutableArrayRef<InterfaceOp> outputs);
 
   Program &program;
   FuncOp function;
@@ -100,14 +100,14 @@ void SignatureBuilder::addInputs(MutableArrayRef<InterfaceOp> inputs) {
   for (InterfaceOp input : llvm::make_range(builtins, inputs.end()))
     view(input,
          addParameter(input.getType(), getName(input), input.getIoAttr()));
-  function.syncArgumentTypes();
   function.setParameterAttrs(attributes);
 }
 
-void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
+Type SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
   StructType type = makeStruct(outputs, "_out");
-  Value out = VarOp::create(b, type, b.getStringAttr("out"), b.zero(type),
-                            Space::Output);
+  auto out =
+      createOp<VarOp>(b, PointerType::get(type, Space::Output), b.zero(type));
+  out.setNameAttr(b.getStringAttr("out"));
   for (auto [index, output] : llvm::enumerate(outputs)) {
     Value member = b.part(out, index);
     replace(output, member);
@@ -116,8 +116,7 @@ void SignatureBuilder::addOutputs(MutableArrayRef<InterfaceOp> outputs) {
   }
   for (ReturnOp exit : collectOps<ReturnOp>(function))
     exit.getValueMutable().assign(ShaderBuilder(exit).load(out));
-  function.setFunctionTypeAttr(internTypeAttr(
-      internFunction(b.getContext(), function.getArgumentTypes(), type)));
+  return type;
 }
 
 LogicalResult SignatureBuilder::run() {
@@ -145,8 +144,12 @@ LogicalResult SignatureBuilder::run() {
             "only the entry function can name an interface "
             "variable; run --shader-hoist-globals");
   addInputs(inputs);
+  SmallVector<Type, 1> results;
   if (!outputs.empty())
-    addOutputs(outputs);
+    results.push_back(addOutputs(outputs));
+  function.setFunctionTypeAttr(internTypeAttr(internFunction(
+      b.getContext(), llvm::to_vector(function.getBody()->getArgumentTypes()),
+      results)));
   for (InterfaceOp variable : variables) {
     for (AddressOfOp address : getAddresses(variable))
       address.erase();

@@ -82,6 +82,14 @@ static Value simplify(ShaderBuilder &b, SwizzleOp op) {
     if (uint32_t(*llvm::max_element(op.getComponents())) <
         getWidth(first.getType()))
       return b.swizzle(first, op.getComponents());
+    // Or each may be a part of its own.
+    if (construct.getNumOperands() == getWidth(construct.getType()) &&
+        construct->hasOneUse())
+      return b.construct(
+          op.getType(),
+          llvm::map_to_vector<4>(op.getComponents(), [&](int32_t index) {
+            return construct.getOperand(index);
+          }));
   }
   auto inner = op.getVector().getDefiningOp<SwizzleOp>();
   if (!inner)

@@ -376,5 +376,6 @@ LogicalResult Importer::importFunction() {
   if (failed(importParameters(function)) || failed(findBlocks()))
     return failure();
   llvm::SaveAndRestore end(current);
+  llvm::SaveAndRestore inside(isInBody, true);
   return importBody(function.getBody());
 }

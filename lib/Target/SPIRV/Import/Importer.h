@@ -13,6 +13,7 @@
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/Operations.h"
+#include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -93,7 +94,7 @@ struct Operands {
 
 class Importer {
 public:
-  explicit Importer(MLIRContext *context);
+  Importer(MLIRContext *context, ImportLocations locations);
 
   OwningOpRef<ModuleOp> run(Words words);
 
@@ -119,7 +120,9 @@ private:
   StringAttr getStringAttr(const Twine &text) {
     return internString(context, text);
   }
+  /// Of the op for the present instruction.
   Location getLoc();
+  Location getExactLoc();
   InFlightDiagnostic error();
   /// Counts `amount` against the limit on growth.
   LogicalResult grow(size_t amount);
@@ -270,6 +273,7 @@ private:
   const Definition &getTypeOf(uint32_t id);
 
   MLIRContext *context;
+  ImportLocations locations;
   spirv_ext::SPIRVExtDialect *dialect;
   OpBuilder builder;
   OwningOpRef<ModuleOp> module;
@@ -286,8 +290,12 @@ private:
 
   /// The place in `instructions` of the one being read.
   uint32_t current = 0;
-  /// From the last `OpLine`, while that holds.
-  LocationAttr line;
+  /// The last `OpLine`, while that holds.
+  struct Line {
+    StringRef file;
+    uint32_t number, column;
+  };
+  std::optional<Line> line;
   size_t growth = 0;
   unsigned resolveDepth = 0;
   /// Behind a physical pointer, a cycle sets `foundCycle` and is no error.
@@ -306,6 +314,7 @@ private:
     uint32_t block = 0;
   } scope;
   uint32_t scopeCount = 0;
+  bool isInBody = false;
   SmallVector<BlockInfo> blocks;
   ControlFlowGraph graph;
   SmallVector<Incoming> incoming;

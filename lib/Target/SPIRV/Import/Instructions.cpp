@@ -32,7 +32,9 @@ Value Importer::materialize(Definition &definition) {
   OpBuilder top = OpBuilder::atBlockBegin(scope.entry);
   if (scope.lastConstant)
     top.setInsertionPointAfter(scope.lastConstant);
-  Location loc = dialect->getInstructionLoc(definition.instruction + 1);
+  Location loc = locations == ImportLocations::All
+                     ? dialect->getInstructionLoc(definition.instruction + 1)
+                     : builder.getUnknownLoc();
   Type type = definition.type;
   Attribute value = definition.attribute;
 
@@ -387,13 +389,11 @@ LogicalResult Importer::importInstruction(const Instruction &instruction) {
     return success();
   SmallVector<NamedAttribute, 4> attributes;
   addDecorations(definition, attributes);
-  if (op == spv::Op::OpVariable) {
-    if (StringRef name = getName(definition); !name.empty())
-      attributes.emplace_back(nameName, getStringAttr(name));
-    // `spirv.Variable` demands to be told, and this answer is always safe.
-    if (holdsPhysicalPointers(type))
-      attributes.emplace_back("aliased_pointer", builder.getUnitAttr());
-  }
+  if (StringRef name = getName(definition); !name.empty())
+    attributes.emplace_back(nameName, getStringAttr(name));
+  // `spirv.Variable` demands to be told, and this answer is always safe.
+  if (op == spv::Op::OpVariable && holdsPhysicalPointers(type))
+    attributes.emplace_back("aliased_pointer", builder.getUnitAttr());
   if (!attributes.empty())
     created->setDiscardableAttrs(internDictionary(context, attributes));
   return success();

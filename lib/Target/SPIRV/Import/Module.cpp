@@ -23,19 +23,29 @@ StringRef import::takeString(Words &words) {
   return text;
 }
 
-Importer::Importer(MLIRContext *context)
-    : context(context),
+Importer::Importer(MLIRContext *context, ImportLocations locations)
+    : context(context), locations(locations),
       dialect(context->getOrLoadDialect<spirv_ext::SPIRVExtDialect>()),
       builder(context), idName(getStringAttr(spirv_ext::SPIRVExtDialect::kId)),
       nameName(getStringAttr(spirv_ext::SPIRVExtDialect::kName)) {}
 
 Location Importer::getLoc() {
+  return isInBody && locations != ImportLocations::All ? builder.getUnknownLoc()
+                                                       : getExactLoc();
+}
+
+Location Importer::getExactLoc() {
   Location loc = dialect->getInstructionLoc(current + 1);
-  return line ? FusedLoc::get(context, {line, loc}) : loc;
+  if (!line)
+    return loc;
+  return FusedLoc::get(context,
+                       {FileLineColLoc::get(getStringAttr(line->file),
+                                            line->number, line->column),
+                        loc});
 }
 
 InFlightDiagnostic Importer::error() {
-  InFlightDiagnostic diagnostic = emitError(getLoc());
+  InFlightDiagnostic diagnostic = emitError(getExactLoc());
   if (current < instructions.size())
     diagnostic << instructions[current].info->name << ": ";
   return diagnostic;
@@ -157,7 +167,7 @@ LogicalResult Importer::importLine(const Instruction &instruction) {
   Words operands = instruction.operands;
   FailureOr<StringRef> file = getString(operands[0]);
   if (succeeded(file))
-    line = FileLineColLoc::get(context, *file, operands[1], operands[2]);
+    line = {*file, operands[1], operands[2]};
   return file;
 }
 
@@ -312,8 +322,9 @@ OwningOpRef<ModuleOp> Importer::run(Words words) {
 }
 
 OwningOpRef<ModuleOp> shader::importSPIRV(ArrayRef<uint32_t> words,
-                                          MLIRContext *context) {
-  return Importer(context).run(words);
+                                          MLIRContext *context,
+                                          ImportLocations locations) {
+  return Importer(context, locations).run(words);
 }
 
 /// Calls `visit` with each whole instruction, until it gives false.
