@@ -24,7 +24,7 @@ function(shader_tune target kind)
   if(kind STREQUAL tool)
     add_dependencies(${target} shader-dialect)
   endif()
-  target_link_options(${target} PRIVATE LINKER:--emit-relocs)
+  target_link_options(${target} PRIVATE LINKER:--emit-relocs,-z,now)
   add_custom_command(TARGET ${target} POST_BUILD
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/cmake/lay_out_code.py ${kind}
       ${SHADER_LLVM_BOLT} $<TARGET_FILE:${target}> ${PROJECT_BINARY_DIR}/profile.fdata)

@@ -17,7 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # Folders of shaders, each with the number of times that it counts.
 TRAINING = {"benchmarks/training": 8, "examples": 2, "test/Verify/Inputs/features": 1}
 LAYOUT = ["-reorder-blocks=ext-tsp", "-reorder-functions=cdsort", "-split-functions",
-          "-split-all-cold"]
+          "-split-all-cold", "-align-functions=8", "-inline-small-functions",
+          "-inline-small-functions-bytes=40", "-icp=calls", "-peepholes=all"]
 
 
 def run(*command: str | Path) -> bytes:
@@ -75,7 +76,8 @@ def lay_out(bolt: str, binary: Path, profile: Path, is_library: bool, scratch: P
         run(bolt, binary, "-instrument", f"-instrumentation-file={profile}", "-o", counting)
         exercise(counting)
     result = scratch / binary.name
-    run(bolt, binary, f"-data={profile}", *LAYOUT, "-o", result)
+    run(bolt, binary, f"-data={profile}", *LAYOUT, *(["-plt=hot"] if is_library else []),
+        "-o", result)
     if exercise(result) != exercise(binary):
         raise subprocess.SubprocessError("the result translates differently")
     os.replace(result, binary)

@@ -79,7 +79,7 @@ LogicalResult Converter::fill(Region &region,
 }
 
 void Converter::bind(Value source, Value value, bool isRepeatable) {
-  bindings.insert_or_assign(source, Binding{value, nullptr, isRepeatable});
+  bindings[source] = {value, nullptr, isRepeatable};
 }
 
 Value Converter::getPhiVariable(BlockArgument phi) {

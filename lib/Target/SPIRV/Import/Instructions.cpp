@@ -60,9 +60,9 @@ Value Importer::materialize(Definition &definition) {
 }
 
 Value Importer::getValue(uint32_t id) {
-  Definition *definition = get(id);
+  Definition *definition = find(id);
   if (!definition)
-    return nullptr;
+    return null(error() << "%" << id << " is not defined");
   if (definition->kind == Definition::Local) {
     if (definition->scope == scope.number &&
         (definition->block == scope.block ||
