@@ -54,3 +54,49 @@ shader.func @do_while_with_continue(%skip: i1, %done: i1) {
   }
   shader.return
 }
+
+// CHECK-LABEL: @steps_in_body
+// CHECK: syntax.for %i : !shader.ptr<si32, function> while {
+// CHECK: } step {
+// CHECK: shader.add
+// CHECK-NEXT: shader.store %i
+// CHECK: } do {
+// CHECK-NEXT: shader.store %other
+// CHECK-NEXT: shader.yield
+shader.func @steps_in_body(%end: si32) {
+  %one = shader.constant 1 : si32
+  %i = shader.var "i" = %one : <si32, function>
+  %other = shader.var "other" : <si32, function>
+  shader.loop {
+    %x = shader.load %i : <si32, function>
+    %done = shader.compare ge %x, %end : si32
+    shader.if %done { shader.break }
+    %y = shader.load %i : <si32, function>
+    %next = shader.add %y, %one : si32
+    shader.store %i, %next : <si32, function>
+    shader.store %other, %end : <si32, function>
+    shader.yield
+  }
+  shader.return
+}
+
+// CHECK-LABEL: @read_after_its_step
+// CHECK-NOT: step {
+// CHECK: shader.return
+shader.func @read_after_its_step(%end: si32) {
+  %one = shader.constant 1 : si32
+  %i = shader.var "i" = %one : <si32, function>
+  %other = shader.var "other" : <si32, function>
+  shader.loop {
+    %x = shader.load %i : <si32, function>
+    %done = shader.compare ge %x, %end : si32
+    shader.if %done { shader.break }
+    %y = shader.load %i : <si32, function>
+    %next = shader.add %y, %one : si32
+    shader.store %i, %next : <si32, function>
+    %z = shader.load %i : <si32, function>
+    shader.store %other, %z : <si32, function>
+    shader.yield
+  }
+  shader.return
+}
