@@ -110,8 +110,9 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
   InternCache::Use use(cache);
   // Most translations have nothing to say about an op, and go faster if ops
   // have no place. The others start again.
-  auto locations =
-      input.isSPIRV() ? ImportLocations::ModuleLevel : ImportLocations::All;
+  auto locations = input.isSPIRV() && !options.msl.lineDirectives
+                       ? ImportLocations::ModuleLevel
+                       : ImportLocations::All;
   bool lacksPlace = false;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     lacksPlace |= !isLocated(diagnostic);

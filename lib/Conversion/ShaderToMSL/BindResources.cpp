@@ -1,6 +1,7 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
 #include "Interface.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include <map>
 
 using namespace mlir;
@@ -92,24 +93,6 @@ private:
 };
 } // namespace
 
-/// The default of a length that is a specialisation constant, or a cast of one.
-static std::optional<uint64_t> getDefaultLength(Lowering &lowering,
-                                                FlatSymbolRefAttr symbol) {
-  for (auto constant = lowering.lookup<SpecConstantOp>(symbol); constant;) {
-    if (auto value = dyn_cast_or_null<IntegerAttr>(constant.getValueAttr()))
-      return value.getValue().getLimitedValue();
-    if (constant.getBody().empty())
-      break;
-    Operation *source = syntax::getYielded(constant.getBody()).getDefiningOp();
-    if (isa<BitcastOp, ConvertOp>(source))
-      source = source->getOperand(0).getDefiningOp();
-    auto next = dyn_cast<SpecValueOp>(source);
-    constant = next ? lowering.lookup<SpecConstantOp>(next.getConstantAttr())
-                    : nullptr;
-  }
-  return std::nullopt;
-}
-
 uint32_t msl::getDescriptorCount(Lowering &lowering, Type type, Location loc) {
   auto array = dyn_cast<ArrayType>(type);
   if (!array)
@@ -118,8 +101,8 @@ uint32_t msl::getDescriptorCount(Lowering &lowering, Type type, Location loc) {
     lowering.refuse(loc) << "Metal has no arrays of arrays of resources";
   if (!array.getCountSymbol())
     return array.getCount();
-  uint64_t count =
-      getDefaultLength(lowering, array.getCountSymbol()).value_or(0);
+  uint64_t count = evaluateDefaults(lowering.getModule())
+                       .lookup(array.getCountSymbol().getAttr());
   if (count && count <= UINT32_MAX)
     return count;
   lowering.refuse(loc) << "the length of an array of resources must be known "

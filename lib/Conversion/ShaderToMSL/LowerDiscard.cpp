@@ -53,19 +53,6 @@ static bool benefitsFromRunningOn(ModuleOp module) {
   return hasDerivatives && isHarmless;
 }
 
-static void returnAnything(ShaderBuilder &b, FuncOp function) {
-  ArrayRef<Type> results = function.getResultTypes();
-  ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
-}
-
-bool msl::isInContinuing(Operation *op) {
-  for (auto loop = op->getParentOfType<LoopOp>(); loop;
-       loop = loop->getParentOfType<LoopOp>())
-    if (loop.getContinuing().isAncestor(op->getParentRegion()))
-      return true;
-  return false;
-}
-
 void msl::runLowerDiscard(Lowering &lowering) {
   ModuleOp module = lowering.getModule();
   // C++ must not be able to fall off the end of a function with a result.

@@ -131,9 +131,6 @@ std::string getStageAttribute(Lowering &lowering, Type type, IOAttr io,
 /// Applies the options that change the position at `pointer`.
 void adjustPosition(const Options &options, ShaderBuilder &b, Value pointer);
 
-/// Whether `op` is in the step of a loop, where nothing may return.
-bool isInContinuing(Operation *op);
-
 // Parts of passes.
 void lowerBarriers(Lowering &lowering);
 void widenSharedBooleans(Lowering &lowering);

@@ -16,19 +16,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-static void returnAnything(ShaderBuilder &b, FuncOp function) {
-  ArrayRef<Type> results = function.getResultTypes();
-  ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
-}
-
-static bool isInContinuing(Operation *op) {
-  for (; !isa<FuncOp>(op); op = op->getParentOp())
-    if (auto loop = dyn_cast<LoopOp>(op->getParentOp());
-        loop && op->getParentRegion() == &loop.getContinuing())
-      return true;
-  return false;
-}
-
 namespace {
 class ExitLowering {
 public:

@@ -125,8 +125,7 @@ static bool hasPrefix(StringRef name, ArrayRef<StringLiteral> prefixes) {
 bool msl::isKeyword(StringRef name) {
   static const llvm::DenseSet<StringRef> keywords = splitWords(kKeywords);
   return keywords.contains(name) ||
-         (llvm::isUpper(name.front()) ? hasPrefix(name, kMacroPrefixes)
-                                      : isNumericTypeName(name));
+         (llvm::isLower(name.front()) ? isNumericTypeName(name) : hasPrefix(name, kMacroPrefixes));
 }
 
 bool msl::isTextureType(StringRef name) {

@@ -164,11 +164,9 @@ void Printer::printDeclaration(Operation *op) {
 
 void Printer::printHeader(ModuleOp module) {
   auto has = [&](StringRef name) { return module->getDiscardableAttr(name); };
-  auto options = dyn_cast_or_null<DictionaryAttr>(has(MSLDialect::kOptions));
-  bool isForIOS =
-      options && options.contains("ios") && Options::get(module).ios;
+
   os << "// Metal Shading Language " << version / 10000 << '.'
-     << version / 100 % 100 << (isForIOS ? " for iOS" : " for macOS")
+     << version / 100 % 100 << (options.ios ? " for iOS" : " for macOS")
      << "\n#include <metal_stdlib>\n";
   if (has(MSLDialect::kRayTracing))
     os << "#include <metal_raytracing>\n";
@@ -185,6 +183,7 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
     return failure();
   }
   version = stated.getValue().getLimitedValue();
+  options = Options::get(module);
   for (Operation &op : *module.getBody()) {
     if (auto annotate = dyn_cast<AnnotateOp>(op))
       annotations[annotate.getType()] = annotate.getMembers();

@@ -169,15 +169,20 @@ void Printer::printOperation(Operation *op, Precedence context) {
   SourcePrinter::printOperation(op, context);
 }
 
-void Printer::printLog(PrintfOp op) {
-  os << "os_log_default.log(\"";
+void Printer::printString(StringRef text) {
+  os << '"';
   // Question marks could form trigraphs.
-  for (unsigned char c : op.getFormat())
+  for (unsigned char c : text)
     if (llvm::isPrint(c) && !StringRef("\"\\?").contains(c))
       os << c;
     else
       os << llvm::format("\\%03o", c);
   os << '"';
+}
+
+void Printer::printLog(PrintfOp op) {
+  os << "os_log_default.log(";
+  printString(op.getFormat());
   for (Value value : op.getValues()) {
     os << ", ";
     printValue(value);
@@ -197,6 +202,25 @@ void Printer::printVariable(VarOp variable) {
     return SourcePrinter::printVariable(variable);
   printDeclarator(type, declare(variable, variable.getName().value_or("")));
   os << " = {}";
+}
+
+/// The importer fuses the source line, if there is one, with a line of its own
+/// that has no column.
+static FileLineColLoc findSourceLine(Location loc) {
+  if (isa<FusedLoc>(loc))
+    return loc->findInstanceOf<FileLineColLoc>();
+  auto line = dyn_cast<FileLineColLoc>(loc);
+  return line && line.getColumn() ? line : nullptr;
+}
+
+void Printer::beginStatement(Operation *op) {
+  FileLineColLoc line =
+      options.lineDirectives ? findSourceLine(op->getLoc()) : nullptr;
+  if (!line || !line.getLine() || line.getLine() > INT32_MAX)
+    return;
+  os << "#line " << line.getLine() << ' ';
+  printString(line.getFilename());
+  os << '\n';
 }
 
 void Printer::printStatement(Operation *op) {

@@ -4,6 +4,7 @@
 #define SHADERDIALECT_LIB_TARGET_MSL_PRINTER_H
 
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Target/Source/SourcePrinter.h"
 
 namespace mlir::shader::msl {
@@ -46,6 +47,8 @@ private:
   void printBitcast(BitcastOp op);
   void printVolatile(Value pointer);
   void printLog(PrintfOp op);
+  void printString(StringRef text);
+  void beginStatement(Operation *op) override;
   void printStatement(Operation *op) override;
   void printVariable(VarOp variable) override;
 
@@ -67,6 +70,7 @@ private:
 
   uint32_t version = 0;
   bool memberHidesTexture = false;
+  Options options;
   /// Finished declarations; `os` has the one in progress.
   SmallString<4096> finished;
   llvm::SmallDenseMap<Type, std::unique_ptr<StructNames>, 16> structs;

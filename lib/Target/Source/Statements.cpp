@@ -45,6 +45,7 @@ void SourcePrinter::printBlock(Block &block) {
     if (!isStatement(&op) || isImplied(&op) || isLoopCounter(&op))
       continue;
     currentLoc = op.getLoc();
+    beginStatement(&op);
     startLine();
     printStatement(&op);
   }

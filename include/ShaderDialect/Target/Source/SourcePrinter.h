@@ -64,6 +64,8 @@ protected:
   virtual void printOperation(Operation *op, Precedence context);
   /// One statement with its line's end. Overrides fall back on this one.
   virtual void printStatement(Operation *op);
+  /// Is called at the start of the line of each statement.
+  virtual void beginStatement(Operation *) {}
   virtual StringRef getMemberName(StructType type, unsigned index) = 0;
   virtual StringRef getSymbolName(StringAttr symbol) = 0;
 

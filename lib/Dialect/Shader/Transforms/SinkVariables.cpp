@@ -94,6 +94,7 @@ void shader::sinkVariables(ModuleOp module) {
     for (auto [variable, store, isUsed] : FirstStores(function).variables) {
       if (store) {
         variable->moveBefore(store);
+        variable->setLoc(store.getLoc());
         variable.getInitMutable().assign(store.getValue());
         store.erase();
       }

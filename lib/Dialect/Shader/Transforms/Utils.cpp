@@ -117,6 +117,19 @@ Value shader::getInitialValue(ShaderBuilder &builder,
                      : Value();
 }
 
+void shader::returnAnything(ShaderBuilder &b, FuncOp function) {
+  ArrayRef<Type> results = function.getResultTypes();
+  ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
+}
+
+bool shader::isInContinuing(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto loop = dyn_cast_or_null<LoopOp>(op->getParentOp());
+        loop && op->getParentRegion() == &loop.getContinuing())
+      return true;
+  return false;
+}
+
 bool shader::mayBeWritten(Value pointer, const Program *program) {
   SmallVector<Value> pending = {pointer};
   llvm::SmallDenseSet<Value, 4> parameters;

@@ -114,6 +114,13 @@ LogicalResult Importer::decodeOne(Kind kind, Words &words, Operands &operands) {
 LogicalResult Importer::decode(ArrayRef<grammar::Operand> shape, Words &words,
                                Operands &operands) {
   for (auto [kind, quantifier] : shape) {
+    // Nearly all operands are of this kind.
+    if (kind == Kind::IdRef && quantifier == grammar::Quantifier::One &&
+        !words.empty()) {
+      if (!operands.values.emplace_back(getValue(words.consume_front())))
+        return failure();
+      continue;
+    }
     if (words.empty() && quantifier == grammar::Quantifier::One)
       return error() << "expected a further operand of kind "
                      << getKindInfo(kind).name;

@@ -104,6 +104,13 @@ BlockArgument appendParameter(FuncOp function, Type type,
 /// The value that `variable` starts with, or null if it has no initialiser.
 Value getInitialValue(ShaderBuilder &builder, VariableOpInterface variable);
 
+/// Leaves `function`, with a zero if it has a result.
+void returnAnything(ShaderBuilder &b, FuncOp function);
+
+/// Whether `op` is in the continuing region of a loop, where nothing may
+/// return.
+bool isInContinuing(Operation *op);
+
 /// Does to one function what `--shader-simplify` does to all.
 void simplifyFunction(Operation *function);
 
