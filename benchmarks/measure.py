@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from code_size import compare_instructions
 from scaling_inputs import INPUTS
 from shader_files import find_shaders, find_tool
 
@@ -52,9 +53,9 @@ def run_all(commands: list[Command], at_once: int = 1) -> Cost:
     return Cost(time.perf_counter() - start, processor)
 
 
-def get_output_size(tool: str, path: Path) -> int | None:
+def translate(tool: str, path: Path) -> bytes:
     result = subprocess.run([tool, path, *TO_MSL], capture_output=True)
-    return None if result.returncode else len(result.stdout)
+    return b"" if result.returncode else result.stdout
 
 
 def time_in_process(paths: list[str], rounds: int) -> Row:
@@ -95,38 +96,40 @@ def time_batches(paths: list[str], rounds: int, scratch: Path) -> list[Row]:
             Row("-j 2, against our own -j 1", two, one)]
 
 
-def measure_folder(folder: Path, rounds: int, scratch: Path) -> list[Row]:
-    tools = [find_tool("shader-cross"), find_tool("spirv-cross")]
+def translate_folder(folder: Path) -> dict[str, tuple[bytes, bytes]]:
+    """Our MSL and SPIRV-Cross's, for each module that both translate."""
+    ours, theirs = find_tool("shader-cross"), find_tool("spirv-cross")
     found = find_shaders([folder], {".spv"})
-    paths, our_bytes, their_bytes = [], 0, 0
-    for path in found:
-        ours, theirs = (get_output_size(tool, path) for tool in tools)
-        if ours and theirs:
-            paths.append(str(path))
-            our_bytes, their_bytes = our_bytes + ours, their_bytes + theirs
-    print(f"\n{folder}: both translate {len(paths)} of {len(found)} modules\n")
-    if not paths:
-        return []
+    texts = {str(path): (translate(ours, path), translate(theirs, path)) for path in found}
+    pairs = {path: pair for path, pair in texts.items() if all(pair)}
+    own, other = (sum(len(pair[i]) for pair in pairs.values()) for i in (0, 1))
+    print(f"\n{folder}: both translate {len(pairs)} of {len(found)} modules. "
+          f"Our MSL has {own:,} bytes, and SPIRV-Cross's {other:,}.", flush=True)
+    return pairs
 
-    rows = [time_in_process(paths, rounds), *time_processes(paths, rounds),
+
+def time_folder(name: str, paths: list[str], rounds: int, scratch: Path) -> list[Row]:
+    # A round in process is so short that it takes more of them to find a quiet one.
+    rows = [time_in_process(paths, 5 * rounds), *time_processes(paths, rounds),
             *time_batches(paths, rounds, scratch)]
-    print("| Milliseconds for each module | Ours | Other | Times as fast |\n|---|---:|---:|---:|")
+    print("\n| Milliseconds for each module | Ours | Other | Times as fast |")
+    print("|---|---:|---:|---:|")
     for row in rows:
         print(f"| {row.title} | {1000 * row.ours / len(paths):.3f} "
-              f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |")
-    print(f"\nOur MSL has {our_bytes:,} bytes, and SPIRV-Cross's {their_bytes:,}.", flush=True)
-    return [rows[i]._replace(title=f"{folder.name}: {rows[i].title}") for i in (0, 1, 3)]
+              f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |", flush=True)
+    return [rows[i]._replace(title=f"{name}: {rows[i].title}") for i in (0, 1, 3)]
 
 
 def measure_growth(command: Command, rounds: int) -> tuple[float, float] | None:
     """Processor seconds and peak megabytes, or nothing if the module is refused."""
     # A child of this process would count Python's memory as its own.
-    result = subprocess.run([find_tool("time"), "-f", "%M", *command], text=True,
+    result = subprocess.run([find_tool("time"), "-f", "%U %S %M", *command], text=True,
                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     if result.returncode:
         return None
-    return (min(run_all([command]).processor for _ in range(rounds)),
-            int(result.stderr.split()[-1]) / 1024)
+    user, system, kilobytes = map(float, result.stderr.split()[-3:])
+    times = [run_all([command]).processor for _ in range(rounds)]
+    return min(times, default=user + system), kilobytes / 1024
 
 
 def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
@@ -137,20 +140,29 @@ def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
             f"{large[1] / small[1]:.1f}× ({large[1]:.0f} MB)")
 
 
-def measure_scaling(rounds: int, with_peer: bool, scratch: Path) -> None:
+def assemble(text: str, path: Path) -> None:
+    subprocess.run([find_tool("spirv-as"), "--target-env", "spv1.3", "-", "-o", path],
+                   input=text, text=True, check=True)
+
+
+def measure_scaling(rounds: int, scratch: Path) -> None:
     targets = {"MSL": "--msl", "SkSL": "--sksl", "SPIR-V": "--emit-spirv"}
     columns = {name: [find_tool("shader-cross"), flag] for name, flag in targets.items()}
-    if with_peer:
-        columns["SPIRV-Cross, MSL"] = [find_tool("spirv-cross"), *TO_MSL]
     print("\nProcessor time and peak memory for ten times the input\n")
     print(f"| From | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for name, (generate, size) in INPUTS.items():
         modules = [scratch / "small.spv", scratch / "large.spv"]
         for path, count in zip(modules, (size, 10 * size)):
-            subprocess.run([find_tool("spirv-as"), "--target-env", "spv1.3", "-", "-o", path],
-                           input=generate(count), text=True, check=True)
+            assemble(generate(count), path)
         cells = [describe_growth(modules, command, rounds) for command in columns.values()]
         print(f"| {size:,} {name} | {' | '.join(cells)} |", flush=True)
+
+    generate, size = INPUTS["sequential branches"]
+    assemble(generate(10 * size), scratch / "large.spv")
+    peer = measure_growth([find_tool("spirv-cross"), *TO_MSL, str(scratch / "large.spv")], 0)
+    if peer:
+        print(f"\nSPIRV-Cross takes {peer[0]:.0f} s and {peer[1]:.0f} MB "
+              f"for {10 * size:,} sequential branches.")
 
 
 def draw_chart(rows: list[Row]) -> str:
@@ -177,17 +189,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*", metavar="FOLDER")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-timing", action="store_true", help="do not time the folders")
     parser.add_argument("--no-scaling", action="store_true", help="leave out the large inputs")
-    parser.add_argument("--scale-peer", action="store_true",
-                        help="give SPIRV-Cross the large inputs too, which takes many minutes")
+    parser.add_argument("--no-instructions", action="store_true",
+                        help="do not compile the MSL, which takes most of the time")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the ratios")
     arguments = parser.parse_args()
 
+    rows: list[Row] = []
     with tempfile.TemporaryDirectory() as scratch:
-        rows = [row for folder in arguments.folders
-                for row in measure_folder(folder, arguments.rounds, Path(scratch))]
+        for folder in arguments.folders:
+            pairs = translate_folder(folder)
+            if pairs and not arguments.no_instructions:
+                compare_instructions(pairs, Path(scratch))
+            if pairs and not arguments.no_timing:
+                rows += time_folder(folder.name, list(pairs), arguments.rounds, Path(scratch))
         if not arguments.no_scaling:
-            measure_scaling(arguments.rounds, arguments.scale_peer, Path(scratch))
+            measure_scaling(arguments.rounds, Path(scratch))
     if arguments.chart and rows:
         arguments.chart.write_text(draw_chart(rows), encoding="utf-8")
 

@@ -79,6 +79,12 @@ void Input::quoteSource(Result &result) const {
 /// Keeps names in the input from steering the terminal or faking a message.
 static void printSafely(raw_ostream &os, StringRef text) {
   while (!text.empty()) {
+    // Standard error has no buffer, so plain text goes in one piece.
+    if (StringRef plain = text.take_while(llvm::isPrint); !plain.empty()) {
+      os << plain;
+      text = text.drop_front(plain.size());
+      continue;
+    }
     const llvm::UTF8 *start = text.bytes_begin();
     unsigned length = llvm::getUTF8SequenceSize(start, text.bytes_end());
     bool isControl = (*start < ' ' && *start != '\t') || *start == 0x7f ||

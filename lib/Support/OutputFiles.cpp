@@ -5,7 +5,9 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
+#include <atomic>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -54,16 +56,18 @@ static std::error_code stage(const OutputFile &file, StagedFile &staged) {
   if (exists && !fs::is_regular_file(status))
     return {};
 
-  // Only the last part of the name is a pattern, and it is short.
+  // Random names would cost a system call for each letter.
+  static std::atomic<unsigned> count;
+  static const auto process = llvm::sys::Process::getProcessId();
   SmallString<128> folder = llvm::sys::path::parent_path(staged.destination);
   int descriptor = -1;
   std::error_code error;
   do {
-    SmallString<32> name;
-    fs::createUniquePath(".shader-cross-%%%%%%%%", name,
-                         /*MakeAbsolute=*/false);
+
     staged.temporary = folder;
-    llvm::sys::path::append(staged.temporary, name);
+    llvm::sys::path::append(staged.temporary, ".shader-cross-" +
+                                                  Twine(process) + "-" +
+                                                  Twine(count++));
     error =
         fs::openFileForWrite(staged.temporary, descriptor, fs::CD_CreateNew);
   } while (error == std::errc::file_exists);
