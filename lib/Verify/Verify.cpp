@@ -96,6 +96,13 @@ Report mlir::shader::verify::verifyModule(StringRef path,
   std::unique_ptr<Target> target = findTarget(options.target)->create(options);
   if (Error error = target->translate(path))
     return makeReport(std::move(error), "not translated");
+  if (options.countInstructions) {
+    Expected<size_t> count = target->countInstructions();
+    if (!count)
+      return makeReport(count.takeError(), "could not check");
+    return {Verdict::Equal, "", std::to_string(*count) + " LLVM instructions",
+            std::nullopt};
+  }
   if (options.checkOnly) {
     if (Error error = target->check())
       return makeReport(std::move(error), "could not check");

@@ -32,6 +32,8 @@ translation with the same inputs, and compares every output.
   --source FILE     run FILE instead of shader-cross's translation; for a
                     folder, a folder in which a/b.spv has a/b.spv.metal
   --check-only      only check that the translation compiles
+  --count-instructions
+                    the same, and count the MSL's LLVM instructions at -O2
   --out-of-range    run the MSL alone under sanitizers, with indices and sizes
                     out of range; it must be clean with --robust
   --image OUT.png   draw a fragment shader's two results and their difference
@@ -129,6 +131,8 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
         return error;
     } else if (argument == "--check-only") {
       options.checkOnly = true;
+    } else if (argument == "--count-instructions") {
+      options.checkOnly = options.countInstructions = true;
     } else if (argument == "--out-of-range") {
       options.outOfRange = true;
     } else if (argument.starts_with("-") || followsForwarded) {

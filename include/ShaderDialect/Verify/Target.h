@@ -28,6 +28,8 @@ struct Options {
   std::string entry;
   std::optional<spv::ExecutionModel> stage;
   bool checkOnly = false;
+  /// With `checkOnly`, also report the size of the optimised code.
+  bool countInstructions = false;
   /// Runs the translation alone, on inputs that are out of range.
   bool outOfRange = false;
   unsigned firstSeed = 0;
@@ -127,6 +129,11 @@ public:
   virtual llvm::Error translate(llvm::StringRef path) = 0;
   /// Checks that the translation is valid, without running it.
   virtual llvm::Error check() = 0;
+  /// Checks the translation, and counts the LLVM instructions that it optimises
+  /// to.
+  virtual llvm::Expected<size_t> countInstructions() {
+    return llvm::createStringError("only MSL is compiled with clang");
+  }
   /// Checks the translation and readies it to stand in for `original`, which
   /// outlives the runs.
   virtual llvm::Error prepare(const Shader &original) = 0;

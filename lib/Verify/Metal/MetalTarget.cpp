@@ -36,6 +36,9 @@ public:
   StringRef getName() const override { return "MSL"; }
   Error translate(StringRef path) override;
   Error check() override;
+  Expected<size_t> countInstructions() override {
+    return metal::countInstructions(*source, scratch);
+  }
   Error completeShape(StringRef path, Interface &original) override;
   Error prepare(const Shader &original) override;
   Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;

@@ -7,6 +7,7 @@
 
 #include "Toolchain.h"
 #include "Sanitizer.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -223,7 +224,8 @@ static Error diagnose(const Source &source, StringRef path,
 }
 
 static Error runClang(const Source &source, StringRef glue,
-                      ScratchFolder &scratch, const Command &action) {
+                      ScratchFolder &scratch, const Command &action,
+                      StringRef header = "stand-in.pch") {
   if (Error error = lint(source))
     return error;
   Expected<StandIn &> standIn = StandIn::get();
@@ -233,7 +235,7 @@ static Error runClang(const Source &source, StringRef glue,
   if (Error error = writeFile(path, rewrite(source) + glue.str()))
     return error;
   Command command = standIn->getClangCommand(
-      {"-include-pch", standIn->getPath("stand-in.pch"), "-x", "clcpp", path});
+      {"-include-pch", standIn->getPath(header), "-x", "clcpp", path});
   llvm::append_range(command, action);
   return diagnose(source, path, runProcess(command));
 }
@@ -251,6 +253,41 @@ Expected<std::string> metal::findInClang(const llvm::Twine &file) {
 
 Error metal::checkWithClang(const Source &source, ScratchFolder &scratch) {
   return runClang(source, "", scratch, {"-fsyntax-only"});
+}
+
+Expected<size_t> metal::countInstructions(const Source &source,
+                                          ScratchFolder &scratch) {
+  Command optimise = {"-O2", "-fno-sanitize=all",
+                      "-ftrivial-auto-var-init=uninitialized"};
+  Expected<StandIn &> standIn = StandIn::get();
+  if (!standIn)
+    return standIn.takeError();
+  // The usual header keeps the library's functions out of line.
+  constexpr StringRef header = "optimised.pch";
+  if (auto lock = lockFile(standIn->getPath("lock"));
+      !fs::exists(standIn->getPath(header))) {
+    Command command = standIn->getClangCommand(
+        {"-fpch-instantiate-templates", "-c", "-Xclang", "-emit-pch", "-Xclang",
+         "-fno-pch-timestamp", "-x", "clcpp", standIn->getPath("metal_stdlib"),
+         "-o", standIn->getPath(header)});
+    llvm::append_range(command, optimise);
+    if (Error error = runTool(command))
+      return error;
+  }
+
+  std::string path = scratch.getPath("shader.ll");
+  optimise.insert(optimise.end(), {"-S", "-emit-llvm", "-o", path});
+  if (Error error = runClang(source, "", scratch, optimise, header))
+    return error;
+  auto text = llvm::MemoryBuffer::getFile(path);
+  if (!text)
+    return llvm::createFileError(path, text.getError());
+  // The cases of a switch are indented further.
+  return llvm::count_if(llvm::split((*text)->getBuffer(), '\n'),
+                        [](StringRef line) {
+                          return line.consume_front("  ") && !line.empty() &&
+                                 (line[0] == '%' || llvm::isLower(line[0]));
+                        });
 }
 
 Expected<bool> metal::checkWithXcrun(const Source &source,
