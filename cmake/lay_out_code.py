@@ -8,6 +8,7 @@ translates differently, the binary stays as it was linked.
 import argparse
 import ctypes
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -54,7 +55,11 @@ def translate(library: str, modules: list[str]) -> None:
         api.sdOptionsSet(options, target.encode(), None)
         if target == "msl":
             api.sdOptionsSet(options, b"msl-version", b"30000")
-        for path in paths:
+        for index, path in enumerate(paths):
+            # Starting up is most of what a process for one shader does.
+            if index % 32 == 31:
+                api.sdCompilerDestroy(compiler)
+                compiler = handle(api.sdCompilerCreate())
             data = Path(path).read_bytes()
             result = handle(api.sdCompile(compiler, data, ctypes.c_size_t(len(data)), None,
                                           options))
@@ -80,7 +85,9 @@ def lay_out(bolt: str, binary: Path, profile: Path, is_library: bool, scratch: P
         "-o", result)
     if exercise(result) != exercise(binary):
         raise subprocess.SubprocessError("the result translates differently")
-    os.replace(result, binary)
+    # BOLT writes through a mapping, which leaves the file in small pages of the kernel's cache.
+    # A copy, like an installed one, starts a fifth faster.
+    os.replace(shutil.copy(result, scratch / "copy"), binary)
 
 
 def main() -> None:

@@ -125,7 +125,8 @@ static bool hasPrefix(StringRef name, ArrayRef<StringLiteral> prefixes) {
 bool msl::isKeyword(StringRef name) {
   static const llvm::DenseSet<StringRef> keywords = splitWords(kKeywords);
   return keywords.contains(name) ||
-         (llvm::isLower(name.front()) ? isNumericTypeName(name) : hasPrefix(name, kMacroPrefixes));
+         (llvm::isLower(name.front()) ? isNumericTypeName(name)
+                                      : hasPrefix(name, kMacroPrefixes));
 }
 
 bool msl::isTextureType(StringRef name) {

@@ -47,8 +47,10 @@ static Value convertFloats(ShaderBuilder &b, Value value, Type type) {
 /// Whether `op` computes floats from floats of the same type, whichever it is.
 static bool isArithmetic(Operation *op) {
   auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  // A remainder is left out, since it keeps all the rounding of a large
+  // dividend.
   if (!intrinsic)
-    return isa<NegOp, AddOp, SubOp, MulOp, DivOp, RemOp, ModOp, ProductOp>(op);
+    return isa<NegOp, AddOp, SubOp, MulOp, DivOp, ProductOp>(op);
   using enum Slot;
   const IntrinsicInfo &info = intrinsic.getInfo();
   auto follows = [](Slot slot) {
