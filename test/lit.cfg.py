@@ -20,7 +20,7 @@ config.environment["PATH"] = os.pathsep.join([
     config.llvm_tools_dir,
     os.environ["PATH"],
 ])
-for name in ("HOME", "XDG_CACHE_HOME"):
+for name in ("HOME", "XDG_CACHE_HOME", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 config.substitutions.append(("%root", config.source_root))

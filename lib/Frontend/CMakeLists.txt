@@ -3,4 +3,6 @@ add_shader_library(ShaderFrontend GLSL.cpp
   LINK LLVMSupport glslang::SPIRV glslang::glslang
     glslang::glslang-default-resource-limits)
 
-add_shader_library(ShaderMLIRText MLIRText.cpp PCH MLIR LINK MLIRIR ShaderSupport)
+add_shader_library(ShaderMLIRText MLIRText.cpp
+  PCH MLIR
+  LINK MLIRAsmParser MLIRIR ShaderSupport)

@@ -3,13 +3,18 @@
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/OutputFiles.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/AsmState.h"
 #include "mlir/IR/AttrTypeSubElements.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Support/FileUtilities.h"
+#include "mlir/Support/ToolUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -179,31 +184,65 @@ LogicalResult shader::checkBeforeVerifying(Operation *module) {
   return failure(result.wasInterrupted());
 }
 
-static std::unique_ptr<llvm::MemoryBuffer> readFile(StringRef path,
-                                                    bool isMLIR) {
+/// MLIR's tools verify as they parse, so this has to parse `text` once before.
+static LogicalResult checkBeforeParsing(StringRef text, Location file) {
+  // An op's name may be spelt with escapes.
+  if (!text.contains("SpecConstantComposite") && !text.contains('\\'))
+    return success();
+  MLIRContext *context = file.getContext();
+  size_t line = 0;
+  for (StringRef part : llvm::split(text, kDefaultSplitMarker)) {
+    // Empty lines keep the places in a message true.
+    std::string padded = std::string(line, '\n') + part.str();
+    line += part.count('\n');
+    OwningOpRef<ModuleOp> module = ModuleOp::create(file);
+    {
+      // The tool itself will report what does not parse.
+      ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
+      llvm::SourceMgr sources;
+
+      sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(padded),
+                                 SMLoc());
+      if (failed(parseAsmSourceFile(
+              sources, module->getBody(),
+              ParserConfig(context, /*verifyAfterParse=*/false))))
+        continue;
+    }
+    if (failed(checkBeforeVerifying(*module)))
+      return failure();
+  }
+  return success();
+}
+
+static std::unique_ptr<llvm::MemoryBuffer>
+readFile(StringRef path, const DialectRegistry *dialects) {
   std::string problem;
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &problem);
   if (!file)
     llvm::errs() << "error: " << problem << '\n';
-  if (!file || !isMLIR)
+  if (!file || !dialects)
     return file;
   StringRef text = file->getBuffer(), name = file->getBufferIdentifier();
   text.consume_front("\xef\xbb\xbf");
-  MLIRContext context(MLIRContext::Threading::DISABLED);
+  MLIRContext context(*dialects, MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects();
   // The line at fault may be megabytes long, so it is not quoted.
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    auto place = cast<FileLineColLoc>(diagnostic.getLocation());
-    llvm::errs() << name << ':' << place.getLine() << ':' << place.getColumn()
-                 << ": error: " << diagnostic << '\n';
+    llvm::errs() << name;
+    if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
+      llvm::errs() << ':' << place.getLine() << ':' << place.getColumn();
+    llvm::errs() << ": error: " << diagnostic << '\n';
   });
-  if (failed(checkMLIRNesting(text, StringAttr::get(&context, name))))
+  if (failed(checkMLIRNesting(text, StringAttr::get(&context, name))) ||
+      failed(checkBeforeParsing(text, UnknownLoc::get(&context))))
     return nullptr;
   return llvm::MemoryBuffer::getMemBufferCopy(text, name);
 }
 
-LogicalResult shader::runOnFile(StringRef input, StringRef output, bool isMLIR,
+LogicalResult shader::runOnFile(StringRef input, StringRef output,
+                                const DialectRegistry *dialects,
                                 FileProcessor process) {
-  std::unique_ptr<llvm::MemoryBuffer> file = readFile(input, isMLIR);
+  std::unique_ptr<llvm::MemoryBuffer> file = readFile(input, dialects);
   if (!file)
     return failure();
   // Passes that print must stay in order with the result.

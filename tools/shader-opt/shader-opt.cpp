@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     return failed(MlirOptMain(argc, argv, input, output, registry));
 
   return failed(shader::runOnFile(
-      input, output, /*isMLIR=*/true,
+      input, output, &registry,
       [&](std::unique_ptr<llvm::MemoryBuffer> file, raw_ostream &os) {
         return MlirOptMain(os, std::move(file), registry, config);
       }));

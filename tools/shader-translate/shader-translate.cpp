@@ -60,8 +60,10 @@ int main(int argc, char **argv) {
     return translate(*translation.getValue(), verifiesDiagnostics,
                      std::move(part), os);
   };
+  DialectRegistry registry;
+  shader::registerAllDialects(registry);
   return failed(shader::runOnFile(
-      input, output, /*isMLIR=*/!imports,
+      input, output, imports ? nullptr : &registry,
       [&](std::unique_ptr<llvm::MemoryBuffer> file, raw_ostream &os) {
         return splitAndProcessBuffer(std::move(file), translatePart, os,
                                      marker);

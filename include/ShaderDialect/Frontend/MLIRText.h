@@ -4,6 +4,7 @@
 #define SHADERDIALECT_FRONTEND_MLIRTEXT_H
 
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/DialectRegistry.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::shader {
@@ -22,10 +23,12 @@ LogicalResult checkBeforeVerifying(Operation *module);
 using FileProcessor = function_ref<LogicalResult(
     std::unique_ptr<llvm::MemoryBuffer>, raw_ostream &)>;
 
-/// The frame of a tool: reads `input`, checks it as above if it `isMLIR`, and
-/// replaces `output` only if `process` succeeds. Either path may be `-`.
-LogicalResult runOnFile(StringRef input, StringRef output, bool isMLIR,
-                        FileProcessor process);
+/// The frame of a tool: reads `input`, and replaces `output` only if `process`
+/// succeeds. Either path may be `-`. If `dialects` are given, the input is
+/// MLIR, and is first checked for its nesting and for what would crash a
+/// verifier.
+LogicalResult runOnFile(StringRef input, StringRef output,
+                        const DialectRegistry *dialects, FileProcessor process);
 
 } // namespace mlir::shader
 
