@@ -81,7 +81,8 @@ Value sksl::repeatAccess(ShaderBuilder &b, Operation *step, Value base) {
 }
 
 void sksl::eraseUnusedPath(Value pointer) {
-  for (Operation *step : llvm::reverse(getAccessPath(pointer))) {
+  SmallVector<Operation *, 4> path = getAccessPath(pointer);
+  for (Operation *step : llvm::reverse(path)) {
     if (!step->use_empty())
       return;
     step->erase();
