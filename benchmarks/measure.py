@@ -20,6 +20,8 @@ from shader_files import find_shaders, find_tool
 
 VERSION = "30000"
 TO_MSL = ["--msl", "--msl-version", VERSION]
+# A sanitized build needs its options.
+ENVIRONMENT = {"LC_ALL": "C", "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "")}
 Command = list[str]
 
 
@@ -42,7 +44,7 @@ def run_all(commands: list[Command], at_once: int = 1) -> Cost:
     while waiting or running:
         if waiting and running < at_once:
             command = waiting.pop()
-            os.posix_spawn(command[0], command, {"LC_ALL": "C"}, file_actions=silence)
+            os.posix_spawn(command[0], command, ENVIRONMENT, file_actions=silence)
             running += 1
             continue
         _, status, usage = os.wait3(0)

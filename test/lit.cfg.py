@@ -30,8 +30,9 @@ if shutil.which("spirv-as") and subprocess.run(
         ["spirv-as", "-", "-o", os.devnull], capture_output=True,
         input=b"OpCapability RayTracingPositionFetchKHR").returncode == 0:
     config.available_features.add("spirv-position-fetch")
-if glob.glob(os.path.join(config.llvm_tools_dir, "..", "lib", "clang", "*",
-                          "lib", "linux", "libclang_rt.asan-*.so")):
+# shader-verify's use of ASan needs poisoning, which a sanitized build must switch off.
+if not lit_config.params.get("sanitized") and glob.glob(os.path.join(
+        config.llvm_tools_dir, "..", "lib", "clang", "*", "lib", "linux", "libclang_rt.asan-*.so")):
     config.available_features.add("asan-runtime")
 config.substitutions.append(("%build", config.build_root))
 config.environment["SHADER_BUILD_DIR"] = config.build_root
