@@ -1,6 +1,7 @@
 //===- Operations.cpp - Cheaper forms of what MLIR does to ops ------------===//
 
 #include "ShaderDialect/Support/Operations.h"
+#include "ShaderDialect/Support/Locality.h"
 #include "ShaderDialect/Support/OpArena.h"
 
 using namespace mlir;
@@ -34,6 +35,7 @@ static void walk(Operation *root, Visit visit) {
       for (auto next = block.begin(), end = block.end(); next != end;) {
         // Dereferencing the iterator would be a call into MLIR.
         auto *op = static_cast<Operation *>(next++.getNodePtr());
+        prefetchAhead(op);
         bool hasRegions = op->getNumRegions();
         visit(op);
         if (hasRegions)
@@ -47,6 +49,11 @@ void shader::forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
 
 void shader::detail::forEachOpOf(Operation *root, ArrayRef<TypeID> kinds,
                                  function_ref<void(Operation *)> visit) {
+  if (kinds.size() == 1)
+    return walk(root, [visit, kind = kinds.front()](Operation *op) {
+      if (op->getName().getTypeID() == kind)
+        visit(op);
+    });
   // One test of a bit rules out most ops, however many kinds there are.
   auto getBit = [](TypeID kind) {
     auto address = reinterpret_cast<uintptr_t>(kind.getAsOpaquePointer());
@@ -70,6 +77,7 @@ void shader::setAttr(Operation *op, StringRef name, Attribute value) {
 }
 
 void shader::eraseInOrder(Operation *op) {
+  prefetchAhead(op, Direction::Backward);
   for (Region &region : llvm::reverse(op->getRegions()))
     if (region.hasOneBlock())
       for (Block &block = region.front(); !block.empty();)

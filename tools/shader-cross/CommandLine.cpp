@@ -126,10 +126,13 @@ std::string shader::driver::getFlag(const OptionSpelling &spelling) {
   return (spelling.name.size() == 1 ? "-" : "--") + spelling.name.str();
 }
 
+using RowFilter = function_ref<bool(StringRef name)>;
+
 namespace {
 /// The rows of both tables, in the form that LLVM's option parser takes.
 struct ParserRows {
-  ParserRows();
+  /// Has the rows that `isWanted` accepts.
+  explicit ParserRows(RowFilter isWanted);
   void add(StringRef flag, opt::Option::OptionClass kind, unsigned numValues);
 
   static constexpr llvm::StringTable::Offset kPrefixes[] = {0, 1, 1, 1, 3};
@@ -144,7 +147,8 @@ struct ParserRows {
 
 class Parser : ParserRows, public opt::GenericOptTable {
 public:
-  Parser() : GenericOptTable(strings, kPrefixes, infos) {
+  explicit Parser(RowFilter isWanted)
+      : ParserRows(isWanted), GenericOptTable(strings, kPrefixes, infos) {
     setDashDashParsing(true);
   }
   Error apply(const opt::Arg &argument, CommandLine &line) const;
@@ -167,7 +171,7 @@ void ParserRows::add(StringRef flag, opt::Option::OptionClass kind,
   namesSize += flag.size() + 1;
 }
 
-ParserRows::ParserRows() {
+ParserRows::ParserRows(RowFilter isWanted) {
   struct Form {
     std::string flag;
     opt::Option::OptionClass kind;
@@ -176,6 +180,8 @@ ParserRows::ParserRows() {
   std::vector<const OptionSpelling *> spellings = getAllSpellings();
   std::vector<Form> forms;
   for (auto [row, spelling] : llvm::enumerate(spellings)) {
+    if (!isWanted(spelling->name))
+      continue;
     std::string flag = getFlag(*spelling);
     unsigned numValues = spelling->getNumValues();
     auto kind = !numValues                      ? opt::Option::FlagClass
@@ -210,7 +216,9 @@ Error Parser::apply(const opt::Arg &argument, CommandLine &line) const {
   }
   if (option.getKind() == opt::Option::UnknownClass) {
     std::string nearest;
-    bool isNear = findNearest(argument.getValue(), nearest) <= 2;
+    bool isNear = Parser([](StringRef) {
+                    return true;
+                  }).findNearest(argument.getValue(), nearest) <= 2;
     return createStringError(
         "unknown option '" + Twine(argument.getValue()) + "'; " +
         (isNear ? "did you mean '" + nearest + "'?" : "see --help"));
@@ -290,7 +298,17 @@ Error CommandLine::parse(ArrayRef<const char *> given) {
                           .expandResponseFiles(arguments))
       return error;
 
-  Parser parser;
+  // Sorting all rows would take a tenth of a short run. LLVM's table cannot be
+  // empty, so the short names are always in it.
+  SmallVector<StringRef> flags;
+  for (StringRef argument : arguments)
+    if (argument.consume_front("--"))
+      flags.push_back(argument);
+  Parser parser([&](StringRef name) {
+    return name.size() == 1 || llvm::any_of(flags, [&](StringRef flag) {
+             return flag.starts_with(name);
+           });
+  });
   unsigned missingIndex = 0, missingCount = 0;
   opt::InputArgList parsed =
       parser.ParseArgs(arguments, missingIndex, missingCount);

@@ -55,8 +55,11 @@ static void inlineOperation(spirv::SpecConstantOperationOp op) {
 }
 
 void from_spirv::flattenRegions(Region &graph) {
-  if (llvm::none_of(graph.getOps(),
-                    [](Operation &op) { return op.getNumRegions(); }))
+  bool hasRegions = false;
+  forEachOpOf<spirv::LoopOp, spirv::SelectionOp,
+              spirv::SpecConstantOperationOp>(
+      graph.getParentOp(), [&](Operation *) { hasRegions = true; });
+  if (!hasRegions)
     return;
   // No SPIR-V id is as large as these labels.
   uint32_t next = limits::kIdBound;

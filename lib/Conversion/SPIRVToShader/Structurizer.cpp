@@ -459,10 +459,12 @@ Next Structurizer::emitLoop(Block *header, spirv_ext::MergeOp merge) {
 
 Next Structurizer::emitBlock(Block *block, spirv_ext::MergeOp selection) {
   Operation *last = &block->back();
-  for (Operation &op : llvm::drop_end(*block))
+  for (Operation &op : llvm::drop_end(*block)) {
+    prefetchAhead(&op);
     if (!isa<spirv_ext::LabelOp, spirv_ext::MergeOp>(op) &&
         failed(converter.convert(&op)))
       return failure();
+  }
 
   b.setLoc(last->getLoc());
   Block *merge = selection ? labels.lookup(selection.getMerge()) : nullptr;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_FITLIMITSPASS
@@ -43,7 +44,7 @@ private:
   unsigned getDepth(Operation *op);
   void nameOperands(Operation *op, unsigned budget);
 
-  DenseMap<Value, unsigned> depths;
+  ValueMap<unsigned> depths;
 };
 } // namespace
 
@@ -91,6 +92,7 @@ void Fitter::nameOperands(Operation *op, unsigned budget) {
 
 LogicalResult Fitter::fit(Block &block, unsigned budget) {
   for (Operation &op : block) {
+    prefetchAhead(&op);
     unsigned depth = getDepth(&op);
     if (depth > budget) {
       nameOperands(&op, isa<ElementOp, LoadOp>(op) ? 0 : budget / 2);

@@ -2,14 +2,14 @@
 
 #include "ShaderDialect/Dialect/MSL/Names.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Support/WordSet.h"
 #include "ShaderDialect/Target/Source/Namer.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
 /// Keywords of C++ and Metal, and macros of its headers.
-constexpr StringLiteral kKeywords =
+constexpr WordSet kKeywords =
     "alignas alignof and and_eq asm assert auto bitand bitor break case catch "
     "char16_t char32_t char8_t class co_await co_return co_yield coherent "
     "compl concept const const_cast constant consteval constexpr constinit "
@@ -38,7 +38,7 @@ constexpr StringLiteral kMacroPrefixes[] = {
     "UCHAR_", "UINT_", "ULONG_", "USHRT_", "_AIR_", "_METAL_"};
 
 /// Functions, types and namespaces that `using namespace metal` brings in.
-constexpr StringLiteral kLibrary =
+constexpr WordSet kLibrary =
     "abs absdiff acos acosh addsat address all any array_ref as_type asin "
     "asinh atan atan2 atanh atomic bias border_color ceil clamp clz "
     "compare_func component conditional conditional_t coord copysign cos cosh "
@@ -66,14 +66,14 @@ constexpr StringLiteral kLibraryPrefixes[] = {
     "unpack_snorm", "unpack_unorm"};
 
 /// SPIRV-Cross puts a zero after these.
-constexpr StringLiteral kNumbered =
+constexpr WordSet kNumbered =
     "assert bias compute constant device fragment gradient2d gradient3d "
     "gradientcube is_function_constant_defined kernel level min_lod_clamp "
     "quad_broadcast thread threadgroup vertex FP_ILOGB0 FP_ILOGBNAN HUGE_VAL "
     "HUGE_VALF HUGE_VALH INFINITY MAXFLOAT MAXHALF NAN";
 
 /// It puts an underscore before the keywords and functions of GLSL.
-constexpr StringLiteral kGLSL =
+constexpr WordSet kGLSL =
     "EmitVertex EndPrimitive abs acos acosh active all any asin asinh asm atan "
     "atanh atomicAdd atomicCompSwap atomicCounter atomicExchange atomicMax "
     "atomicMin atomicOr atomicXor atomic_uint attribute bitCount bool break "
@@ -97,15 +97,11 @@ constexpr StringLiteral kGLSL =
     "textureSamples textureSize this transpose true trunc typedef uint uniform "
     "union unsigned using varying vec2 vec3 vec4 void volatile while writeonly";
 
-static llvm::DenseSet<StringRef> splitWords(StringRef words) {
-  llvm::DenseSet<StringRef> set(words.count(' ') + 1);
-  set.insert_range(llvm::split(words, ' '));
-  return set;
-}
-
 /// Matches `float`, `packed_half3`, `float4x4`, `int16` and their like.
 static bool isNumericTypeName(StringRef name) {
   name.consume_front("packed_");
+  if (name.size() > StringRef("bfloat4x4").size())
+    return false;
   StringRef scalar = name.take_while(llvm::isLower);
   StringRef shape = name.drop_front(scalar.size());
   return shape.size() <= 3 &&
@@ -123,8 +119,7 @@ static bool hasPrefix(StringRef name, ArrayRef<StringLiteral> prefixes) {
 }
 
 bool msl::isKeyword(StringRef name) {
-  static const llvm::DenseSet<StringRef> keywords = splitWords(kKeywords);
-  return keywords.contains(name) ||
+  return kKeywords.contains(name) ||
          (llvm::isLower(name.front()) ? isNumericTypeName(name)
                                       : hasPrefix(name, kMacroPrefixes));
 }
@@ -138,10 +133,10 @@ bool msl::isTextureType(StringRef name) {
 }
 
 bool msl::isReserved(StringRef name) {
-  static const llvm::DenseSet<StringRef> library = splitWords(kLibrary);
+
   return isKeyword(name) ||
          (llvm::isLower(name.front()) &&
-          (library.contains(name) || hasPrefix(name, kLibraryPrefixes)));
+          (kLibrary.contains(name) || hasPrefix(name, kLibraryPrefixes)));
 }
 
 std::string msl::getEntryName(StringRef name) {
@@ -152,14 +147,13 @@ std::string msl::getEntryName(StringRef name) {
 }
 
 std::string msl::getHostName(StringRef name) {
-  static const llvm::DenseSet<StringRef> numbered = splitWords(kNumbered),
-                                         glsl = splitWords(kGLSL);
+
   // This also keeps the module's names apart from those of auxiliary buffers.
   if (name.starts_with("gl_") || name.starts_with("spv"))
     return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
-  if (numbered.contains(name))
+  if (kNumbered.contains(name))
     return (name + "0").str();
-  return ((glsl.contains(name) ? "_" : "") + name).str();
+  return kGLSL.contains(name) ? ("_" + name).str() : name.str();
 }
 
 void msl::printNumericType(raw_ostream &os, Type type) {

@@ -10,6 +10,7 @@
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
+#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_PLACETEMPORARIESPASS
@@ -222,13 +223,14 @@ Evaluation &Placer::getUses(Operation *op) {
 }
 
 Evaluation Placer::takeUses(Operation *op) {
-  Evaluation evaluation = getUses(op);
-  if (distant.erase(op))
-    return evaluation;
-  *llvm::find_if(llvm::reverse(recent), [&](auto &entry) {
-    return entry.first == op;
-  }) = recent.back();
-  recent.pop_back();
+  for (auto &entry : llvm::reverse(recent)) {
+    if (entry.first != op)
+      continue;
+    std::swap(entry, recent.back());
+    return recent.pop_back_val().second;
+  }
+  Evaluation evaluation = distant.lookup(op);
+  distant.erase(op);
   return evaluation;
 }
 
@@ -248,6 +250,7 @@ void Placer::noteOperands(Operation *op, Evaluation evaluation) {
 }
 
 void Placer::place(Operation *op) {
+  prefetchAhead(op, Direction::Backward);
   if (isLeaf(op))
     return;
   for (Region &region : llvm::reverse(op->getRegions()))

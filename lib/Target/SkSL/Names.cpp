@@ -1,12 +1,12 @@
 //===- Names.cpp - The names that SkSL keeps for itself -------------------===//
 
 #include "Names.h"
-#include "llvm/ADT/StringSet.h"
+#include "ShaderDialect/Support/WordSet.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
-static constexpr StringLiteral kKeywords =
+static constexpr WordSet kKeywords =
     "asm atomic attribute break buffer case cast class const continue default "
     "discard do double else enum extern external false fixed flat for goto "
     "highp if in inline inout input interface layout long lowp main mediump "
@@ -50,15 +50,9 @@ static bool isNumericType(StringRef name) {
 }
 
 bool sksl::isReservedName(StringRef name) {
-  static const llvm::StringSet<> keywords = [] {
-    llvm::StringSet<> set;
-    for (StringRef word : llvm::split(kKeywords, ' '))
-      set.insert(word);
-    return set;
-  }();
   if (name.consume_front(Helper::kPrefix))
     return findHelper(name);
-  return keywords.contains(name) || name.starts_with("gl_") ||
+  return kKeywords.contains(name) || name.starts_with("gl_") ||
          name.starts_with("sk_") || isNumericType(name);
 }
 

@@ -2,20 +2,10 @@
 
 #include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Support/Operations.h"
 
 using namespace mlir;
 using namespace mlir::shader;
-
-template <typename Visit>
-static void visitNested(Operation *parent, Visit &visit) {
-  for (Region &region : parent->getRegions())
-    for (Block &block : region)
-      for (Operation &op : block) {
-        visit(&op);
-        if (op.getNumRegions())
-          visitNested(&op, visit);
-      }
-}
 
 Reach::Reach(EntryPointOp entry, const SymbolTable &symbols,
              function_ref<void(Operation *)> visit) {
@@ -62,7 +52,7 @@ void Reach::explore(FuncOp root, const SymbolTable &symbols,
     }
     stack.push_back(function);
     size_t firstCall = stack.size();
-    visitNested(function, scan);
+    forEachOp(function, scan);
     std::reverse(stack.begin() + firstCall, stack.end());
   };
 

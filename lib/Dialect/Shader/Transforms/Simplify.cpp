@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_SIMPLIFYPASS
@@ -278,6 +279,7 @@ bool DeadCode::isDead(Operation *op) {
 
 void DeadCode::erase(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    prefetchAhead(&op, Direction::Backward);
     for (Region &region : op.getRegions())
       for (Block &nested : region)
         erase(nested);

@@ -92,7 +92,7 @@ LogicalResult Importer::scanInstruction(Words words) {
                      << slots.size();
     if (slots[id])
       return error() << "%" << id << " is defined twice";
-    definitions.push_back({current});
+    definitions.emplace_back().instruction = current;
     slots[id] = definitions.size();
   }
   instruction.operands = words;
