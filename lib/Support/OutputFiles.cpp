@@ -63,7 +63,6 @@ static std::error_code stage(const OutputFile &file, StagedFile &staged) {
   int descriptor = -1;
   std::error_code error;
   do {
-
     staged.temporary = folder;
     llvm::sys::path::append(staged.temporary, ".shader-cross-" +
                                                   Twine(process) + "-" +

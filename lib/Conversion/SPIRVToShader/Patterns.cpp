@@ -1,6 +1,7 @@
 //===- Patterns.cpp - The rewrite patterns of the conversion --------------===//
 
 #include "Patterns.h"
+#include "ShaderDialect/Dialect/Shader/ValueNames.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -101,15 +102,6 @@ static void decorate(OpBuilder &b, Operation *previous,
       op.setDiscardableAttrs(attributes);
 }
 
-/// Offers the name of `source` to a temporary that may come to hold `value`.
-static void keepName(Operation *source, Value value) {
-  Attribute name =
-      source->getDiscardableAttr(spirv_ext::SPIRVExtDialect::kName);
-  Operation *op = value.getDefiningOp();
-  if (name && op && !isa<ConstantOp>(op))
-    setAttr(op, ShaderDialect::kName, name);
-}
-
 static LogicalResult rewrite(Converter &converter, Operation *op,
                              const Rule &rule, const grammar::Instruction &info,
                              ArrayRef<int32_t> literals) {
@@ -141,7 +133,7 @@ static LogicalResult rewrite(Converter &converter, Operation *op,
         source->setAttr(ShaderDialect::kNonUniform, b.getUnitAttr());
   }
   if (!isIndirect && !op->getRawDictionaryAttrs().empty())
-    keepName(op, value);
+    inheritName(value, op, spirv_ext::SPIRVExtDialect::kName);
   converter.bind(op->getResult(0), value,
                  isIndirect && (in.getOp() != spv::Op::OpLoad ||
                                 getSpace(in[0]) == Space::Handle));

@@ -1,7 +1,6 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
 #include "Interface.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include <map>
 
 using namespace mlir;
@@ -101,8 +100,7 @@ uint32_t msl::getDescriptorCount(Lowering &lowering, Type type, Location loc) {
     lowering.refuse(loc) << "Metal has no arrays of arrays of resources";
   if (!array.getCountSymbol())
     return array.getCount();
-  uint64_t count = evaluateDefaults(lowering.getModule())
-                       .lookup(array.getCountSymbol().getAttr());
+  uint64_t count = lowering.getDefault(array.getCountSymbol());
   if (count && count <= UINT32_MAX)
     return count;
   lowering.refuse(loc) << "the length of an array of resources must be known "

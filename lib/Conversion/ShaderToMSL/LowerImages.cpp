@@ -1,6 +1,7 @@
 //===- LowerImages.cpp - Image ops as texture methods ---------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/ValueNames.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -171,7 +172,8 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
     texel = b.construct(
         VectorType::get(4, element),
         {texel, b.real(element, 0), b.real(element, 0), b.real(element, 1)});
-  result.replaceAllUsesWith(b.convert(texel, result.getType()));
+  result.replaceAllUsesWith(
+      inheritName(b.convert(texel, result.getType()), op));
   op->erase();
 }
 
@@ -331,7 +333,7 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
     result = b.construct(type, {calculate("calculate_clamped_lod"),
                                 calculate("calculate_unclamped_lod")});
   }
-  replaceOp(op, b.convert(result, type));
+  replaceOp(op, inheritName(b.convert(result, type), op));
 }
 
 /// Changes the types that only the ops' meaning kept from being Metal's.

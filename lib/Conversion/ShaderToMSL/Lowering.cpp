@@ -1,6 +1,7 @@
 //===- Lowering.cpp - What the MSL passes share ---------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -75,6 +76,12 @@ const Binding *Lowering::findBinding(uint32_t set, uint32_t number) const {
       forAll = &binding;
   }
   return forAll;
+}
+
+int64_t Lowering::getDefault(FlatSymbolRefAttr constant) {
+  if (!defaults)
+    defaults = evaluateDefaults(getModule());
+  return defaults->lookup(constant.getAttr());
 }
 
 InterfaceOp Lowering::findBuiltin(Builtin builtin, Space space) {

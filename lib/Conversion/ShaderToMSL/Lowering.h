@@ -24,6 +24,7 @@ public:
   void endPass() {
     forgetExits();
     helpers.clear();
+    defaults.reset();
   }
 
   /// Whether the version asked for, or needed so far, has `feature`.
@@ -57,6 +58,9 @@ public:
   /// The entry of the binding map for this stage, else that for all, or null.
   const Binding *findBinding(uint32_t set, uint32_t number) const;
 
+  /// The default of an integer specialisation constant; 0 if it is unknown.
+  int64_t getDefault(FlatSymbolRefAttr constant);
+
   /// The interface variable of a builtin, or null.
   InterfaceOp findBuiltin(Builtin builtin, Space space);
   InterfaceOp createBuiltin(Builtin builtin, Space space, Type type);
@@ -84,6 +88,7 @@ private:
   uint32_t version;
   bool refused = false;
   DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
+  std::optional<DenseMap<StringAttr, int64_t>> defaults;
 };
 
 inline SlotsAttr getSlots(Operation *resource) {

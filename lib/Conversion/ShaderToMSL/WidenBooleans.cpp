@@ -6,6 +6,7 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
 using namespace mlir;
@@ -22,31 +23,6 @@ static bool holdsBoolean(Type type) {
   });
 }
 
-/// Converts between types that differ only in their booleans.
-static Value convertBooleans(ShaderBuilder &b, Value value, Type type) {
-  if (value.getType() == type)
-    return value;
-  if (isScalarOrVector(type))
-    return b.convert(value, type);
-  if (auto constant = value.getDefiningOp<ConstantOp>();
-      constant && isa<UnitAttr>(constant.getValue()))
-    return b.zero(type);
-  auto array = dyn_cast<ArrayType>(type);
-  if (!array || isShort(array))
-    return b.construct(
-        type,
-        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
-          return convertBooleans(b, b.extract(value, i), getPartType(type, i));
-        }));
-  Value from = b.var(value.getType(), value), to = b.var(type);
-  b.forEach(b.length(array), [&](Value i) {
-    Value element =
-        convertBooleans(b, b.load(b.element(from, i)), array.getElementType());
-    b.store(b.element(to, i), element);
-  });
-  return b.load(to);
-}
-
 static LogicalResult convertAccess(Operation *op, Growth &growth) {
   if (!isa<LoadOp, StoreOp>(op) ||
       getSpace(op->getOperand(0)) != Space::Workgroup)
@@ -56,12 +32,12 @@ static LogicalResult convertAccess(Operation *op, Growth &growth) {
     return failure();
   ShaderBuilder b(op);
   if (isa<StoreOp>(op)) {
-    op->setOperand(1, convertBooleans(b, op->getOperand(1), stored));
+    op->setOperand(1, convertParts(b, op->getOperand(1), stored));
     return success();
   }
   Value wide = b.clone(*op)->getResult(0);
   wide.setType(stored);
-  replaceOp(op, convertBooleans(b, wide, op->getResult(0).getType()));
+  replaceOp(op, convertParts(b, wide, op->getResult(0).getType()));
   return success();
 }
 

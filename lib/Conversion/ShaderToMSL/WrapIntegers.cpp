@@ -7,6 +7,7 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/LoopBound.h"
+#include "ShaderDialect/Dialect/Shader/ValueNames.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -62,6 +63,6 @@ void msl::runWrapIntegers(Lowering &lowering) {
             getScalarBits(type) != getScalarBits(op->getOperand(1).getType()))
           op->setOperand(1, b.convert(op->getOperand(1), type));
         if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op))
-          replaceOp(op, wrap(b, op, safe));
+          replaceOp(op, inheritName(wrap(b, op, safe), op));
       });
 }

@@ -50,7 +50,6 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
 
   // The text's shape. No statement can be added inside a `?:` from here on.
   add(syntax::createRecoverConditionalsPass({kMaxConditionalNesting}));
-  add(createSinkVariablesPass());
   add(syntax::createMergeComponentStoresPass());
   add(syntax::createPlaceTemporariesPass());
   add(createNameArgumentsPass());

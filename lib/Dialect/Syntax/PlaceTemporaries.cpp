@@ -6,9 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "Effects.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
-#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "ShaderDialect/Support/Locality.h"
 
@@ -77,19 +76,9 @@ private:
 };
 } // namespace
 
-static bool isLocal(Value root) {
-  return root.getDefiningOp<VarOp>() && getSpace(root) != Space::Workgroup;
-}
-
-static Value getRoot(Value pointer) {
-  if (auto components = pointer.getDefiningOp<syntax::ComponentsOp>())
-    pointer = components.getBase();
-  return getRootPointer(pointer);
-}
-
 unsigned Placer::getNextWrite(Value pointer) const {
-  Value root = getRoot(pointer);
-  if (isLocal(root))
+  Value root = syntax::getRoot(pointer);
+  if (syntax::isLocal(root))
     return std::max(nextLocalWrite.lookup(root), nextWildWrite);
   if (!syntax::isPlace(root))
     return nextWrite;
@@ -98,8 +87,8 @@ unsigned Placer::getNextWrite(Value pointer) const {
 }
 
 void Placer::noteWrite(Value pointer) {
-  Value root = getRoot(pointer);
-  if (isLocal(root)) {
+  Value root = syntax::getRoot(pointer);
+  if (syntax::isLocal(root)) {
     nextLocalWrite[root] = clock;
     return;
   }
@@ -116,10 +105,7 @@ void Placer::noteWrite(Value pointer) {
 Effect Placer::getCallAwareEffect(Operation *op) const {
   if (auto call = dyn_cast<CallOp>(op))
     return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
-  // The ops in their regions speak for themselves.
-  if (isa<IfOp, LoopOp, SwitchOp, VarOp, syntax::LetOp>(op) ||
-      (op->getNumRegions() && hasTrait<BreakableLoop>(op)) ||
-      (op == &op->getBlock()->back() && !isa<DiscardOp>(op)))
+  if (syntax::isStructure(op))
     return Effect::Pure;
   if (isa<syntax::ConditionalOp>(op))
     return Effect::Convergent;

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "Effects.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
-#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
@@ -22,8 +22,47 @@ using namespace mlir::shader;
 /// Keeps expressions readable, and shallow enough for any parser.
 constexpr unsigned kMaxArmOps = 12;
 
+namespace {
+/// Knows which ops write memory, and looks into a function when it is called.
+class Writers {
+public:
+  bool contains(Operation *op);
+
+private:
+  bool writesOutside(FuncOp function);
+
+  SymbolTableCollection symbols;
+  DenseMap<Operation *, bool> functions;
+};
+} // namespace
+
+bool Writers::contains(Operation *op) {
+  auto call = dyn_cast<CallOp>(op);
+  if (!call)
+    return getEffect(op) >= Effect::Write;
+  auto callee = symbols.lookupSymbolIn<FuncOp>(op->getParentOfType<ModuleOp>(),
+                                               call.getCalleeAttr());
+  if (functions.try_emplace(callee, true).second) {
+    bool writes = writesOutside(callee);
+    functions[callee] = writes;
+  }
+  return functions.lookup(callee);
+}
+
+bool Writers::writesOutside(FuncOp function) {
+  // Calls are followed after the walk, so that the depths do not multiply.
+  SmallVector<Operation *> suspects;
+  function.getBody()->walk([&](Operation *op) {
+    auto store = dyn_cast<StoreOp>(op);
+    if (store ? !syntax::isLocal(syntax::getRoot(store.getPointer()))
+              : !syntax::isStructure(op) && !isa<syntax::ConditionalOp>(op))
+      suspects.push_back(op);
+  });
+  return llvm::any_of(suspects, [&](Operation *op) { return contains(op); });
+}
+
 /// The store that ends `arm`, if all before it is one short expression.
-static StoreOp getOnlyStore(Region &arm) {
+static StoreOp getOnlyStore(Region &arm, Writers &writers) {
   Operation &last = arm.front().back();
   auto store = dyn_cast_or_null<StoreOp>(last.getPrevNode());
   if (!store || !isa<YieldOp>(last))
@@ -32,8 +71,8 @@ static StoreOp getOnlyStore(Region &arm) {
   for (Operation *op = store->getPrevNode(); op; op = op->getPrevNode())
     if (++count > kMaxArmOps || op->getNumResults() != 1 ||
         op->getNumRegions() || syntax::isStatement(op) ||
-        getEffect(op) >= Effect::Write ||
-        !(op->hasOneUse() || isa<ConstantOp, AddressOfOp>(op)))
+        !(op->hasOneUse() || isa<ConstantOp, AddressOfOp>(op)) ||
+        writers.contains(op))
       return nullptr;
   auto variable = store.getPointer().getDefiningOp<VarOp>();
   bool isTemporary = variable && variable.getName().value_or("").empty() &&
@@ -78,21 +117,21 @@ static void forwardIfOnlyStore(StoreOp store, VarOp variable) {
   variable.erase();
 }
 
-static void recover(IfOp op) {
-  StoreOp first = getOnlyStore(op.getThenRegion());
+static bool recover(IfOp op, Writers &writers) {
+  StoreOp first = getOnlyStore(op.getThenRegion(), writers);
   if (!first)
-    return;
+    return false;
   auto variable = first.getPointer().getDefiningOp<VarOp>();
   Operation *second = nullptr;
   if (op.getElseRegion().empty()) {
     if (!reads(op.getThenRegion(), variable))
       second = getAssignmentBefore(op, variable);
-  } else if (StoreOp store = getOnlyStore(op.getElseRegion());
+  } else if (StoreOp store = getOnlyStore(op.getElseRegion(), writers);
              store && store.getPointer() == variable.getResult()) {
     second = store;
   }
   if (!second)
-    return;
+    return false;
 
   ShaderBuilder b(op);
   Value condition = op.getCondition();
@@ -123,29 +162,35 @@ static void recover(IfOp op) {
   if (negation && negation->use_empty())
     negation.erase();
   forwardIfOnlyStore(result, variable);
+  return true;
 }
 
-void syntax::recoverConditionals(ModuleOp module) {
-  llvm::for_each(collectOps<IfOp>(module), recover);
+/// Whether `op` is in more than `maxNesting` statements, unless that is 0.
+static bool isTooDeep(Operation *op, unsigned maxNesting) {
+  unsigned nesting = 0;
+  while (maxNesting && !isa<FuncOp, ModuleOp>(op = op->getParentOp()))
+    if (++nesting > maxNesting)
+      return true;
+  return false;
 }
+
+static void recoverAll(ModuleOp module, unsigned maxNesting) {
+  Writers writers;
+  bool hasChanged = false;
+  for (IfOp op : collectOps<IfOp>(module))
+    hasChanged |= !isTooDeep(op, maxNesting) && recover(op, writers);
+  // What two arms assigned can now be set where it is declared.
+  if (hasChanged)
+    sinkVariables(module);
+}
+
+void syntax::recoverConditionals(ModuleOp module) { recoverAll(module, 0); }
 
 namespace {
 struct RecoverConditionals
     : syntax::impl::RecoverConditionalsPassBase<RecoverConditionals> {
   using Base::Base;
 
-  bool isTooDeep(Operation *op) {
-    unsigned nesting = 0;
-    while (maxNesting && !isa<FuncOp, ModuleOp>(op = op->getParentOp()))
-      if (++nesting > maxNesting)
-        return true;
-    return false;
-  }
-
-  void runOnOperation() override {
-    for (IfOp op : collectOps<IfOp>(getOperation()))
-      if (!isTooDeep(op))
-        recover(op);
-  }
+  void runOnOperation() override { recoverAll(getOperation(), maxNesting); }
 };
 } // namespace

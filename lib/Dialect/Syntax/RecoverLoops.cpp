@@ -178,6 +178,22 @@ static bool hasLiteralStart(VarOp variable) {
   return variable.getInit() && variable.getInit().getDefiningOp<ConstantOp>();
 }
 
+/// A copy of the counter was needed while the step stood in the body.
+static void dropCopies(VarOp counter, ForOp loop) {
+  if (!llvm::all_of(counter->getUsers(), [&](Operation *user) {
+        return isa<LoadOp>(user) ||
+               (isa<StoreOp>(user) &&
+                user->getOperand(1) != counter.getResult() &&
+                user->getParentRegion() == &loop.getStep());
+      }))
+    return;
+  for (Operation *user : counter->getUsers())
+    if (isa<LoadOp>(user) && user->hasOneUse())
+      if (auto copy = dyn_cast<syntax::LetOp>(*user->user_begin());
+          copy && !copy.getName())
+        replaceOp(copy, copy.getValue());
+}
+
 /// Declares a variable from just before the loop in its header, if it steps.
 static void recoverCounter(ForOp loop) {
   constexpr unsigned kMaxDeclarations = 8;
@@ -199,8 +215,10 @@ static void recoverCounter(ForOp loop) {
     };
     if (canMove && variable.getInit() &&
         llvm::all_of(variable->getUsers(), isInLoop) &&
-        llvm::any_of(variable->getUsers(), isInStep))
+        llvm::any_of(variable->getUsers(), isInStep)) {
+      dropCopies(variable, loop);
       return loop.getCounterMutable().assign(variable);
+    }
   }
 }
 

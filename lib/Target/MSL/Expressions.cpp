@@ -48,7 +48,8 @@ void Printer::printInteger(IntegerAttr value, Precedence context) {
   } else if (!isSigned) {
     // Masks read better in hexadecimal.
     if (number.ugt(0xffff) && (number.isShiftedMask() || number.isSplat(16)))
-      os << llvm::format_hex(number.getZExtValue(), 0);
+      os << llvm::format_hex(number.getZExtValue(),
+                             2 + llvm::alignTo(number.getActiveBits(), 32) / 4);
     else
       os << number.getZExtValue();
     os << (bits == 64 ? "ul" : "u");
@@ -143,7 +144,25 @@ static bool isPromoted(Operation *op) {
              ShrOp, NegOp, NotOp>(op);
 }
 
+/// The scalars of a vector that `op` only gives another sign, or null.
+static ConstructOp getResignedVector(Operation *op) {
+  if (!isa<BitcastOp, ConvertOp>(op))
+    return nullptr;
+  auto vector = op->getOperand(0).getDefiningOp<ConstructOp>();
+  Type type = op->getResult(0).getType();
+  return vector && isIntegerLike(type) &&
+                 vector.getNumOperands() == getWidth(type) &&
+                 vector.getType() == withSign(type, !isSignedLike(type))
+             ? vector
+             : nullptr;
+}
+
 void Printer::printOperation(Operation *op, Precedence context) {
+  if (ConstructOp vector = getResignedVector(op)) {
+    printType(op->getResult(0).getType());
+    return printArguments(vector.getParts());
+  }
+
   if (auto bitcast = dyn_cast<BitcastOp>(op))
     return printBitcast(bitcast);
   if (auto load = dyn_cast<LoadOp>(op); load && load.getIsVolatile())
@@ -223,7 +242,21 @@ void Printer::beginStatement(Operation *op) {
   os << '\n';
 }
 
+/// Whether `op` is a block that `break` can leave, and no `continue` does.
+static bool isBreakableBlock(SwitchOp op) {
+  return op.getCases().size() == 1 && op.getDefaultIndex() &&
+         getConstantInt(op.getSelector()) &&
+         !op->getParentOfType<syntax::ForOp>();
+}
+
 void Printer::printStatement(Operation *op) {
+  if (auto block = dyn_cast<SwitchOp>(op); block && isBreakableBlock(block)) {
+    os << "do ";
+    printBlock(block.getCases().front().front());
+    os << " while (false);\n";
+    return;
+  }
+
   auto store = dyn_cast<StoreOp>(op);
   if (!store || !store.getIsVolatile())
     return SourcePrinter::printStatement(op);

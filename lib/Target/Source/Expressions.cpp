@@ -107,15 +107,36 @@ void SourcePrinter::printOperand(Value value, bool mayBeScalar,
   printValue(value.getDefiningOp()->getOperand(0), context);
 }
 
+/// The context for an operand of `||`, in which `&&` gets parentheses.
+static Precedence getContextInOr(Value operand) {
+  auto conditional = operand.getDefiningOp<syntax::ConditionalOp>();
+  bool isOr =
+      conditional
+          ? getConstantInt(syntax::getYielded(conditional.getElseRegion())) != 0
+          : operand.getDefiningOp<OrOp>() != nullptr;
+  return isOr ? LogicalOr : BitOr;
+}
+
 void SourcePrinter::printBinary(Operation *op, Operator spelling,
                                 Precedence context) {
   Parentheses guard = parenthesize(spelling.precedence, context);
   Value lhs = op->getOperand(0), rhs = op->getOperand(1);
   bool widens = isa<VectorType>(lhs.getType()) && widensScalars(op);
+  Precedence left = spelling.precedence, right = Precedence(int(left) + 1);
+  // Few readers know how these rank, and compilers warn about mixing them.
+  if (llvm::is_contained({Shift, BitAnd, BitXor, BitOr}, left)) {
+    right = Prefix;
+    Operation *inner = lhs.getDefiningOp();
+    if (!inner || inner->getName() != op->getName())
+      left = Prefix;
+  } else if (left == LogicalOr) {
+    left = getContextInOr(lhs);
+    right = BitOr;
+  }
   printOperand(lhs, widens && !isSplat(rhs) && spelling.precedence != Shift,
-               spelling.precedence);
+               left);
   os << ' ' << spelling.spelling << ' ';
-  printOperand(rhs, widens, Precedence(int(spelling.precedence) + 1));
+  printOperand(rhs, widens, right);
 }
 
 void SourcePrinter::printConditional(syntax::ConditionalOp op,
@@ -127,9 +148,10 @@ void SourcePrinter::printConditional(syntax::ConditionalOp op,
   if (isAnd || (isBool && getConstantInt(ifTrue) == 1)) {
     Precedence own = isAnd ? LogicalAnd : LogicalOr;
     Parentheses guard = parenthesize(own, context);
-    printValue(op.getCondition(), own);
+    Value lhs = op.getCondition(), rhs = isAnd ? ifTrue : ifFalse;
+    printValue(lhs, isAnd ? own : getContextInOr(lhs));
     os << (isAnd ? " && " : " || ");
-    return printValue(isAnd ? ifTrue : ifFalse, own);
+    return printValue(rhs, isAnd ? own : getContextInOr(rhs));
   }
   printTernary(op.getCondition(), ifTrue, ifFalse, context);
 }

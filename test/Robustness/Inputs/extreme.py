@@ -158,13 +158,24 @@ def huge_null(size: int) -> Lines:
     yield from use_constant(1)
 
 
+def entry_points(size: int) -> Lines:
+    yield MAIN
+    for _ in range(size):
+        yield "OpStore %flag %c"
+    yield END
+
+
 SHAPES: list[Callable[[int], Lines]] = [
     nested_types, doubling_types, heavy_variables, doubling_constants, nested_ifs,
     breaks, calls, pointer_steps, pointer_offsets, passed_variables, doubling_calls,
-    whole_blocks, huge_null]
+    whole_blocks, huge_null, entry_points]
 
 if __name__ == "__main__":
     shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]
     start = START if len(sys.argv) < 4 else START.replace("GLCompute", "Fragment").replace(
         "LocalSize 1 1 1", "OriginUpperLeft")
-    print(start, *shape(int(sys.argv[2])), sep="\n")
+    size = int(sys.argv[2])
+    if shape is entry_points:
+        start = start.replace("OpExecutionMode", "".join(
+            f'OpEntryPoint GLCompute %main "main{i}"\n' for i in range(size)) + "OpExecutionMode")
+    print(start, *shape(size), sep="\n")

@@ -18,6 +18,36 @@ shader.func @parentheses(%a: f32 {shader.name = "a"}, %b: f32 {shader.name = "b"
   shader.return %7 : f32
 }
 
+// CHECK-LABEL: uint bits(uint a, uint b)
+// CHECK-NEXT: return (a << (a + b)) | (a & 0x00ff0000u) | b;
+shader.func @bits(%a: ui32 {shader.name = "a"}, %b: ui32 {shader.name = "b"}) -> ui32 {
+  %mask = shader.constant 0xff0000 : ui32
+  %0 = shader.add %a, %b : ui32
+  %1 = shader.shl %a, %0 : ui32, ui32
+  %2 = shader.and %a, %mask : ui32
+  %3 = shader.or %1, %2 : ui32
+  %4 = shader.or %3, %b : ui32
+  shader.return %4 : ui32
+}
+
+// CHECK-LABEL: bool logic(bool a, bool b, bool c)
+// CHECK-NEXT: return (a && b) || c || (b && c);
+shader.func @logic(%a: i1 {shader.name = "a"}, %b: i1 {shader.name = "b"}, %c: i1 {shader.name = "c"}) -> i1 {
+  %0 = shader.and %a, %b : i1
+  %1 = shader.or %0, %c : i1
+  %2 = shader.and %b, %c : i1
+  %3 = shader.or %1, %2 : i1
+  shader.return %3 : i1
+}
+
+// CHECK-LABEL: int2 resigned(uint a, uint b)
+// CHECK-NEXT: return int2(a, b);
+shader.func @resigned(%a: ui32 {shader.name = "a"}, %b: ui32 {shader.name = "b"}) -> vector<2xsi32> {
+  %0 = shader.construct %a, %b : (ui32, ui32) -> vector<2xui32>
+  %1 = shader.bitcast %0 : vector<2xui32> to vector<2xsi32>
+  shader.return %1 : vector<2xsi32>
+}
+
 // CHECK-LABEL: float4 floats()
 // CHECK-NEXT: return float4(0.1f, -0.0f, 1e-45f, 3.4028235e+38f);
 shader.func @floats() -> vector<4xf32> {

@@ -22,7 +22,8 @@ def RecoverConditionalsPass : SyntaxPass<"syntax-recover-conditionals"> {
   let summary = "Turn an `if` that only chooses a value into `?:`, `&&` or `||`";
   let description = [{
     Applies where each arm computes one short expression without effects and
-    stores it in the same unnamed scalar or vector variable.
+    stores it in the same unnamed scalar or vector variable. It may call
+    functions that write only their own variables.
   }];
   let options = [
     Option<"maxNesting", "max-nesting", "unsigned", "0",

@@ -15,20 +15,26 @@ static bool isInConstant(Operation *op) {
   return isa<SpecConstantOp>(op->getParentOp());
 }
 
-static Value relayout(ShaderBuilder &b, Value value, Type type) {
+Value shader::convertParts(ShaderBuilder &b, Value value, Type type) {
   if (value.getType() == type)
     return value;
+  if (isScalarOrVector(type))
+    return b.convert(value, type);
+  if (auto constant = value.getDefiningOp<ConstantOp>();
+      constant && isa<UnitAttr>(constant.getValue()))
+    return b.zero(type);
   auto array = dyn_cast<ArrayType>(type);
   if (!array || isShort(array))
     return b.construct(
         type,
         llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
-          return relayout(b, b.extract(value, i), getPartType(type, i));
+          return convertParts(b, b.extract(value, i), getPartType(type, i));
         }));
   Value from = b.var(value.getType(), value), to = b.var(type);
   b.forEach(b.length(array), [&](Value i) {
-    Value element = b.load(b.element(from, i));
-    b.store(b.element(to, i), relayout(b, element, array.getElementType()));
+    Value element =
+        convertParts(b, b.load(b.element(from, i)), array.getElementType());
+    b.store(b.element(to, i), element);
   });
   return b.load(to);
 }
@@ -71,7 +77,7 @@ void shader::lowerAggregates(ModuleOp module) {
         ShaderBuilder b(op);
         Value result;
         if (auto copy = dyn_cast<RelayoutOp>(op))
-          result = relayout(b, copy.getOperand(), copy.getType());
+          result = convertParts(b, copy.getOperand(), copy.getType());
         else if (auto dynamic = dyn_cast<InsertDynamicOp>(op))
           result = inserts.lower(
               b, dynamic.getVector(), dynamic.getPart(),

@@ -36,6 +36,34 @@ static std::optional<Components> getComponents(Value value) {
   return std::nullopt;
 }
 
+/// Whether `later` reads what `first` has just read.
+static bool isReload(LoadOp first, LoadOp later) {
+  constexpr unsigned kMaxDistance = 8;
+  if (first.getPointer() != later.getPointer())
+    return false;
+  Operation *op = first;
+  for (unsigned i = 0; op && i < kMaxDistance; ++i, op = op->getNextNode()) {
+    if (op->getNumRegions() || getEffect(op) >= Effect::Write)
+      return false;
+    if (op == later)
+      return true;
+  }
+  return false;
+}
+
+/// Whether two vectors are one value, though perhaps fetched twice.
+static bool areSameVector(Value first, Value later) {
+  if (first == later)
+    return true;
+  if (auto load = first.getDefiningOp<LoadOp>())
+    return later.getDefiningOp<LoadOp>() &&
+           isReload(load, later.getDefiningOp<LoadOp>());
+  auto part = first.getDefiningOp<ExtractOp>(),
+       other = later.getDefiningOp<ExtractOp>();
+  return part && other && part.getIndex() == other.getIndex() &&
+         part.getComposite() == other.getComposite();
+}
+
 static Value extractFromConstruct(ShaderBuilder &b, ConstructOp construct,
                                   unsigned index) {
   if (!isa<VectorType>(construct.getType()))
@@ -117,7 +145,7 @@ static Value simplify(ShaderBuilder &b, ConstructOp op) {
     std::optional<Components> run = getComponents(operands[first]);
     for (; run && i < size; ++i) {
       std::optional<Components> next = getComponents(operands[i]);
-      if (!next || next->vector != run->vector)
+      if (!next || !areSameVector(run->vector, next->vector))
         break;
       run->indices.append(next->indices);
     }
@@ -148,13 +176,26 @@ static Value simplify(ShaderBuilder &b, InsertOp op) {
   return simpler ? simpler : built;
 }
 
+/// What `value` is a cast of, if that keeps its bits; or null.
+static Value getReinterpreted(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!isa_and_nonnull<BitcastOp, ConvertOp>(op))
+    return {};
+  Value source = op->getOperand(0);
+  Type from = source.getType(), to = value.getType();
+  bool keepsBits =
+      isa<BitcastOp>(op)
+          ? isNumericLike(from)
+          : isIntegerLike(to) && from == withSign(to, !isSignedLike(to));
+  return keepsBits ? source : Value();
+}
+
 static Value simplify(ShaderBuilder &b, BitcastOp op) {
   Value source = op.getOperand();
   if (isa<PointerType>(source.getType()) || isa<PointerType>(op.getType()))
     return source.getType() == op.getType() ? source : Value();
-  auto inner = source.getDefiningOp<BitcastOp>();
-  if (inner && isNumericLike(inner.getOperand().getType()))
-    return b.bitcast(inner.getOperand(), op.getType());
+  if (Value original = getReinterpreted(source))
+    return b.bitcast(original, op.getType());
   if (source.getType() == op.getType() || getConstantInt(source))
     return b.bitcast(source, op.getType());
   return {};
@@ -165,11 +206,9 @@ static Value simplify(ShaderBuilder &, ConvertOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
   if (from == to)
     return op.getOperand();
-  Operation *inner = op.getOperand().getDefiningOp();
-  if (!isa_and_nonnull<BitcastOp, ConvertOp>(inner) || !isIntegerLike(to) ||
-      from != withSign(to, !isSignedLike(to)))
-    return {};
-  return inner->getOperand(0).getType() == to ? inner->getOperand(0) : Value();
+  Value original = getReinterpreted(op.getOperand());
+  return original && original.getType() == to && getReinterpreted(op) ? original
+                                                                      : Value();
 }
 
 static Value simplify(ShaderBuilder &b, NotOp op) {

@@ -3,7 +3,8 @@
 //   %x = shader.var           ...           shader.store %x, %v
 // becomes `%x = shader.var = %v` at the store, if every use of the variable
 // follows the store in its block. A temporary that is then never written again
-// is replaced by its value.
+// is replaced by its value. Any other variable moves to just before its first
+// use.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,7 +37,7 @@ public:
     VarOp op;
     /// Null if the variable must stay.
     StoreOp store = nullptr;
-    bool isUsed = false;
+    Operation *firstUser = nullptr;
   };
   /// In order of declaration.
   SmallVector<Variable, 16> variables;
@@ -51,8 +52,9 @@ private:
 } // namespace
 
 void FirstStores::noteUse(OpOperand &use, VarOp variable) {
-  auto &[op, store, isUsed] = variables[places.at(variable)];
-  if (!std::exchange(isUsed, true)) {
+  auto &[op, store, firstUser] = variables[places.at(variable)];
+  if (!firstUser) {
+    firstUser = use.getOwner();
     if (use.getOperandNumber() == 0 && !variable.getInit() &&
         getSpace(variable) != Space::Workgroup)
       store = dyn_cast<StoreOp>(use.getOwner());
@@ -92,7 +94,14 @@ static void forwardTemporary(VarOp variable) {
 
 void shader::sinkVariables(ModuleOp module) {
   for (FuncOp function : module.getOps<FuncOp>()) {
-    for (auto [variable, store, isUsed] : FirstStores(function).variables) {
+    FirstStores first(function);
+    // This goes first, since the other loop erases users.
+    for (auto [variable, store, user] : first.variables)
+      if (user && !store && !variable.getInit() &&
+          getSpace(variable) == Space::Function)
+        variable->moveBefore(
+            variable->getBlock()->findAncestorOpInBlock(*user));
+    for (auto [variable, store, user] : first.variables) {
       if (store) {
         variable->moveBefore(store);
         variable->setLoc(store.getLoc());

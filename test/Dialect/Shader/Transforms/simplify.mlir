@@ -67,3 +67,28 @@ shader.func @unread_variable_goes_but_volatile_load_stays(%p: !shader.ptr<f32, s
   shader.store %v, %x : <f32, function>
   shader.return
 }
+
+// CHECK-LABEL: @reloads_become_one_swizzle
+// CHECK-NEXT: %[[V:.*]] = shader.load
+// CHECK-NEXT: shader.swizzle %[[V]] [2, 0]
+shader.func @reloads_become_one_swizzle(%p: !shader.ptr<vector<3xf32>, function>) -> vector<2xf32> {
+  %v = shader.load %p : <vector<3xf32>, function>
+  %z = shader.extract %v[2] : vector<3xf32>
+  %w = shader.load %p : <vector<3xf32>, function>
+  %x = shader.extract %w[0] : vector<3xf32>
+  %r = shader.construct %z, %x : (f32, f32) -> vector<2xf32>
+  shader.return %r : vector<2xf32>
+}
+
+// CHECK-LABEL: @loads_around_a_store_stay_apart
+// CHECK-NOT: shader.swizzle
+// CHECK: shader.construct
+shader.func @loads_around_a_store_stay_apart(%p: !shader.ptr<vector<3xf32>, function>, %new: vector<3xf32>) -> vector<2xf32> {
+  %v = shader.load %p : <vector<3xf32>, function>
+  %z = shader.extract %v[2] : vector<3xf32>
+  shader.store %p, %new : <vector<3xf32>, function>
+  %w = shader.load %p : <vector<3xf32>, function>
+  %x = shader.extract %w[0] : vector<3xf32>
+  %r = shader.construct %z, %x : (f32, f32) -> vector<2xf32>
+  shader.return %r : vector<2xf32>
+}

@@ -33,3 +33,23 @@ shader.func @temporary_is_forwarded(%v: f32) -> f32 {
   %r = shader.load %x : <f32, function>
   shader.return %r : f32
 }
+
+// CHECK-LABEL: @waits_for_its_first_use
+// CHECK-NEXT: shader.add
+// CHECK-NEXT: shader.var "x" :
+// CHECK-NEXT: shader.loop
+shader.func @waits_for_its_first_use(%c: i1, %v: f32) -> f32 {
+  %x = shader.var "x" : <f32, function>
+  %sum = shader.add %v, %v : f32
+  shader.loop {
+    shader.if %c {
+      %r = shader.load %x : <f32, function>
+      shader.return %r : f32
+    }
+    shader.store %x, %sum : <f32, function>
+    shader.yield
+  } continuing {
+    shader.yield
+  }
+  shader.return %v : f32
+}

@@ -88,7 +88,8 @@ def SinkVariablesPass : ShaderPass<"shader-sink-variables"> {
   let description = [{
     A variable moves to the store that all its other uses follow, which becomes
     its initialiser. If it has no name and is never written again, its value
-    takes its place.
+    takes its place. A variable with no such store moves to just before the
+    statement that first uses it.
   }];
 }
 

@@ -23,6 +23,10 @@ LogicalResult flattenInterface(Program &program);
 LogicalResult hoistGlobals(Program &program);
 LogicalResult globalsToSignature(Program &program);
 
+/// Copies `value` part by part into a `type` of the same shape, as
+/// `lowerAggregates` does for a change of layout.
+Value convertParts(ShaderBuilder &b, Value value, Type type);
+
 } // namespace mlir::shader
 
 #endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_TRANSFORMS_H
