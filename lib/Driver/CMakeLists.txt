@@ -1,5 +1,6 @@
 add_shader_library(ShaderDriver
   BindingMap.cpp
+  CheckMLIR.cpp
   Compiler.cpp
   EntryPoints.cpp
   Input.cpp

@@ -72,7 +72,8 @@ OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
       input.read(&context, options, result, locations);
   if (!module || (input.isMLIR() && failed(verify(*module))) ||
       failed(conversion.run(*module)) ||
-      failed(input.isMLIR() ? verify(*module) : verifyOps(*module)))
+      failed(input.isMLIR() ? verify(*module) : verifyOps(*module)) ||
+      (input.isMLIR() && failed(checkFromMLIR(*module))))
     return nullptr;
   return module;
 }
@@ -131,7 +132,6 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
 LogicalResult Compiler::Session::translate(Input &input, const Options &options,
                                            Result &result,
                                            ImportLocations locations) {
-
   OpArena::Use use(arena, kOpBytesPerInputByte * input.size());
   OwningOpRef<ModuleOp> module = load(input, options, result, locations);
   if (!module || failed(setSpecConstants(*module, options)))

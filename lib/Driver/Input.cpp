@@ -10,6 +10,7 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <spirv-tools/libspirv.h>
@@ -46,6 +47,10 @@ Input::Kind Input::classify(StringRef bytes, StringRef name) {
     return llvm::any_of(
         words, [&](StringRef word) { return start.starts_with(word); });
   };
+  // A hex dump, or an array of words for C.
+  if ((!start.empty() && llvm::isDigit(start[0])) ||
+      (start.starts_with("#include") && name.ends_with_insensitive(".spv")))
+    return Kind::SPIRV;
   if (name.ends_with_insensitive(".mlir") ||
       startsWithAny({"module", "\"builtin.", "shader.", "spirv", "!", "#loc"}))
     return Kind::MLIR;

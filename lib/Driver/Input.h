@@ -45,6 +45,10 @@ private:
   std::vector<uint32_t> words;
 };
 
+/// Refuses a verified module of the shader dialect that is beyond the limits of
+/// import, or holds ops that no target knows.
+LogicalResult checkFromMLIR(ModuleOp module);
+
 /// Runs `work` on a stack that is deep enough for any accepted module made from
 /// `input`: the caller's own, if little can nest. Fails if there is no memory
 /// for one.

@@ -14,6 +14,7 @@ using namespace mlir::shader::driver;
 /// get one.
 constexpr size_t kMaxDetailedMessages = 200;
 constexpr size_t kMaxQuotedLength = 240;
+constexpr size_t kMaxPathLength = 4096;
 
 static Severity getSeverity(const Diagnostic &diagnostic) {
   switch (diagnostic.getSeverity()) {
@@ -41,7 +42,7 @@ void Input::record(const Diagnostic &diagnostic, Result &result) const {
   Location loc = diagnostic.getLocation();
   if (FileLineColLoc source = findSource(loc, words)) {
     if (!source.getFilename().empty())
-      message.file = source.getFilename().str();
+      message.file = source.getFilename().getValue().take_back(kMaxPathLength);
     message.line = source.getLine();
     message.column = source.getColumn();
   }

@@ -23,6 +23,11 @@ using namespace mlir::shader;
 constexpr unsigned kMaxDepth =
     2 * (limits::kControlFlowDepth + limits::kTypeDepth) + 64;
 
+/// The parser takes quadratic time for a number, and allocates a table up to
+/// the result that `%name#index` asks for.
+constexpr size_t kMaxNumberLength = 1024;
+constexpr unsigned kMaxResultIndex = 255;
+
 namespace {
 /// How deep and how long some text is once its aliases are written out.
 struct Extent {
@@ -45,7 +50,8 @@ public:
 private:
   void skipString();
   void scanAlias(const char *start);
-  void scanCharacter();
+  void scanWord(const char *start);
+  void scanToken();
 
   StringRef text, rest;
   /// The brackets that are open.
@@ -54,8 +60,11 @@ private:
   unsigned signs = 0;
   llvm::StringMap<Extent> aliases;
   Extent outside;
-  /// The alias being defined, until the next line that starts outside brackets.
+  /// The alias being defined, until the next definition or op.
   Extent *current = &outside;
+  /// Whether the last token needs another after it, as `=` and `->` do.
+  bool isUnfinished = false;
+  StringRef problem;
 };
 } // namespace
 
@@ -65,11 +74,23 @@ void Scanner::skipString() {
   rest = rest.substr(1);
 }
 
+static StringRef skipSpaceAndComments(StringRef text) {
+  auto isSpace = [](char c) { return llvm::isSpace(c) || !c; };
+  for (text = text.drop_while(isSpace); text.starts_with("//");)
+    text = text.drop_until([](char c) { return c == '\n' || c == '\r'; })
+               .drop_while(isSpace);
+  return text;
+}
+
 void Scanner::scanAlias(const char *start) {
   rest = rest.drop_while(
       [](char c) { return llvm::isAlnum(c) || StringRef("_$.-").contains(c); });
   StringRef name(start, rest.data() - start);
-  if (open.empty() && rest.ltrim().starts_with("=")) {
+  StringRef digits = name.drop_front().take_while(llvm::isDigit);
+  if (unsigned index = 0; !digits.empty() && (digits.getAsInteger(10, index) ||
+                                              index > kMaxResultIndex))
+    problem = "no op has that many results";
+  if (open.empty() && skipSpaceAndComments(rest).starts_with("=")) {
     current = &aliases[name];
     return;
   }
@@ -79,20 +100,28 @@ void Scanner::scanAlias(const char *start) {
     current->weight += used.weight + 1;
 }
 
-void Scanner::scanCharacter() {
+void Scanner::scanWord(const char *start) {
+  rest = rest.drop_while(
+      [](char c) { return llvm::isAlnum(c) || StringRef("_$.").contains(c); });
+  if (llvm::isDigit(*start) && size_t(rest.data() - start) > kMaxNumberLength)
+    problem = "the number is too long";
+}
+
+void Scanner::scanToken() {
   const char *start = rest.data();
   char c = *start;
   rest = rest.drop_front();
-  if (c == '/' && rest.starts_with("/")) {
-    rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
-    return;
-  }
-  if (!llvm::isSpace(c))
-    signs = c == '-' ? signs + 1 : 0;
+  if (open.empty() && !isUnfinished &&
+      (llvm::isAlpha(c) || c == '%' || c == '"'))
+    current = &outside;
+  isUnfinished = StringRef("=:-+@").contains(c);
+  signs = c == '-' ? signs + 1 : 0;
   if (c == '"')
     skipString();
   else if (c == '!' || c == '#')
     scanAlias(start);
+  else if (llvm::isAlnum(c))
+    scanWord(start);
   else if (c == '-')
     rest.consume_front(">");
   else if (StringRef("([{<").contains(c))
@@ -101,20 +130,18 @@ void Scanner::scanCharacter() {
                                                     !open.empty() &&
                                                     open.back() == "([{<"[kind])
     open.pop_back();
-  else if (c == '\n' && open.empty() && current->depth)
-    current = &outside;
   current->depth = std::max<unsigned>(current->depth, open.size() + signs);
 }
 
 StringRef Scanner::scan() {
-  while (!rest.empty()) {
-    scanCharacter();
+  while (problem.empty() && !(rest = skipSpaceAndComments(rest)).empty()) {
+    scanToken();
     if (current->depth > kMaxDepth)
       return "the text nests too deeply";
     if (current->weight > limits::kConstantWeight)
       return "the alias is too large when written out";
   }
-  return {};
+  return problem;
 }
 
 LogicalResult shader::checkMLIRNesting(StringRef text, StringAttr fileName) {
@@ -200,7 +227,6 @@ static LogicalResult checkBeforeParsing(StringRef text, Location file) {
       // The tool itself will report what does not parse.
       ScopedDiagnosticHandler ignore(context, [](Diagnostic &) {});
       llvm::SourceMgr sources;
-
       sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(padded),
                                  SMLoc());
       if (failed(parseAsmSourceFile(
@@ -242,6 +268,12 @@ readFile(StringRef path, const DialectRegistry *dialects) {
 LogicalResult shader::runOnFile(StringRef input, StringRef output,
                                 const DialectRegistry *dialects,
                                 FileProcessor process) {
+  if (std::string id = identifyInput(input);
+      !id.empty() && id == identifyOutput(output)) {
+    llvm::errs() << "error: '" << output
+                 << "' would be both the input and the output\n";
+    return failure();
+  }
   std::unique_ptr<llvm::MemoryBuffer> file = readFile(input, dialects);
   if (!file)
     return failure();

@@ -3,11 +3,13 @@
 #include "ShaderDialect/Support/OutputFiles.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <atomic>
+#include <filesystem>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -23,6 +25,66 @@ struct StagedFile {
 };
 } // namespace
 
+/// Where the links at `path` lead, even if nothing is there yet.
+static std::string followLinks(StringRef path) {
+  constexpr unsigned kMaxLinks = 40;
+  std::filesystem::path place = path.str();
+  for (unsigned i = 0; i < kMaxLinks; ++i) {
+    std::error_code error;
+    std::filesystem::path target = std::filesystem::read_symlink(place, error);
+    if (error)
+      break;
+    place = place.parent_path() / target;
+  }
+  return place.string();
+}
+
+static std::string spell(const fs::file_status &status) {
+  fs::UniqueID id = status.getUniqueID();
+  return llvm::utostr(id.getDevice()) + ":" + llvm::utostr(id.getFile());
+}
+
+/// Fails if the folder of `path` does not exist.
+static std::optional<std::string> identifyInFolder(StringRef path) {
+  fs::file_status status;
+  if (!fs::status(path, status))
+    return fs::is_regular_file(status) ? spell(status) : "";
+  std::string target = followLinks(path);
+  StringRef folder = llvm::sys::path::parent_path(target);
+  if (fs::status(folder.empty() ? "." : folder, status))
+    return std::nullopt;
+  return spell(status) + "/" + llvm::sys::path::filename(target).str();
+}
+
+std::string shader::identifyOutput(StringRef path) {
+  if (path == "-")
+    return "-";
+  if (std::optional<std::string> id = identifyInFolder(path))
+    return *id;
+  // A folder that is yet to be made can still be left by `..`.
+  std::error_code error;
+  std::string plain =
+      std::filesystem::weakly_canonical(
+          std::filesystem::absolute(followLinks(path), error), error)
+          .string();
+  return error ? path.str() : identifyInFolder(plain).value_or(plain);
+}
+
+std::string shader::identifyInput(StringRef path) {
+  if (path != "-")
+    return identifyOutput(path);
+  fs::file_status status;
+  bool isFile =
+      !fs::status(fs::getStdinHandle(), status) && fs::is_regular_file(status);
+  return isFile ? spell(status) : "";
+}
+
+/// Whether `path` is a name for a file that the process already has open.
+static bool isDescriptor(StringRef path) {
+  return path == "-" || path.starts_with("/dev/std") ||
+         path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
+}
+
 static std::error_code finish(llvm::raw_fd_ostream &os, StringRef contents,
                               bool close) {
   os.SetUnbuffered();
@@ -36,20 +98,22 @@ static std::error_code finish(llvm::raw_fd_ostream &os, StringRef contents,
 
 static std::error_code writeInPlace(const OutputFile &file) {
   std::error_code error;
-  llvm::raw_fd_ostream os(file.path, error);
+  llvm::raw_fd_ostream os(file.path, error, fs::OF_Append);
   return error ? error : finish(os, file.contents, file.path != "-");
 }
 
 static std::error_code stage(const OutputFile &file, StagedFile &staged) {
-  if (file.path == "-")
+  if (isDescriptor(file.path))
     return {};
   staged.destination = file.path;
   fs::file_status status;
   bool exists = !fs::status(file.path, status, /*Follow=*/false);
   if (exists && fs::is_symlink_file(status)) {
-    exists = !fs::status(file.path, status);
-    if (!exists || fs::real_path(file.path, staged.destination))
-      return {};
+    std::error_code error = fs::status(file.path, status);
+    if (error && error != std::errc::no_such_file_or_directory)
+      return error;
+    exists = !error;
+    staged.destination = followLinks(file.path);
   }
   if (exists && fs::is_directory(status))
     return std::make_error_code(std::errc::is_a_directory);
@@ -111,7 +175,10 @@ Error shader::writeFiles(ArrayRef<OutputFile> files) {
 }
 
 static Error appendPath(std::string &rule, StringRef path) {
-  if (path.find_first_of("\n\r\t") != StringRef::npos || path.ends_with("\\"))
+  // To Make, these start a recipe, a variable, a weaker dependency and a
+  // comment, or end the member of an archive. Ninja knows no escape for them.
+  if (path.find_first_of("\n\r\t;=|") != StringRef::npos ||
+      path.contains("\\#") || path.ends_with(")") || path.ends_with("\\"))
     return llvm::createStringError("a depfile cannot name '" + path + "'");
   size_t backslashes = 0;
   for (char c : path) {

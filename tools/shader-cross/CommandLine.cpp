@@ -292,7 +292,10 @@ static Error finish(CommandLine &line) {
 Error CommandLine::parse(ArrayRef<const char *> given) {
   llvm::BumpPtrAllocator allocator;
   SmallVector<const char *> arguments(given);
-  if (llvm::any_of(given, [](const char *text) { return *text == '@'; }))
+  for (StringRef argument : given)
+    if (argument.consume_front("@") && llvm::sys::fs::exists(argument))
+      settingsFiles.emplace_back(argument);
+  if (!settingsFiles.empty())
     if (Error error = llvm::cl::ExpansionContext(
                           allocator, llvm::cl::TokenizeGNUCommandLine)
                           .expandResponseFiles(arguments))

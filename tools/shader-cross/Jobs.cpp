@@ -30,6 +30,7 @@ struct Job {
 
   bool isDone = false;
   bool succeeded = false;
+  bool includesDepfile = false;
   std::vector<Message> messages = {};
   std::string dependencyRule = {};
 };
@@ -75,33 +76,14 @@ static Job planJob(const CommandLine &line, StringRef input) {
           line.reflectBeside ? (output + ".json").str() : line.reflectOutput};
 }
 
-/// Equal for two paths of one file, whether or not it exists yet. Empty for
-/// devices, which any number of outputs can share.
-static std::string identify(StringRef file) {
-  auto spell = [](const fs::file_status &status) {
-    fs::UniqueID id = status.getUniqueID();
-    return llvm::utostr(id.getDevice()) + ":" + llvm::utostr(id.getFile());
-  };
-  fs::file_status status;
-  if (file == "-")
-    return "-";
-  if (!fs::status(file, status))
-    return fs::is_regular_file(status) ? spell(status) : "";
-  StringRef folder = path::parent_path(file);
-  if (fs::status(folder.empty() ? "." : folder, status))
-    return file.str();
-  return spell(status) + "/" + path::filename(file).str();
-}
-
 /// Refuses to write a file twice, or to write one that is read.
 static Error checkOverlap(const CommandLine &line, ArrayRef<Job> jobs) {
   llvm::StringMap<std::string> uses;
   for (StringRef input :
        llvm::concat<const std::string>(line.inputs, line.settingsFiles))
-    if (input != "-")
-      uses.try_emplace(identify(input), ("the input '" + input + "'").str());
+    uses.try_emplace(identifyInput(input), ("the input '" + input + "'").str());
   auto claim = [&](StringRef file, const Twine &use) -> Error {
-    std::string key = file.empty() ? "" : identify(file);
+    std::string key = file.empty() ? "" : identifyOutput(file);
     if (key.empty())
       return Error::success();
     auto [earlier, isNew] = uses.try_emplace(key, use.str());
@@ -154,6 +136,14 @@ Error Batch::translate(Compiler &compiler, Job &job) const {
   Result result = compiler.compile(
       bytes, job.input == "-" ? "<stdin>" : job.input, line.options);
   job.messages = std::move(result.messages);
+  if (!line.depfile.empty() &&
+      llvm::any_of(result.includedFiles, [&](StringRef included) {
+        return fs::equivalent(included, line.depfile);
+      })) {
+    job.includesDepfile = true;
+    return createStringError("the output '" + line.depfile +
+                             "' is a file that it includes");
+  }
   if (!result.succeeded)
     return Error::success();
 
@@ -221,6 +211,8 @@ void Batch::work() {
 }
 
 bool Batch::writeDepfile() const {
+  if (llvm::any_of(jobs, [](const Job &job) { return job.includesDepfile; }))
+    return false;
   OutputFile file{line.depfile, ""};
   for (const Job &job : jobs)
     if (job.succeeded)

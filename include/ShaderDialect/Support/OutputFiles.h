@@ -18,7 +18,13 @@ struct OutputFile {
 /// Writes each file under a temporary name, and only then renames them all.
 llvm::Error writeFiles(ArrayRef<OutputFile> files);
 
-/// A rule for Make or Ninja. Fails for a path that neither could read back.
+/// Equal for two paths of one file, whether or not it exists yet. Empty for
+/// devices, which any number of inputs and outputs can share.
+std::string identifyOutput(StringRef path);
+/// Likewise, where `-` is standard input.
+std::string identifyInput(StringRef path);
+
+/// A rule for Make or Ninja. Fails for a path that either would misread.
 llvm::Expected<std::string> makeDependencyRule(StringRef target,
                                                ArrayRef<std::string> sources);
 

@@ -43,48 +43,72 @@ static Value callPrecise(ShaderBuilder &b, StringRef name, ValueRange x) {
   return b.convert(callPure(b, name, wide, arguments), type);
 }
 
-/// The determinant of the given columns and rows of `m`.
-static Value getMinor(ShaderBuilder &b, Value m, ArrayRef<unsigned> columns,
-                      ArrayRef<unsigned> rows) {
-  SmallVector<Value, 9> entries;
-  for (unsigned column : columns)
-    for (unsigned row : rows)
-      entries.push_back(b.extract(b.extract(m, column), row));
-  if (entries.size() == 1)
-    return entries[0];
-  if (entries.size() == 4)
-    return b.sub(b.mul(entries[0], entries[3]), b.mul(entries[2], entries[1]));
-  Type scalar = entries[0].getType();
-  auto type = MatrixType::get(3, 3, scalar);
-  auto vectors = llvm::map_to_vector(llvm::seq(3u), [&](unsigned i) {
-    return b.construct(type.getColumnType(), ArrayRef(entries).slice(3 * i, 3));
+/// Makes `value` a variable, so that it has a name in the output.
+static Value withName(ShaderBuilder &b, Value value, StringRef name) {
+  return b.load(b.var(value.getType(), value, name));
+}
+
+static Value cross(ShaderBuilder &b, Value lhs, Value rhs) {
+  return b.intrinsic(Intrinsic::Cross, {lhs, rhs});
+}
+
+static Value dot(ShaderBuilder &b, Value lhs, Value rhs) {
+  return b.intrinsic(Intrinsic::Dot, {lhs, rhs}, getScalarType(lhs.getType()));
+}
+
+/// The cofactors of the 4x4 matrix with the columns `m`, from the 2x2 minors of
+/// its left half and of its right half.
+static SmallVector<Value, 4> getCofactorsOf4x4(ShaderBuilder &b,
+                                               ArrayRef<Value> m) {
+  auto top = [&](unsigned column) { return b.slice(m[column], 0, 3); };
+  auto bottom = [&](unsigned column) {
+    return b.splat(b.extract(m[column], 3), 3);
+  };
+  Value upper[2], lower[2];
+  for (unsigned half : {0, 1}) {
+    unsigned i = 2 * half, j = i + 1;
+    upper[half] = withName(b, cross(b, top(i), top(j)),
+                           half ? "upperRight" : "upperLeft");
+    Value first = b.mul(top(i), bottom(j));
+    lower[half] = withName(b, b.sub(first, b.mul(top(j), bottom(i))),
+                           half ? "lowerRight" : "lowerLeft");
+  }
+  // Each column expands along the other of its half.
+  return llvm::map_to_vector<4>(llvm::seq(4u), [&](unsigned column) {
+    unsigned partner = column ^ 1, far = column < 2;
+    Value crossed = cross(b, top(partner), lower[far]);
+    Value xyz = b.add(crossed, b.mul(upper[far], bottom(partner)));
+    Value w = dot(b, top(partner), upper[far]);
+    Type type = m[0].getType();
+    return withName(b,
+                    column % 2 ? b.construct(type, {b.neg(xyz), w})
+                               : b.construct(type, {xyz, b.neg(w)}),
+                    "cofactors");
   });
-  return b.intrinsic(Intrinsic::Determinant, b.construct(type, vectors),
-                     scalar);
+}
+
+static SmallVector<Value, 4> getCofactors(ShaderBuilder &b, ArrayRef<Value> m) {
+  if (m.size() == 4)
+    return getCofactorsOf4x4(b, m);
+  if (m.size() == 3)
+    return {cross(b, m[1], m[2]), cross(b, m[2], m[0]), cross(b, m[0], m[1])};
+  Type type = m[0].getType();
+  return {b.construct(type, {b.extract(m[1], 1), b.neg(b.extract(m[1], 0))}),
+          b.construct(type, {b.neg(b.extract(m[0], 1)), b.extract(m[0], 0)})};
 }
 
 /// The adjugate over the determinant.
 static Value buildInverse(ShaderBuilder &b, ValueRange x) {
   auto type = cast<MatrixType>(x[0].getType());
-  unsigned size = type.getColumns();
-  auto allBut = [&](unsigned skipped) {
-    return llvm::filter_to_vector(llvm::seq(size),
-                                  [&](unsigned i) { return i != skipped; });
-  };
-  SmallVector<Value, 4> columns;
-  for (unsigned column : llvm::seq(size)) {
-    SmallVector<Value, 4> cofactors;
-    for (unsigned row : llvm::seq(size)) {
-      Value minor = getMinor(b, x[0], allBut(row), allBut(column));
-      cofactors.push_back((row + column) % 2 ? b.neg(minor) : minor);
-    }
-    Value vector = b.construct(type.getColumnType(), cofactors);
-    columns.push_back(b.load(b.var(vector.getType(), vector, "column")));
-  }
-  Type scalar = type.getElementType();
-  Value determinant = b.intrinsic(Intrinsic::Determinant, x[0], scalar);
-  Value factor = b.div(b.real(scalar, 1), determinant);
-  return ProductOp::create(b, type, b.construct(type, columns), factor);
+  auto columns =
+      llvm::map_to_vector<4>(llvm::seq(type.getColumns()),
+                             [&](unsigned i) { return b.extract(x[0], i); });
+  SmallVector<Value, 4> cofactors = getCofactors(b, columns);
+  Value determinant = dot(b, columns[0], cofactors[0]);
+  Value factor = b.div(b.real(determinant.getType(), 1), determinant);
+  Value adjugate =
+      b.intrinsic(Intrinsic::Transpose, b.construct(type, cofactors));
+  return ProductOp::create(b, type, adjugate, factor);
 }
 
 static Value buildQuantize(ShaderBuilder &b, ValueRange x) {

@@ -123,8 +123,8 @@ void ControlLowering::store(ShaderBuilder &b, const Field &field, Value vertex,
   if (keptLevels)
     b.store(getKeptLevel(b, field), value);
   if (std::optional<unsigned> factor = patch.getFactor(field)) {
-    Value pointer = patch.getFactorPointer(
-        b, factors, loadVariable(b, patchIndex), *factor);
+    Value pointer =
+        b.part(getElement(b, factors, loadVariable(b, patchIndex)), *factor);
     b.store(pointer, b.convert(value, b.getF16Type()));
   }
 }
@@ -173,8 +173,7 @@ void ControlLowering::declareLevels() {
            "quads; pass --msl-domain-triangles, --msl-domain-quads or "
            "--msl-adjacent-stage";
   }
-  factors = createBuffer(lowering, "spvTessLevel", b.getF16Type(),
-                         options.tessFactorBuffer);
+  factors = patch.createFactorBuffer(lowering);
   // Metal's factors are halves, and fewer for triangles.
   if (isRead)
     keptLevels = lowering.createVariable<GlobalOp>(

@@ -140,9 +140,8 @@ Value BufferInput::getRecord(ShaderBuilder &b, Value vertex) {
 
 Value BufferInput::loadFactor(ShaderBuilder &b, unsigned factor) {
   if (!factors)
-    factors = createBuffer(lowering, "spvTessLevel", b.getF16Type(),
-                           lowering.options.tessFactorBuffer);
-  return b.load(patch.getFactorPointer(b, factors, getPatchIndex(b), factor));
+    factors = patch.createFactorBuffer(lowering);
+  return b.load(b.part(getElement(b, factors, getPatchIndex(b)), factor));
 }
 
 //===----------------------------------------------------------------------===//

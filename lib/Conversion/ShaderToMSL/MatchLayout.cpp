@@ -36,6 +36,7 @@ private:
   Value getAddress(ShaderBuilder &b, Operation *user, Reference reference);
   /// Nothing if `pointer` serves as it is, unless `always`.
   std::optional<Reference> lookup(ShaderBuilder &b, Value pointer, bool always);
+  bool hasSparePadding(Value pointer);
 
   Reference getMember(ShaderBuilder &b, Reference base, unsigned index);
   /// An element of an array, or a stored vector of a matrix.
@@ -226,6 +227,13 @@ std::optional<Reference> LayoutMatcher::lookup(ShaderBuilder &b, Value pointer,
   return Reference{castPointer(b, pointer, placement.physical), &placement};
 }
 
+/// Padding in the buffers that pass between stages holds nothing, so a store
+/// may overwrite it.
+bool LayoutMatcher::hasSparePadding(Value pointer) {
+  auto address = getRootPointer(pointer).getDefiningOp<AddressOfOp>();
+  return address && lowering.lookup<ArgumentOp>(address.getVariableAttr());
+}
+
 void LayoutMatcher::rewriteAccess(ShaderBuilder &b, Operation *op,
                                   Reference base) {
   auto member = dyn_cast<MemberOp>(op);
@@ -303,7 +311,8 @@ void LayoutMatcher::visit(Operation *op) {
   isVolatile =
       loadOp ? loadOp.getIsVolatile() : storeOp && storeOp.getIsVolatile();
   std::optional<Reference> base =
-      lookup(b, op->getOperand(0), storeOp || isVolatile);
+      lookup(b, op->getOperand(0),
+             isVolatile || (storeOp && !hasSparePadding(storeOp.getPointer())));
   if (!base)
     return;
   if (loadOp)

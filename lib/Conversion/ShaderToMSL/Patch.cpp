@@ -165,10 +165,11 @@ std::optional<unsigned> Patch::getFactor(const Field &level) const {
   return std::nullopt;
 }
 
-Value Patch::getFactorPointer(ShaderBuilder &b, ArgumentOp buffer, Value index,
-                              unsigned factor) const {
-  Value first = b.mul(index, b.u32(countFactors()));
-  return getElement(b, buffer, factor ? b.add(first, b.u32(factor)) : first);
+ArgumentOp Patch::createFactorBuffer(Lowering &lowering) const {
+  Type half = Float16Type::get(lowering.getModule().getContext());
+  return createBuffer(lowering, "spvTessLevel",
+                      ArrayType::get(half, countFactors()),
+                      lowering.options.tessFactorBuffer);
 }
 
 void msl::changeStage(Lowering &lowering, Stage stage) {

@@ -27,9 +27,8 @@ struct Patch {
   unsigned countFactors() const { return isTriangle() ? 4 : 6; }
   /// The place of `level` among them, if the domain has it.
   std::optional<unsigned> getFactor(const Field &level) const;
-  /// A pointer to a factor of patch `index` in `buffer`.
-  Value getFactorPointer(ShaderBuilder &b, ArgumentOp buffer, Value index,
-                         unsigned factor) const;
+  /// Declares the buffer that has each patch's factors.
+  ArgumentOp createFactorBuffer(Lowering &lowering) const;
 };
 
 /// How the code indexes an array.

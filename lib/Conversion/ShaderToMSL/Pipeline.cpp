@@ -121,6 +121,8 @@ static constexpr Step kSteps[] = {
     {createPromoteParametersPass, onModule<promoteParameters>},
     {createSinkVariablesPass, onModule<sinkVariables>},
     {createSimplifyPass, onModule<simplifyModule>},
+    {createEraseUnusedCallsPass,
+     [](Lowering &lowering) { eraseUnusedCalls(lowering); }},
     {createCheckSupportPass, runCheckSupport},
     // These act only if asked, and on the shader as it was written.
     {createRelaxPrecisionPass, runRelaxPrecision},

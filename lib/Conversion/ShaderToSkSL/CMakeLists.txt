@@ -17,6 +17,7 @@ add_shader_library(ShaderToSkSL
   LowerSwitches.cpp
   Lowering.cpp
   NameArguments.cpp
+  NameShuffles.cpp
   OutlineDeepStatements.cpp
   Pipeline.cpp
   SpecializeFunctions.cpp

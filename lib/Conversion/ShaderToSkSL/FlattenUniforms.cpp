@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PartNames.h"
 #include <map>
 
 namespace mlir::shader::sksl {
@@ -88,9 +89,8 @@ Node Flattener::declare(Type type, const std::string &name) {
   for (unsigned index : llvm::seq(getPartCount(type))) {
     StringRef member =
         record ? record.getMember(index).name.getValue() : StringRef();
-    std::string part = member.empty() ? std::to_string(index) : member.str();
-    node.parts.push_back(declare(getPartType(type, index),
-                                 name.empty() ? part : name + "_" + part));
+    node.parts.push_back(
+        declare(getPartType(type, index), getPartName(name, member, index)));
   }
   return node;
 }

@@ -42,9 +42,15 @@ bool sksl::holdsArray(Type type) {
   auto record = dyn_cast<StructType>(type);
   if (!record)
     return isa<ArrayType>(type);
-  return llvm::any_of(record.getMembers(), [](const StructMember &member) {
-    return holdsArray(member.type);
+  // A struct can have thousands of members, and be asked about at every op.
+  auto answer = intern(type.getAsOpaquePointer(), 0, [&] {
+    return Attribute(BoolAttr::get(
+        type.getContext(),
+        llvm::any_of(record.getMembers(), [](const StructMember &member) {
+          return holdsArray(member.type);
+        })));
   });
+  return cast<BoolAttr>(answer).getValue();
 }
 
 void sksl::copy(ShaderBuilder &b, Value target, Value source) {

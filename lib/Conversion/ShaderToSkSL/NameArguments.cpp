@@ -86,6 +86,9 @@ uint64_t ArgumentNamer::getCalls(const Helper &helper) {
 
 void ArgumentNamer::nameArguments(Operation *call, uint64_t callee,
                                   uint64_t written) {
+  // The first run kept real conflicts out of `?:`. Only bits can be shared.
+  if (isa<syntax::ConditionalOp>(call->getParentOp()))
+    return;
   for (OpOperand &operand : call->getOpOperands()) {
     Value argument = operand.get();
     Footprint own = values.lookup(argument);

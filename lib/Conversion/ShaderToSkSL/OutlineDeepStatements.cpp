@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::shader::sksl {
@@ -172,11 +173,16 @@ struct OutlineDeepStatements
           sksl::impl::OutlineDeepStatementsPassBase<OutlineDeepStatements>> {
   LogicalResult run(Program &program) override {
     auto pending = llvm::to_vector(program.getModule().getOps<FuncOp>());
+    // The deepest ops move once for every few levels.
+    Growth growth("moving deep statements to new functions",
+                  2 * limits::kExpansion);
     while (!pending.empty()) {
       FuncOp function = pending.pop_back_val();
       SmallVector<Operation *> deep;
       findDeep(*function.getBody(), 0, deep);
       for (Operation *statement : deep) {
+        if (failed(growth.addCopy(statement->getLoc(), statement)))
+          return failure();
         FuncOp nested = Outliner(program, function, statement).run();
         // A loop index that became a parameter is no subscript any more.
         lowerSubscripts(nested);

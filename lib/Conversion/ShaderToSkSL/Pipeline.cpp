@@ -53,6 +53,7 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   add(syntax::createMergeComponentStoresPass());
   add(syntax::createPlaceTemporariesPass());
   add(createNameArgumentsPass());
+  add(createNameShufflesPass());
   add(createFitLimitsPass());
   add(syntax::createRecoverLoopsPass());
 }

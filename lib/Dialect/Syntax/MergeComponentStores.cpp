@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
@@ -35,21 +36,12 @@ static void storeComponents(Operation *before, Value vector,
   b.store(vector, value);
 }
 
-static void eraseWithOperands(Operation *op) {
-  llvm::SmallSetVector<Operation *, 4> sources;
-  for (Value operand : op->getOperands())
-    if (Operation *source = operand.getDefiningOp())
-      sources.insert(source);
-  op->erase();
-  // Unused sources cannot use each other, or they would not be unused.
-  sources.remove_if([](Operation *source) {
-    return !source->use_empty() ||
-           !isa<ExtractOp, SwizzleOp, ConstructOp, ElementOp, ConstantOp,
-                LoadOp>(source) ||
-           getEffect(source) >= Effect::Write;
+static void eraseStore(StoreOp store) {
+  eraseWithOperands(store, [](Operation *source) {
+    return isa<ExtractOp, SwizzleOp, ConstructOp, ElementOp, ConstantOp,
+               LoadOp>(source) &&
+           getEffect(source) < Effect::Write;
   });
-  for (Operation *source : sources)
-    eraseWithOperands(source);
 }
 
 /// The closest op before `op` that is not pure.
@@ -91,7 +83,7 @@ static void mergeRun(StoreOp last, ExtractOp lastPart) {
   }
   storeComponents(last, vector, components, value);
   for (StoreOp store : stores)
-    eraseWithOperands(store);
+    eraseStore(store);
 }
 
 /// Drops the parts of a stored vector that were just loaded from their place.
@@ -121,7 +113,7 @@ static void dropUnchanged(StoreOp store, ConstructOp construct) {
   if (components.size() < 2)
     return;
   storeComponents(store, store.getPointer(), components, changed);
-  eraseWithOperands(store);
+  eraseStore(store);
 }
 
 void syntax::mergeComponentStores(ModuleOp module) {

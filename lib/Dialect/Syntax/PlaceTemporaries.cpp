@@ -6,8 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Effects.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "ShaderDialect/Support/Locality.h"
 
@@ -76,9 +77,19 @@ private:
 };
 } // namespace
 
+static bool isLocal(Value root) {
+  return root.getDefiningOp<VarOp>() && getSpace(root) != Space::Workgroup;
+}
+
+static Value getRoot(Value pointer) {
+  if (auto components = pointer.getDefiningOp<syntax::ComponentsOp>())
+    pointer = components.getBase();
+  return getRootPointer(pointer);
+}
+
 unsigned Placer::getNextWrite(Value pointer) const {
-  Value root = syntax::getRoot(pointer);
-  if (syntax::isLocal(root))
+  Value root = getRoot(pointer);
+  if (isLocal(root))
     return std::max(nextLocalWrite.lookup(root), nextWildWrite);
   if (!syntax::isPlace(root))
     return nextWrite;
@@ -87,8 +98,8 @@ unsigned Placer::getNextWrite(Value pointer) const {
 }
 
 void Placer::noteWrite(Value pointer) {
-  Value root = syntax::getRoot(pointer);
-  if (syntax::isLocal(root)) {
+  Value root = getRoot(pointer);
+  if (isLocal(root)) {
     nextLocalWrite[root] = clock;
     return;
   }
@@ -105,7 +116,10 @@ void Placer::noteWrite(Value pointer) {
 Effect Placer::getCallAwareEffect(Operation *op) const {
   if (auto call = dyn_cast<CallOp>(op))
     return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
-  if (syntax::isStructure(op))
+  // The ops in their regions speak for themselves.
+  if (isa<IfOp, LoopOp, SwitchOp, VarOp, syntax::LetOp>(op) ||
+      (op->getNumRegions() && hasTrait<BreakableLoop>(op)) ||
+      (op == &op->getBlock()->back() && !isa<DiscardOp>(op)))
     return Effect::Pure;
   if (isa<syntax::ConditionalOp>(op))
     return Effect::Convergent;
@@ -270,7 +284,8 @@ void Placer::place(Operation *op) {
 }
 
 void Placer::place(Block &block) {
-  for (Operation *op = &block.back(); op; op = op->getPrevNode())
+  for (Operation *op = block.empty() ? nullptr : &block.back(); op;
+       op = op->getPrevNode())
     place(op);
 }
 

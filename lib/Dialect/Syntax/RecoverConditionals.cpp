@@ -6,9 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Effects.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Writers.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
+#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
@@ -21,45 +22,6 @@ using namespace mlir::shader;
 
 /// Keeps expressions readable, and shallow enough for any parser.
 constexpr unsigned kMaxArmOps = 12;
-
-namespace {
-/// Knows which ops write memory, and looks into a function when it is called.
-class Writers {
-public:
-  bool contains(Operation *op);
-
-private:
-  bool writesOutside(FuncOp function);
-
-  SymbolTableCollection symbols;
-  DenseMap<Operation *, bool> functions;
-};
-} // namespace
-
-bool Writers::contains(Operation *op) {
-  auto call = dyn_cast<CallOp>(op);
-  if (!call)
-    return getEffect(op) >= Effect::Write;
-  auto callee = symbols.lookupSymbolIn<FuncOp>(op->getParentOfType<ModuleOp>(),
-                                               call.getCalleeAttr());
-  if (functions.try_emplace(callee, true).second) {
-    bool writes = writesOutside(callee);
-    functions[callee] = writes;
-  }
-  return functions.lookup(callee);
-}
-
-bool Writers::writesOutside(FuncOp function) {
-  // Calls are followed after the walk, so that the depths do not multiply.
-  SmallVector<Operation *> suspects;
-  function.getBody()->walk([&](Operation *op) {
-    auto store = dyn_cast<StoreOp>(op);
-    if (store ? !syntax::isLocal(syntax::getRoot(store.getPointer()))
-              : !syntax::isStructure(op) && !isa<syntax::ConditionalOp>(op))
-      suspects.push_back(op);
-  });
-  return llvm::any_of(suspects, [&](Operation *op) { return contains(op); });
-}
 
 /// The store that ends `arm`, if all before it is one short expression.
 static StoreOp getOnlyStore(Region &arm, Writers &writers) {

@@ -1,5 +1,6 @@
 //===- RecoverLoops.cpp - Turn loops into for statements ------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
@@ -56,6 +57,19 @@ static void inlineContinuing(ForOp loop) {
   b.fill(continuing, [&] { b.store(resumed, b.boolean(true)); });
 }
 
+static Value negate(ShaderBuilder &b, Value condition) {
+  if (auto negation = condition.getDefiningOp<NotOp>())
+    return negation.getOperand();
+  // Floats have no inverse order because of NaN.
+  auto compare = condition.getDefiningOp<CompareOp>();
+  if (!compare || !isIntegerLike(compare.getLhs().getType()))
+    return b.bitNot(condition);
+  using enum Predicate;
+  constexpr Predicate kInverses[] = {NE, EQ, GE, GT, LE, LT};
+  return b.compare(kInverses[unsigned(compare.getPredicate())],
+                   compare.getLhs(), compare.getRhs());
+}
+
 /// Moves a leading `if (!c) break;` into the header.
 static void recoverCondition(ForOp loop) {
   Block &body = loop.getBody().front();
@@ -72,9 +86,7 @@ static void recoverCondition(ForOp loop) {
   IRMapping copies;
   for (Operation &op : llvm::make_range(body.begin(), first))
     b.clone(op, copies);
-  Value exit = copies.lookupOrDefault(test.getCondition());
-  auto negation = exit.getDefiningOp<NotOp>();
-  YieldOp::create(b, negation ? negation.getOperand() : b.bitNot(exit));
+  YieldOp::create(b, negate(b, copies.lookupOrDefault(test.getCondition())));
 
   auto eraseUnused = [](Operation *last) {
     while (last)
@@ -125,18 +137,6 @@ static Value repeat(ShaderBuilder &b, Value value, Block *block) {
   return b.clone(*op, operands)->getResult(0);
 }
 
-/// Erases `op`, and the parts of its expressions that nothing else uses.
-static void eraseWithExpressions(Operation *op) {
-  llvm::SmallSetVector<Operation *, 2> sources;
-  for (Value operand : op->getOperands())
-    if (Operation *source = operand.getDefiningOp();
-        source && !isStatement(source))
-      sources.insert(source);
-  op->erase();
-  sources.remove_if([](Operation *source) { return !isUnused(source); });
-  llvm::for_each(sources, eraseWithExpressions);
-}
-
 /// Among the assignments that end the body, finds the one that steps the
 /// variable of the condition, and makes it the step.
 static void recoverStep(ForOp loop) {
@@ -170,7 +170,10 @@ static void recoverStep(ForOp loop) {
     ShaderBuilder b(store);
     b.fill(loop.getStep(),
            [&] { b.store(counter, repeat(b, store.getValue(), &body)); });
-    return eraseWithExpressions(store);
+    return eraseWithOperands(store, [](Operation *source) {
+      return !isa<VarOp, syntax::LetOp>(source) &&
+             getEffect(source) < Effect::Write;
+    });
   }
 }
 

@@ -233,12 +233,14 @@ static FileLineColLoc findSourceLine(Location loc) {
 }
 
 void Printer::beginStatement(Operation *op) {
+  // Each statement repeats the path.
+  constexpr size_t kMaxPathLength = 1024;
   FileLineColLoc line =
       options.lineDirectives ? findSourceLine(op->getLoc()) : nullptr;
   if (!line || !line.getLine() || line.getLine() > INT32_MAX)
     return;
   os << "#line " << line.getLine() << ' ';
-  printString(line.getFilename());
+  printString(line.getFilename().getValue().take_back(kMaxPathLength));
   os << '\n';
 }
 

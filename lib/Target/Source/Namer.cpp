@@ -8,6 +8,8 @@ using namespace mlir;
 using namespace mlir::shader;
 
 constexpr size_t kMaxLength = 200;
+/// The longest identifier that GLSL allows.
+constexpr size_t kMaxVerbatimLength = 1024;
 
 std::string Namer::sanitize(StringRef wanted) {
   // glslang appends the signature to the name of a function.
@@ -67,8 +69,9 @@ StringRef Namer::claim(StringRef wanted, bool global) {
 
 StringRef Namer::claimVerbatim(StringRef wanted) {
   auto isLegal = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  if (wanted.empty() || llvm::isDigit(wanted[0]) ||
-      !llvm::all_of(wanted, isLegal) || isReserved(wanted) || isTaken(wanted))
+  if (wanted.empty() || wanted.size() > kMaxVerbatimLength ||
+      llvm::isDigit(wanted[0]) || !llvm::all_of(wanted, isLegal) ||
+      isReserved(wanted) || isTaken(wanted))
     return claim(wanted, /*global=*/true);
   auto &entry = *names.try_emplace(wanted).first;
   entry.second.taken = true;

@@ -57,6 +57,7 @@ shader.func @do_while_with_continue(%skip: i1, %done: i1) {
 
 // CHECK-LABEL: @steps_in_body
 // CHECK: syntax.for %i : !shader.ptr<si32, function> while {
+// CHECK: shader.compare lt
 // CHECK: } step {
 // CHECK: shader.add
 // CHECK-NEXT: shader.store %i

@@ -165,10 +165,40 @@ def entry_points(size: int) -> Lines:
     yield END
 
 
+def deep_returns(size: int) -> Lines:
+    lines = list(nested_ifs(1000))
+    returns = (f"OpSelectionMerge %on{i} None\nOpBranchConditional %c %out{i} %on{i}\n"
+               f"%out{i} = OpLabel\nOpReturn\n%on{i} = OpLabel" for i in range(size))
+    lines.insert(lines.index("OpStore %flag %c"), "\n".join(returns))
+    yield from lines
+
+
+def long_formats(size: int) -> Lines:
+    yield '%printf = OpExtInstImport "NonSemantic.DebugPrintf"'
+    yield f'%format = OpString "{"x" * 60000}"\n{MAIN}'
+    for i in range(size):
+        yield f"%printed{i} = OpExtInst %void %printf 1 %format"
+    yield END
+
+
+def long_names(size: int) -> Lines:
+    yield f'OpName %array "{"x" * 60000}"'
+    yield f"%size = OpConstant %t0 {size}\n%float = OpTypeFloat 32\n%record = OpTypeStruct %float"
+    yield "%type = OpTypeArray %record %size\n%pointer = OpTypePointer UniformConstant %type"
+    yield f"%array = OpVariable %pointer UniformConstant\n{MAIN}\n{END}"
+
+
+def twin_structs(size: int) -> Lines:
+    for i in range(size):
+        yield f"%s{i} = OpTypeStruct %t0\n%p{i} = OpTypePointer Private %s{i}"
+        yield f"%v{i} = OpVariable %p{i} Private"
+    yield f"{MAIN}\n{END}"
+
+
 SHAPES: list[Callable[[int], Lines]] = [
     nested_types, doubling_types, heavy_variables, doubling_constants, nested_ifs,
     breaks, calls, pointer_steps, pointer_offsets, passed_variables, doubling_calls,
-    whole_blocks, huge_null, entry_points]
+    whole_blocks, huge_null, entry_points, deep_returns, long_formats, long_names, twin_structs]
 
 if __name__ == "__main__":
     shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]

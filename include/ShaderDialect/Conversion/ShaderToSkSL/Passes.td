@@ -178,6 +178,15 @@ def NameArgumentsPass : SkSLPass<"name-arguments"> {
   }];
 }
 
+def NameShufflesPass : SkSLPass<"name-shuffles"> {
+  let summary = "Name a value that rearranges the variable it is stored in";
+  let description = [{
+    Skia's CPU back end would read parts that it has already overwritten.
+
+    *Requires:* `syntax-place-temporaries`, and callees before their callers.
+  }];
+}
+
 def FitLimitsPass : SkSLPass<"fit-limits"> {
   let summary = "Split deep expressions, and check Skia's limits on data";
   let description = [{

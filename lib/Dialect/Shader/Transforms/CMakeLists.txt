@@ -1,5 +1,6 @@
 add_shader_library(ShaderTransforms
   BoundLoops.cpp
+  EraseUnusedCalls.cpp
   Evaluate.cpp
   FlattenInterface.cpp
   FlattenSignature.cpp
@@ -25,6 +26,7 @@ add_shader_library(ShaderTransforms
   Simplify.cpp
   SinkVariables.cpp
   Utils.cpp
+  Writers.cpp
   ZeroMemory.cpp
   PCH MLIR
   LINK MLIRPass ShaderDialect)

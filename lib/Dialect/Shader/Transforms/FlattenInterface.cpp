@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Transforms/PartNames.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
@@ -122,7 +123,7 @@ void Flattener::createLeaf(const Part &part) {
 }
 
 Part Flattener::getSubpart(const Part &whole, unsigned index) {
-  Part part{whole.name, getPartType(whole.type, index), whole.io, {}, {}, {}};
+  Part part{{}, getPartType(whole.type, index), whole.io, {}, {}, {}};
   StringRef name;
   if (auto structType = dyn_cast<StructType>(whole.type)) {
     const StructMember &member = structType.getMember(index);
@@ -134,14 +135,11 @@ Part Flattener::getSubpart(const Part &whole, unsigned index) {
                             own.getFlags() | whole.io.getFlags());
     }
   }
-  if (part.io.getBuiltin())
-    part.name.clear();
-  if (!part.name.empty())
-    part.name += '_';
-  part.name += !name.empty() ? name.str()
-               : part.io.getBuiltin()
-                   ? stringifyBuiltin(*part.io.getBuiltin()).str()
-                   : llvm::utostr(index);
+  if (std::optional<Builtin> builtin = part.io.getBuiltin())
+    part.name = getPartName(
+        {}, name.empty() ? stringifyBuiltin(*builtin) : name, index);
+  else
+    part.name = getPartName(whole.name, name, index);
   if (whole.initializer)
     part.initializer = getConstantPart(whole.initializer, whole.type, index);
   if (whole.getCopy)

@@ -118,9 +118,16 @@ LogicalResult shader::hoistGlobals(Program &program) {
   for (FuncOp function : module.getOps<FuncOp>())
     if (failed(hoister.hoist(function)))
       return failure();
-  for (GlobalOp global : llvm::make_early_inc_range(module.getOps<GlobalOp>()))
-    if (becomesLocal(global) && !global->getDiscardableAttr(kConstantData))
-      program.erase(global);
+  bool hasNewLocals = false;
+  for (GlobalOp global :
+       llvm::make_early_inc_range(module.getOps<GlobalOp>())) {
+    if (!becomesLocal(global) || global->getDiscardableAttr(kConstantData))
+      continue;
+    hasNewLocals |= global.getSpace() == Space::Private;
+    program.erase(global);
+  }
+  if (hasNewLocals)
+    sinkVariables(module);
   return success();
 }
 

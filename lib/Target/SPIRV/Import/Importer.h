@@ -167,6 +167,10 @@ private:
   Type importVectorOrMatrixType(const Instruction &instruction);
   Type importImageType(const Instruction &instruction);
   Type importArrayType(const Instruction &instruction, Definition &array);
+  Type
+  createStruct(ArrayRef<Type> members, ArrayRef<uint32_t> offsets,
+               ArrayRef<spirv::StructType::MemberDecorationInfo> decorations,
+               SmallVector<spirv::StructType::StructDecorationInfo> own);
   Type importStructType(const Instruction &instruction, Definition &definition);
   Type importPointerType(const Instruction &instruction, Definition &pointer);
   Type importFunctionType(const Instruction &instruction);
@@ -297,6 +301,7 @@ private:
   };
   std::optional<Line> line;
   size_t growth = 0;
+  uint32_t numStructs = 0;
   unsigned resolveDepth = 0;
   /// Behind a physical pointer, a cycle sets `foundCycle` and is no error.
   bool allowsCycle = false;

@@ -310,7 +310,8 @@ Operation *Importer::importOperation(const Instruction &instruction,
   if (grammar::getSet(info->opcode) == InstructionSet::DebugPrintf) {
     FailureOr<StringRef> format =
         getString(words.empty() ? 0 : words.consume_front());
-    if (failed(format) ||
+    // Every target writes the format out at each call.
+    if (failed(format) || failed(grow(format->size() / 16)) ||
         failed(decode(info->operands.drop_front(), words, operands)))
       return nullptr;
     return createExt(*info, operands, nullptr, getStringAttr(*format));

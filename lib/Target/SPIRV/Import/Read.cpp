@@ -76,8 +76,9 @@ static StringRef guessContents(StringRef bytes) {
 static FailureOr<Words> readBinary(StringRef bytes, Location file) {
   if (bytes.take_back(bytes.size() % 4).find_first_not_of('\0') !=
       StringRef::npos)
-    return emitError(file) << "the module is cut short: " << bytes.size()
-                           << " bytes are not a whole number of words";
+    return emitError(file)
+           << "the module is cut short, or has something after its end: "
+           << bytes.size() << " bytes are not a whole number of words";
   auto order = bytes.starts_with(kBigMagic) ? llvm::endianness::big
                                             : llvm::endianness::little;
   Words words(bytes.size() / 4);

@@ -139,6 +139,23 @@ Type Importer::importImageType(const Instruction &instruction) {
                                *format);
 }
 
+/// MLIR hashes the kinds of a struct's decorations but not their values, so
+/// thousands of structs with the same members would take quadratic time. Past
+/// the first few, decorations that nothing reads spell the struct's number.
+Type Importer::createStruct(
+    ArrayRef<Type> members, ArrayRef<uint32_t> offsets,
+    ArrayRef<StructType::MemberDecorationInfo> decorations,
+    SmallVector<StructType::StructDecorationInfo> own) {
+  constexpr uint32_t kStructsPerHash = 256;
+  constexpr auto kFirst = uint32_t(spirv::Decoration::RegisterINTEL),
+                 kLast = uint32_t(spirv::Decoration::ForcePow2DepthINTEL);
+  for (uint32_t bits = numStructs++ / kStructsPerHash, kind = kFirst;
+       bits && kind <= kLast; bits >>= 1, ++kind)
+    if (bits & 1)
+      own.emplace_back(spirv::Decoration(kind), builder.getUnitAttr());
+  return StructType::get(members, offsets, decorations, own);
+}
+
 Type Importer::importArrayType(const Instruction &instruction,
                                Definition &array) {
   Type element = getPartType(instruction.operands[0], array);
@@ -153,8 +170,8 @@ Type Importer::importArrayType(const Instruction &instruction,
     return nullptr;
   if (length->kind == Definition::SpecConstant) {
     array.isIrregular = true;
-    return StructType::get(spirv::RuntimeArrayType::get(element, stride), {},
-                           {}, {{kExtra, length->attribute}});
+    return createStruct(spirv::RuntimeArrayType::get(element, stride), {}, {},
+                        {{kExtra, length->attribute}});
   }
   FailureOr<uint64_t> count = getConstantInt(instruction.operands[1]);
   if (failed(count))
@@ -218,7 +235,7 @@ Type Importer::importStructType(const Instruction &instruction,
     definition.isIrregular = true;
     members.push_back(builder.getI1Type());
   }
-  return StructType::get(members, offsets, decorations, own);
+  return createStruct(members, offsets, decorations, std::move(own));
 }
 
 Type Importer::importPointerType(const Instruction &instruction,

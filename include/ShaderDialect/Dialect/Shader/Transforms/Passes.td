@@ -70,8 +70,9 @@ def HoistGlobalsPass : ShaderPass<"shader-hoist-globals"> {
     *Requires:* `shader-select-entry-point`.
 
     *Ensures:* only the entry function holds `shader.address_of`, once for each
-    variable, and private and workgroup variables are its locals. Variables
-    marked `shader.constant_data` stay where they are.
+    variable, and private and workgroup variables are its locals, declared as
+    `shader-sink-variables` does. Variables marked `shader.constant_data` stay
+    where they are.
   }];
 }
 
@@ -80,6 +81,15 @@ def PromoteParametersPass : ShaderPass<"shader-promote-parameters"> {
   let description = [{
     glslang passes every argument by pointer. A parameter is promoted if it is
     read at constant indices only and no caller can alias it.
+  }];
+}
+
+def EraseUnusedCallsPass : ShaderPass<"shader-erase-unused-calls"> {
+  let summary = "Erase calls that write nothing and whose result is not used";
+  let description = [{
+    *Requires:* `shader-select-entry-point`.
+
+    Functions that are then never called go too.
   }];
 }
 

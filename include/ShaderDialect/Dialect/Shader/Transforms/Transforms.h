@@ -18,6 +18,7 @@ LogicalResult selectEntryPoint(ModuleOp module, StringRef name = {},
 void promoteParameters(ModuleOp module);
 void sinkVariables(ModuleOp module);
 void simplifyModule(ModuleOp module);
+void eraseUnusedCalls(Program &program);
 void lowerAggregates(ModuleOp module);
 LogicalResult flattenInterface(Program &program);
 LogicalResult hoistGlobals(Program &program);

@@ -1,0 +1,43 @@
+"""Prints MLIR that is extreme in one respect.
+
+usage: extreme_text.py SHAPE SIZE
+"""
+
+import sys
+
+
+def in_main(body: str) -> str:
+    return ('shader.entry_point "main" @main <fragment>\n'
+            f"shader.func @main() {{\n{body}\nshader.return\n}}")
+
+
+def commented_aliases(size: int) -> str:
+    return "!a0 = i32\n" + "".join(f"!a{i + 1} //\n = tuple<!a{i}>\n" for i in range(size))
+
+
+def broken_aliases(size: int) -> str:
+    return "!a0 = i32\n" + "".join(f"!a{i + 1} = ()\n -> (!a{i}, !a{i})\n" for i in range(size))
+
+
+def result_index(size: int) -> str:
+    return in_main(f"%sum = shader.add %u#{size}, %u : f32")
+
+
+def digits(size: int) -> str:
+    return in_main(f"%number = shader.constant {'1' * size} : ui32")
+
+
+def nested_ifs(size: int) -> str:
+    return in_main("%c = shader.constant true\n" + "shader.if %c {\n" * size
+                   + "shader.yield\n}\n" * size)
+
+
+def nested_types(size: int) -> str:
+    arrays = "!shader.array<1 x " * size + "f32" + ">" * size
+    return in_main(f"%variable = shader.var : <{arrays}, function>")
+
+
+SHAPES = [commented_aliases, broken_aliases, result_index, digits, nested_ifs, nested_types]
+
+if __name__ == "__main__":
+    print({shape.__name__: shape for shape in SHAPES}[sys.argv[1]](int(sys.argv[2])))
