@@ -3,7 +3,8 @@
 // Skia's CPU back end runs `v = float2(v.y, v.x)` as one copy after another, so
 // the second reads what the first has written. Such a value gets a name.
 //
-// Skia simplifies and inlines first, so `v.y * 1.0` and `flip(v)` count too.
+// Skia simplifies and inlines first, so a copy may hide in `v.y * 1.0`, in a
+// `?:` or in a call.
 //
 //===----------------------------------------------------------------------===//
 
@@ -45,7 +46,7 @@ static bool mayOnlyCopy(Operation *op) {
   if (isa<NegOp, NotOp>(op))
     return isa_and_nonnull<NegOp, NotOp>(op->getOperand(0).getDefiningOp());
   return isa<ConstructOp, ExtractOp, SwizzleOp, ConvertOp, BitcastOp, CallOp,
-             HelperOp, LoadOp>(op);
+             HelperOp, LoadOp, SelectOp, syntax::ConditionalOp>(op);
 }
 
 /// The variable that `pointer` leads into: a symbol, or else a value.
@@ -94,6 +95,8 @@ bool ShuffleNamer::anyCopy(Value value, bool isMoved,
     if (!isa<LoadOp>(op))
       for (Value operand : op->getOperands())
         add(operand, moved);
+    for (Region &arm : op->getRegions())
+      add(syntax::getYielded(arm), moved);
   }
   return false;
 }

@@ -29,6 +29,13 @@ constexpr T lane(vector<T, N, U> v, int i) {
   return v.__e[i];
 }
 
+/// Keeps C++ from multiplying two `ushort` components as `int`s.
+template <class T>
+constexpr T promoted(T component) {
+  return component;
+}
+constexpr unsigned promoted(unsigned short component) { return component; }
+
 /// A function body that returns the `R` whose component i is `expression`.
 #define __METAL_MAP(R, expression)                                             \
   R result{};                                                                  \
@@ -38,7 +45,7 @@ constexpr T lane(vector<T, N, U> v, int i) {
 
 #define __METAL_ARITHMETIC(op)                                                 \
   friend constexpr V operator op(V a, V b) {                                   \
-    __METAL_MAP(V, a.__e[i] op b.__e[i]);                                      \
+    __METAL_MAP(V, promoted(a.__e[i]) op b.__e[i]);                            \
   }                                                                            \
   friend constexpr V &operator op## = (V & a, V b) { return a = a op b; }      \
   friend constexpr P &operator op## = (P & a, V b) { return a = a op b; }      \

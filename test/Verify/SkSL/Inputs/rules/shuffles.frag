@@ -22,6 +22,7 @@ void main() {
   vec3 e = vec3(p, 5.0), f = e;
   e = vec3(1.0, e.xy);
   f.yz = f.xy;
+  f = true ? vec3(2.0, f.xy) : e;
   color.y = weigh(e.yz) + 3.0 * weigh(f.yz) + 7.0 * weigh(shared_place);
   mat2 m = mat2(p, 3.0, 4.0);
   m = mat2(m[1], m[0]);
