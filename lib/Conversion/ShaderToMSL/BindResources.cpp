@@ -123,18 +123,32 @@ std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
   return set;
 }
 
+static bool leadsToAtomics(Operation *pointer) {
+  return llvm::any_of(pointer->getUsers(), [](Operation *user) {
+    return isa<TexelPointerOp>(user) ||
+           (isa<ElementOp>(user) && leadsToAtomics(user));
+  });
+}
+
 /// Below MSL 3.1 a linear texture's atomics go through a buffer over its
 /// texels.
-static bool emulatesAtomics(Lowering &lowering, ResourceOp resource,
-                            ArrayRef<AddressOfOp> addresses) {
+static bool canEmulateAtomics(ResourceOp resource) {
   auto image = dyn_cast<ImageType>(resource.getType());
-  return image && !lowering.targets(Feature::ImageAtomics) &&
-         !image.isArrayed() &&
-         (image.getDim() == Dim::D2 || image.getDim() == Dim::Buffer) &&
-         llvm::any_of(addresses, [](AddressOfOp address) {
-           return llvm::any_of(address->getUsers(),
-                               llvm::IsaPred<TexelPointerOp>);
-         });
+  return image && !image.isArrayed() &&
+         (image.getDim() == Dim::D2 || image.getDim() == Dim::Buffer);
+}
+
+/// If one image raises the version for its atomics, no other needs a buffer.
+static void chooseImageAtomics(Lowering &lowering,
+                               const AddressMap &addresses) {
+  if (lowering.options.version)
+    return;
+  for (auto resource : lowering.getModule().getOps<ResourceOp>())
+    if (isa<ImageType>(stripArrays(resource.getType())) &&
+        !canEmulateAtomics(resource) &&
+        llvm::any_of(addresses.lookup(resource.getSymNameAttr()),
+                     leadsToAtomics))
+      lowering.require(Feature::ImageAtomics, resource.getLoc());
 }
 
 void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
@@ -159,7 +173,9 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   request.counts[Texture] = image || isCombined ? count : 0;
   request.counts[Sampler] = isa<SamplerType>(type) || isCombined ? count : 0;
   if (request.counts[Texture] || request.counts[Sampler]) {
-    request.counts[Buffer] = emulatesAtomics(lowering, resource, addresses);
+    request.counts[Buffer] = !lowering.targets(Feature::ImageAtomics) &&
+                             canEmulateAtomics(resource) &&
+                             llvm::any_of(addresses, leadsToAtomics);
     return;
   }
   request.counts[Buffer] = count;
@@ -221,6 +237,7 @@ void Binder::applyGivenIndices(Request &request) {
 void Binder::run() {
   ModuleOp module = lowering.getModule();
   AddressMap addresses = collectAddresses(module);
+  chooseImageAtomics(lowering, addresses);
   // Unused inputs still take their place in a record.
   bool readsRecords = lowering.getStage() == Stage::TessControl ||
                       lowering.getStage() == Stage::TessEval;
