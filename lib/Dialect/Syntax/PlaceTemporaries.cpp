@@ -175,6 +175,15 @@ static bool isCheap(Operation *op) {
          getSpace(pointer) != Space::Workgroup;
 }
 
+/// The load of changeable memory that `op` unpacks straight away, or null.
+static LoadOp getUnpackedLoad(Operation *op) {
+  auto load = dyn_cast_or_null<LoadOp>(op->getPrevNode());
+  bool isUnpacked = load && hasTrait<syntax::Unpacks>(op) &&
+                    op->getOperand(0) == load && load->hasOneUse() &&
+                    !isScalarOrVector(load.getType());
+  return isUnpacked && getEffect(load) == Effect::Read ? load : nullptr;
+}
+
 bool Placer::canInline(Operation *op, Effect effect,
                        const Evaluation &use) const {
   if (isAlwaysInline(op))
@@ -183,6 +192,8 @@ bool Placer::canInline(Operation *op, Effect effect,
     return false;
   if ((use.count > 1 || use.inOtherBlock) && !isCheap(op))
     return false;
+  if (LoadOp load = getUnpackedLoad(op))
+    return getNextWrite(load.getPointer()) <= use.latest;
   if (effect == Effect::Pure)
     return true;
   if (use.inOtherBlock)

@@ -136,7 +136,11 @@ def MSL_AnnotateOp : MSL_Op<"annotate", [HasParent<"::mlir::ModuleOp">]> {
   let hasVerifier = 1;
 }
 
-def MSL_RepackOp : MSL_Op<"repack", [Pure]> {
+def MSL_Unpacks : NativeOpTrait<"Unpacks"> {
+  let cppNamespace = "::mlir::shader::syntax";
+}
+
+def MSL_RepackOp : MSL_Op<"repack", [Pure, MSL_Unpacks]> {
   let summary = "Packs or unpacks a vector";
   let description = [{
     ```mlir

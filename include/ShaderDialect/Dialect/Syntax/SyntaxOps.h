@@ -11,6 +11,11 @@
 namespace mlir::shader::syntax {
 /// Whether `text` can be written out as it is without ending an expression.
 bool isLibraryName(StringRef text);
+
+/// Marks a pure op that may turn the stored form of a value into the usual one.
+/// If a load of that form needs a name, this op gets it instead.
+template <typename ConcreteType>
+struct Unpacks : OpTrait::TraitBase<ConcreteType, Unpacks> {};
 } // namespace mlir::shader::syntax
 
 #define GET_TYPEDEF_CLASSES

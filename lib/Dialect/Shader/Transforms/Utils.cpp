@@ -150,3 +150,13 @@ bool shader::mayBeWritten(Value pointer, const Program *program) {
   }
   return false;
 }
+
+bool shader::isShort(ArrayType array) {
+  constexpr uint64_t kMaxCopies = 4;
+  Type element = array.getElementType();
+  // A struct around one member costs no more than the member.
+  while (isa<StructType>(element) && getPartCount(element) == 1)
+    element = getPartType(element, 0);
+  return array.getCount() && array.getCount() <= kMaxCopies &&
+         !isa<ArrayType, StructType>(element);
+}

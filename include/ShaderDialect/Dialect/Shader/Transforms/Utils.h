@@ -124,10 +124,7 @@ bool mayBeWritten(Value pointer, const Program *program = nullptr);
 LogicalResult propagateTypes(Program &program);
 
 /// Whether an array is better copied element by element than in a loop.
-inline bool isShort(ArrayType array) {
-  return array.getCount() && array.getCount() <= 4 &&
-         !isa<ArrayType, StructType>(array.getElementType());
-}
+bool isShort(ArrayType array);
 
 } // namespace mlir::shader
 
