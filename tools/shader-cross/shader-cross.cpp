@@ -3,6 +3,8 @@
 #include "CommandLine.h"
 #include "ShaderDialect/Driver/Compiler.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Alignment.h"
+#include "llvm/Support/BuryPointer.h"
 
 #include <csignal>
 
@@ -36,14 +38,19 @@ static llvm::Expected<bool> run(llvm::ArrayRef<const char *> arguments) {
 /// Taking the heap's pages one fault at a time is a large part of a short run.
 static void prepareHeap() {
 #if defined(__GLIBC__) && defined(MADV_POPULATE_WRITE)
-  constexpr size_t kTypicalHeap = 1 << 20;
-  mallopt(M_TOP_PAD, 4 * kTypicalHeap);
-  mallopt(M_MMAP_THRESHOLD, 4 * kTypicalHeap);
-  void *volatile block = malloc(kTypicalHeap);
-  auto *start = static_cast<char *>(block);
-  madvise(start - reinterpret_cast<uintptr_t>(start) % getpagesize(),
-          kTypicalHeap, MADV_POPULATE_WRITE);
-  free(block);
+  constexpr size_t kTypicalHeap = 1 << 20, kHugePage = 2 << 20;
+  mallopt(M_TOP_PAD, 2 * kHugePage);
+  mallopt(M_MMAP_THRESHOLD, 3 * kHugePage);
+  void *block = malloc(2 * kHugePage);
+  if (!block)
+    return;
+  size_t gap = llvm::offsetToAlignedAddr(block, llvm::Align(kHugePage));
+  // One huge page if the system has any to give, and small ones otherwise.
+  char *start = static_cast<char *>(block) + gap;
+  madvise(start, kHugePage, MADV_HUGEPAGE);
+  madvise(start, kTypicalHeap, MADV_POPULATE_WRITE);
+  // The gap stays allocated, so that the next blocks come from that page.
+  llvm::BuryPointer(realloc(block, gap + 1));
 #endif
 }
 
