@@ -122,24 +122,25 @@ def time_folder(name: str, paths: list[str], rounds: int, scratch: Path) -> list
     return [rows[i]._replace(title=f"{name}: {rows[i].title}") for i in (0, 1, 3)]
 
 
-def measure_growth(command: Command, rounds: int) -> tuple[float, float] | None:
-    """Processor seconds and peak megabytes, or nothing if the module is refused."""
+def measure_memory(command: Command) -> tuple[float, float] | None:
+    """Processor seconds and peak megabytes of one run, or nothing if it fails."""
     # A child of this process would count Python's memory as its own.
     result = subprocess.run([find_tool("time"), "-f", "%U %S %M", *command], text=True,
                             stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     if result.returncode:
         return None
     user, system, kilobytes = map(float, result.stderr.split()[-3:])
-    times = [run_all([command]).processor for _ in range(rounds)]
-    return min(times, default=user + system), kilobytes / 1024
+    return user + system, kilobytes / 1024
 
 
 def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
-    small, large = (measure_growth([*command, str(path)], rounds) for path in modules)
+    commands = [[*command, str(path)] for path in modules]
+    small, large = map(measure_memory, commands)
     if not small or not large:
         return "refused" if not small else "refused at 10×"
-    return (f"{large[0] / small[0]:.1f}× ({large[0]:.2f} s), "
-            f"{large[1] / small[1]:.1f}× ({large[1]:.0f} MB)")
+    times = [[run_all([each]).processor for each in commands] for _ in range(rounds)]
+    short, long = map(min, zip(*times))
+    return f"{long / short:.1f}× ({long:.2f} s), {large[1] / small[1]:.1f}× ({large[1]:.0f} MB)"
 
 
 def assemble(text: str, path: Path) -> None:
@@ -161,10 +162,11 @@ def measure_scaling(rounds: int, scratch: Path) -> None:
 
     generate, size = INPUTS["sequential branches"]
     assemble(generate(10 * size), scratch / "large.spv")
-    peer = measure_growth([find_tool("spirv-cross"), *TO_MSL, str(scratch / "large.spv")], 0)
-    if peer:
-        print(f"\nSPIRV-Cross takes {peer[0]:.0f} s and {peer[1]:.0f} MB "
-              f"for {10 * size:,} sequential branches.")
+    # It recurses at each branch, and would overflow the usual stack.
+    peer = measure_memory(["sh", "-c", 'ulimit -s "$(ulimit -H -s)" && exec "$@"', "sh",
+                           find_tool("spirv-cross"), *TO_MSL, str(scratch / "large.spv")])
+    cost = f"takes {peer[0]:.0f} s and {peer[1]:.0f} MB for" if peer else "fails on"
+    print(f"\nSPIRV-Cross {cost} {10 * size:,} sequential branches.")
 
 
 def draw_chart(rows: list[Row]) -> str:
