@@ -40,26 +40,33 @@ bool Namer::isSane(StringRef name) {
 
 bool Namer::isTaken(StringRef name) const { return names.lookup(name).taken; }
 
+llvm::StringMapEntry<Namer::Entry> &Namer::getEntry(StringRef name) {
+  if (!isReserved(name))
+    return *names.try_emplace(name).first;
+  SmallString<32> escaped{llvm::isLower(name[0]) ? "_" : "v", name};
+  return *names.try_emplace(escaped).first;
+}
+
 StringRef Namer::claim(StringRef wanted, bool global) {
   SmallString<32> name(wanted);
   if (!wanted.empty() && !isSane(wanted))
     name = sanitize(wanted);
   if (name.empty())
     name.append({"_", llvm::utostr(unnamed++)});
-  else if (isReserved(name))
-    name.insert(name.begin(), llvm::isLower(name[0]) ? '_' : 'v');
 
-  auto *entry = &*names.try_emplace(name).first;
+  auto *entry = &getEntry(name);
   if (entry->second.taken) {
     Entry &base = entry->second;
+    name = entry->first();
     if (name.back() != '_')
       name += '_';
     size_t length = name.size();
+    // Reserved names are escaped, not skipped: all of `M_1`, `M_2`... may be.
     do {
       name.truncate(length);
       Twine(++base.suffix).toVector(name);
-      entry = &*names.try_emplace(name).first;
-    } while (entry->second.taken || isReserved(name));
+      entry = &getEntry(name);
+    } while (entry->second.taken);
   }
   entry->second.taken = true;
   if (!global)

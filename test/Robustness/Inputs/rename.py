@@ -13,7 +13,8 @@ TEXT = [b'"', b"\\", b"*/ INJECTED /*", b'\n#include "INJECTED"\n', b"a; }", b"\
 WORDS = (b"main main0 main0_in main0_out in out kernel float4 half int return true metal array "
          b"texture2d depth2d sampler level bias max dot select abs _abs NAN M_PI_F _Bool "
          b"__LINE__ spvDescriptorSet0 spvBufferSizeConstants gl_FragCoord sk_Caps shader eval "
-         b"sd_mod fragment_main position x x_1 xSmplr x_size x_tmp _0 _m0 i trip").split()
+         b"sd_mod fragment_main position x x_1 xSmplr x_size x_tmp _0 _m0 i trip "
+         b"M INT quad atomic gl sk").split()
 # The operand at which the text of OpName, OpMemberName, OpString and OpEntryPoint starts.
 STARTS = {5: 2, 6: 3, 7: 2, 15: 3}
 

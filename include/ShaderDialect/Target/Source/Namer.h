@@ -48,6 +48,9 @@ private:
     unsigned suffix = 0;
   };
 
+  /// The entry of `name`, or of an escaped spelling if `name` is reserved.
+  llvm::StringMapEntry<Entry> &getEntry(StringRef name);
+
   IsReserved isReserved;
   llvm::StringMap<Entry, llvm::BumpPtrAllocator> names{32};
   SmallVector<Entry *, 32> scoped;
