@@ -9,17 +9,15 @@ using namespace mlir::shader;
 static constexpr WordSet kKeywords =
     "asm atomic attribute break buffer case cast class const continue default "
     "discard do double else enum extern external false fixed flat for goto "
-    "highp if in inline inout input interface layout long lowp main mediump "
-    "namespace noinline noperspective out output packed pixel_local precision "
-    "public readonly return sizeof static struct superp switch template this "
-    "true typedef uniform union unsigned using varying volatile while "
-    "workgroup writeonly "
-    // Types, besides those of kNumericTypes.
+    "highp if in inline inout input interface invariant layout long lowp main "
+    "mediump namespace noinline noperspective out output packed pixel_local "
+    "precision public readonly return sizeof static struct superp switch "
+    "template this true typedef uniform union unsigned using varying volatile "
+    "while workgroup writeonly "
+    // Types, besides those of isNumericType and isImageType.
     "atomicUint atomic_uint blender colorFilter readonlyTexture2D "
-    "readWriteTexture2D sampler sampler1D sampler1DShadow sampler2D "
-    "sampler2DRect sampler2DRectShadow sampler2DShadow sampler3D "
-    "sampler3DRect samplerCube samplerExternalOES shader subpassInput "
-    "subpassInputMS texture2D textureExternalOES void writeonlyTexture2D "
+    "readWriteTexture2D sampler sampler3DRect samplerExternalOES "
+    "samplerShadow shader textureExternalOES void writeonlyTexture2D "
     // Functions, whether or not a version can call them.
     "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross "
     "dFdx dFdy degrees determinant distance dot equal exp exp2 faceforward "
@@ -34,7 +32,7 @@ static constexpr WordSet kKeywords =
 /// Each takes the suffix of a vector or matrix, the first seven optionally.
 static constexpr StringLiteral kNumericTypes[] = {
     "bool", "float", "half", "int",  "short", "uint", "ushort", "vec",
-    "bvec", "dvec",  "fvec", "hvec", "ivec",  "uvec", "mat"};
+    "bvec", "dvec",  "fvec", "hvec", "ivec",  "uvec", "mat",    "dmat"};
 
 static bool isNumericType(StringRef name) {
   StringRef stem = name.take_until(llvm::isDigit);
@@ -49,11 +47,27 @@ static bool isNumericType(StringRef name) {
          (size.size() == 1 || (size.size() == 3 && size[1] == 'x'));
 }
 
+/// Skia reserves GLSL's, such as `uimage2DArray`, though it has few of them.
+static bool isImageType(StringRef name) {
+  static constexpr WordSet kShapes =
+      "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D Buffer Cube CubeArray";
+  if (name.starts_with("sampler"))
+    name.consume_back("Shadow");
+  if (name.starts_with("u") ||
+      (name.starts_with("i") && !name.starts_with("image")))
+    name = name.drop_front();
+  if (name.consume_front("subpassInput"))
+    return name.empty() || name == "MS";
+  return (name.consume_front("image") || name.consume_front("sampler") ||
+          name.consume_front("texture")) &&
+         kShapes.contains(name);
+}
+
 bool sksl::isReservedName(StringRef name) {
   if (name.consume_front(Helper::kPrefix))
     return findHelper(name);
   return kKeywords.contains(name) || name.starts_with("gl_") ||
-         name.starts_with("sk_") || isNumericType(name);
+         name.starts_with("sk_") || isNumericType(name) || isImageType(name);
 }
 
 StringRef sksl::getFunctionName(Intrinsic intrinsic) {
