@@ -139,7 +139,7 @@ def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
     if not small or not large:
         return "refused" if not small else "refused at 10×"
     times = [[run_all([each]).processor for each in commands] for _ in range(rounds)]
-    short, long = map(min, zip(*times))
+    short, long = (min(each) for each in zip(*times))
     return f"{long / short:.1f}× ({long:.2f} s), {large[1] / small[1]:.1f}× ({large[1]:.0f} MB)"
 
 

@@ -85,6 +85,7 @@ bool ShuffleNamer::anyCopy(Value value, bool isMoved,
       parts.insert({op, moved});
   };
   add(value, isMoved);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < parts.size(); ++next) {
     Operation *op = parts[next].getPointer();
     auto call = dyn_cast<CallOp>(op);
