@@ -97,9 +97,12 @@ void Exporter::requireBuiltins(InterfaceOp variable, ArrayRef<AddressOfOp> uses,
     if (!leaf.builtin)
       continue;
     Builtin builtin = *leaf.builtin;
-    if (!hasBuiltin(stage, variable.getSpace(), builtin))
+    // The verifier lets such a builtin have any type.
+    if (!hasBuiltin(stage, variable.getSpace(), builtin)) {
       fail("SPIR-V cannot declare builtin '" + stringifyBuiltin(builtin) +
            "' in a " + stringifyStage(stage) + " stage");
+      return;
+    }
     // Every `gl_PerVertex` has these, so only a use counts.
     if (!isVertexBuiltin(builtin) || variable.getInitializerAttr() ||
         llvm::any_of(
