@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Callable, Iterator, Union
 
+from .choices import Choices
+
 SCALARS = ["int", "uint", "float"]
 
 
@@ -113,13 +115,11 @@ ROUNDING_FORMS = [
 ]
 
 
-class Expressions:
+class Expressions(Choices):
     def __init__(self, random: Random) -> None:
-        self.random = random
+        super().__init__(random)
         self.scope: list[Variable] = []
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
+        self.computed_indices = random.choice([0, 0.3, 0.5])
 
     def vector_type(self) -> Vector:
         return Vector(self.random.choice(SCALARS), self.random.choice([1, 1, 1, 2, 3, 4]))
@@ -134,6 +134,9 @@ class Expressions:
         value = self.random.getrandbits(bits)
         return f"{value}u" if type_ == UINT else f"({value - (1 << bits - 1)})"
 
+    def subscript(self, size: int) -> str:
+        return f"[{self.value(UINT, 0)} % {size}u]"
+
     def place(self, variable: Variable, depth: int, whole: float = 0) -> tuple[str, Type]:
         """A part of a variable: a vector, or with chance `whole` an aggregate."""
         path, type_ = variable.name, variable.type
@@ -141,8 +144,8 @@ class Expressions:
             if self.chance(whole):
                 break
             accessor, child = self.random.choice(parts)
-            if not isinstance(type_, Struct) and depth > 0 and self.chance(0.4):
-                accessor = f"[{self.value(UINT, depth - 1)} % {len(parts)}u]"
+            if not isinstance(type_, Struct) and depth > 0 and self.chance(self.computed_indices):
+                accessor = self.subscript(len(parts))
             path, type_ = path + accessor, child
         return path, type_
 
@@ -165,8 +168,8 @@ class Expressions:
         variable = self.random.choice(self.scope)
         path, found = self.place(variable, depth)
         assert isinstance(found, Vector)
-        if found.size > 1 and depth > 0 and self.chance(0.15):
-            path += f"[{self.value(UINT, 0)} % {found.size}u]"
+        if found.size > 1 and depth > 0 and self.chance(self.computed_indices):
+            path += self.subscript(found.size)
             found = Vector(found.scalar)
         if variable.external and found.scalar == "float":
             path = f"tame({path})"
@@ -219,6 +222,9 @@ class Expressions:
         if self.chance(0.1):
             a, b = self.value(type_, depth - 1), self.value(type_, depth - 1)
             return f"({self.condition(depth - 1)} ? {a} : {b})"
+        if type_.size == 1 and self.chance(self.computed_indices / 5):
+            vector = Vector(type_.scalar, self.random.randint(2, 4))
+            return self.value(vector, depth - 1) + self.subscript(vector.size)
         if type_.scalar == "float" and self.chance(0.15):
             return self.linear_algebra(type_, depth)
-        return self.fill(self.random.choice(FORMS[type_.scalar]), type_, depth)
+        return self.fill(self.favourite(type_.scalar, FORMS[type_.scalar]), type_, depth)

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Iterator, Optional
+from typing import Callable, Iterator, Optional
 
 from .expressions import (FLOAT, INT, ROUNDING_FORMS, SCALARS, UINT, Array, Expressions,
                           Matrix, Struct, Type, Variable, Vector, leaves)
@@ -15,18 +15,28 @@ MAX_TRIPS = 4
 class Function:
     name: str
     result: Optional[Type]
+    max_depth: int
     parameters: list[tuple[str, Type]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Context:
     function: Function
-    depth: int = 3
+    depth: int = 0
     loops: int = 0
     can_break: bool = False
 
     def nested(self) -> "Context":
-        return replace(self, depth=self.depth - 1)
+        return replace(self, depth=self.depth + 1)
+
+    def can_nest(self) -> bool:
+        return self.depth < self.function.max_depth
+
+    def in_loop(self) -> "Context":
+        return replace(self.nested(), loops=self.loops + 1, can_break=True)
+
+
+Statement = Callable[[Context], None]
 
 
 class Statements(Expressions):
@@ -36,14 +46,9 @@ class Statements(Expressions):
         self.functions: list[Function] = []
         self.structs: list[Struct] = []
         self.indent = 0
-        self.names = 0
 
     def emit(self, line: str) -> None:
         self.lines.append("  " * self.indent + line)
-
-    def fresh(self, prefix: str) -> str:
-        self.names += 1
-        return f"{prefix}{self.names}"
 
     @contextmanager
     def braces(self, header: str, footer: str = "") -> Iterator[None]:
@@ -84,6 +89,10 @@ class Statements(Expressions):
         for leaf, vector in self.random.sample(found, min(len(found), 3)):
             self.emit(f"hash = hash * 31u + {self.convert(leaf, vector, UINT)};")
 
+    def hash_bits(self, count: int) -> str:
+        """A small number that differs between invocations."""
+        return f"(hash >> {self.random.randrange(24)} & {(1 << count) - 1}u)"
+
     def declaration(self, _: Context) -> None:
         type_ = self.any_type(0.25)
         self.declare(type_, self.value(type_, 2))
@@ -93,7 +102,9 @@ class Statements(Expressions):
         path, type_ = self.place(variable, 1, whole=0.2)
         operator = "="
         if isinstance(type_, Vector):
-            if type_.size > 1 and self.chance(0.4):
+            if type_.size > 1 and self.chance(self.computed_indices):
+                path, type_ = path + self.subscript(type_.size), Vector(type_.scalar)
+            elif type_.size > 1 and self.chance(0.4):
                 lanes = self.random.sample("xyzw"[:type_.size], self.random.randint(1, 2))
                 path, type_ = f"{path}.{''.join(lanes)}", Vector(type_.scalar, len(lanes))
             if type_.scalar != "float":
@@ -144,19 +155,36 @@ class Statements(Expressions):
             with self.braces(header):
                 self.block(context.nested())
 
-    def loop(self, context: Context) -> None:
-        i, trips = self.fresh("i"), self.random.randint(1, MAX_TRIPS)
+    def counter(self) -> tuple[str, str]:
+        """A new loop counter, and what stands before the `=` that starts it."""
+        name = self.fresh("i")
+        return name, f"int {name}"
+
+    def step_effect(self) -> str:
+        """An expression with a side effect, for a loop's step."""
+        by_value = [function for function in self.functions
+                    if all(qualifier == "in" for qualifier, _ in function.parameters)]
+        if not by_value:
+            return "hash++"
+        function = self.random.choice(by_value)
+        arguments = (self.value(type_, 0) for _, type_ in function.parameters)
+        return f"{function.name}({', '.join(arguments)})"
+
+    @contextmanager
+    def any_loop(self, context: Context) -> Iterator[Context]:
+        (i, start), trips = self.counter(), self.random.randint(1, MAX_TRIPS)
         bound = f"int({self.value(UINT, 1)} % {MAX_TRIPS + 1}u)"
         more = f"{i} < {trips} && {self.condition(1)}"
-        before, header, first, footer = self.random.choice([
-            ("", f"for (int {i} = 0; {i} < {trips}; ++{i})", "", ""),
-            ("", f"for (int {i} = {2 * trips}; {i} > 0; {i} -= 2)", "", ""),
-            ("", f"for (int {i} = {bound}; {i} >= 0; {i}--)", "", ""),
-            ("", f"for (int {i} = 0; {i} < {bound}; {i}++, hash++)", "", ""),
-            (f"int {i} = 0;", f"for (; {more}; {i}++)", "", ""),
-            (f"int {i} = 0;", f"while ({i}++ < {trips})", "", ""),
-            (f"int {i} = 0;", "while (true)", f"if (++{i} > {trips}) break;", ""),
-            (f"int {i} = 0;", "do", f"{i}++;", f" while ({more});"),
+        before, header, first, footer = self.favourite("loop", [
+            ("", f"for ({start} = 0; {i} < {trips}; ++{i})", "", ""),
+            ("", f"for ({start} = {2 * trips}; {i} > 0; {i} -= 2)", "", ""),
+            ("", f"for ({start} = {bound}; {i} >= 0; {i}--)", "", ""),
+            ("", f"for ({start} = 0; {i} < {bound}; {i}++, hash++)", "", ""),
+            ("", f"for ({start} = 0; {i} < {trips}; {i}++, {self.step_effect()})", "", ""),
+            (f"{start} = 0;", f"for (; {more}; {i}++)", "", ""),
+            (f"{start} = 0;", f"while ({i}++ < {trips})", "", ""),
+            (f"{start} = 0;", "while (true)", f"if (++{i} > {trips}) break;", ""),
+            (f"{start} = 0;", "do", f"{i}++;", f" while ({more});"),
         ])
         counter = Variable(i, INT, writable=False)
         if before:
@@ -166,7 +194,19 @@ class Statements(Expressions):
             self.scope.append(counter)
             if first:
                 self.emit(first)
-            self.block(replace(context.nested(), loops=context.loops + 1, can_break=True))
+            yield context.in_loop()
+
+    def loop(self, context: Context) -> None:
+        with self.any_loop(context) as inner:
+            self.block(inner)
+
+    def continuing_loop(self, context: Context) -> None:
+        """Only some invocations go on to a switch, or to a callee that may have one."""
+        with self.any_loop(context) as inner:
+            self.emit(f"hash = hash * 33u + {self.literal(UINT)};")
+            self.emit(f"if ({self.hash_bits(2)} == 0u) continue;")
+            self.random.choice([self.switch, self.switch, self.call])(inner)
+            self.emit(f"hash += {self.literal(UINT)};")
 
     def switch(self, context: Context) -> None:
         labels = [f"case {n}:" for n in self.random.sample(range(5), self.random.randint(1, 3))]
@@ -176,45 +216,47 @@ class Statements(Expressions):
             for label in labels:
                 with self.braces(label):
                     self.emit(f"hash = hash * 5u + {self.literal(UINT)};")
-                    self.block(replace(context.nested(), can_break=True), most=2)
-                    if self.chance(0.6):
-                        self.emit("break;")
+                    self.block(replace(context.nested(), can_break=True), least=0, most=1)
+                    self.emit(self.random.choice(["", "break;", "break;"]
+                                                 + ["continue;"] * context.loops))
 
-    def block(self, context: Context, least: int = 1, most: int = 3) -> None:
-        kinds = [self.declaration, self.assignment, self.assignment, self.rounding, self.call]
-        if context.depth < 3:
-            kinds.append(self.early_exit)
+    def statement_kinds(self, context: Context) -> list[Statement]:
+        kinds: list[Statement] = [self.declaration, self.assignment, self.assignment,
+                                  self.rounding, self.call]
         if context.depth > 0:
-            kinds += [self.branch, self.switch, self.loop][:2 + (context.loops < 2)]
-            kinds += [self.loop] * (context.loops < 2)
-        for _ in range(self.random.randint(least, most)):
-            self.random.choice(kinds)(context)
+            kinds.append(self.early_exit)
+        if context.can_nest():
+            kinds += [self.branch, self.switch, self.loop, self.continuing_loop]
+        return kinds
 
-    def function(self, name: str, is_root: bool = False) -> None:
-        function = Function(name, None)
-        if not is_root:
-            function.result = self.any_type(0.3) if self.chance(0.7) else None
-            function.parameters = [
-                (self.random.choice(["in", "in", "inout", "out"]), self.any_type(0.25))
-                for _ in range(self.random.randint(0, 3))]
+    def block(self, context: Context, least: int = 1, most: int = 2) -> None:
+        for _ in range(self.random.randint(least, most)):
+            self.random.choice(self.statement_kinds(context))(context)
+
+    def callee(self) -> None:
+        function = Function(self.fresh("f"), self.any_type(0.3) if self.chance(0.7) else None, 1)
+        function.parameters = [
+            (self.random.choice(["in", "in", "inout", "out"]), self.any_type(0.25))
+            for _ in range(self.random.randint(0, 3))]
         names = [self.fresh("p") for _ in function.parameters]
         signature = ", ".join(f"{qualifier} {type_} {name}" for name, (qualifier, type_)
                               in zip(names, function.parameters))
-        with self.braces(f"{function.result or 'void'} {name}({signature})"):
+        with self.braces(f"{function.result or 'void'} {function.name}({signature})"):
             for parameter, (qualifier, type_) in zip(names, function.parameters):
                 if qualifier == "out":
                     self.emit(f"{parameter} = {self.value(type_, 1)};")
                 self.scope.append(Variable(parameter, type_))
-            if is_root:
-                self.block(Context(function), least=4, most=6)
-            else:
-                self.block(Context(function, depth=2), least=2)
+            self.block(Context(function))
             if function.result:
                 self.emit(self.return_statement(function))
         self.functions.append(function)
 
-    def body(self) -> None:
-        """Emit globals and functions. `run()` leaves its result in hash and blend."""
+    def root(self, name: str, statements: int) -> None:
+        """A function for `main` to call, which leaves its result in hash and blend."""
+        with self.braces(f"void {name}()"):
+            self.block(Context(Function(name, None, 2)), statements, statements)
+
+    def globals_and_callees(self) -> None:
         for size in range(1, 5):
             real, whole = Vector("float", size), Vector("int", size)
             inside = "abs(x) < 8.0" if size == 1 else f"lessThan(abs(x), {real}(8.0))"
@@ -227,5 +269,4 @@ class Statements(Expressions):
             type_ = Vector(scalar, self.random.randint(1, 4))
             self.declare(type_, self.literal(type_))
         for _ in range(self.random.randint(1, 2)):
-            self.function(self.fresh("f"))
-        self.function("run", is_root=True)
+            self.callee()
