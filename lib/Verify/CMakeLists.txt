@@ -20,13 +20,16 @@ add_shader_library(ShaderVerify
   Comparison.cpp
   Inputs.cpp
   Interface.cpp
+  Metal/CallRules.cpp
   Metal/Encoder.cpp
   Metal/GivenSlots.cpp
   Metal/Hooks.cpp
+  Metal/Language.cpp
   Metal/Lint.cpp
   Metal/Machine.cpp
   Metal/MeshEncoders.cpp
   Metal/MetalTarget.cpp
+  Metal/NameRules.cpp
   Metal/Program.cpp
   Metal/Rays.cpp
   Metal/RecordEncoders.cpp
@@ -35,8 +38,10 @@ add_shader_library(ShaderVerify
   Metal/Scheduler.cpp
   Metal/Source.cpp
   Metal/StageLayout.cpp
+  Metal/StorageRules.cpp
   Metal/Texture.cpp
   Metal/Toolchain.cpp
+  Metal/VersionRules.cpp
   Module.cpp
   Process.cpp
   Robustness.cpp

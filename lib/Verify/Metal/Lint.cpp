@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Source.h"
+#include "Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -164,7 +164,7 @@ private:
   void checkResult(const Function &entry);
   void checkLocals(const Function &function);
   void checkGlobals();
-  void followCalls(const Function &function, StringRef stage);
+  void checkRecursion(const Function &function);
 
   const Source &source;
   std::optional<std::pair<size_t, std::string>> fault;
@@ -246,6 +246,10 @@ void Linter::checkPlacement(const Declaration &declaration, unsigned place,
     else if (name == "depth" &&
              !isAmong(attribute.argument, "any greater less"))
       fail(attribute.token, "[[depth]] takes any, greater or less");
+    else if (declaration.find("barycentric_coord") &&
+             (name.starts_with("centroid_") || name.starts_with("sample_")))
+      fail(attribute.token,
+           "[[barycentric_coord]] does not take [[" + name + "]]");
   }
 }
 
@@ -419,7 +423,7 @@ void Linter::checkGlobals() {
 
 /// Calls are matched by name, so only a function that is not overloaded is seen
 /// to be recursive.
-void Linter::followCalls(const Function &function, StringRef stage) {
+void Linter::checkRecursion(const Function &function) {
   constexpr size_t maxDepth = 1000;
   if (callers.size() > maxDepth || !visited.insert(&function).second)
     return;
@@ -429,18 +433,13 @@ void Linter::followCalls(const Function &function, StringRef stage) {
     if (source[i + 1] != "(" || source[i - 1] == "." || !source.isWord(i))
       continue;
     auto callees = overloads.find(source[i]);
-    if (callees == overloads.end() || source[i - 1] == "::") {
-      if (!stage.empty() && stage != "fragment" &&
-          llvm::is_contained({"dfdx", "dfdy", "fwidth", "discard_fragment"},
-                             source[i]))
-        fail(i, source[i] + " is not available in a " + stage + " function");
+    if (callees == overloads.end() || source[i - 1] == "::")
       continue;
-    }
     for (const Function *callee : callees->second) {
       if (callers.contains(callee) && callees->second.size() == 1 &&
           !callee->isTemplate)
         fail(i, "recursive call to '" + source[i] + "'");
-      followCalls(*callee, stage);
+      checkRecursion(*callee);
     }
   }
   callers.erase(&function);
@@ -470,9 +469,9 @@ Error Linter::run() {
     if (function.name == "main")
       fail(function.token, "a function cannot be called main");
     checkLocals(function);
+    checkRecursion(function);
     if (function.stage.empty()) {
       checkPlacement(function, Global, "plain function");
-      followCalls(function, "");
       continue;
     }
     unsigned kind = function.stage == "vertex"     ? 0
@@ -482,10 +481,15 @@ Error Linter::run() {
                    function.stage + " function");
     checkParameters(function, static_cast<Place>(VertexParameter << kind));
     checkResult(function);
-    visited.clear();
-    followCalls(function, function.stage);
   }
   return fault ? source.reject(fault->first, fault->second) : Error::success();
 }
 
-Error metal::lint(const Source &source) { return Linter(source).run(); }
+Error metal::lint(const Source &source) {
+  if (Error error = Linter(source).run())
+    return error;
+  for (auto check : {checkNames, checkVersions, checkStorage, checkCalls})
+    if (Error error = check(source))
+      return error;
+  return Error::success();
+}

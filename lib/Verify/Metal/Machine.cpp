@@ -243,7 +243,7 @@ void Machine::writePort(unsigned index, ArrayRef<uint8_t> value) {
   if (port.kind == Port::MeshMember)
     encoder->describeMember(port, reinterpret_cast<size_t>(value.data()),
                             value.size());
-  else if (!thread.isHelper)
+  else if (!thread.isHelper && !thread.isDiscarded)
     give(thread.position[1] * inputs.width + thread.position[0], port.key,
          port.type, value);
 }
@@ -286,14 +286,10 @@ uint8_t *Machine::getThreadgroupMemory(int id, size_t size) {
 }
 
 void Machine::discard() {
-  // SPIR-V's OpKill ends loops that a helper thread would never leave.
-  constexpr unsigned maxDiscards = 64;
   Thread &thread = *scheduler->getThread();
-  if (!std::exchange(thread.isHelper, true))
-    stores.enter(thread);
-  if (++discards[&thread] > maxDiscards ||
-      (interface.kills && variation.kind == Variation::Rounding))
-    scheduler->abandon();
+  thread.isDiscarded = true;
+  // After SPIR-V's OpKill, derivatives are undefined.
+  thread.isAbsent = interface.kills && variation.kind == Variation::Rounding;
 }
 
 float Machine::getNoise() {
@@ -309,7 +305,12 @@ float Machine::getNoise() {
 void Machine::fail(Outputs::Fault fault, StringRef text) {
   bool goesOn = fault >= Outputs::FloatToIntRange;
   Thread *thread = scheduler ? scheduler->getThread() : nullptr;
-  if (thread && thread->isHelper && fault != Outputs::TimeOut) {
+  // The original cannot report what it does after demoting. After a kill it
+  // does nothing, so the translation must not stray either.
+  bool strays = fault == Outputs::WildAccess || text.starts_with("an index");
+  if (thread && fault != Outputs::TimeOut &&
+      (thread->isHelper ||
+       (thread->isDiscarded && !(interface.kills && strays)))) {
     if (!goesOn)
       scheduler->abandon();
     return;
@@ -323,14 +324,13 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
 }
 
 void Machine::runThreads(const std::vector<Thread> &threads) {
-  discards.clear();
   // The spare threads of a control stage end at once, and hold nobody up.
   if (!scheduler->run(threads) && !interface.isControl())
     fail(Outputs::DivergentBarrier, "only some threads reach a barrier");
   for (const Thread &thread : threads)
     if (!interface.isCompute() && !encoder && !thread.isHelper)
       outputs.finished[thread.position[1] * inputs.width + thread.position[0]] =
-          thread.isFinished;
+          thread.isFinished && !thread.isDiscarded;
 }
 
 void Machine::runWorkgroup(std::array<uint32_t, 3> group) {

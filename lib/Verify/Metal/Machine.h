@@ -92,7 +92,6 @@ private:
   std::deque<Scene> scenes;
   /// For each word of the stage outputs: a port has given it.
   Bytes isGiven;
-  llvm::DenseMap<const Thread *, unsigned> discards;
   uint64_t numNoises = 0;
 };
 

@@ -65,13 +65,14 @@ Error MetalTarget::translate(StringRef path) {
   Expected<std::string> text = getTranslation(path, "--msl");
   if (!text)
     return text.takeError();
+  Language language = Language::get(*text, options);
   source.emplace(options.source.empty() ? "<MSL>" : options.source,
-                 std::move(*text));
+                 std::move(*text), language);
   return Error::success();
 }
 
 Error MetalTarget::check() {
-  Expected<bool> isChecked = checkWithXcrun(*source, options, scratch);
+  Expected<bool> isChecked = checkWithXcrun(*source, scratch);
   if (!isChecked)
     return isChecked.takeError();
   return *isChecked ? Error::success() : checkWithClang(*source, scratch);
@@ -180,7 +181,7 @@ static void catchSignals() {
   catchSanitizerReports([](const char *kind) {
     // A helper thread's fault would be passed over, but nothing runs on.
     if (Thread *thread = Machine::get().scheduler->getThread())
-      thread->isHelper = false;
+      thread->isHelper = thread->isDiscarded = false;
     Machine::get().fail(Outputs::WildAccess,
                         std::string("AddressSanitizer finds a ") + kind);
   });

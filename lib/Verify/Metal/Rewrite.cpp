@@ -76,12 +76,20 @@ void Rewriter::rewriteMethodQualifier(size_t token) {
       replace(token, "__thread_method");
     return;
   }
-  // OpenCL has no qualifier to spare, so threadgroup methods become the generic
-  // fallback, and what they return by reference is cast back.
-  replace(token);
   size_t start = token;
   while (start && !llvm::is_contained({";", "{", "}"}, source[start - 1]))
     --start;
+  // OpenCL has no qualifier to spare, so threadgroup methods become the generic
+  // fallback, and what they return by reference is cast back. They also stand
+  // in for those of a payload.
+  if (source[token] == "object_data") {
+    size_t last = source[token + 1] == "{" ? source.find(token + 2, {})
+                                           : source.find(token, {";"});
+    for (size_t i = start; i <= last && i < source.tokens.size(); ++i)
+      replace(i);
+    return;
+  }
+  replace(token);
   llvm::ArrayRef<StringRef> result = llvm::ArrayRef(source.tokens)
                                          .take_front(source.find(start, {"("}))
                                          .drop_front(start);
@@ -154,6 +162,12 @@ static bool isPlainFloatLiteral(StringRef token) {
          token.find_first_of(".eE") != StringRef::npos;
 }
 
+static bool isTemplateParameter(const Source &source, size_t i) {
+  while (source.isWord(i) || source[i] == ",")
+    --i;
+  return source[i] == "<" && source[i - 1] == "template";
+}
+
 void Rewriter::rewriteToken(size_t i, unsigned depth) {
   StringRef token = source[i], before = source[i - 1], after = source[i + 1];
   if (token == "?")
@@ -164,16 +178,21 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
   if (!source.isWord(i))
     return;
   if ((!depth && llvm::is_contained({"vertex", "fragment", "kernel"}, token)) ||
-      (token == "coherent" && after == "device")) {
+      (token == "coherent" && (after == "device" || before == "device"))) {
     replace(i);
+  } else if (token == "coherent" && after == "(" && source[i + 2] == "device") {
+    for (size_t close = source.find(i + 2, {});
+         i <= close && i < source.tokens.size(); ++i)
+      replace(i);
   } else if (token == "is_function_constant_defined" &&
              constantIndices.contains(source[i + 2])) {
     replace(i, "::__metal::__metal_function_constant");
     replace(i + 2, constantIndices[source[i + 2]] + ", nullptr, 0");
-  } else if (token == "uint" && before == "<" && source[i - 2] == "template") {
+  } else if (token == "uint" && isTemplateParameter(source, i)) {
     // Metal deduces the N of vec<T, N> as any integer type.
     replace(i, "int");
-  } else if ((token == "thread" || token == "threadgroup") &&
+  } else if (llvm::is_contained({"thread", "threadgroup", "object_data"},
+                                token) &&
              llvm::is_contained({"{", ";", "="}, after) &&
              (before == ")" || before == "const")) {
     rewriteMethodQualifier(i);

@@ -53,7 +53,7 @@ void StoreBuffer::watch(MutableArrayRef<uint8_t> bytes) {
 }
 
 void StoreBuffer::enter(const Thread &thread) {
-  if (delays && isHelping == thread.isHelper) {
+  if (delays && !thread.isHelper) {
     for (auto [address, value] : pending[&thread])
       *address = value;
     return;
@@ -191,7 +191,8 @@ void Scheduler::deliver(Fiber &fiber, ArrayRef<Fiber *> met) {
   fiber.activeMask = 0;
   for (Fiber *other : met) {
     unsigned index = other->thread->index;
-    if (index / fiber.lanes != fiber.thread->index / fiber.lanes)
+    if (index / fiber.lanes != fiber.thread->index / fiber.lanes ||
+        (other->thread->isAbsent && other != &fiber))
       continue;
     fiber.activeMask |= 1u << index % fiber.lanes;
     std::memcpy(fiber.all + index % fiber.lanes * size, other->mine.data(),

@@ -22,6 +22,10 @@ struct Thread {
   std::array<uint32_t, 3> position = {};
   /// It only serves derivatives, and nothing that it writes counts.
   bool isHelper = false;
+  /// It has no outputs, but as on some GPUs it runs on, and its stores count.
+  bool isDiscarded = false;
+  /// To the other lanes its values are undefined.
+  bool isAbsent = false;
   /// It ran to its end.
   bool isFinished = false;
   /// Its last weak compare-exchange failed for no reason; every other one does.
@@ -36,7 +40,7 @@ public:
 
   /// Watches `bytes`, or takes note that they were changed from outside.
   void watch(llvm::MutableArrayRef<uint8_t> bytes);
-  /// Brackets the turn of a thread. Entering again makes it a helper.
+  /// Brackets the turn of a thread.
   void enter(const Thread &thread);
   void leave(const Thread &thread);
   void publish(const uint8_t *address, size_t size);

@@ -72,8 +72,8 @@ std::optional<NumberType> NumberType::parse(StringRef type) {
   return std::nullopt;
 }
 
-Source::Source(std::string name, std::string text)
-    : name(std::move(name)), text(std::move(text)) {
+Source::Source(std::string name, std::string text, Language language)
+    : name(std::move(name)), text(std::move(text)), language(language) {
   tokenize();
   parseScope(0, tokens.size(), nullptr);
 }
@@ -100,7 +100,8 @@ static size_t measureToken(StringRef rest) {
   bool isNumber = llvm::isDigit(rest[0]) ||
                   (rest[0] == '.' && rest.size() > 1 && llvm::isDigit(rest[1]));
   if (!isNumber && !isWordCharacter(rest[0]))
-    return rest.starts_with("::") || rest.starts_with("&&") ? 2 : 1;
+    return llvm::is_contained({"::", "&&", "==", "!="}, rest.take_front(2)) ? 2
+                                                                            : 1;
   auto continuesNumber = [&] {
     return rest[size] == '.' || ((rest[size] == '+' || rest[size] == '-') &&
                                  StringRef("eEpP").contains(rest[size - 1]));
@@ -133,6 +134,15 @@ void Source::tokenize() {
 bool Source::isWord(size_t index) const {
   return index < tokens.size() &&
          (llvm::isAlpha(tokens[index][0]) || tokens[index][0] == '_');
+}
+
+bool Source::isDeclared(size_t index) const {
+  return isWord(index) && isWord(index - 1) &&
+         llvm::is_contained({";", "=", ",", "(", ")", "[", "{"},
+                            (*this)[index + 1]) &&
+         !llvm::is_contained(
+             {"return", "else", "do", "const", "volatile", "device"},
+             tokens[index - 1]);
 }
 
 size_t Source::skipTemplateArguments(size_t index) const {
@@ -180,8 +190,13 @@ unsigned Source::getLine(size_t index) const {
 }
 
 llvm::Error Source::reject(size_t token, const llvm::Twine &message) const {
-  return llvm::make_error<TranslationFault>(
-      name + ":" + llvm::Twine(getLine(token)) + ": " + message);
+  return rejectLine(getLine(token), message);
+}
+
+llvm::Error Source::rejectLine(unsigned line,
+                               const llvm::Twine &message) const {
+  return llvm::make_error<TranslationFault>(name + ":" + llvm::Twine(line) +
+                                            ": " + message);
 }
 
 size_t Source::parseAttributes(size_t index,
@@ -284,8 +299,11 @@ void Source::parseScope(size_t index, size_t end, Record *record) {
       size_t name = first + 1;
       if ((*this)[name] == "alignas")
         name = find(name + 2, {}) + 1;
-      if (hasBody && !record)
-        parseScope(stop + 1, partners[stop], &records[(*this)[name]]);
+      if (hasBody && !record) {
+        Record &defined = records[(*this)[name]];
+        defined.token = name;
+        parseScope(stop + 1, partners[stop], &defined);
+      }
     } else if (keyword == "using" && (*this)[first + 2] == "=" && !isTemplate) {
       aliases[tokens[first + 1]] =
           llvm::join(ArrayRef(tokens).slice(first + 3, stop - first - 3), " ");

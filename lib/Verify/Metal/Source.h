@@ -8,7 +8,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_SOURCE_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_SOURCE_H
 
-#include "ShaderDialect/Verify/Target.h"
+#include "Language.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -39,6 +39,8 @@ struct Declaration {
 
 struct Record {
   std::vector<Declaration> members;
+  /// The token of the name.
+  size_t token = 0;
 };
 
 struct Function : Declaration {
@@ -69,7 +71,7 @@ std::string getTemplateArgument(llvm::StringRef type, unsigned index);
 
 class Source {
 public:
-  Source(std::string name, std::string text);
+  Source(std::string name, std::string text, Language language);
   Source(const Source &) = delete;
 
   /// Returns a token, or an empty string for an index out of range.
@@ -77,6 +79,9 @@ public:
     return index < tokens.size() ? tokens[index] : llvm::StringRef();
   }
   bool isWord(size_t index) const;
+  /// Whether the token follows a type's last word, as the name of a variable,
+  /// member, function or struct. After `*`, `&` or `>` there is no telling.
+  bool isDeclared(size_t index) const;
   bool isAttribute(size_t index) const {
     return (*this)[index] == "[" && (*this)[index + 1] == "[";
   }
@@ -89,13 +94,16 @@ public:
   size_t getOffset(size_t index) const;
   unsigned getLine(size_t index) const;
   llvm::Error reject(size_t token, const llvm::Twine &message) const;
+  llvm::Error rejectLine(unsigned line, const llvm::Twine &message) const;
 
   /// Reads the list at `index` into `attributes`; returns the token after it.
   size_t parseAttributes(size_t index,
                          std::vector<Attribute> &attributes) const;
+  Declaration parseDeclaration(size_t first, size_t end) const;
   const Record *findRecord(llvm::StringRef type) const;
 
   const std::string name, text;
+  const Language language;
   /// Without comments and directives.
   std::vector<llvm::StringRef> tokens;
   llvm::StringMap<Record> records;
@@ -107,7 +115,6 @@ public:
 
 private:
   void tokenize();
-  Declaration parseDeclaration(size_t first, size_t end) const;
   void parseFunction(size_t first, size_t open, bool isTemplate);
   void parseScope(size_t index, size_t end, Record *record);
 

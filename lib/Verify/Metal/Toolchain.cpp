@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Toolchain.h"
+#include "Rules.h"
 #include "Sanitizer.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -49,7 +50,7 @@ constexpr StringRef flags =
     "-fno-color-diagnostics -fno-crash-diagnostics -Wno-everything "
     "-Werror=c++11-narrowing -Werror=missing-declarations "
     "-Werror=return-mismatch -Werror=vla -Werror=zero-length-array "
-    "-Werror=user-defined-warnings -Werror=address-of-temporary "
+    "-Wuser-defined-warnings -Werror=address-of-temporary "
     "-Werror=reserved-user-defined-literal -Werror=c++20-extensions "
     "-Wno-c++20-designator -Wno-variadic-macro-arguments-omitted";
 
@@ -210,9 +211,11 @@ static Error diagnose(const Source &source, StringRef path,
                       Expected<ProcessResult> result) {
   if (!result)
     return result.takeError();
-  if (!result->status)
-    return Error::success();
   StringRef log = result->log;
+  if (!result->status)
+    return checkMarks(source, path, log);
+  // The marks before the error have lines of their own.
+  log = log.drop_front(getFirstError(log).data() - log.data());
   StringRef message = getFirstError(log).split("error: ").second;
   if (result->status != 1 || message.empty() || log.contains("PLEASE submit") ||
       !log.contains(path))
@@ -234,8 +237,12 @@ static Error runClang(const Source &source, StringRef glue,
   std::string path = scratch.getPath("shader.metal");
   if (Error error = writeFile(path, rewrite(source) + glue.str()))
     return error;
+  unsigned version = source.language.getVersion();
   Command command = standIn->getClangCommand(
-      {"-include-pch", standIn->getPath(header), "-x", "clcpp", path});
+      {"-include-pch", standIn->getPath(header),
+       "-D__METAL_VERSION__=" +
+           std::to_string(version / 10000 * 100 + version / 100 % 100 * 10),
+       "-x", "clcpp", path});
   llvm::append_range(command, action);
   return diagnose(source, path, runProcess(command));
 }
@@ -291,16 +298,15 @@ Expected<size_t> metal::countInstructions(const Source &source,
 }
 
 Expected<bool> metal::checkWithXcrun(const Source &source,
-                                     const Options &options,
                                      ScratchFolder &scratch) {
   auto xcrun = llvm::sys::findProgramByName("xcrun");
   if (!xcrun || llvm::errorToBool(runTool({*xcrun, "--find", "metal"})))
     return false;
-  bool isIOS = options.hasCompilerFlag("--msl-ios");
+  bool isIOS = source.language.isIOS;
   std::string path = scratch.getPath("shader.metal");
   Command command = {*xcrun,  "-sdk",          isIOS ? "iphoneos" : "macosx",
                      "metal", "-fsyntax-only", path};
-  if (unsigned version = options.getCompilerNumber("--msl-version", 0))
+  if (unsigned version = source.language.stated.value_or(0))
     command.push_back(
         llvm::formatv("-std={0}metal{1}.{2}",
                       version >= 30000 ? "" : (isIOS ? "ios-" : "macos-"),

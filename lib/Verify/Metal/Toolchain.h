@@ -22,7 +22,6 @@ llvm::Expected<size_t> countInstructions(const Source &source,
 
 /// Type-checks with Apple's compiler. Returns false where there is none.
 llvm::Expected<bool> checkWithXcrun(const Source &source,
-                                    const Options &options,
                                     ScratchFolder &scratch);
 
 /// Compiles `source` followed by `glue`, loads the stand-in library into this

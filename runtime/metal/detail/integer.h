@@ -4,10 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#define INT_MAX __INT_MAX__
-#define INT_MIN (-INT_MAX - 1)
-#define UINT_MAX 0xffffffffu
-
 namespace __metal {
 template <class T>
 struct make_unsigned {
@@ -72,15 +68,15 @@ T rotate(T x, int n) {
   __METAL_SIZES(F, ulong, __VA_ARGS__)
 
 #define __METAL_BIT_FIELDS(T, N, V, B, I, ...)                                 \
-  inline V extract_bits(V a, uint offset, uint count) {                        \
+  inline V extract_bits(V a, uint offset, uint count) __METAL_LONG(T) {        \
     __METAL_LANES(V, T, N, __METAL_X(T), __metal::extract(x, offset, count));  \
   }                                                                            \
-  inline V insert_bits(V a, V b, uint offset, uint count) {                    \
+  inline V insert_bits(V a, V b, uint offset, uint count) __METAL_LONG(T) {    \
     __METAL_LANES(V, T, N, __METAL_XY(T),                                      \
                   __metal::insert(x, y, offset, count));                       \
   }
 #define __METAL_ABSDIFF(T, N, V, B, I, ...)                                    \
-  inline __metal::unsigned_of<V> absdiff(V a, V b) {                           \
+  inline __metal::unsigned_of<V> absdiff(V a, V b) __METAL_LONG(T) {           \
     return __metal::unsigned_of<V>(max(a, b)) -                                \
            __metal::unsigned_of<V>(min(a, b));                                 \
   }

@@ -11,8 +11,6 @@
 #pragma OPENCL EXTENSION __cl_clang_bitfields : enable
 #pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
 
-#define __METAL_VERSION__ 320
-
 // The spaces must be disjoint and all lie inside __generic, because implicit
 // copy constructors take a __generic reference. That rules out __constant.
 #define thread __private
@@ -49,6 +47,7 @@ using uchar = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
+using bfloat = __bf16;
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
@@ -68,6 +67,15 @@ using intptr_t = long;
 /// Makes a call an error unless `test` holds of its constant arguments.
 #define __METAL_REQUIRE(test, text)                                            \
   __attribute__((diagnose_if(!(test), text, "error")))
+
+// These mark a call with a warning, which the verifier judges by the language
+// version and the stage. So one precompiled header serves them all.
+#define __METAL_SINCE_IF(test, macOS, iOS, what)                               \
+  __attribute__((                                                              \
+      diagnose_if(test, "since " #macOS " " #iOS " " what, "warning")))
+#define __METAL_SINCE(macOS, iOS, what) __METAL_SINCE_IF(true, macOS, iOS, what)
+#define __METAL_IN_FRAGMENT(what)                                              \
+  __attribute__((diagnose_if(true, "fragment " what, "warning")))
 
 namespace metal {
 template <bool B, class T = void>
@@ -137,6 +145,10 @@ template <class T>
 constexpr bool is_scalar =
     is_float<T> || __is_integral(T) || (__is_enum(T) && !__is_scoped_enum(T));
 
+inline void trap(const __constant char *what) {
+  __metal_trap((const char *)(size_t)what, (const char *)(size_t)"", 0);
+}
+
 /// `rvalue(), x` copies x, and unlike a call it lets x be void.
 struct rvalue {};
 template <class T>
@@ -197,6 +209,7 @@ bare<T> function_constant(unsigned index) {
 namespace metal {
 template <class T, size_t N>
 struct array {
+  static_assert(N > 0, "an array cannot have length 0");
   T __elements[N];
 
   constexpr size_t size() const { return N; }

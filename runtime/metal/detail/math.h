@@ -5,19 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#define INFINITY __builtin_inff()
-#define NAN __builtin_nanf("")
-#define MAXFLOAT __FLT_MAX__
-#define HUGE_VALF INFINITY
-#define FLT_MAX __FLT_MAX__
-#define FLT_MIN __FLT_MIN__
-#define FLT_EPSILON __FLT_EPSILON__
-#define HALF_MAX 65504.0h
-#define M_PI_F 3.14159265358979f
-#define M_PI_2_F 1.57079632679490f
-#define M_E_F 2.71828182845905f
-#define M_LN2_F 0.69314718055995f
-
 // These call F(scalar, lanes, type, its bool type, its int type, arguments...)
 // for each type of a family.
 #define __METAL_WIDE(F, T, ...)                                                \
@@ -44,12 +31,18 @@
 #define __METAL_X(T) T x = __METAL_LANE(T, a)
 #define __METAL_XY(T) __METAL_X(T), y = __METAL_LANE(T, b)
 #define __METAL_XYZ(T) __METAL_XY(T), z = __METAL_LANE(T, c)
+#define __METAL_LONG(T)                                                        \
+  __METAL_SINCE_IF(sizeof(T) == 8, 2.3, 2.3, "a function of 64-bit integers")
 #define __METAL_F1(T, N, V, B, I, name, expression)                            \
-  inline V name(V a) { __METAL_LANES(V, T, N, __METAL_X(T), expression); }
+  inline V name(V a) __METAL_LONG(T) {                                         \
+    __METAL_LANES(V, T, N, __METAL_X(T), expression);                          \
+  }
 #define __METAL_F2(T, N, V, B, I, name, expression)                            \
-  inline V name(V a, V b) { __METAL_LANES(V, T, N, __METAL_XY(T), expression); }
+  inline V name(V a, V b) __METAL_LONG(T) {                                    \
+    __METAL_LANES(V, T, N, __METAL_XY(T), expression);                         \
+  }
 #define __METAL_F3(T, N, V, B, I, name, expression)                            \
-  inline V name(V a, V b, V c) {                                               \
+  inline V name(V a, V b, V c) __METAL_LONG(T) {                               \
     __METAL_LANES(V, T, N, __METAL_XYZ(T), expression);                        \
   }
 #define __METAL_TEST1(T, N, V, B, I, name, expression)                         \

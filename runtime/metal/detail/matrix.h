@@ -33,7 +33,8 @@ struct matrix {
   template <class... S,
             enable_if_t<sizeof...(S) == C * R && (__metal::is_scalar<S> && ...),
                         int> = 0>
-  constexpr matrix(S... s) : __c{} {
+  constexpr matrix(S... s) __METAL_SINCE(2.0, 2.0, "a matrix made from scalars")
+      : __c{} {
     int i = 0;
     ((__c[i / R].__e[i % R] = T(s), ++i), ...);
   }
@@ -51,12 +52,12 @@ struct matrix {
   friend constexpr matrix operator-(matrix a, matrix b) {
     __METAL_COLUMNS(a.__c[i] - b.__c[i]);
   }
-  friend constexpr matrix operator-(matrix a) { __METAL_COLUMNS(-a.__c[i]); }
   friend constexpr matrix operator*(matrix a, T s) {
     __METAL_COLUMNS(a.__c[i] * s);
   }
   friend constexpr matrix operator*(T s, matrix a) { return a * s; }
-  friend constexpr matrix operator/(matrix a, T s) {
+  friend constexpr matrix operator/(matrix a, T s)
+      __METAL_SINCE(2.3, 2.3, "dividing a matrix by a scalar") {
     __METAL_COLUMNS(a.__c[i] / s);
   }
   friend constexpr __column operator*(matrix m, vec<T, C> v) {
@@ -82,9 +83,6 @@ struct matrix {
   friend constexpr matrix &operator+=(matrix &a, matrix b) { return a = a + b; }
   friend constexpr matrix &operator-=(matrix &a, matrix b) { return a = a - b; }
   friend constexpr matrix &operator*=(matrix &a, T s) { return a = a * s; }
-  friend constexpr matrix &operator*=(matrix &a, matrix<T, C, C> b) {
-    return a = a * b;
-  }
   friend constexpr __column &operator*=(__column &v, matrix m) {
     return v = v * m;
   }

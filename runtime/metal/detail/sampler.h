@@ -87,6 +87,16 @@ void spread(T *to, V from) {
 /// The offset of a texture that takes none.
 struct no_offset {};
 
+constexpr bool is_in_reach(no_offset) { return true; }
+template <int N>
+constexpr bool is_in_reach(vector<int, N> offset) {
+  for (int i = 0; i < N; ++i)
+    if (offset.__e[i] < -8 || offset.__e[i] > 7)
+      return false;
+  return true;
+}
+#define __METAL_FAR_OFFSET "a sampling offset lies outside -8 to 7"
+
 /// Collects the arguments of a call that samples.
 struct sampling : sample_request {
   template <class Coord, class... Layer>
@@ -99,8 +109,12 @@ struct sampling : sample_request {
   }
 
   void set(no_offset) {}
-  void set(int2 by) { spread(offset, by); }
-  void set(int3 by) { spread(offset, by); }
+  template <int N>
+  void set(vector<int, N> by) {
+    if (!is_in_reach(by))
+      trap(__METAL_FAR_OFFSET);
+    spread(offset, by);
+  }
   void set(metal::bias option) { lod = option.__value; }
   void set(metal::min_lod_clamp option) { min_lod = option.__value; }
   void set(metal::level option) {

@@ -6,10 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 namespace __metal {
-inline void trap(const __constant char *what) {
-  __metal_trap((const char *)(size_t)what, (const char *)(size_t)"", 0);
-}
-
 template <class T>
 void set_mesh_part(mesh_part part, uint index, size_t limit, T value) {
   if (index >= limit)

@@ -69,30 +69,40 @@ inline handle handle_of(const void *group) { return *(const handle *)group; }
 
 #define __METAL_REQUEST sampling(handle_of(this), s, at, layer...)
 
+/// For a method whose offset is `o`.
+#define __METAL_SAMPLES_NEAR                                                   \
+  __METAL_SAMPLES __METAL_REQUIRE(is_in_reach(o), __METAL_FAR_OFFSET)
+#define __METAL_IMPLICIT __METAL_IN_FRAGMENT("an implicit level of detail")
+
 /// The overloads of `name`, whose result is a `Result` that holds an `R`.
-#define __METAL_SAMPLE(Result, name)                                           \
-  Result name(__METAL_HEAD, Offset o = {}) __METAL_SAMPLES {                   \
+/// `steered` marks those that take a bias or gradients.
+#define __METAL_SAMPLE(Result, name, steered)                                  \
+  Result name(__METAL_HEAD, Offset o = {})                                     \
+      __METAL_SAMPLES_NEAR __METAL_IMPLICIT {                                  \
     return {__take(__METAL_ARGUMENTS, o)};                                     \
   }                                                                            \
-  Result name(__METAL_HEAD, metal::bias a, Offset o = {}) __METAL_SAMPLES {    \
+  Result name(__METAL_HEAD, metal::bias a, Offset o = {})                      \
+      __METAL_SAMPLES_NEAR __METAL_IMPLICIT steered {                          \
     return {__take(__METAL_ARGUMENTS, a, o)};                                  \
   }                                                                            \
-  Result name(__METAL_HEAD, metal::level a, Offset o = {}) __METAL_SAMPLES {   \
+  Result name(__METAL_HEAD, metal::level a, Offset o = {})                     \
+      __METAL_SAMPLES_NEAR {                                                   \
     return {__take(__METAL_ARGUMENTS, a, o)};                                  \
   }                                                                            \
-  Result name(__METAL_HEAD, Gradient a, Offset o = {}) __METAL_SAMPLES {       \
+  Result name(__METAL_HEAD, Gradient a, Offset o = {})                         \
+      __METAL_SAMPLES_NEAR steered {                                           \
     return {__take(__METAL_ARGUMENTS, a, o)};                                  \
   }                                                                            \
   Result name(__METAL_HEAD, metal::min_lod_clamp a, Offset o = {})             \
-      __METAL_SAMPLES {                                                        \
+      __METAL_SAMPLES_NEAR __METAL_IMPLICIT {                                  \
     return {__take(__METAL_ARGUMENTS, a, o)};                                  \
   }                                                                            \
   Result name(__METAL_HEAD, metal::bias a, metal::min_lod_clamp b,             \
-              Offset o = {}) __METAL_SAMPLES {                                 \
+              Offset o = {}) __METAL_SAMPLES_NEAR __METAL_IMPLICIT steered {   \
     return {__take(__METAL_ARGUMENTS, a, b, o)};                               \
   }                                                                            \
   Result name(__METAL_HEAD, Gradient a, metal::min_lod_clamp b, Offset o = {}) \
-      __METAL_SAMPLES {                                                        \
+      __METAL_SAMPLES_NEAR steered {                                           \
     return {__take(__METAL_ARGUMENTS, a, b, o)};                               \
   }
 
@@ -106,16 +116,18 @@ struct sample_methods {
 
 #define __METAL_HEAD sampler s, Coord at, Layer... layer
 #define __METAL_ARGUMENTS __METAL_REQUEST
-  __METAL_SAMPLE(R, sample)
-  __METAL_SAMPLE(sparse_color<R>, sparse_sample)
+  __METAL_SAMPLE(R, sample, )
+  __METAL_SAMPLE(sparse_color<R>, sparse_sample, )
 #undef __METAL_HEAD
 #undef __METAL_ARGUMENTS
 
-  float calculate_clamped_lod(sampler s, Coord at) __METAL_SAMPLES {
+  float calculate_clamped_lod(sampler s,
+                              Coord at) __METAL_SAMPLES __METAL_IMPLICIT {
     sampling request(handle_of(this), s, at);
     return __metal_lod(&request, true);
   }
-  float calculate_unclamped_lod(sampler s, Coord at) __METAL_SAMPLES {
+  float calculate_unclamped_lod(sampler s,
+                                Coord at) __METAL_SAMPLES __METAL_IMPLICIT {
     sampling request(handle_of(this), s, at);
     return __metal_lod(&request, false);
   }
@@ -130,13 +142,14 @@ struct sample_1d_methods {
 
 template <class R, access A, class... Layer>
 struct gather_methods {
-  R gather(sampler s, float2 at, Layer... layer, int2 offset = 0,
-           metal::component c = metal::component::x) __METAL_SAMPLES {
-    return sample<R>(__METAL_REQUEST, int(c), offset);
+  R gather(sampler s, float2 at, Layer... layer, int2 o = 0,
+           metal::component c = metal::component::x) __METAL_SAMPLES_NEAR {
+    return sample<R>(__METAL_REQUEST, int(c), o);
   }
-  template <class... P>
-  sparse_color<R> sparse_gather(P... p) const {
-    return {gather(p...)};
+  sparse_color<R>
+  sparse_gather(sampler s, float2 at, Layer... layer, int2 o = 0,
+                metal::component c = metal::component::x) __METAL_SAMPLES_NEAR {
+    return {gather(s, at, layer..., o, c)};
   }
 };
 
@@ -160,23 +173,25 @@ struct depth_methods : sample_methods<T, A, Coord, Gradient, Offset, Layer...> {
 
 #define __METAL_HEAD sampler s, Coord at, Layer... layer, float reference
 #define __METAL_ARGUMENTS __METAL_REQUEST, reference
-  __METAL_SAMPLE(T, sample_compare)
-  __METAL_SAMPLE(sparse_color<T>, sparse_sample_compare)
+#define __METAL_STEERED                                                        \
+  __METAL_SINCE(2.3, 1.0, "a depth comparison with a bias or gradients")
+  __METAL_SAMPLE(T, sample_compare, __METAL_STEERED)
+  __METAL_SAMPLE(sparse_color<T>, sparse_sample_compare, __METAL_STEERED)
 
   float4 gather(sampler s, Coord at, Layer... layer,
-                Offset o = {}) __METAL_SAMPLES {
+                Offset o = {}) __METAL_SAMPLES_NEAR {
     return __metal::sample<float4>(__METAL_REQUEST, 0, o);
   }
-  float4 gather_compare(__METAL_HEAD, Offset o = {}) __METAL_SAMPLES {
+  float4 gather_compare(__METAL_HEAD, Offset o = {}) __METAL_SAMPLES_NEAR {
     return __metal::sample<float4>(__METAL_REQUEST, 0, reference, o);
   }
-  template <class... P>
-  sparse_color<float4> sparse_gather(P... p) const {
-    return {gather(p...)};
+  sparse_color<float4> sparse_gather(sampler s, Coord at, Layer... layer,
+                                     Offset o = {}) __METAL_SAMPLES_NEAR {
+    return {gather(s, at, layer..., o)};
   }
-  template <class... P>
-  sparse_color<float4> sparse_gather_compare(P... p) const {
-    return {gather_compare(p...)};
+  sparse_color<float4>
+  sparse_gather_compare(__METAL_HEAD, Offset o = {}) __METAL_SAMPLES_NEAR {
+    return {gather_compare(s, at, layer..., reference, o)};
   }
 #undef __METAL_HEAD
 #undef __METAL_ARGUMENTS
@@ -211,10 +226,18 @@ void write(texel_address address, R value, bool is_atomic) {
 }
 
 #define __METAL_AT(level) locate<Kind>(this, at, level, index...)
+#define __METAL_CUBE(macOS, iOS, what)                                         \
+  __METAL_SINCE_IF(Kind >= indices::face, macOS, iOS, what)
+#define __METAL_FACE __METAL_CUBE(1.1, 2.0, "naming a texel of a cube")
+#define __METAL_TEXEL_ATOMIC                                                   \
+  __METAL_CUBE(4.0, 4.0, "an atomic operation on a cube")                      \
+  __METAL_SINCE_IF(Kind < indices::face, 3.1, 3.1,                             \
+                   "an atomic operation on a texture")
 
 /// `expression` makes the new texel from the old one, x, and the operand, y.
 #define __METAL_TEXEL_UPDATE(Coord, name, expression)                          \
-  R atomic_##name(Coord at, Index... index, R y) __METAL_UPDATES {             \
+  R atomic_##name(Coord at, Index... index, R y)                               \
+      __METAL_UPDATES __METAL_TEXEL_ATOMIC {                                   \
     R x = __metal::read<R>(__METAL_AT(0));                                     \
     __metal::write<R>(__METAL_AT(0), expression, true);                        \
     return x;                                                                  \
@@ -222,24 +245,27 @@ void write(texel_address address, R value, bool is_atomic) {
 
 /// The methods that name a texel, for one type of coordinate.
 #define __METAL_TEXELS(Coord)                                                  \
-  R read(Coord at, Index... index, uint lod = 0) __METAL_READS {               \
+  R read(Coord at, Index... index, uint lod = 0) __METAL_READS __METAL_FACE {  \
     return __metal::read<R>(__METAL_AT(lod));                                  \
   }                                                                            \
   sparse_color<R> sparse_read(Coord at, Index... index, uint lod = 0)          \
       __METAL_READS {                                                          \
     return {__metal::read<R>(__METAL_AT(lod))};                                \
   }                                                                            \
-  void write(R value, Coord at, Index... index, uint lod = 0) __METAL_WRITES { \
+  void write(R value, Coord at, Index... index, uint lod = 0)                  \
+      __METAL_WRITES __METAL_FACE {                                            \
     __metal::write(__METAL_AT(lod), value, false);                             \
   }                                                                            \
-  R atomic_load(Coord at, Index... index) __METAL_READS {                      \
+  R atomic_load(Coord at, Index... index) __METAL_READS __METAL_TEXEL_ATOMIC { \
     return __metal::read<R>(__METAL_AT(0));                                    \
   }                                                                            \
-  void atomic_store(Coord at, Index... index, R value) __METAL_WRITES {        \
+  void atomic_store(Coord at, Index... index, R value)                         \
+      __METAL_WRITES __METAL_TEXEL_ATOMIC {                                    \
     __metal::write(__METAL_AT(0), value, true);                                \
   }                                                                            \
-  bool atomic_compare_exchange_weak(                                           \
-      Coord at, Index... index, thread R *expected, R value) __METAL_UPDATES { \
+  bool atomic_compare_exchange_weak(Coord at, Index... index,                  \
+                                    thread R *expected, R value)               \
+      __METAL_UPDATES __METAL_TEXEL_ATOMIC {                                   \
     R old = __metal::read<R>(__METAL_AT(0));                                   \
     bool succeeds = old.x == expected->x && !__metal_fails_spuriously();       \
     if (succeeds)                                                              \
@@ -266,7 +292,8 @@ struct texel_methods {
   __METAL_TEXELS(__wide)
   __METAL_TEXELS(__narrow)
 
-  void fence() __METAL_UPDATES {}
+  void fence() thread __METAL_REQUIRE(A == access::read_write,
+                                      "this needs access::read_write") {}
 };
 
 template <class R, access A, indices Kind, class... Index>
@@ -329,8 +356,8 @@ using texel = vector<T, 4>;
                   "invalid texture component type");                           \
     __metal::handle __handle;                                                  \
   };                                                                           \
-  template <class T, access A>                                                 \
-  bool is_null_texture(name<T, A> texture) {                                   \
+  template <class T, access A, memory_coherence C>                             \
+  bool is_null_texture(name<T, A, C> texture) {                                \
     return !texture.__handle;                                                  \
   }                                                                            \
   }                                                                            \

@@ -28,6 +28,15 @@ struct exchange {
   int first() const { return __builtin_ctz(active); }
 };
 
+/// Returns `n`, which every active lane of the group must have passed.
+template <int Lanes>
+ushort uniform(ushort n) {
+  exchange<ushort, Lanes> e(n);
+  if (n != e.at(e.first()))
+    trap("the mask or delta of a shuffle differs between lanes");
+  return n;
+}
+
 template <class T>
 struct unpack {
   using type = T;
@@ -71,9 +80,12 @@ using value_of = typename unpack<bare<T>>::type;
   __METAL_PICK(Lanes, p##_broadcast, n, ushort n)                              \
   __METAL_PICK(Lanes, p##_broadcast_first, e.first())                          \
   __METAL_PICK(Lanes, p##_shuffle, n, ushort n)                                \
-  __METAL_PICK(Lanes, p##_shuffle_xor, e.self ^ n, ushort n)                   \
-  __METAL_PICK(Lanes, p##_shuffle_up, e.self - n, ushort n)                    \
-  __METAL_PICK(Lanes, p##_shuffle_down, e.self + n, ushort n)                  \
+  __METAL_PICK(Lanes, p##_shuffle_xor, e.self ^ __metal::uniform<Lanes>(n),    \
+               ushort n)                                                       \
+  __METAL_PICK(Lanes, p##_shuffle_up, e.self - __metal::uniform<Lanes>(n),     \
+               ushort n)                                                       \
+  __METAL_PICK(Lanes, p##_shuffle_down, e.self + __metal::uniform<Lanes>(n),   \
+               ushort n)                                                       \
   __METAL_PICK(Lanes, p##_shuffle_rotate_up, uint(e.self - n) % Lanes,         \
                ushort n)                                                       \
   __METAL_PICK(Lanes, p##_shuffle_rotate_down, (e.self + n) % Lanes, ushort n) \
@@ -145,12 +157,14 @@ __METAL_FLOATS(__METAL_DERIVATIVES)
 // but does not run.
 template <class T, int C, int R = C>
 struct simdgroup_matrix {
-  T __elements[C * R];
+  using storage_type = T[C * R];
+  storage_type __elements;
   simdgroup_matrix() = default;
   explicit simdgroup_matrix(T diagonal);
 };
 using simdgroup_float8x8 = simdgroup_matrix<float, 8>;
 using simdgroup_half8x8 = simdgroup_matrix<half, 8>;
+using simdgroup_bfloat8x8 = simdgroup_matrix<bfloat, 8>;
 
 template <class T, int C, int R, class U>
 simdgroup_matrix<T, C, R> make_filled_simdgroup_matrix(U value);

@@ -1,4 +1,4 @@
-"""Run the cases of refusals.metal through `shader-verify --check-only`."""
+"""Run cases like those of refusals.metal through `--check-only`."""
 import re
 import subprocess
 import sys
