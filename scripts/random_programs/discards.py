@@ -8,6 +8,8 @@ from .statements import Context, Statement, Statements
 DEMOTE = "demote"
 EXTENSIONS = {DEMOTE: "GL_EXT_demote_to_helper_invocation",
               "terminateInvocation": "GL_EXT_terminate_invocation"}
+# One column is always drawn, so that there is something to compare.
+MAY_END = "gl_FragCoord.x > 1.0"
 
 
 class Discards(Statements):
@@ -39,7 +41,7 @@ class Discards(Statements):
                                       self.ending_call(ending, condition) + ";"]))
 
     def seldom(self) -> str:
-        return f"{self.hash_bits(3)} == {self.random.randrange(8)}u"
+        return f"{MAY_END} && {self.hash_bits(3)} == {self.random.randrange(8)}u"
 
     def step_effect(self) -> str:
         if self.endings and self.chance(0.7):
@@ -52,7 +54,7 @@ class Discards(Statements):
     def small_number(self) -> str:
         """Names a number from 0 to 7 that no statement changes."""
         name = self.fresh("n")
-        self.emit(f"int {name} = int{self.hash_bits(3)};")
+        self.emit(f"int {name} = {MAY_END} ? int{self.hash_bits(3)} : 2;")
         return name
 
     def guarded_loop(self, context: Context) -> None:
@@ -60,7 +62,7 @@ class Discards(Statements):
         speed, i, distance = self.small_number(), self.fresh("i"), self.fresh("d")
         self.end_if(self.random.choice(self.kills), f"{speed} == 0")
         self.emit(f"int {distance} = 0;")
-        header, last = self.random.choice([
+        header, last = self.favourite("guarded loop", [
             (f"for (int {i} = 0; {i} < 6; {i} += {speed})", ""),
             (f"for (uint {i} = 0u; {i} < uint({speed} - 1); {i}++)", ""),
             (f"while ({distance} < 6)", ""),

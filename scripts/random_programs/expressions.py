@@ -119,7 +119,7 @@ class Expressions(Choices):
     def __init__(self, random: Random) -> None:
         super().__init__(random)
         self.scope: list[Variable] = []
-        self.computed_indices = random.choice([0, 0.3, 0.5])
+        self.computed_indices = 0.4 if self.chance(self.variety) else 0
 
     def vector_type(self) -> Vector:
         return Vector(self.random.choice(SCALARS), self.random.choice([1, 1, 1, 2, 3, 4]))

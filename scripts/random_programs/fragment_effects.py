@@ -16,7 +16,7 @@ COMMUTING_ATOMICS = ["atomicAdd", "atomicXor", "atomicMax"]
 class FragmentEffects(Discards):
     def __init__(self, random: Random, endings: list[str]) -> None:
         super().__init__(random, endings)
-        self.writes_memory = self.chance(0.5)
+        self.writes_memory = self.chance(self.variety)
         self.takes_derivatives = self.chance(0.7)
 
     def resources(self) -> None:
@@ -55,23 +55,25 @@ class FragmentEffects(Discards):
             kinds += [self.helper_query, self.ending]
         return kinds
 
-    def derivative(self) -> None:
+    def derivative(self, operand: str) -> None:
         function = self.random.choice(DERIVATIVES)
-        self.emit(f"hash = hash * 31u + uint(int({function}(float(hash & 255u))));")
+        self.emit(f"hash = hash * 31u + uint(int({function}(float({operand}))));")
 
     def before_run(self) -> None:
         self.emit(f"cell = max(pixel.x, pixel.y) < {SIDE} ? pixel.x + pixel.y * {SIDE} : -1;")
+        self.emit("uint start = hash >> 8 & 255u;")
         if DEMOTE in self.endings:
             self.emit("isHelper = helperInvocationEXT();")
         if self.takes_derivatives and self.chance(0.5):
             self.emit("blend += float(texture(image, vec2(0.013, 0.017)).r > 0.3);")
         elif self.takes_derivatives:
-            self.derivative()
+            self.derivative("start")
 
     def after_run(self) -> None:
-        # A demoted pixel still serves its neighbours, and shows them what it computed.
+        # A demoted pixel still serves its neighbours, and so shows them its helper query.
+        # It must not show them hash: lavapipe leaves a loop in which only helpers remain.
         if self.takes_derivatives and not self.kills:
-            self.derivative()
+            self.derivative("helperInvocationEXT() == isHelper ? start : 0u")
         if self.writes_memory:
             self.emit("if (cell >= 0) cells[cell] ^= hash;")
             self.emit("hash += fetched;")

@@ -11,7 +11,7 @@ from .statements import Statements
 INVOCATIONS = 8
 PIXEL_HASH = "uint(pixel.x + pixel.y * 64) * 2654435761u"
 # Small enough that a difference of one is beyond the verifier's tolerance.
-HASH_COLOR = "vec4(uvec3(hash, hash >> 11, hash >> 22) % 61u, blend)"
+HASH_COLOR = "vec4(hash % 61u, (hash >> 11) % 61u, (hash >> 22) % 61u, blend)"
 
 
 def absorb_globals(program: Statements) -> None:

@@ -11,6 +11,6 @@ OPTIMIZATIONS: dict[str, list[str]] = {
     "reused": ["--eliminate-local-single-block", "--redundancy-elimination", "--merge-blocks"],
 }
 # The compiler treats a variable without a name as a temporary.
-RECIPES = {name + suffix: [*flags, *stripping]
-           for name, flags in OPTIMIZATIONS.items()
-           for suffix, stripping in [("", []), ("-stripped", ["--strip-debug"])]}
+NAMINGS: dict[str, list[str]] = {"": [], "-stripped": ["--strip-debug"]}
+RECIPES = {name + suffix: flags + stripping
+           for name, flags in OPTIMIZATIONS.items() for suffix, stripping in NAMINGS.items()}

@@ -17,6 +17,7 @@ class Function:
     result: Optional[Type]
     max_depth: int
     parameters: list[tuple[str, Type]] = field(default_factory=list)
+    is_called: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,10 @@ class Statements(Expressions):
     def call(self, context: Context) -> None:
         if not self.functions or context.loops > 1:
             return self.assignment(context)
-        function = self.random.choice(self.functions)
+        self.call_to(self.random.choice(self.functions))
+
+    def call_to(self, function: Function) -> None:
+        function.is_called = True
         arguments, written = [], []
         for qualifier, type_ in function.parameters:
             argument = self.value(type_, 1)
@@ -255,6 +259,9 @@ class Statements(Expressions):
         """A function for `main` to call, which leaves its result in hash and blend."""
         with self.braces(f"void {name}()"):
             self.block(Context(Function(name, None, 2)), statements, statements)
+            for function in reversed(self.functions):
+                if not function.is_called:
+                    self.call_to(function)
 
     def globals_and_callees(self) -> None:
         for size in range(1, 5):
