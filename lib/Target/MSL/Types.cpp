@@ -108,8 +108,7 @@ void Printer::printDeclarator(Type type, StringRef name) {
 }
 
 StringRef Printer::claimGlobal(StringRef wanted) {
-  StringRef name = namer.claim(wanted, /*global=*/true);
-  return isTextureType(name) ? namer.claim(name, /*global=*/true) : name;
+  return namer.claim(getProgramScopeName(wanted), /*global=*/true);
 }
 
 StringRef Printer::getMemberName(StructType type, unsigned index) {
