@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Callable, Iterator
 
-from ..expressions import Type
+from ..expressions import Type, children
 from .module import BUFFER
 from .places import VARIABLE_POINTER_SPACES, Place, objects_in
 from .statements import Statements
@@ -48,12 +48,22 @@ class Functions(Statements):
 
     def parameter(self, others: list[Place]) -> Place:
         """Mostly of a type that lets it be another parameter, a global, or a part of either."""
-        name = self.fresh("%p")
         models = others if others and self.chance(0.7) else self.places if self.chance(0.6) else []
         space, type_ = "Function", self.any_type()
         if models:
             model = self.random.choice(models)
             space, type_ = model.space, self.random.choice(self.passable_types(model))
+        return self.new_parameter(type_, space)
+
+    def whole_and_part(self) -> list[Place]:
+        space, whole = self.random.choice([
+            (place.space, type_) for place in self.places if place.space in VARIABLE_POINTER_SPACES
+            for type_ in self.passable_types(place) if children(type_)])
+        _, part = self.random.choice(children(whole))
+        return [self.new_parameter(whole, space), self.new_parameter(part, space)]
+
+    def new_parameter(self, type_: Type, space: str) -> Place:
+        name = self.fresh("%p")
         self.allow_aliasing(name)
         if self.chance(0.3):
             self.read_only.add(name)
@@ -61,7 +71,9 @@ class Functions(Statements):
 
     def callee(self) -> None:
         function = Function(self.fresh("%f"), [])
-        for _ in range(self.random.randint(1, 3)):
+        if self.has_variable_pointers() and self.chance(0.3):
+            function.parameters.extend(self.whole_and_part())
+        for _ in range(self.random.randint(1, 3) - len(function.parameters)):
             function.parameters.append(self.parameter(function.parameters))
         with self.function(function.id, self.type_id(self.scalar), function.parameters):
             self.focus = frozenset(parameter.id for parameter in function.parameters)
@@ -73,7 +85,12 @@ class Functions(Statements):
             self.emit("OpReturnValue", self.value(self.scalar, 1))
         self.functions.append(function)
 
-    def argument(self, parameter: Place) -> Place:
+    def argument(self, parameter: Place, others: list[Place]) -> Place:
+        wholes = [other for other in others if other.space == parameter.space
+                  and other.space in VARIABLE_POINTER_SPACES
+                  and parameter.type in (child for _, child in children(other.type))]
+        if wholes and self.chance(0.8):
+            return self.reach(parameter.type, parameter.space, wholes)
         bases = self.writable() if self.is_writable(parameter) else list(self.places)
         if parameter.space == "Function" and not any(
                 (base.type, base.space) == (parameter.type, "Function") and base.is_root()
@@ -85,8 +102,11 @@ class Functions(Statements):
 
     def call(self) -> None:
         function = self.random.choice(self.functions)
-        arguments = [self.argument(parameter).id for parameter in function.parameters]
-        result = self.compute("OpFunctionCall", self.scalar, function.id, *arguments)
+        arguments: list[Place] = []
+        for parameter in function.parameters:
+            arguments.append(self.argument(parameter, arguments))
+        result = self.compute("OpFunctionCall", self.scalar, function.id,
+                              *(argument.id for argument in arguments))
         self.earlier.append((result, self.scalar))
         if self.chance(0.5):
             self.store(target := self.target(), self.convert(result, self.scalar, target.type))
