@@ -108,6 +108,7 @@ void __metal_trap(const char *what, const char *file, unsigned line) {
 }
 
 void __metal_barrier(bool wholeThreadgroup) {
+  ++getMachine().scheduler->getThread()->numBarriers;
   if (wholeThreadgroup)
     getMachine().scheduler->waitAtBarrier();
   else
@@ -132,6 +133,10 @@ int __metal_lane(int lanes) {
 
 void __metal_publish(handle address, unsigned long size) {
   getMachine().stores.publish(reinterpret_cast<const uint8_t *>(address), size);
+}
+
+void __metal_store_components(handle vector, unsigned mask) {
+  getMachine().storeComponents(reinterpret_cast<const uint8_t *>(vector), mask);
 }
 
 bool __metal_fails_spuriously() {

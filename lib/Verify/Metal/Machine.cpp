@@ -292,6 +292,18 @@ void Machine::discard() {
   thread.isAbsent = interface.kills && variation.kind == Variation::Rounding;
 }
 
+void Machine::storeComponents(const uint8_t *vector, unsigned mask) {
+  Thread *thread = scheduler ? scheduler->getThread() : nullptr;
+  if (!thread || thread->isHelper || scheduler->isOnStack(vector))
+    return;
+  bool isThreadgroupMemory = llvm::any_of(threadgroupMemory, [&](auto &entry) {
+    return vector >= entry.second.begin() && vector < entry.second.end();
+  });
+  if (componentStores.collides(vector, mask, *thread, isThreadgroupMemory))
+    fail(Outputs::Trap, "two threads store to components of one vector, and "
+                        "each may write all of it");
+}
+
 float Machine::getNoise() {
   if (variation.kind != Variation::Rounding)
     return 0;
@@ -324,6 +336,7 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
 }
 
 void Machine::runThreads(const std::vector<Thread> &threads) {
+  componentStores.beginGroup();
   // The spare threads of a control stage end at once, and hold nobody up.
   if (!scheduler->run(threads) && !interface.isControl())
     fail(Outputs::DivergentBarrier, "only some threads reach a barrier");

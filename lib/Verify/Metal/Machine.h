@@ -8,6 +8,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
 
+#include "ComponentStores.h"
 #include "Program.h"
 #include "Scene.h"
 #include "Scheduler.h"
@@ -41,6 +42,7 @@ public:
             llvm::ArrayRef<uint8_t> value);
   uint8_t *getThreadgroupMemory(int id, size_t size);
   void discard();
+  void storeComponents(const uint8_t *vector, unsigned mask);
   bool hasQuads() const { return interface.isFragment(); }
   /// Meeting after each iteration is slow. Derivatives need it only to be seen
   /// as undefined.
@@ -92,6 +94,7 @@ private:
   std::deque<Scene> scenes;
   /// For each word of the stage outputs: a port has given it.
   Bytes isGiven;
+  ComponentStores componentStores;
   uint64_t numNoises = 0;
 };
 

@@ -23,7 +23,8 @@ using llvm::StringRef;
 namespace {
 class Rewriter {
 public:
-  explicit Rewriter(const Source &source) : source(source) {}
+  Rewriter(const Source &source, bool willRun)
+      : source(source), willRun(willRun) {}
   std::string run();
 
 private:
@@ -46,10 +47,12 @@ private:
   void rewriteConditional(size_t token);
   void rewriteCall(size_t token);
   void rewriteLoop(size_t token);
+  void rewriteSubscript(size_t token);
   void rewriteToken(size_t token, unsigned depth);
   std::string applyEdits() const;
 
   const Source &source;
+  bool willRun;
   std::map<size_t, Edit> edits;
   llvm::StringMap<std::string> constantIndices;
   /// For a function's name, which parameters are `const thread T &`.
@@ -156,6 +159,26 @@ void Rewriter::rewriteLoop(size_t token) {
   }
 }
 
+/// Whether an assignment, an increment or a decrement starts at `i`.
+static bool isStoreOperator(const Source &source, size_t i) {
+  StringRef first = source[i], second = source[i + 1];
+  if (first == "<" || first == ">")
+    return second == first && source[i + 2] == "=";
+  if (second == first)
+    return first == "+" || first == "-";
+  return first == "=" || (second == "=" && first.size() == 1 &&
+                          StringRef("+-*/%&|^").contains(first));
+}
+
+/// Marks the index of `a[i] = x`. The length in `T a[n] = x` is none the worse.
+void Rewriter::rewriteSubscript(size_t token) {
+  size_t close = source.find(token + 1, {});
+  if (close > token + 1 && isStoreOperator(source, close + 1)) {
+    edits[token + 1].before.insert(0, "::__metal::stored_index{size_t((");
+    edits[close].before += "))}";
+  }
+}
+
 static bool isPlainFloatLiteral(StringRef token) {
   return (llvm::isDigit(token[0]) || (token[0] == '.' && token.size() > 1)) &&
          token.find_first_not_of("0123456789.eE+-") == StringRef::npos &&
@@ -172,6 +195,9 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
   StringRef token = source[i], before = source[i - 1], after = source[i + 1];
   if (token == "?")
     return rewriteConditional(i);
+  if (token == "[" && willRun && depth &&
+      (source.isWord(i - 1) || before == "]" || before == ")"))
+    return rewriteSubscript(i);
   // Clang's own option for this is lost in templates.
   if (isPlainFloatLiteral(token))
     return replace(i, (token + "f").str());
@@ -259,6 +285,7 @@ std::string Rewriter::run() {
   return applyEdits();
 }
 
-std::string mlir::shader::verify::metal::rewrite(const Source &source) {
-  return Rewriter(source).run();
+std::string mlir::shader::verify::metal::rewrite(const Source &source,
+                                                 bool willRun) {
+  return Rewriter(source, willRun).run();
 }

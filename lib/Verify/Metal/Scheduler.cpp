@@ -156,6 +156,10 @@ void Scheduler::wait(Fiber::State state) {
   swapcontext(&current->context, &home);
 }
 
+bool Scheduler::isOnStack(const void *address) const {
+  return uintptr_t(address) - uintptr_t(current->stack) < stackSize;
+}
+
 void Scheduler::waitAtBarrier() { wait(Fiber::AtBarrier); }
 
 void Scheduler::waitForSubgroup(const void *frame) {

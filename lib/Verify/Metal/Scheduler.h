@@ -26,6 +26,8 @@ struct Thread {
   bool isDiscarded = false;
   /// To the other lanes its values are undefined.
   bool isAbsent = false;
+  /// The barriers that it has reached.
+  unsigned numBarriers = 0;
   /// It ran to its end.
   bool isFinished = false;
   /// Its last weak compare-exchange failed for no reason; every other one does.
@@ -78,6 +80,7 @@ public:
   /// These are for the running thread, if there is one. `frame` is the frame
   /// address of a function that the shader has called directly.
   Thread *getThread() const { return current ? current->thread : nullptr; }
+  bool isOnStack(const void *address) const;
   void waitAtBarrier();
   void waitForSubgroup(const void *frame);
   /// Without `all` it only waits; with no `lanes` stores become visible too.

@@ -126,8 +126,9 @@ private:
 /// Checks the rules of Metal that clang does not know.
 llvm::Error lint(const Source &source);
 
-/// Returns `source` as C++ for OpenCL, with every line in its place.
-std::string rewrite(const Source &source);
+/// Returns `source` as C++ for OpenCL, with every line in its place. If it
+/// `willRun`, its stores through subscripts are marked.
+std::string rewrite(const Source &source, bool willRun);
 
 } // namespace mlir::shader::verify::metal
 

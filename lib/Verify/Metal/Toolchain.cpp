@@ -235,7 +235,8 @@ static Error runClang(const Source &source, StringRef glue,
   if (!standIn)
     return standIn.takeError();
   std::string path = scratch.getPath("shader.metal");
-  if (Error error = writeFile(path, rewrite(source) + glue.str()))
+  if (Error error = writeFile(path, rewrite(source, /*willRun=*/!glue.empty()) +
+                                        glue.str()))
     return error;
   unsigned version = source.language.getVersion();
   Command command = standIn->getClangCommand(

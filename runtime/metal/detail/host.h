@@ -85,6 +85,8 @@ unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
 int __metal_lane(int lanes);
 /// Shows the result of an atomic operation to all threads.
 void __metal_publish(handle address, unsigned long size);
+/// Tells of a store to the components of `vector` that are in `mask`.
+void __metal_store_components(handle vector, unsigned mask);
 /// Whether this weak compare-exchange fails without a reason.
 bool __metal_fails_spuriously();
 void __metal_discard();

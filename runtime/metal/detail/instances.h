@@ -10,7 +10,8 @@ namespace __metal::instances {
 template <class T, int N>
 void use_vector(vector<T, N> v, T s) {
   using V = vector<T, N>;
-  v = V(s), v = V(packed<T, N>(v)), v[0] = s, s = V(v)[0];
+  v = V(s), v = V(packed<T, N>(v)), v[0] = s, v[stored_index{0}] = s,
+  s = V(v)[0];
   v.x = v.y, v.y = v.x, v.xy = v.xy, v.yx, v.xx, v.xxx, v.xxxx;
   if constexpr (N >= 3)
     v.z = v.z, v.xyz = v.xyz, v.zyx, v.xz, v.yz;

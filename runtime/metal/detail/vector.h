@@ -29,6 +29,13 @@ constexpr T lane(vector<T, N, U> v, int i) {
   return v.__e[i];
 }
 
+/// What the verifier makes of the index in `a[i] = x`, so that a vector can
+/// tell a store from a load.
+struct stored_index {
+  size_t value;
+  constexpr operator size_t() const { return value; }
+};
+
 /// Keeps C++ from multiplying two `ushort` components as `int`s.
 template <class T>
 constexpr T promoted(T component) {

@@ -47,6 +47,10 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   // A component is in the generic space, which no pointer or reference of the
   // shader's can name.
   constexpr T &operator[](size_t i) & { return __e[i]; }
+  T &operator[](stored_index i) & {
+    __note_store(1 << i.value % 4);
+    return __e[i.value];
+  }
   constexpr const T &operator[](size_t i) const & { return __e[i]; }
   constexpr T operator[](size_t i) const && { return __e[i]; }
 
@@ -58,6 +62,14 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   __METAL_Z(__METAL_SWIZZLE1(z, b, 2))
   __METAL_W(__METAL_SWIZZLE1(w, a, 3))
 
+  /// A packed vector is stored by its components. Optimised code is only
+  /// counted.
+  constexpr void __note_store(unsigned mask) {
+#ifndef __OPTIMIZE__
+    if (__is_void(Unpacked) && !__builtin_is_constant_evaluated())
+      __metal_store_components(handle(this), mask);
+#endif
+  }
   template <class A>
   constexpr int __append(int at, A part) {
     for (int i = 0; i < lanes<bare<A>>; ++i)
@@ -79,6 +91,7 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   constexpr R __scatter(R v) {
     static_assert(((1 << I) + ...) == ((1 << I) | ...),
                   "assignment to a swizzle that repeats a component");
+    __note_store(((1 << I) | ...));
     int at = 0;
     ((__e[I] = lane(v, at++)), ...);
     return v;
