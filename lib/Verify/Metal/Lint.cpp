@@ -488,7 +488,7 @@ Error Linter::run() {
 Error metal::lint(const Source &source) {
   if (Error error = Linter(source).run())
     return error;
-  for (auto check : {checkNames, checkVersions, checkStorage, checkCalls})
+  for (auto *check : {checkNames, checkVersions, checkStorage, checkCalls})
     if (Error error = check(source))
       return error;
   return Error::success();

@@ -127,6 +127,7 @@ private:
   void checkToken(size_t i);
   void checkResource(const Declaration &resource, StringRef stage);
   void checkFragmentInput(const Declaration &input);
+  void checkTextureVariables(const Function &function);
 
   const Source &source;
   /// The names that the language lacks.
@@ -212,6 +213,19 @@ void VersionChecker::checkFragmentInput(const Declaration &input) {
             {20200, 20200});
 }
 
+/// At first a texture could only be made as a copy of another.
+void VersionChecker::checkTextureVariables(const Function &function) {
+  for (size_t i = function.open; i < function.close; ++i) {
+    if (!source[i].starts_with("texture") && !source[i].starts_with("depth"))
+      continue;
+    size_t name = source.skipTemplateArguments(i + 1);
+    if (name != i + 1 && source.isWord(name) &&
+        (source[name + 1] == ";" ||
+         (source[name + 2] == "{" && source[name + 3] == "}")))
+      require(name, "a texture variable without a value", {20000, 10200});
+  }
+}
+
 Error VersionChecker::run() {
   for (size_t i = 0; i < source.tokens.size(); ++i)
     checkToken(i);
@@ -219,6 +233,7 @@ Error VersionChecker::run() {
     for (const Declaration &member : record.second.members)
       checkResource(member, "");
   for (const Function &function : source.functions) {
+    checkTextureVariables(function);
     for (const Declaration &parameter : function.parameters) {
       checkResource(parameter, function.stage);
       if (function.stage != "fragment")

@@ -140,6 +140,12 @@ struct Set { texture2d<float> t [[id(0)]]; };
 //--- macOS 2.0, iOS 1.2
 bool f(texture2d<float> t) { return is_null_texture(t); }
 
+//--- macOS 2.0, iOS 1.2
+void f(texture2d<float> t) { texture2d<float> copy; copy = t; }
+
+//--- macOS 1.2, iOS 1.2
+void f(texture2d<float> t) { texture2d<float> copy = t; }
+
 //--- macOS 1.2, iOS 2.3
 constexpr sampler s(address::clamp_to_border);
 
