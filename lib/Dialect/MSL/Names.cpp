@@ -40,7 +40,7 @@ constexpr StringLiteral kMacroPrefixes[] = {
 /// What a function of ours may mention, so that no variable may hide it.
 constexpr WordSet kLibrary =
     "abs absdiff acos acosh addsat all any as_type asin asinh atan atan2 atanh "
-    "atomic atomic_bool atomic_compare_exchange_weak_explicit "
+    "atomic_bool atomic_compare_exchange_weak_explicit "
     "atomic_exchange_explicit atomic_fetch_add_explicit "
     "atomic_fetch_and_explicit atomic_fetch_max_explicit "
     "atomic_fetch_min_explicit atomic_fetch_or_explicit "
@@ -90,14 +90,14 @@ constexpr WordSet kLibrary =
     "unpack_unorm2x16_to_float unpack_unorm2x16_to_half "
     "unpack_unorm4x8_srgb_to_float unpack_unorm4x8_srgb_to_half "
     "unpack_unorm4x8_to_float unpack_unorm4x8_to_half unpack_unorm565_to_float "
-    "unpack_unorm565_to_half vec";
+    "unpack_unorm565_to_half";
 
 /// The rest of the library, which we never write, or only before `::`, where
 /// variables are not looked up.
 constexpr WordSet kProgramScope =
-    "access add_const add_pointer address array_ref bezier bezier_derivative "
-    "bezier_second_derivative bool_constant border_color bspline "
-    "bspline_derivative bspline_second_derivative catmull_rom "
+    "access add_const add_pointer address array_ref atomic bezier "
+    "bezier_derivative bezier_second_derivative bool_constant border_color "
+    "bspline bspline_derivative bspline_second_derivative catmull_rom "
     "catmull_rom_derivative catmull_rom_second_derivative command_buffer "
     "common_type compare_func complex component compute_command "
     "compute_pipeline_state conditional conditional_t cooperative_tensor coord "
@@ -149,32 +149,8 @@ constexpr WordSet kProgramScope =
     "simdgroup_bfloat8x8 simdgroup_float8x8 simdgroup_half8x8 simdgroup_matrix "
     "srgba8unorm t_address tensor tensor_handle tensor_inline tensor_offset "
     "thread_scope topology triangle_fill_mode true_type uint4b_format ullong "
-    "underlying_type underlying_type_t uniform vec_elements vertex_index "
-    "vertex_value visible_function_table winding "
-    "MTLAccelerationStructureInstanceDescriptor "
-    "MTLAccelerationStructureInstanceDescriptorType "
-    "MTLAccelerationStructureInstanceDescriptorTypeIndirect "
-    "MTLAccelerationStructureInstanceDescriptorTypeIndirectMotion "
-    "MTLAccelerationStructureInstanceOptionDisableTriangleCulling "
-    "MTLAccelerationStructureInstanceOptionNonOpaque "
-    "MTLAccelerationStructureInstanceOptionNone "
-    "MTLAccelerationStructureInstanceOptionOpaque "
-    "MTLAccelerationStructureInstanceOptionTriangleFrontFacingWindingCounterClo"
-    "ckwise "
-    "MTLAccelerationStructureInstanceOptions "
-    "MTLAccelerationStructureMotionInstanceDescriptor "
-    "MTLAccelerationStructureUserIDInstanceDescriptor "
-    "MTLDispatchThreadgroupsIndirectArguments "
-    "MTLDispatchThreadsIndirectArguments "
-    "MTLDrawIndexedPrimitivesIndirectArguments MTLDrawPatchIndirectArguments "
-    "MTLDrawPrimitivesIndirectArguments "
-    "MTLIndirectAccelerationStructureInstanceDescriptor "
-    "MTLIndirectAccelerationStructureMotionInstanceDescriptor "
-    "MTLIndirectCommandBufferExecutionRange "
-    "MTLIntersectionFunctionBufferArguments MTLMotionBorderMode "
-    "MTLMotionBorderModeClamp MTLMotionBorderModeVanish MTLPackedFloat3 "
-    "MTLQuadTessellationFactorsHalf MTLResourceID "
-    "MTLTriangleTessellationFactorsHalf";
+    "underlying_type underlying_type_t uniform vec vec_elements vertex_index "
+    "vertex_value visible_function_table winding";
 
 /// SPIRV-Cross puts a zero after these.
 constexpr WordSet kNumbered =
@@ -264,8 +240,8 @@ bool msl::isReserved(StringRef name) {
 
 std::string msl::getProgramScopeName(StringRef wanted) {
   std::string name = Namer::sanitize(wanted);
-  if (kProgramScope.contains(name) || isTextureType(name) ||
-      isVectorAlias(name))
+  if (kProgramScope.contains(name) || name.starts_with("MTL") ||
+      isTextureType(name) || isVectorAlias(name))
     name.insert(0, llvm::isLower(name[0]) ? "_" : "v");
   return name;
 }
