@@ -61,14 +61,22 @@ StringRef Namer::claim(StringRef wanted, bool global) {
     if (name.back() != '_')
       name += '_';
     size_t length = name.size();
+    // Each function would otherwise try all global `v_1`, `v_2`... again.
+    Entry *firstOfRun = nullptr;
     // Reserved names are escaped, not skipped: all of `M_1`, `M_2`... may be.
     do {
       name.truncate(length);
       Twine(++base.suffix).toVector(name);
       entry = &getEntry(name);
+      Entry &tried = entry->second;
+      firstOfRun = !tried.isGlobal ? nullptr : firstOfRun ? firstOfRun : &tried;
+      if (firstOfRun)
+        firstOfRun->lastOfRun = base.suffix =
+            std::max(base.suffix, tried.lastOfRun);
     } while (entry->second.taken);
   }
   entry->second.taken = true;
+  entry->second.isGlobal = global;
   if (!global)
     scoped.push_back(&entry->second);
   return entry->first();
@@ -81,7 +89,7 @@ StringRef Namer::claimVerbatim(StringRef wanted) {
       isReserved(wanted) || isTaken(wanted))
     return claim(wanted, /*global=*/true);
   auto &entry = *names.try_emplace(wanted).first;
-  entry.second.taken = true;
+  entry.second.taken = entry.second.isGlobal = true;
   return entry.first();
 }
 

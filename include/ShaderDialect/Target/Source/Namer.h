@@ -44,8 +44,11 @@ public:
 private:
   struct Entry {
     bool taken = false;
+    bool isGlobal = false;
     /// The last suffix tried on this name.
     unsigned suffix = 0;
+    /// Of a global name with a suffix: all up to this suffix are global too.
+    unsigned lastOfRun = 0;
   };
 
   /// The entry of `name`, or of an escaped spelling if `name` is reserved.
