@@ -1,6 +1,7 @@
 //===- BuildEntry.cpp - The entry function's parameters and attributes ----===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Describe.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -98,12 +99,12 @@ static void checkBufferIndices(Lowering &lowering) {
     uint32_t index = 0;
     if (!isNew)
       lowering.refuse(argument.getLoc())
-          << "'" << argument.getSourceName() << "' and '"
-          << owner->second.getSourceName() << "' both need " << slot;
+          << describe(argument) << " and " << describe(owner->second)
+          << " both need " << slot;
     else if (slot.consume_front("buffer(") && !slot.consumeInteger(10, index) &&
              index > 30)
       lowering.refuse(argument.getLoc())
-          << "'" << argument.getSourceName() << "' needs buffer index " << index
+          << describe(argument) << " needs buffer index " << index
           << ", but Metal's last is 30";
   }
 }

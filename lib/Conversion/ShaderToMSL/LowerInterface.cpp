@@ -152,6 +152,10 @@ static void lowerLocations(Lowering &lowering) {
           << "' between stages";
     if (variable.getSpace() != fixed)
       continue;
+    if (lowering.getStage() == Stage::Fragment && isNumericLike(type) &&
+        getScalarBits(type) == 8)
+      lowering.refuse(variable.getLoc())
+          << "Metal has no colours of 8-bit integers";
     if (*io.getLocation() > (isVertex ? 30 : 7))
       lowering.refuse(variable.getLoc())
           << "'" << variable.getSourceName() << "' is at location "

@@ -50,18 +50,7 @@ shader.func @main() { shader.return }
 
 // -----
 
-// expected-error @below {{member 'b' at offset 4 overlaps 'a'}}
-shader.resource storage @v
-    : !shader.struct<"" {"a" : vector<2xf32> offset(0), "b" : f32 offset(4)}>
-
-// -----
-
 // CHECK: shader.resource storage @padding
 shader.resource storage @padding : !shader.struct<"" {
   "a" : !shader.matrix<2 x vector<3xf32>> offset(0) matrix_stride(16),
   "b" : f32 offset(28)}>
-
-// -----
-
-// expected-error @below {{member 'a' at offset 2 is not aligned to 4 bytes}}
-shader.resource storage @v : !shader.struct<"" {"a" : f32 offset(2)}>

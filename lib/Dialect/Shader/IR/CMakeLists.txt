@@ -1,6 +1,7 @@
 add_shader_library(ShaderDialect
   Assembly.cpp
   ControlOps.cpp
+  Describe.cpp
   ImageOps.cpp
   Intrinsics.cpp
   Layout.cpp
@@ -16,6 +17,7 @@ add_shader_library(ShaderDialect
   Verify.cpp
   VerifyEntryPoint.cpp
   VerifyStageIO.cpp
+  VerifyStorage.cpp
   PCH MLIR
   LINK MLIRFunctionInterfaces MLIRInferTypeOpInterface MLIRIR
     MLIRSideEffectInterfaces ShaderIRSupport)

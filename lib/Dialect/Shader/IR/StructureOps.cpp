@@ -1,7 +1,9 @@
 //===- StructureOps.cpp - Functions, variables and symbols ----------------===//
 
+#include "ShaderDialect/Dialect/Shader/Describe.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "StorageVerifier.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -91,6 +93,9 @@ static LogicalResult verifyVariable(VariableOpInterface op, bool spaceSuits) {
            << "cannot be in the " << stringifySpace(op.getSpace()) << " space";
   if (!isValueType(op.getType()))
     return op.emitOpError() << "cannot hold " << op.getType();
+  if (std::string fault = shader::detail::findStorageFault(op);
+      !fault.empty() && !shader::detail::isLoweredForTarget(op->getParentOp()))
+    return op.emitError() << describe(op) << " " << fault;
   Attribute initializer = op.getInitializerAttr();
   if (!initializer || isa<FlatSymbolRefAttr>(initializer))
     return success();
@@ -120,12 +125,10 @@ static bool isResourceSpace(Space space) {
 }
 
 LogicalResult InterfaceOp::verify() {
-  if (failed(verifyVariable(*this, isInterfaceSpace(getSpace()))))
-    return failure();
   // A target may wrap an input in a type of its own.
   if (isa<ShaderDialect>(getType().getDialect()) && !hasLayout(getType()))
     return emitOpError() << "cannot pass " << getType() << " between stages";
-  return success();
+  return verifyVariable(*this, isInterfaceSpace(getSpace()));
 }
 
 LogicalResult ResourceOp::verify() {

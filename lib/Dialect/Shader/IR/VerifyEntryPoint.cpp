@@ -8,11 +8,13 @@
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Limits.h"
 #include "StageVerifier.h"
+#include "StorageVerifier.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using shader::detail::describeStages;
+using shader::detail::isLoweredForTarget;
 using shader::detail::StageContext;
 
 template <Stage... stages>
@@ -289,15 +291,6 @@ static LogicalResult verifySymbols(EntryPointOp entry, SymbolTable &table) {
   return success();
 }
 
-/// A target may build a stage out of what only its own platform has, such as a
-/// tessellation stage out of a compute kernel. It then marks what it lowered.
-static bool isLoweredForTarget(Operation *op) {
-  return llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
-    StringRef name = attribute.getName();
-    return name.starts_with("msl.") || name.starts_with("sksl.");
-  });
-}
-
 LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
   Operation *module = (*this)->getParentOp();
   SymbolTable &table = symbols.getSymbolTable(module);
@@ -306,10 +299,14 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
     return failure();
 
   ModelAttr model = getModel();
-  Operation *forbidden = nullptr;
+  Operation *forbidden = nullptr, *faulty = nullptr;
+  detail::StorageRules storage(model.getStage());
+  std::string fault;
   Reach reach(*this, table, [&](Operation *op) {
     if (!forbidden && !isAllowed(op, model))
       forbidden = op;
+    if (!faulty && !(fault = storage.findFault(op)).empty())
+      faulty = op;
   });
   StageContext context{*this, table.lookup<FuncOp>(getFunctionAttr().getAttr()),
                        table, reach};
@@ -329,6 +326,9 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
     return explainAbsence(context.emitError(forbidden) << restriction.what,
                           getStage(), restriction.stages);
   }
+  if (faulty)
+    return context.emitError(faulty)
+           << "'" << faulty->getName() << "' op " << fault;
   if (failed(verifySpaces(context, getStage())))
     return failure();
   return detail::verifyStageIO(context);

@@ -127,6 +127,8 @@ Id Exporter::visit(ImageLoadOp op) {
   bool isFetch = !isSubpass && !image.has(ImageFlags::Storage);
   if (!hasLevels(image) && !isAbsentOrZero(op.getLod()))
     return fail("SPIR-V reads only the first level of " + quote(image));
+  if (isSubpass && !isAbsentOrZero(op.getCoordinate()))
+    return fail("SPIR-V reads a subpass input only at the constant (0, 0)");
   if (isFetch && image.getDim() == Dim::Cube)
     return fail("SPIR-V cannot fetch from a cube");
   if (!isFetch && !isSubpass && image.getFormat() == ImageFormat::Unknown)

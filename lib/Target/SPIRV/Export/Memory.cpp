@@ -27,6 +27,9 @@ void Exporter::requireVariablePointer(Type type) {
 
 /// The lesser capability lets a shader choose only within one buffer.
 void Exporter::requirePointerChoice(Type type) {
+  if (auto structType = dyn_cast<StructType>(type))
+    for (const StructMember &member : structType.getMembers())
+      requirePointerChoice(stripArrays(member.type));
   requireVariablePointer(type);
   auto pointer = dyn_cast<PointerType>(type);
   if (pointer && pointer.getSpace() == Space::Storage && storageBuffers > 1)
@@ -89,8 +92,12 @@ Id Exporter::visitAccess(Operation *op) {
   Operation *step = op;
   for (;; step = step->getOperand(0).getDefiningOp()) {
     auto member = dyn_cast<MemberOp>(step);
-    operands.push_back(member ? getUInt(member.getIndex())
-                              : getId(step->getOperand(1)));
+    // An index out of range is undefined, but a negative one is invalid.
+    int64_t index =
+        member ? 0 : getConstantInt(step->getOperand(1)).value_or(0);
+    operands.push_back(member      ? getUInt(member.getIndex())
+                       : index < 0 ? getUInt(INT32_MAX)
+                                   : getId(step->getOperand(1)));
     if (!isInnerStep(step->getOperand(0).getDefiningOp()))
       break;
   }
