@@ -34,6 +34,8 @@ if shutil.which("spirv-as") and subprocess.run(
 if not lit_config.params.get("sanitized") and glob.glob(os.path.join(
         config.llvm_tools_dir, "..", "lib", "clang", "*", "lib", "linux", "libclang_rt.asan-*.so")):
     config.available_features.add("asan-runtime")
+if lit_config.params.get("sanitized"):
+    config.available_features.add("sanitized")
 config.substitutions.append(("%build", config.build_root))
 config.environment["SHADER_BUILD_DIR"] = config.build_root
 config.available_features.add(sys.platform)

@@ -1,13 +1,9 @@
 //===- CAPI.cpp - The C API, as a thin layer over the driver --------------===//
 
 #include "ShaderDialect/Driver/Compiler.h"
+#include "ShaderDialect/Support/HostSettings.h"
 #include "ShaderDialect/shader_dialect.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <clocale>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -19,23 +15,6 @@ static_assert(SD_PUSH_CONSTANTS == msl::Binding::kPushConstants &&
 static_assert(SD_ERROR == int(Severity::Error) &&
               SD_WARNING == int(Severity::Warning) &&
               SD_NOTE == int(Severity::Note));
-
-namespace {
-/// LLVM's JSON reads and writes numbers in the thread's locale, where the host
-/// may have asked for a decimal comma.
-class ClassicLocale {
-public:
-  ClassicLocale() {
-    static const locale_t classic = newlocale(LC_ALL_MASK, "C", nullptr);
-    previous = uselocale(classic);
-  }
-  ClassicLocale(const ClassicLocale &) = delete;
-  ~ClassicLocale() { uselocale(previous); }
-
-private:
-  locale_t previous;
-};
-} // namespace
 
 struct SdOptions {
   Options options;
@@ -72,7 +51,6 @@ SdResult::SdResult(Result translated)
   }
   if (result.reflection.empty())
     return;
-  ClassicLocale locale;
   reflectionText =
       llvm::formatv("{0:2}\n", json::Value(std::move(result.reflection)));
   // Parsing it back gives each string its closing zero.
@@ -105,6 +83,7 @@ bool sdOptionsSet(SdOptions *options, const char *name, const char *value) {
 
 bool sdOptionsSetValues(SdOptions *options, const char *name,
                         const char *const *values, size_t count) {
+  DefaultSettings settings;
   SmallVector<StringRef, 3> texts(values, values + (values ? count : 0));
   return options && options->check(setOption(options->options, name, texts));
 }
@@ -131,7 +110,7 @@ bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
 }
 
 bool sdOptionsBindJSON(SdOptions *options, const char *json, size_t size) {
-  ClassicLocale locale;
+  DefaultSettings settings;
   return options && options->check(parseBindingMap(
                         options->options, StringRef(json, json ? size : 0)));
 }
@@ -155,6 +134,7 @@ bool sdOptionsAddVertexAttribute(SdOptions *options, uint32_t location,
 
 bool sdOptionsAddVertexLayoutJSON(SdOptions *options, const char *json,
                                   size_t size) {
+  DefaultSettings settings;
   return options && options->check(parseVertexLayout(
                         options->options, StringRef(json, json ? size : 0)));
 }
@@ -164,6 +144,7 @@ void sdCompilerDestroy(SdCompiler *compiler) { delete compiler; }
 
 SdResult *sdCompile(SdCompiler *compiler, const void *input, size_t size,
                     const char *name, const SdOptions *options) {
+  DefaultSettings settings;
   if (!name)
     name = "<input>";
   if (!compiler || !options) {
@@ -230,10 +211,12 @@ const char *sdValueGetString(const SdValue *value) {
 }
 
 int64_t sdValueGetInteger(const SdValue *value, int64_t otherwise) {
+  DefaultSettings settings;
   return unwrap(value).getAsInteger().value_or(otherwise);
 }
 
 double sdValueGetNumber(const SdValue *value, double otherwise) {
+  DefaultSettings settings;
   return unwrap(value).getAsNumber().value_or(otherwise);
 }
 

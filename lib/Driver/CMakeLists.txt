@@ -12,6 +12,7 @@ add_shader_library(ShaderDriver
   SkSLBackend.cpp
   SpecConstants.cpp
   Stack.cpp
+  Validate.cpp
   PCH MLIR
   LINK
     MLIRAsmParser

@@ -42,7 +42,9 @@ static std::unique_ptr<Backend> createBackend(Target target,
 /// A context, and all that is built on it.
 class Compiler::Session {
 public:
-  Session() { context.printOpOnDiagnostic(false); }
+  explicit Session(GLSLProcess *glslProcess) : glslProcess(glslProcess) {
+    context.printOpOnDiagnostic(false);
+  }
 
   LogicalResult run(Input &input, const Options &options, Result &result);
 
@@ -56,6 +58,7 @@ private:
   LogicalResult readAdjacent(EntryPointOp entry, const AdjacentStage &stage,
                              const Options &options, Result &result);
 
+  GLSLProcess *glslProcess;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   InternCache cache;
   OpArena arena;
@@ -82,14 +85,14 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
                                               const AdjacentStage &stage,
                                               const Options &options,
                                               Result &result) {
-  Input input(stage.bytes, stage.name);
+  // The choice of entry point and stage is about the main input.
+  Options own;
+  own.glsl = options.glsl;
+  Input input(stage.bytes, stage.name, own, glslProcess);
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
     input.record(diagnostic, result);
     return success();
   });
-  // The choice of entry point and stage is about the main input.
-  Options own;
-  own.glsl = options.glsl;
   bytesSeen += stage.bytes.size();
   LogicalResult learnt = failure();
   if (failed(runWithStackFor(stage.bytes, [&] {
@@ -161,7 +164,7 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
   return success();
 }
 
-Compiler::Compiler() = default;
+Compiler::Compiler(GLSLProcess *glslProcess) : glslProcess(glslProcess) {}
 Compiler::~Compiler() = default;
 
 Result Compiler::compile(StringRef bytes, StringRef name,
@@ -183,11 +186,11 @@ Result Compiler::compile(StringRef bytes, StringRef name,
   }
   if (!session || session->bytesSeen > kBytesPerContext) {
     session.reset();
-    session = std::make_unique<Session>();
+    session = std::make_unique<Session>(glslProcess);
   }
   session->bytesSeen += bytes.size() + kBytesPerTranslation;
 
-  Input input(bytes, name);
+  Input input(bytes, name, options, glslProcess);
   if (failed(runWithStackFor(bytes, [&] {
         result.succeeded = succeeded(session->run(input, options, result));
       })))

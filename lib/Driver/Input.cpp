@@ -2,18 +2,18 @@
 
 #include "Input.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
+#include "Validate.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 
-#include <spirv-tools/libspirv.h>
 #include <spirv/unified1/spirv.hpp>
 
 using namespace mlir;
@@ -32,9 +32,9 @@ static StringRef skipComments(StringRef text) {
   return text;
 }
 
-/// Contents decide, then the extension. What is no kind of shader goes to the
-/// SPIR-V reader, which says what it seems to be.
-Input::Kind Input::classify(StringRef bytes, StringRef name) {
+/// Contents decide, then the extension or a stage that is given. What is no
+/// kind of shader goes to the SPIR-V reader, which says what it seems to be.
+Input::Kind Input::classify(StringRef bytes, StringRef name, bool hasStage) {
   if (isSPIRVBinary(bytes) ||
       (isSPIRVAssembly(bytes) && !name.ends_with_insensitive(".mlir")))
     return Kind::SPIRV;
@@ -54,26 +54,46 @@ Input::Kind Input::classify(StringRef bytes, StringRef name) {
   if (name.ends_with_insensitive(".mlir") ||
       startsWithAny({"module", "\"builtin.", "shader.", "spirv", "!", "#loc"}))
     return Kind::MLIR;
-  if (hasGLSLExtension(name) ||
+  if (hasStage || hasGLSLExtension(name) || text.contains("shader_stage") ||
       startsWithAny({"#version", "#include", "precision ", "uniform "}))
     return Kind::GLSL;
   return Kind::SPIRV;
 }
 
-Input::Input(StringRef bytes, StringRef name)
-    : bytes(bytes), name(name), kind(classify(bytes, name)) {}
+Input::Input(StringRef bytes, StringRef name, const Options &options,
+             GLSLProcess *glslProcess)
+    : bytes(bytes), name(name),
+      kind(classify(bytes, name, options.stage.has_value())),
+      glslProcess(glslProcess) {}
 
-LogicalResult Input::compileSource(const Options &options, Result &result) {
+static GLSLOptions getGLSLOptions(const Options &options) {
   GLSLOptions glsl = options.glsl;
   if (options.target == Target::SkSL)
     glsl.semantics = GLSLSemantics::Flutter;
   if (options.stage && glsl.stage.empty())
     glsl.stage = getStageExtension(*options.stage);
-  GLSLResult compiled = compileGLSL(bytes, name, glsl);
-  if (!compiled.succeeded() && glsl.semantics == GLSLSemantics::Flutter) {
+  return glsl;
+}
+
+std::vector<std::string> driver::findIncludes(StringRef input, StringRef name,
+                                              const Options &options) {
+  if (!Input(input, name, options, nullptr).isGLSL())
+    return {};
+  return findGLSLIncludes(input, name, getGLSLOptions(options));
+}
+
+LogicalResult Input::compileSource(const Options &options, Result &result) {
+  GLSLOptions glsl = getGLSLOptions(options);
+  auto compile = [&] {
+    return glslProcess ? glslProcess->compile(bytes, name, glsl)
+                       : compileGLSL(bytes, name, glsl);
+  };
+  GLSLResult compiled = compile();
+  if (!compiled.succeeded() && !compiled.isOverLimit &&
+      glsl.semantics == GLSLSemantics::Flutter) {
     // Push constants, sets and separate samplers exist only in Vulkan's GLSL.
     glsl.semantics = GLSLSemantics::Vulkan;
-    if (GLSLResult other = compileGLSL(bytes, name, glsl); other.succeeded())
+    if (GLSLResult other = compile(); other.succeeded())
       compiled = std::move(other);
   }
   for (GLSLDiagnostic &problem : compiled.diagnostics)
@@ -81,31 +101,9 @@ LogicalResult Input::compileSource(const Options &options, Result &result) {
         {problem.isError ? Severity::Error : Severity::Warning,
          std::move(problem.message),
          problem.file.empty() ? name.str() : problem.file, problem.line});
-  result.includedFiles = std::move(compiled.includedFiles);
+  llvm::append_range(result.includedFiles, compiled.includedFiles);
   words = std::move(compiled.spirv);
   return success(!words.empty());
-}
-
-LogicalResult Input::validate(Location file) const {
-  spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-  spv_validator_options rules = spvValidatorOptionsCreate();
-  spv_diagnostic problem = nullptr;
-  llvm::scope_exit release([&] {
-    spvDiagnosticDestroy(problem);
-    spvValidatorOptionsDestroy(rules);
-    spvContextDestroy(context);
-  });
-  // Which layouts are allowed depends on the device, and we translate them all.
-  spvValidatorOptionsSetScalarBlockLayout(rules, true);
-  spv_const_binary_t binary = {words.data(), words.size()};
-  if (spvValidateWithOptions(context, rules, &binary, &problem) == SPV_SUCCESS)
-    return success();
-  StringRef reason = problem ? problem->error : "";
-  auto [rule, instruction] = reason.trim().split('\n');
-  InFlightDiagnostic error = emitError(file) << "invalid SPIR-V: " << rule;
-  if (!instruction.empty())
-    error.attachNote() << instruction.trim();
-  return error;
 }
 
 static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
@@ -166,7 +164,7 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
     result.inputSPIRV = words;
   // The importer goes first, since its limits protect the validator too.
   OwningOpRef<ModuleOp> module = importSPIRV(words, context, locations);
-  if (module && options.validate && failed(validate(file())))
+  if (module && options.validate && failed(validateInput(words, file())))
     return nullptr;
   if (module && options.reflect)
     module.get()->setAttr(kSourceLanguage, Builder(context).getI32IntegerAttr(

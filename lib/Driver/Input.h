@@ -12,7 +12,8 @@ namespace mlir::shader::driver {
 
 class Input {
 public:
-  Input(StringRef bytes, StringRef name);
+  Input(StringRef bytes, StringRef name, const Options &options,
+        GLSLProcess *glslProcess);
 
   /// A module, not yet verified, of the dialects that the input is in; null
   /// after an error.
@@ -27,6 +28,7 @@ public:
 
   size_t size() const { return bytes.size(); }
   bool isSPIRV() const { return kind == Kind::SPIRV; }
+  bool isGLSL() const { return kind == Kind::GLSL; }
   /// Adds `diagnostic` and its notes to `result`, placed in this input.
   void record(const Diagnostic &diagnostic, Result &result) const;
   /// Looks up the source line of each message.
@@ -35,13 +37,13 @@ public:
 private:
   enum class Kind { SPIRV, GLSL, MLIR };
 
-  static Kind classify(StringRef bytes, StringRef name);
+  static Kind classify(StringRef bytes, StringRef name, bool hasStage);
   LogicalResult compileSource(const Options &options, Result &result);
-  LogicalResult validate(Location file) const;
 
   StringRef bytes;
   StringRef name;
   Kind kind;
+  GLSLProcess *glslProcess;
   std::vector<uint32_t> words;
 };
 

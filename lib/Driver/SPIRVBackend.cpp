@@ -3,6 +3,7 @@
 #include "Backend.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Target/SPIRV/Export.h"
+#include "Validate.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -27,7 +28,8 @@ public:
       result.reflection["target"] = "spirv";
     llvm::raw_string_ostream os(result.output);
     return success(succeeded(pipeline.run(module)) &&
-                   succeeded(exportSPIRV(module, os)));
+                   succeeded(exportSPIRV(module, os)) &&
+                   succeeded(validateOutput(result.output, module.getLoc())));
   }
 
 private:

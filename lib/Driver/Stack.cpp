@@ -7,9 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Input.h"
+#include "ShaderDialect/Support/Threads.h"
 #include "llvm/Support/Endian.h"
 
-#include <pthread.h>
 #include <spirv/unified1/spirv.hpp>
 
 using namespace mlir;
@@ -17,11 +17,6 @@ using namespace mlir::shader;
 
 constexpr size_t kMaxShallowBytes = 32 << 10;
 constexpr unsigned kMaxShallowLevels = 96;
-/// Small enough for the C library to keep it for the next thread.
-constexpr size_t kStackBytes = 32 << 20;
-/// glslang recurses for each operator of an expression, with no limit.
-constexpr size_t kStackBytesPerCharacter = 512;
-constexpr size_t kMaxStackBytes = size_t(1) << 30;
 
 static bool isNativeSPIRV(StringRef input) {
   return input.size() >= 4 &&
@@ -51,27 +46,8 @@ static bool isShallow(StringRef module) {
 
 LogicalResult driver::runWithStackFor(StringRef input,
                                       function_ref<void()> work) {
-  size_t size = kStackBytes;
-  if (!isNativeSPIRV(input)) {
-    size = std::clamp(
-        llvm::alignTo(input.size() * kStackBytesPerCharacter, 1 << 20),
-        uint64_t(kStackBytes), uint64_t(kMaxStackBytes));
-  } else if (isShallow(input)) {
-    work();
-    return success();
-  }
-
-  // llvm::thread ends the process if it cannot start.
-  pthread_attr_t attributes;
-  pthread_t thread;
-  if (pthread_attr_init(&attributes))
-    return failure();
-  auto run = [](void *work) -> void * {
-    (*static_cast<function_ref<void()> *>(work))();
-    return nullptr;
-  };
-  bool started = !pthread_attr_setstacksize(&attributes, size) &&
-                 !pthread_create(&thread, &attributes, run, &work);
-  pthread_attr_destroy(&attributes);
-  return success(started && !pthread_join(thread, nullptr));
+  if (!isNativeSPIRV(input) || !isShallow(input))
+    return runOnLargeStack(work);
+  work();
+  return success();
 }

@@ -1,6 +1,14 @@
-add_shader_library(ShaderFrontend GLSL.cpp
+add_shader_library(ShaderFrontend
+  CheckDepth.cpp
+  CheckTypeSizes.cpp
+  Escapes.cpp
+  Expansion.cpp
+  GLSL.cpp
+  GLSLProcess.cpp
+  Includes.cpp
+  Tokens.cpp
   PCH LLVM
-  LINK LLVMSupport glslang::SPIRV glslang::glslang
+  LINK ShaderSupport glslang::SPIRV glslang::glslang
     glslang::glslang-default-resource-limits)
 
 add_shader_library(ShaderMLIRText MLIRText.cpp

@@ -6,19 +6,19 @@
 
 #include "ShaderDialect/Frontend/GLSL.h"
 
+#include "Escapes.h"
+#include "Expansion.h"
+#include "ShaderDialect/Frontend/GLSLLimits.h"
+#include "ShaderDialect/Limits.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 using namespace mlir::shader;
+using namespace mlir::shader::glsl;
 using llvm::StringLiteral;
 using llvm::StringRef;
 
@@ -26,95 +26,93 @@ namespace {
 
 struct Stage {
   StringLiteral extension;
+  /// As `#pragma shader_stage` spells it.
+  StringLiteral word;
   EShLanguage language;
   /// Mesh shading and ray tracing are defined on SPIR-V 1.4.
   bool needsSPIRV14 = false;
 };
 
 constexpr Stage stages[] = {
-    {"vert", EShLangVertex},         {"frag", EShLangFragment},
-    {"comp", EShLangCompute},        {"tesc", EShLangTessControl},
-    {"tese", EShLangTessEvaluation}, {"geom", EShLangGeometry},
-    {"mesh", EShLangMesh, true},     {"task", EShLangTask, true},
-    {"rgen", EShLangRayGen, true},   {"rint", EShLangIntersect, true},
-    {"rahit", EShLangAnyHit, true},  {"rchit", EShLangClosestHit, true},
-    {"rmiss", EShLangMiss, true},    {"rcall", EShLangCallable, true},
+    {"vert", "vertex", EShLangVertex},
+    {"frag", "fragment", EShLangFragment},
+    {"comp", "compute", EShLangCompute},
+    {"tesc", "tesscontrol", EShLangTessControl},
+    {"tese", "tesseval", EShLangTessEvaluation},
+    {"geom", "geometry", EShLangGeometry},
+    {"mesh", "mesh", EShLangMesh, true},
+    {"task", "task", EShLangTask, true},
+    {"rgen", "raygen", EShLangRayGen, true},
+    {"rint", "intersect", EShLangIntersect, true},
+    {"rahit", "anyhit", EShLangAnyHit, true},
+    {"rchit", "closest", EShLangClosestHit, true},
+    {"rmiss", "miss", EShLangMiss, true},
+    {"rcall", "callable", EShLangCallable, true},
 };
 
-constexpr StringLiteral runtimeEffectName = "flutter/runtime_effect.glsl";
-constexpr StringLiteral runtimeEffectText = R"(#ifndef RUNTIME_EFFECT_GLSL_
-#define RUNTIME_EFFECT_GLSL_
-vec2 FlutterFragCoord() { return gl_FragCoord.xy; }
-vec2 FlutterGetInputTextureCoordinates(int index) { return vec2(0.0); }
-#endif
-)";
-
-StringRef dropByteOrderMark(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
-  return text;
-}
-
-/// Finds included files, and keeps their text for the whole compilation.
 class Includer : public glslang::TShader::Includer {
 public:
-  Includer(const GLSLOptions &options, StringRef mainPath, GLSLResult &result)
-      : options(options), mainPath(mainPath), result(result) {}
+  explicit Includer(IncludeFinder &finder) : finder(finder) {}
 
   IncludeResult *includeLocal(const char *name, const char *includer,
                               size_t depth) override {
-    return open(llvm::sys::path::parent_path(includer), name, depth);
+    return wrap(finder.findBeside(unescape(includer), unescape(name)), depth);
   }
 
   IncludeResult *includeSystem(const char *name, const char *,
                                size_t depth) override {
-    for (StringRef dir : options.includeDirs)
-      if (IncludeResult *found = open(dir, name, depth))
-        return found;
-    if (name == runtimeEffectName)
-      return makeResult(name, runtimeEffectText);
-    // Flutter always puts the shader's own folder on the path.
-    if (options.semantics == GLSLSemantics::Flutter)
-      return open(llvm::sys::path::parent_path(mainPath), name, depth);
-    return nullptr;
+    return wrap(finder.findOnPath(unescape(name)), depth);
   }
 
   void releaseInclude(IncludeResult *include) override { delete include; }
 
 private:
-  /// Stop a file that includes itself, once or many times.
-  static constexpr size_t maxDepth = 64;
-  static constexpr size_t maxIncludes = 1 << 14;
-
   static IncludeResult *makeResult(StringRef path, StringRef text) {
-    return new IncludeResult(path.str(), text.data(), text.size(), nullptr);
+    return new IncludeResult(escape(path), text.data(), text.size(), nullptr);
   }
 
-  IncludeResult *open(StringRef dir, StringRef name, size_t depth) {
-    llvm::SmallString<128> path(llvm::sys::path::is_absolute(name) ? "" : dir);
-    llvm::sys::path::append(path, name);
-    llvm::sys::path::remove_dots(path);
-    if (!llvm::sys::fs::is_regular_file(path))
+  IncludeResult *wrap(const SourceFile *file, size_t depth) {
+    if (!file)
       return nullptr;
-    // glslang reports the text of a nameless result as the error.
-    if (depth > maxDepth || ++numIncludes > maxIncludes)
+    // glslang reports the text of a nameless result as the error. After a
+    // mistake in a directive, it may take a branch that we did not measure.
+    if (depth > limits::kIncludeDepth || ++numIncludes > limits::kIncludes)
       return makeResult("", "too many nested includes");
-
-    std::unique_ptr<llvm::MemoryBuffer> &file = files[path];
-    if (!file) {
-      auto buffer = llvm::MemoryBuffer::getFile(path);
-      if (!buffer)
-        return makeResult("", "cannot read the file");
-      file = std::move(*buffer);
-      result.includedFiles.emplace_back(path);
-    }
-    return makeResult(path, dropByteOrderMark(file->getBuffer()));
+    return file->error.empty() ? makeResult(file->path, file->text)
+                               : makeResult("", file->error);
   }
+
+  IncludeFinder &finder;
+  size_t numIncludes = 0;
+};
+
+/// One source, on its way through glslang.
+class Compilation {
+public:
+  Compilation(StringRef source, StringRef path, const GLSLOptions &options);
+  GLSLResult run();
+
+private:
+  bool fail(GLSLDiagnostic error) {
+    result.diagnostics.push_back(std::move(error));
+    return false;
+  }
+  bool fail(const llvm::Twine &message) {
+    return fail({true, main.path, 0, message.str()});
+  }
+  bool forcesVersion() const {
+    return options.semantics == GLSLSemantics::Flutter;
+  }
+  std::optional<int32_t> askForMacro(StringRef version, StringRef name) const;
+  bool readStagePragmas(const Expansion &expansion);
+  bool measure();
+  void runGlslang();
 
   const GLSLOptions &options;
-  StringRef mainPath;
-  GLSLResult &result;
-  llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>> files;
-  size_t numIncludes = 0;
+  SourceFile preamble, main;
+  IncludeFinder includes;
+  const Stage *stage = nullptr;
+  GLSLResult result;
 };
 
 } // namespace
@@ -147,7 +145,7 @@ static std::string buildPreamble(const GLSLOptions &options) {
         ("#define " + name + " " + (define.contains('=') ? value : "1") + "\n")
             .str();
   }
-  return text;
+  return escape(text);
 }
 
 static void setEnvironment(glslang::TShader &shader, const Stage &stage,
@@ -202,34 +200,107 @@ static void parseLog(StringRef log, StringRef path, GLSLResult &result) {
                    line.contains("(version, profile) forced");
     if (isNoise)
       continue;
+    // A macro can repeat a mistake a million times.
+    constexpr size_t kMaxMessages = 200;
+    if (result.diagnostics.size() >= kMaxMessages + !isWarning)
+      continue;
     GLSLDiagnostic &diagnostic = result.diagnostics.emplace_back();
     diagnostic.isError = !isWarning;
     diagnostic.file = path;
-    splitLocation(line, diagnostic);
+    splitLocation(unescape(line), diagnostic);
   }
 }
 
-static void runGlslang(StringRef source, const std::string &path,
-                       const Stage &stage, const GLSLOptions &options,
-                       GLSLResult &result) {
-  // Here and not at start-up, so that SPIR-V input pays nothing for it.
-  [[maybe_unused]] static bool initialized = glslang::InitializeProcess();
+constexpr int kDefaultVersion = 460;
+constexpr auto kMessages =
+    EShMessages(EShMsgSpvRules | EShMsgDebugInfo | EShMsgCascadingErrors);
 
-  glslang::TShader shader(stage.language);
-  const char *text = source.empty() ? "" : source.data(), *name = path.c_str();
-  int length = source.size();
+Compilation::Compilation(StringRef source, StringRef path,
+                         const GLSLOptions &options)
+    : options(options), preamble{path.str(), buildPreamble(options)},
+      main{path.str(), prepareText(source)}, includes(options, path) {}
+
+std::optional<int32_t> Compilation::askForMacro(StringRef version,
+                                                StringRef name) const {
+  std::string question = (version + "\n=" + name + "\n").str();
+  const char *text = question.c_str();
+  const Stage &likelyStage = stage ? *stage : *findStage("frag");
+  glslang::TShader shader(likelyStage.language);
+  shader.setStrings(&text, 1);
+  setEnvironment(shader, likelyStage, options.semantics, main.text);
+  std::string answer;
+  glslang::TShader::ForbidIncluder includer;
+  shader.preprocess(GetDefaultResources(), kDefaultVersion, ECoreProfile,
+                    forcesVersion(), /*forwardCompatible=*/false, kMessages,
+                    &answer, includer);
+  int32_t value = 0;
+  if (StringRef(answer).split('=').second.trim().getAsInteger(10, value))
+    return std::nullopt;
+  return value;
+}
+
+bool Compilation::readStagePragmas(const Expansion &expansion) {
+  for (const Token &word : expansion.stagePragmas) {
+    stage = llvm::find_if(stages,
+                          [&](const Stage &row) { return word == row.word; });
+    if (stage == std::end(stages))
+      return fail(expansion.locate(
+          word, "expected #pragma shader_stage(STAGE), with one of " +
+                    llvm::join(llvm::map_range(stages,
+                                               [](const Stage &row) {
+                                                 return StringRef(row.word);
+                                               }),
+                               ", ")));
+    if (StringRef first = expansion.stagePragmas[0].text; word != first)
+      return fail(expansion.locate(
+          word, "an earlier #pragma shader_stage says '" + first + "'"));
+  }
+  return true;
+}
+
+/// Settles the stage, and returns whether glslang can be trusted with the text.
+bool Compilation::measure() {
+  for (StringRef define : options.defines)
+    if (define.find_first_of("\r\n") != StringRef::npos)
+      return fail("a macro definition cannot span lines");
+  stage = findStage(
+      !options.stage.empty()
+          ? StringRef(options.stage)
+          : getGLSLStage(main.path).value_or(forcesVersion() ? "frag" : ""));
+  if (!stage && !options.stage.empty())
+    return fail("unknown stage '" + options.stage + "'");
+
+  Expansion expansion =
+      expand(preamble, main, includes, [&](StringRef version, StringRef name) {
+        return askForMacro(version, name);
+      });
+  std::optional<GLSLDiagnostic> excess = expansion.error;
+  for (auto check : {checkDepth, checkTypeSizes})
+    excess = excess ? excess : check(expansion);
+  result.isOverLimit = excess.has_value();
+  if (excess)
+    return fail(*excess);
+  if (options.stage.empty() && !readStagePragmas(expansion))
+    return false;
+  return stage || fail("the file name does not tell the shader's stage; give "
+                       "it an extension such as .frag or a #pragma "
+                       "shader_stage, or pass --stage");
+}
+
+void Compilation::runGlslang() {
+  const std::string &path = main.path;
+  std::string escapedPath = escape(path);
+  glslang::TShader shader(stage->language);
+  const char *text = main.text.c_str(), *name = escapedPath.c_str();
+  int length = main.text.size();
   shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
-  std::string preamble = buildPreamble(options);
-  shader.setPreamble(preamble.c_str());
-  setEnvironment(shader, stage, options.semantics, source);
+  shader.setPreamble(preamble.text.c_str());
+  setEnvironment(shader, *stage, options.semantics, main.text);
 
-  bool forceVersion = options.semantics == GLSLSemantics::Flutter;
-  auto messages =
-      EShMessages(EShMsgSpvRules | EShMsgDebugInfo | EShMsgCascadingErrors);
-  Includer includer(options, path, result);
-  bool parsed =
-      shader.parse(GetDefaultResources(), 460, ECoreProfile, forceVersion,
-                   /*forwardCompatible=*/false, messages, includer);
+  Includer includer(includes);
+  bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion,
+                             ECoreProfile, forcesVersion(),
+                             /*forwardCompatible=*/false, kMessages, includer);
   parseLog(shader.getInfoLog(), path, result);
   if (!parsed)
     return;
@@ -244,8 +315,9 @@ static void runGlslang(StringRef source, const std::string &path,
   glslang::SpvOptions spvOptions;
   spvOptions.generateDebugInfo = true;
   spv::SpvBuildLogger logger;
-  glslang::GlslangToSpv(*program.getIntermediate(stage.language), result.spirv,
+  glslang::GlslangToSpv(*program.getIntermediate(stage->language), result.spirv,
                         &logger, &spvOptions);
+  restoreStrings(result.spirv);
   std::string log = logger.getAllMessages();
   for (StringRef line : llvm::split(log, '\n')) {
     if (line.starts_with("Missing functionality") ||
@@ -256,33 +328,32 @@ static void runGlslang(StringRef source, const std::string &path,
   }
 }
 
-GLSLResult mlir::shader::compileGLSL(StringRef source, StringRef path,
-                                     const GLSLOptions &options) {
-  GLSLResult result;
-  auto fail = [&](const llvm::Twine &message) {
-    result.diagnostics.push_back({true, path.str(), 0, message.str()});
-    return std::move(result);
-  };
-
-  StringRef stageName = options.stage;
-  if (stageName.empty())
-    stageName = getGLSLStage(path).value_or(
-        options.semantics == GLSLSemantics::Vulkan ? "" : "frag");
-  if (stageName.empty())
-    return fail("the file name does not tell the shader's stage; give it an "
-                "extension such as .frag, or pass --stage");
-  const Stage *stage = findStage(stageName);
-  if (!stage)
-    return fail("unknown stage '" + stageName + "'");
-  for (StringRef define : options.defines)
-    if (define.find_first_of("\r\n") != StringRef::npos)
-      return fail("a macro definition cannot span lines");
-  if (source.size() > INT_MAX)
-    return fail("the source is too large");
-
-  runGlslang(dropByteOrderMark(source), path.str(), *stage, options, result);
+GLSLResult Compilation::run() {
+  // Here and not at start-up, so that SPIR-V input pays nothing for it.
+  [[maybe_unused]] static bool initialized = glslang::InitializeProcess();
+  if (measure())
+    runGlslang();
+  if (result.spirv.size() * sizeof(uint32_t) > limits::kFileBytes) {
+    result.spirv = {};
+    result.isOverLimit = true;
+    fail("the shader's SPIR-V is larger than the limit of " +
+         llvm::Twine(limits::kFileBytes >> 20) + " MB");
+  }
   auto isError = [](const GLSLDiagnostic &entry) { return entry.isError; };
   if (!result.succeeded() && llvm::none_of(result.diagnostics, isError))
-    return fail("glslang could not compile the shader");
+    fail("glslang could not compile the shader");
+  result.includedFiles = includes.getPaths();
+  return std::move(result);
+}
+
+GLSLResult mlir::shader::compileGLSL(StringRef source, StringRef path,
+                                     const GLSLOptions &options) {
+  if (source.size() <= limits::kFileBytes)
+    return Compilation(source, path, options).run();
+  GLSLResult result;
+  result.diagnostics.push_back({true, path.str(), 0,
+                                "the file is larger than the limit of " +
+                                    llvm::utostr(limits::kFileBytes >> 20) +
+                                    " MB"});
   return result;
 }

@@ -1,4 +1,10 @@
-add_shader_library(ShaderSupport OutputFiles.cpp PCH LLVM LINK LLVMSupport)
+add_shader_library(ShaderSupport
+  HostSettings.cpp
+  LimitedProcess.cpp
+  OutputFiles.cpp
+  Threads.cpp
+  PCH LLVM
+  LINK LLVMSupport)
 
 add_shader_library(ShaderIRSupport Intern.cpp OpArena.cpp Operations.cpp
   PCH MLIR

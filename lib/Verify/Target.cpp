@@ -8,7 +8,7 @@
 #include "ShaderDialect/Verify/Target.h"
 
 #include "Process.h"
-#include "ShaderDialect/Frontend/GLSL.h"
+#include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Verify/Verify.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -90,8 +90,10 @@ Target::loadModule(StringRef path, GLSLSemantics semantics) const {
     return assemble(*contents);
   std::vector<uint32_t> words(contents->size() / 4);
   std::memcpy(words.data(), contents->data(), words.size() * 4);
-  if (!hasGLSLExtension(path) ||
-      (!words.empty() && words[0] == spv::MagicNumber))
+  bool isGLSL = hasGLSLExtension(path) ||
+                !options.getCompilerValues("--stage").empty() ||
+                StringRef(*contents).contains("shader_stage");
+  if (!isGLSL || (!words.empty() && words[0] == spv::MagicNumber))
     return words;
 
   GLSLOptions glsl;
@@ -100,7 +102,8 @@ Target::loadModule(StringRef path, GLSLSemantics semantics) const {
   glsl.defines = options.getCompilerValues("-D");
   for (const std::string &stage : options.getCompilerValues("--stage"))
     glsl.stage = stage;
-  GLSLResult result = compileGLSL(*contents, path, glsl);
+  static GLSLProcess process;
+  GLSLResult result = process.compile(*contents, path, glsl);
   for (const GLSLDiagnostic &problem : result.diagnostics)
     if (problem.isError)
       return makeError(problem.file + ":" + llvm::Twine(problem.line) + ": " +

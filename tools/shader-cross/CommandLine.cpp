@@ -252,6 +252,11 @@ static Error finishFlutter(CommandLine &line) {
 
 /// Checks the options against each other.
 static Error finish(CommandLine &line) {
+  // To spirv-cross, `--version 450` is the version of GLSL to write.
+  if (line.showVersion && !line.showHelp && !line.inputs.empty())
+    return createStringError(
+        "--version prints shader-cross's own version, and takes no value or "
+        "input; GLSL cannot be written, and Metal's version is --msl-version");
   if (line.showHelp || line.showVersion)
     return Error::success();
   if (line.inputs.empty())

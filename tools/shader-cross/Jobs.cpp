@@ -2,8 +2,10 @@
 
 #include "CommandLine.h"
 #include "ShaderDialect/Driver/Compiler.h"
+#include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/OutputFiles.h"
+#include "ShaderDialect/Support/Threads.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -12,7 +14,10 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/ThreadPool.h"
+#include "llvm/Support/Threading.h"
+
+#include <atomic>
+#include <mutex>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -28,6 +33,8 @@ struct Job {
   std::string output;
   std::string reflection;
 
+  /// Of an input that can be read only once, and has been.
+  std::optional<SmallString<0>> bytes = {};
   bool isDone = false;
   bool succeeded = false;
   bool includesDepfile = false;
@@ -43,6 +50,8 @@ public:
   bool run();
 
 private:
+  void noteIncludes(Job &job);
+  Error checkIsNoInclude(StringRef output) const;
   void work();
   Error translate(Compiler &compiler, Job &job) const;
   void report(Job &job);
@@ -50,6 +59,8 @@ private:
 
   const CommandLine &line;
   std::vector<Job> jobs;
+  /// For each file that a batch includes, the first input that does.
+  llvm::StringMap<StringRef> includers;
   std::atomic<size_t> numStarted = 0;
   bool showsProgress = false;
 
@@ -105,17 +116,12 @@ static Error checkOverlap(const CommandLine &line, ArrayRef<Job> jobs) {
 }
 
 /// Stops just past the limit, which the compiler then reports.
-static Error readInput(StringRef input, SmallVectorImpl<char> &bytes) {
-  llvm::Expected<fs::file_t> file =
-      input == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(input);
-  if (!file)
-    return file.takeError();
-  llvm::scope_exit close([&] { fs::closeFile(*file); });
+static Error readAll(fs::file_t file, SmallVectorImpl<char> &bytes) {
   while (bytes.size() <= shader::limits::kFileBytes) {
     size_t size = bytes.size();
     bytes.resize_for_overwrite(size + (64 << 10));
     llvm::Expected<size_t> count =
-        fs::readNativeFile(*file, MutableArrayRef(bytes).drop_front(size));
+        fs::readNativeFile(file, MutableArrayRef(bytes).drop_front(size));
     if (!count)
       return count.takeError();
     bytes.truncate(size + *count);
@@ -125,13 +131,54 @@ static Error readInput(StringRef input, SmallVectorImpl<char> &bytes) {
   return Error::success();
 }
 
+static Error readInput(StringRef input, SmallVectorImpl<char> &bytes) {
+  llvm::Expected<fs::file_t> file =
+      input == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(input);
+  if (!file)
+    return file.takeError();
+  llvm::scope_exit close([&] { fs::closeFile(*file); });
+  return readAll(*file, bytes);
+}
+
+/// An input that cannot be read is reported when its turn comes.
+void Batch::noteIncludes(Job &job) {
+  std::optional<fs::file_t> file =
+      expectedToOptional(fs::openNativeFileForRead(job.input));
+  if (!file)
+    return;
+  llvm::scope_exit close([&] { fs::closeFile(*file); });
+  // A binary module has a zero in its header, and a pipe has no slices.
+  char header[8];
+  std::optional<size_t> size =
+      expectedToOptional(fs::readNativeFileSlice(*file, header, 0));
+  SmallString<0> bytes;
+  if ((size && StringRef(header, *size).contains('\0')) ||
+      errorToBool(readAll(*file, bytes)))
+    return;
+  for (StringRef included : findIncludes(bytes, job.input, line.options))
+    includers.try_emplace(identifyInput(included), job.input);
+  if (!size)
+    job.bytes = std::move(bytes);
+}
+
+Error Batch::checkIsNoInclude(StringRef output) const {
+  auto includer = includers.empty() ? includers.end()
+                                    : includers.find(identifyOutput(output));
+  if (includer == includers.end())
+    return Error::success();
+  return createStringError("the output '" + output + "' is a file that '" +
+                           includer->second + "' includes");
+}
+
 static std::string printJSON(llvm::json::Object object) {
   return llvm::formatv("{0:2}\n", llvm::json::Value(std::move(object)));
 }
 
 Error Batch::translate(Compiler &compiler, Job &job) const {
   SmallString<0> bytes;
-  if (Error error = readInput(job.input, bytes))
+  if (job.bytes)
+    bytes = *std::exchange(job.bytes, std::nullopt);
+  else if (Error error = readInput(job.input, bytes))
     return createStringError("cannot read it: " + toString(std::move(error)));
   Result result = compiler.compile(
       bytes, job.input == "-" ? "<stdin>" : job.input, line.options);
@@ -176,6 +223,9 @@ Error Batch::translate(Compiler &compiler, Job &job) const {
       if (fs::equivalent(included, file.path))
         return createStringError("the output '" + file.path +
                                  "' is a file that it includes");
+  for (const OutputFile &file : files)
+    if (Error error = checkIsNoInclude(file.path))
+      return error;
   if (Error error = writeFiles(files))
     return error;
   job.succeeded = true;
@@ -198,7 +248,8 @@ void Batch::report(Job &job) {
 }
 
 void Batch::work() {
-  auto compiler = std::make_unique<Compiler>();
+  GLSLProcess glslProcess;
+  auto compiler = std::make_unique<Compiler>(&glslProcess);
   for (size_t next; (next = numStarted++) < jobs.size();) {
     Job &job = jobs[next];
     if (Error error = translate(*compiler, job))
@@ -217,7 +268,11 @@ bool Batch::writeDepfile() const {
   for (const Job &job : jobs)
     if (job.succeeded)
       file.contents += job.dependencyRule;
-  Error error = file.contents.empty() ? Error::success() : writeFiles(file);
+  if (file.contents.empty())
+    return true;
+  Error error = checkIsNoInclude(file.path);
+  if (!error)
+    error = writeFiles(file);
   if (!error)
     return true;
   printMessage(llvm::errs(),
@@ -231,12 +286,12 @@ bool Batch::run() {
     return !numFailed;
   }
   showsProgress = llvm::sys::Process::StandardErrIsDisplayed();
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(line.numThreads));
-  for (size_t i = 1;
-       i < std::min<size_t>(pool.getMaxConcurrency(), jobs.size()); ++i)
-    pool.async([this] { work(); });
-  work();
-  pool.wait();
+  // Before anything is written, since a later input may include it.
+  for (Job &job : jobs)
+    noteIncludes(job);
+  size_t numThreads =
+      llvm::hardware_concurrency(line.numThreads).compute_thread_count();
+  runOnThreads(std::min(numThreads, jobs.size()), [this] { work(); });
 
   if (showsProgress)
     llvm::errs() << kClearLine;

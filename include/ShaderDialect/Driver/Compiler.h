@@ -6,6 +6,10 @@
 #include "ShaderDialect/Driver/Options.h"
 #include "llvm/Support/JSON.h"
 
+namespace mlir::shader {
+class GLSLProcess;
+} // namespace mlir::shader
+
 namespace mlir::shader::driver {
 
 enum class Severity { Error, Warning, Note };
@@ -47,7 +51,8 @@ struct Result {
 /// never depends on earlier ones. One thread may use an object at a time.
 class Compiler {
 public:
-  Compiler();
+  /// GLSL is compiled in `glslProcess`, if there is one, and else in this.
+  explicit Compiler(GLSLProcess *glslProcess = nullptr);
   ~Compiler();
 
   /// `input` is SPIR-V, its assembly, GLSL or MLIR. `name` stands for it in
@@ -57,7 +62,12 @@ public:
 private:
   class Session;
   std::unique_ptr<Session> session;
+  GLSLProcess *glslProcess;
 };
+
+/// The files that `input` may include, if it is GLSL.
+std::vector<std::string> findIncludes(StringRef input, StringRef name,
+                                      const Options &options);
 
 /// The version of the project, as `1.2.3`.
 const char *getVersion();

@@ -26,8 +26,9 @@ enum class GLSLSemantics {
 
 struct GLSLOptions {
   GLSLSemantics semantics = GLSLSemantics::Vulkan;
-  /// A stage by its file extension, such as "frag". If empty, the path decides,
-  /// and a Flutter shader with any other extension is a fragment shader.
+  /// A stage by its file extension, such as "frag". If empty,
+  /// `#pragma shader_stage` decides, and then the path. A Flutter shader with
+  /// neither is a fragment shader.
   std::string stage;
   std::vector<std::string> includeDirs;
   /// Macros, each `NAME` or `NAME=VALUE`.
@@ -48,6 +49,8 @@ struct GLSLResult {
   /// Every file that was included, once, in order of first use.
   std::vector<std::string> includedFiles;
   std::vector<GLSLDiagnostic> diagnostics;
+  /// Whether it was refused for its size, so that other semantics cannot help.
+  bool isOverLimit = false;
 
   bool succeeded() const { return !spirv.empty(); }
 };
@@ -59,9 +62,15 @@ std::optional<llvm::StringRef> getGLSLStage(llvm::StringRef path);
 bool hasGLSLExtension(llvm::StringRef path);
 
 /// Compiles `source`. `path` names it in diagnostics and line information, and
-/// is where quoted includes are looked for first. Safe on any thread.
+/// is where quoted includes are looked for first. Safe on any thread
+/// that `runOnLargeStack` has started.
 GLSLResult compileGLSL(llvm::StringRef source, llvm::StringRef path,
                        const GLSLOptions &options);
+
+/// The files that `source` may include, whichever way its conditions go.
+std::vector<std::string> findGLSLIncludes(llvm::StringRef source,
+                                          llvm::StringRef path,
+                                          const GLSLOptions &options);
 
 } // namespace mlir::shader
 

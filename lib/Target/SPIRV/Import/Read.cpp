@@ -1,6 +1,7 @@
 //===- Read.cpp - Finds the SPIR-V words in a file ------------------------===//
 
 #include "ShaderDialect/Limits.h"
+#include "ShaderDialect/Support/HostSettings.h"
 #include "ShaderDialect/Target/SPIRV/Grammar.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/IR/Diagnostics.h"
@@ -120,12 +121,14 @@ static FailureOr<Words> assemble(StringRef text, StringAttr fileName) {
     spvBinaryDestroy(binary);
     spvContextDestroy(context);
   });
-  if (spvTextToBinaryWithOptions(context, text.data(), text.size(),
+  std::string localized = localizeNumbers(text);
+  if (spvTextToBinaryWithOptions(context, localized.data(), localized.size(),
                                  SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS,
                                  &binary, &problem) != SPV_SUCCESS) {
     spv_position_t at = problem ? problem->position : spv_position_t();
     return emitError(FileLineColLoc::get(fileName, at.line + 1, at.column + 1),
-                     problem ? problem->error : "invalid SPIR-V assembly");
+                     problem ? delocalizeNumbers(problem->error)
+                             : "invalid SPIR-V assembly");
   }
   Words words(binary->code, binary->code + binary->wordCount);
   words[1] = chooseVersion(splitComments(text).first, words);

@@ -1,0 +1,27 @@
+//===- GLSLProcess.h - Compile GLSL in a process of its own -----*- C++ -*-===//
+
+#ifndef SHADERDIALECT_FRONTEND_GLSLPROCESS_H
+#define SHADERDIALECT_FRONTEND_GLSLPROCESS_H
+
+#include "ShaderDialect/Frontend/GLSL.h"
+#include "ShaderDialect/Support/LimitedProcess.h"
+
+namespace mlir::shader {
+
+/// `compileGLSL` for tools: whatever glslang does, the answer comes within the
+/// limits of time and memory. One process serves many shaders, since glslang
+/// takes longer to start than to compile one.
+class GLSLProcess {
+public:
+  GLSLProcess();
+
+  GLSLResult compile(llvm::StringRef source, llvm::StringRef path,
+                     const GLSLOptions &options);
+
+private:
+  LimitedProcess process;
+};
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_FRONTEND_GLSLPROCESS_H
