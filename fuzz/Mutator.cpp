@@ -32,6 +32,8 @@ private:
   void changeNumber();
   void changeId();
   void changeOpcode();
+  void changeStorageClass();
+  void changeDeclaration();
   void swapOperands();
   void resize();
   void erase();
@@ -127,6 +129,40 @@ void Mutator::changeOpcode() {
   }
 }
 
+/// Puts for one storage class another, everywhere, so that types still agree.
+void Mutator::changeStorageClass() {
+  std::vector<uint32_t *> classes;
+  for (const Instruction &instruction : instructions) {
+    auto opcode = spv::Op(instruction.opcode);
+    size_t place = opcode == spv::Op::OpTypePointer ? 2 : 3;
+    if ((opcode == spv::Op::OpTypePointer || opcode == spv::Op::OpVariable) &&
+        place < instruction.size)
+      classes.push_back(&words[instruction.start + place]);
+  }
+  if (classes.empty())
+    return;
+  uint32_t old = *classes[below(classes.size())];
+  uint32_t other = below(uint32_t(spv::StorageClass::StorageBuffer) + 1);
+  for (uint32_t *word : classes)
+    if (*word == old)
+      *word = other;
+}
+
+/// Changes a number in a mode, decoration or type, which are a small share of
+/// a module but have many of its rules.
+void Mutator::changeDeclaration() {
+  std::vector<const Instruction *> declarations;
+  for (const Instruction &instruction : instructions) {
+    auto opcode = spv::Op(instruction.opcode);
+    if ((opcode >= spv::Op::OpEntryPoint && opcode <= spv::Op::OpTypeStruct) ||
+        opcode == spv::Op::OpDecorate || opcode == spv::Op::OpMemberDecorate)
+      declarations.push_back(&instruction);
+  }
+  if (!declarations.empty())
+    pickOperand(*declarations[below(declarations.size())]) =
+        below(below(2) ? 8 : 48);
+}
+
 void Mutator::swapOperands() {
   const Instruction &instruction = pick();
   uint32_t &first = pickOperand(instruction);
@@ -173,11 +209,23 @@ void Mutator::move() {
 
 void Mutator::mutate() {
   static constexpr void (Mutator::*kChanges[])() = {
-      &Mutator::changeId,     &Mutator::changeId,     &Mutator::changeId,
-      &Mutator::changeId,     &Mutator::changeNumber, &Mutator::changeNumber,
-      &Mutator::changeOpcode, &Mutator::changeOpcode, &Mutator::changeWord,
-      &Mutator::swapOperands, &Mutator::resize,       &Mutator::erase,
-      &Mutator::repeat,       &Mutator::move};
+      &Mutator::changeId,
+      &Mutator::changeId,
+      &Mutator::changeId,
+      &Mutator::changeId,
+      &Mutator::changeNumber,
+      &Mutator::changeNumber,
+      &Mutator::changeOpcode,
+      &Mutator::changeOpcode,
+      &Mutator::changeWord,
+      &Mutator::swapOperands,
+      &Mutator::resize,
+      &Mutator::erase,
+      &Mutator::repeat,
+      &Mutator::move,
+      &Mutator::changeStorageClass,
+      &Mutator::changeDeclaration,
+      &Mutator::changeDeclaration};
   if (!instructions.empty())
     (this->*kChanges[below(std::size(kChanges))])();
   else if (!words.empty())
