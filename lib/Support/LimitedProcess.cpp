@@ -13,6 +13,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
 #include <mutex>
 #include <new>
 #include <sys/resource.h>
@@ -140,6 +141,9 @@ std::error_code LimitedProcess::start() {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
     return llvm::errnoAsErrorCode();
+  // Neither may take the place of a standard stream that is closed.
+  for (int &end : ends)
+    close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
   // The child has only the thread that forks, and so that thread's stack.
   auto error = std::make_error_code(std::errc::resource_unavailable_try_again);
   (void)runOnLargeStack([&] {
