@@ -102,12 +102,17 @@ static Error checkVersionMark(const Source &source, unsigned line,
 
 Error metal::checkMarks(const Source &source, StringRef path, StringRef log) {
   std::map<unsigned, StringRef> fragmentLines;
+  StringRef pending;
   for (StringRef text : llvm::split(log, '\n')) {
+    // A mark inside the library belongs to the line that instantiates it, which
+    // a note names.
+    if (text.contains(": warning: "))
+      pending = text.split(": warning: ").second.split(" [-W").first;
     unsigned line;
     if (!text.consume_front(path) || !text.consume_front(":") ||
         text.consumeInteger(10, line))
       continue;
-    StringRef mark = text.split("warning: ").second.split(" [-W").first;
+    StringRef mark = std::exchange(pending, "");
     if (mark.consume_front("fragment "))
       fragmentLines[line] = mark;
     else if (mark.consume_front("since "))

@@ -124,6 +124,7 @@ struct vector_operators {
   }
 };
 
+/// For what all swizzles call; marking each would slow every check.
 #define __METAL_NAMED                                                          \
   __METAL_SINCE_IF(!__is_void(Unpacked), 2.1, 2.1,                             \
                    "a named component of a packed vector")
@@ -132,12 +133,8 @@ struct vector_operators {
 // hence one for each position; vector_body.h defines __METAL_Z and __METAL_W to
 // keep or drop those components.
 #define __METAL_PROPERTY(R, xyzw, rgba, ...)                                   \
-  constexpr R __get_##xyzw() const __METAL_NAMED {                             \
-    return __gather(__VA_ARGS__);                                              \
-  }                                                                            \
-  constexpr R __put_##xyzw(R v) & __METAL_NAMED {                              \
-    return __scatter<R, __VA_ARGS__>(v);                                       \
-  }                                                                            \
+  constexpr R __get_##xyzw() const { return __gather(__VA_ARGS__); }           \
+  constexpr R __put_##xyzw(R v) & { return __scatter<R, __VA_ARGS__>(v); }     \
   __declspec(property(get = __get_##xyzw, put = __put_##xyzw)) R xyzw, rgba;
 #define __METAL_SWIZZLE4(p, q, ...) __METAL_PROPERTY(__v4, p, q, __VA_ARGS__)
 #define __METAL_SWIZZLE3(p, q, ...)                                            \

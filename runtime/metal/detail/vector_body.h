@@ -77,7 +77,7 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
     return at;
   }
   template <class... I>
-  constexpr auto __gather(I... indices) const {
+  constexpr auto __gather(I... indices) const __METAL_NAMED {
     if constexpr (sizeof...(I) == 1) {
       return T(__e[(indices + ...)]);
     } else {
@@ -88,7 +88,7 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
     }
   }
   template <class R, int... I>
-  constexpr R __scatter(R v) {
+  constexpr R __scatter(R v) __METAL_NAMED {
     static_assert(((1 << I) + ...) == ((1 << I) | ...),
                   "assignment to a swizzle that repeats a component");
     __note_store(((1 << I) | ...));
