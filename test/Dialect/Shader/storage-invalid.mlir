@@ -33,3 +33,8 @@ shader.resource storage @v : !shader.struct<"" {
 
 // expected-error @below {{'v' cannot hold an image or sampler in the workgroup space}}
 shader.global workgroup @v : !shader.array<2 x !shader.sampler>
+
+// -----
+
+// expected-error @below {{'v' is a subpass input, which has no layers}}
+shader.resource handle @v : !shader.image<f32, subpass, flags = arrayed>

@@ -167,6 +167,9 @@ std::string shader::detail::findStorageFault(VariableOpInterface variable) {
       holds(type, isHandle))
     return formatv("cannot hold an image or sampler in the {0} space",
                    stringifySpace(space));
+  if (auto image = dyn_cast<ImageType>(stripArrays(type));
+      image && image.getDim() == Dim::Subpass && image.isArrayed())
+    return "is a subpass input, which has no layers";
   auto block = dyn_cast<StructType>(type);
   if (hasDeclaredLayout(space) ||
       (space == Space::Workgroup && block && block.getIsBlock()))
@@ -177,9 +180,9 @@ std::string shader::detail::findStorageFault(VariableOpInterface variable) {
 static bool hasAtomics(Space space, Stage stage) {
   if (space == Space::Function)
     return stage == Stage::Kernel;
-  return llvm::is_contained({Space::Storage, Space::Uniform, Space::Physical,
-                             Space::Image, Space::Workgroup,
-                             Space::CrossWorkgroup, Space::TaskPayload},
+  return llvm::is_contained({Space::Storage, Space::Physical, Space::Image,
+                             Space::Workgroup, Space::CrossWorkgroup,
+                             Space::TaskPayload},
                             space);
 }
 
@@ -188,7 +191,8 @@ std::string shader::detail::StorageRules::findFault(Operation *op) {
     Space space = getSpace(atomic.getPointer());
     return hasAtomics(space, stage)
                ? ""
-               : formatv("cannot work in the {0} space, which is not shared",
+               : formatv("cannot work in the {0} space, where no other "
+                         "invocation writes",
                          stringifySpace(space))
                      .str();
   }

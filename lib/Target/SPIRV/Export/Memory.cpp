@@ -256,13 +256,6 @@ Id Exporter::visit(AtomicOp op) {
       values[0] = emit(OpFNegate, pointee, values[0]);
     }
   }
-  Space space = getSpace(op.getPointer());
-  if (!isKernel &&
-      !llvm::is_contained({Space::Storage, Space::Physical, Space::Workgroup,
-                           Space::Image, Space::TaskPayload},
-                          space))
-    return fail("SPIR-V has no atomics in the " + stringifySpace(space) +
-                " space");
 
   Semantics orders = (kind == Store ? Semantics::None : Semantics::Acquire) |
                      (kind == Load ? Semantics::None : Semantics::Release);

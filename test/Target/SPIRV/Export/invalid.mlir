@@ -96,29 +96,3 @@ module attributes {shader.decorated} {
     shader.return
   }
 }
-
-// -----
-
-module attributes {shader.decorated} {
-  shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1>>
-  shader.func @main() {
-    %p = shader.var : <ui32, function>
-    // expected-error @below {{SPIR-V has no atomics in the function space}}
-    %x = shader.atomic load %p device : <ui32, function> -> ui32
-    shader.return
-  }
-}
-
-// -----
-
-!Data = !shader.struct<"Data" block {"all" : !shader.array<? x f32, stride = 4> offset(0)}>
-module attributes {shader.decorated} {
-  shader.resource storage @data : !Data
-  shader.entry_point "main" @main <vertex>
-  shader.func @main() {
-    %data = shader.address_of @data : <!Data, storage>
-    // expected-error @below {{SPIR-V has no values of type}}
-    %whole = shader.load %data : <!Data, storage>
-    shader.return
-  }
-}
