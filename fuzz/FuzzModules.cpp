@@ -21,7 +21,9 @@ static constexpr StringLiteral kRows[] = {
     "msl",
     "msl msl-version=30200 all-entry-points emit-line-directives",
     "msl msl-version=20000 msl-ios flip-vert-y fixup-clipspace "
-    "msl-framebuffer-fetch msl-pad-fragment-output msl-force-point-size",
+    "msl-framebuffer-fetch msl-pad-fragment-output msl-force-point-size "
+    "msl-weak-memory-order msl-host-disables-fast-math "
+    "msl-ignore-float-controls msl-texel-buffer-whole-rows",
     "msl msl-argument-buffers msl-pad-argument-buffer-resources "
     "msl-runtime-array-rich-descriptor msl-texture-buffer-native",
     "msl msl-argument-buffers-tier=0 msl-discrete-descriptor-set=1 robust "
@@ -35,8 +37,10 @@ static constexpr StringLiteral kRows[] = {
     "msl msl-vertex-binding=0=stride:32 "
     "msl-vertex-attribute=0=binding:0,format:r32g32b32_sfloat "
     "msl-vertex-attribute=1=binding:0,format:r8g8b8a8_unorm,offset:12",
-    "sksl sksl-inputs-as-uniforms",
-    "sksl sksl-inputs-as-uniforms sksl-version=300",
+    "sksl sksl-inputs-as-uniforms sksl-discard-as-transparent "
+    "sksl-ignore-mip-levels sksl-ignore-float-controls",
+    "sksl sksl-inputs-as-uniforms sksl-version=300 "
+    "sksl-discard-as-transparent",
     "sksl sksl-asset sksl-max-loop-trips=7",
     "emit-spirv",
     "emit-spirv spirv-version=1.0",

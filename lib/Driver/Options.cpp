@@ -146,10 +146,16 @@ static constexpr OptionRow<Options> kOptions[] = {
 
   {{"sksl-version", "100|300", Topic::SkSL, "300 has derivatives and native integers, but draws nothing on Skia's CPU and WebGL 1 back ends; by default 100"},
    setSkSLVersion},
-  {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips; by default 99999"},
+  {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips, as older Skia needs"},
    setMaxLoopTrips},
   {{"sksl-inputs-as-uniforms", "", Topic::SkSL, "Turn user inputs into uniforms, after all others"},
    APPLY(assign(options.sksl.inputsAsUniforms, true))},
+  {{"sksl-discard-as-transparent", "", Topic::SkSL, "Let a discarded pixel be transparent black, which only source-over blending ignores"},
+   APPLY(assign(options.sksl.discardAsTransparent, true))},
+  {{"sksl-ignore-mip-levels", "", Topic::SkSL, "Read an image's first level, whichever level, bias or gradients are given"},
+   APPLY(assign(options.sksl.ignoreMipLevels, true))},
+  {{"sksl-ignore-float-controls", "", Topic::SkSL, "Accept precise arithmetic and float controls, which Skia does not keep"},
+   APPLY(assign(options.sksl.ignoreFloatControls, true))},
   {{"sksl-asset", "", Topic::SkSL, "Write the JSON asset that Flutter for the web loads"},
    APPLY(assign(options.flutterAsset, true))},
 

@@ -26,8 +26,10 @@ LogicalResult SkSLBackend::translate(ModuleOp module, const Options &options,
   if (options.allEntryPoints)
     return emitError(module.getLoc(), "SkSL has one entry point, so it cannot "
                                       "take --all-entry-points");
-  if (!pipeline || builtFor != options.sksl) {
-    builtFor = options.sksl;
+  sksl::Options wanted = options.sksl;
+  wanted.intsAsFloats |= options.flutterAsset;
+  if (!pipeline || builtFor != wanted) {
+    builtFor = wanted;
     pipeline.emplace(module.getContext(), ModuleOp::getOperationName());
     pipeline->enableVerifier(false);
     sksl::buildPipeline(*pipeline, builtFor);

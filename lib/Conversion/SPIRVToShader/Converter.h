@@ -73,8 +73,13 @@ public:
   GlobalOp findRayData(uint32_t location, ArrayRef<Space> spaces);
   /// The module-level variable that `pointer` points into, or null.
   Operation *findVariable(Value pointer);
-  /// Marks the resource behind a pointer or image coherent, if that is known.
-  LogicalResult makeCoherent(Value value);
+  /// Gives `qualifiers` to the resource behind a pointer or an image, or else
+  /// to all that it may be.
+  void qualify(Value value, Qualifiers qualifiers);
+  /// Whether the function `callee` declares parameter `index` coherent.
+  bool isCoherentParameter(StringAttr callee, unsigned index) const {
+    return coherentParameters.contains({callee, index});
+  }
 
   ShaderBuilder b;
 
@@ -135,6 +140,9 @@ private:
   llvm::SmallDenseMap<StringAttr, Operation *, 32> symbols;
   DenseMap<StringAttr, FlatSymbolRefAttr> lengths;
   DenseSet<StringAttr> takenNames;
+  DenseSet<std::pair<StringAttr, unsigned>> coherentParameters;
+  /// What all the resources of a space have been given.
+  llvm::SmallDenseMap<unsigned, Qualifiers, 2> qualifiedSpaces;
   llvm::SmallDenseMap<Attribute, SmallVector<spirv::ExecutionModeOp>> modes;
   DenseMap<std::pair<unsigned, uint64_t>, GlobalOp> rayData;
   llvm::SmallDenseMap<DictionaryAttr, DictionaryAttr> decorationCache;

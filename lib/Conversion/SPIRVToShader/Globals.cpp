@@ -103,14 +103,28 @@ Operation *Converter::findVariable(Value pointer) {
                  : nullptr;
 }
 
-LogicalResult Converter::makeCoherent(Value value) {
+/// Whether a shader can write to `resource`.
+static bool isWritable(ResourceOp resource) {
+  auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+  return image
+             ? image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass
+             : resource.getSpace() == Space::Storage;
+}
+
+void Converter::qualify(Value value, Qualifiers qualifiers) {
+  Space space = isHandle(value.getType()) ? Space::Handle : getSpace(value);
   if (auto load = value.getDefiningOp<LoadOp>();
       load && isHandle(value.getType()))
     value = load.getPointer();
-  auto resource = dyn_cast_or_null<ResourceOp>(findVariable(value));
-  if (resource)
-    resource.setQualifiers(resource.getQualifiers() | Qualifiers::Coherent);
-  return success(resource != nullptr);
+  auto add = [&](ResourceOp resource) {
+    if (resource.getSpace() == space && isWritable(resource))
+      resource.setQualifiers(resource.getQualifiers() | qualifiers);
+  };
+  if (auto resource = dyn_cast_or_null<ResourceOp>(findVariable(value)))
+    return add(resource);
+  Qualifiers &given = qualifiedSpaces[unsigned(space)];
+  if (!bitEnumContainsAll(std::exchange(given, given | qualifiers), qualifiers))
+    llvm::for_each(module.getOps<ResourceOp>(), add);
 }
 
 //===----------------------------------------------------------------------===//
@@ -199,9 +213,14 @@ namespace {
 /// The parameters of a `ModelAttr`.
 struct Model {
   LogicalResult add(ExecutionMode mode, ArrayRef<int32_t> values);
+  void addFloatControl(int32_t mode, int32_t width) {
+    if (knownControls.insert({mode, width}).second)
+      floatControls.append({mode, width});
+  }
 
   SmallVector<Mode> modes;
   SmallVector<int32_t> size, floatControls;
+  llvm::SmallDenseSet<std::pair<int64_t, int64_t>, 2> knownControls;
   uint32_t vertices = 0, primitives = 0, invocations = 0;
 };
 } // namespace
@@ -237,7 +256,7 @@ LogicalResult Model::add(ExecutionMode mode, ArrayRef<int32_t> values) {
     invocations = values[0];
   else if (mode >= ExecutionMode::DenormPreserve &&
            mode <= ExecutionMode::RoundingModeRTZ)
-    floatControls.append({int32_t(mode), values[0]});
+    addFloatControl(int32_t(mode), values[0]);
   else
     return failure();
   return success();
@@ -259,7 +278,11 @@ LogicalResult Converter::convertEntryPoint(StringAttr name,
       values.push_back(value.getInt());
     if (failed(grow(1 + values.size())))
       return failure();
-    if (failed(model.add(op.getExecutionMode(), values)))
+    // Early tests as well as late ones show only in what fails them and writes.
+    bool isVisible =
+        op.getExecutionMode() == ExecutionMode::EarlyAndLateFragmentTestsAMD &&
+        llvm::any_of(module.getOps<ResourceOp>(), isWritable);
+    if (isVisible || failed(model.add(op.getExecutionMode(), values)))
       return op.emitError() << "the execution mode "
                             << stringifyExecutionMode(op.getExecutionMode())
                             << " is not supported";

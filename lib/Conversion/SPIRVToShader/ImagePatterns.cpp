@@ -61,10 +61,21 @@ static FailureOr<Options> getOptions(const Instruction &in, unsigned first,
   }
   if (!rest.empty())
     return in.error() << "has more operands than its mask announces";
-  if (options.has(Mask::NonPrivateTexel | Mask::VolatileTexel) &&
-      failed(in.converter.makeCoherent(in[0])) &&
-      options.has(Mask::MakeTexelAvailable | Mask::MakeTexelVisible))
-    return in.error() << "a coherent access must name its image directly";
+  if (options.has(Mask::NonPrivateTexel | Mask::VolatileTexel))
+    in.converter.qualify(in[0],
+                         options.has(Mask::VolatileTexel)
+                             ? Qualifiers::Coherent | Qualifiers::Volatile
+                             : Qualifiers::Coherent);
+  // Each target takes the sign of the texels from the image's type.
+  auto pair = dyn_cast<SampledImageType>(in[0].getType());
+  Type texel = (pair ? pair.getImage() : cast<ImageType>(in[0].getType()))
+                   .getElementType();
+  Mask other = isSignedLike(texel) ? Mask::ZeroExtend : Mask::SignExtend;
+  if (options.has(other))
+    return in.error() << "the image operand "
+                      << getEnumerantName(grammar::Kind::ImageOperands,
+                                          uint32_t(other))
+                      << " is not supported on an image of " << texel;
   return options;
 }
 

@@ -27,20 +27,18 @@ struct Access {
     for (auto bit : {spv::MemoryAccessMask::MakePointerAvailable,
                      spv::MemoryAccessMask::MakePointerVisible})
       if (has(bit))
-        isCoherent |= take() != int32_t(Scope::Invocation);
+        take();
     isNonPrivate = has(spv::MemoryAccessMask::NonPrivatePointer);
   }
 
   /// The Vulkan memory model states for each access what the older one states
-  /// for the resource. Where that is unknown, a volatile access serves.
+  /// for the resource. Where there is none, a volatile access serves.
   template <typename Target>
   void applyTo(Converter &converter, Target op) const {
     Value pointer = op.getPointer();
-    bool isShared = getSpace(pointer) == Space::Storage ||
-                    getSpace(pointer) == Space::Physical;
-    bool isUnknown =
-        isNonPrivate && isShared && failed(converter.makeCoherent(pointer));
-    if (isVolatile || (isCoherent && isUnknown))
+    if (isNonPrivate && getSpace(pointer) == Space::Storage)
+      converter.qualify(pointer, Qualifiers::Coherent);
+    if (isVolatile || (isNonPrivate && getSpace(pointer) == Space::Physical))
       op.setIsVolatile(true);
     if (alignment)
       op.setAlignment(alignment);
@@ -48,7 +46,6 @@ struct Access {
 
   bool isVolatile = false;
   bool isNonPrivate = false;
-  bool isCoherent = false;
   uint32_t alignment = 0;
 };
 } // namespace

@@ -343,6 +343,10 @@ static LogicalResult convertCall(Converter &converter,
       (op.getReturnValue() &&
        !(type = converter.convertType(op.getReturnValue().getType()))))
     return failure();
+  for (auto [index, argument] : llvm::enumerate(*arguments))
+    if (converter.isCoherentParameter(op.getCalleeAttr().getAttr(), index) &&
+        isa<PointerType, ImageType>(argument.getType()))
+      converter.qualify(argument, Qualifiers::Coherent);
   auto call = CallOp::create(converter.b, type, op.getCalleeAttr(), *arguments);
   if (DictionaryAttr attributes = converter.convertDecorations(op))
     call->setDiscardableAttrs(attributes);

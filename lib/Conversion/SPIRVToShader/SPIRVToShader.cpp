@@ -2,6 +2,7 @@
 
 #include "Patterns.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 
 namespace mlir::shader {
@@ -64,7 +65,14 @@ LogicalResult Converter::convertModule() {
       sources.push_back(&op);
     if (auto mode = dyn_cast<spirv::ExecutionModeOp>(op))
       modes[mode.getFnAttr()].push_back(mode);
+    if (auto function = dyn_cast<spirv::FuncOp>(op))
+      for (unsigned index : llvm::seq(function.getNumArguments()))
+        if (function.getArgAttr(index, spirv_ext::SPIRVExtDialect::kCoherent))
+          coherentParameters.insert({function.getSymNameAttr(), index});
   }
+  if (Attribute mark = module->removeDiscardableAttr(
+          spirv_ext::SPIRVExtDialect::kSkipsPrimitives))
+    module->setDiscardableAttr(kSkipsPrimitives, mark);
   // Function bodies come last, as they may look at any variable.
   for (bool wantsFunctions : {false, true}) {
     for (Operation *op : sources) {

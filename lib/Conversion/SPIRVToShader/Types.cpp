@@ -105,6 +105,7 @@ DictionaryAttr Converter::convertDecorations(Operation *op) {
   NamedAttrList list;
   for (auto [decoration, name] :
        {std::pair(Decoration::NoContraction, ShaderDialect::kPrecise),
+        std::pair(Decoration::FPRoundingMode, ShaderDialect::kRoundToEven),
         std::pair(Decoration::RelaxedPrecision, ShaderDialect::kRelaxed),
         std::pair(Decoration::NonUniform, ShaderDialect::kNonUniform)})
     if (source.contains(spirv_ext::getDecorationName(decoration)))

@@ -130,14 +130,6 @@ static bool leadsToAtomics(Operation *pointer) {
   });
 }
 
-/// Below MSL 3.1 a linear texture's atomics go through a buffer over its
-/// texels.
-static bool canEmulateAtomics(ResourceOp resource) {
-  auto image = dyn_cast<ImageType>(resource.getType());
-  return image && !image.isArrayed() &&
-         (image.getDim() == Dim::D2 || image.getDim() == Dim::Buffer);
-}
-
 /// If one image raises the version for its atomics, no other needs a buffer.
 static void chooseImageAtomics(Lowering &lowering,
                                const AddressMap &addresses) {
@@ -145,7 +137,8 @@ static void chooseImageAtomics(Lowering &lowering,
     return;
   for (auto resource : lowering.getModule().getOps<ResourceOp>())
     if (isa<ImageType>(stripArrays(resource.getType())) &&
-        !canEmulateAtomics(resource) &&
+        !canEmulateAtomics(resource,
+                           addresses.lookup(resource.getSymNameAttr())) &&
         llvm::any_of(addresses.lookup(resource.getSymNameAttr()),
                      leadsToAtomics))
       lowering.require(Feature::ImageAtomics, resource.getLoc());
@@ -174,8 +167,8 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   request.counts[Sampler] = isa<SamplerType>(type) || isCombined ? count : 0;
   if (request.counts[Texture] || request.counts[Sampler]) {
     request.counts[Buffer] = !lowering.targets(Feature::ImageAtomics) &&
-                             canEmulateAtomics(resource) &&
-                             llvm::any_of(addresses, leadsToAtomics);
+                             llvm::any_of(addresses, leadsToAtomics) &&
+                             canEmulateAtomics(resource, addresses);
     return;
   }
   request.counts[Buffer] = count;

@@ -48,8 +48,10 @@ std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
   if (isInput != isFragment) {
     std::string text =
         (isInput ? "attribute(" : "color(") + llvm::utostr(location) + ')';
-    if (io.getIndex())
+    if (io.getIndex()) {
+      lowering.require(Feature::DualSource, lowering.getEntryPoint().getLoc());
       text += ", index(" + llvm::utostr(*io.getIndex()) + ')';
+    }
     return text;
   }
 
@@ -205,8 +207,24 @@ static StringRef getQualifier(ModelAttr model) {
              : "fragment";
 }
 
+/// The passes so far may have brought arrays into a shader that had none.
+static void requireArrays(Lowering &lowering) {
+  if (lowering.targets(Feature::ArrayValues))
+    return;
+  AttrTypeWalker walker;
+  walker.addWalk([](ArrayType array) {
+    return array.isRuntime() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  forEachOp(lowering.getModule(), [&](Operation *op) {
+    for (Type type : op->getResultTypes())
+      if (walker.walk(type).wasInterrupted())
+        lowering.require(Feature::ArrayValues, op->getLoc());
+  });
+}
+
 void msl::runBuildEntry(Lowering &lowering) {
   FuncOp function = lowering.getEntryFunction();
+  requireArrays(lowering);
   checkBufferIndices(lowering);
   addParameters(lowering);
   markConstParameters(lowering);

@@ -2,44 +2,47 @@ add_shader_library(ShaderToMSL
   BindResources.cpp
   BuildEntry.cpp
   CaptureVertices.cpp
+  CheckFloats.cpp
   CheckSupport.cpp
+  EmulateImageAtomics.cpp
   FitAttachments.cpp
   Harden.cpp
   LowerArrayLength.cpp
   LowerAtomics.cpp
-  LowerBarriers.cpp
   LowerBuiltins.cpp
   LowerConstants.cpp
-  LowerDiscard.cpp
+  LowerDerivatives.cpp
   LowerGeometry.cpp
   LowerImages.cpp
   LowerInterface.cpp
   LowerMath.cpp
-  LowerMultiview.cpp
   LowerMesh.cpp
+  LowerMultiview.cpp
   LowerRayQueries.cpp
   LowerResources.cpp
+  LowerSpecConstants.cpp
   LowerSubgroups.cpp
   LowerTessControl.cpp
   LowerTessEval.cpp
   Lowering.cpp
   MatchLayout.cpp
-  NameInterface.cpp
   MeshOutput.cpp
+  NameInterface.cpp
+  OrderMemory.cpp
+  OverlayBlocks.cpp
   PadArgumentBuffers.cpp
+  Patch.cpp
   Pipeline.cpp
   Placement.cpp
   ProjectCubeGradients.cpp
   PullVertices.cpp
-  Patch.cpp
-  Pipeline.cpp
-  Placement.cpp
+  QualifyAccesses.cpp
   RedirectFields.cpp
   SelectInterpolants.cpp
   SplitSamplers.cpp
   StageRecords.cpp
+  StoredTypes.cpp
   TypeImages.cpp
-  WidenBooleans.cpp
   WrapIntegers.cpp
   PCH MLIR
   LINK ShaderMSL)

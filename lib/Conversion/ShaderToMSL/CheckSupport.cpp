@@ -35,8 +35,11 @@ public:
           check(array.getElementType(), loc, inBuffer);
         })
         .Case([&](StructType structType) {
-          for (const StructMember &member : structType.getMembers())
+          for (const StructMember &member : structType.getMembers()) {
+            if (isa<RayQueryType>(stripArrays(member.type)))
+              lowering.refuse(loc) << "in Metal no struct holds a ray query";
             check(member.type, loc, inBuffer);
+          }
         })
         .Case([&](PointerType pointer) { checkPointer(pointer, loc); })
         .Case([&](SampledImageType pair) { check(pair.getImage(), loc); })
@@ -108,11 +111,12 @@ static void checkIntrinsic(Lowering &lowering, IntrinsicOp op) {
   else if (op.getKind() == Intrinsic::ImageSize &&
            cast<ImageType>(op.getOperand(0).getType()).getDim() ==
                Dim::Buffer &&
-           !lowering.options.textureBufferNative)
-    emitWarning(op.getLoc()) << "the size of a texel buffer of more than "
-                             << lowering.options.texelBufferWidth
-                             << " texels is rounded up to a multiple of that; "
-                                "--msl-texture-buffer-native makes it exact";
+           !lowering.options.textureBufferNative &&
+           !lowering.options.wholeTexelRows)
+    lowering.refuse(op.getLoc())
+        << "the 2D texture that stands for a texel buffer does not know the "
+           "buffer's size; pass --msl-texture-buffer-native, or "
+           "--msl-texel-buffer-whole-rows if the buffer fills the texture";
 }
 
 void msl::runCheckSupport(Lowering &lowering) {
@@ -120,8 +124,7 @@ void msl::runCheckSupport(Lowering &lowering) {
   ModuleOp module = lowering.getModule();
   TypeChecker types(lowering);
   Growth growth("copying structs and arrays between layouts");
-  bool isPrecise =
-      lowering.getEntryPoint().getModel().has(Mode::ContractionOff);
+  Operation *firstPrecise = nullptr;
   // Functions come first, so that an error points at a use.
   for (FuncOp function : module.getOps<FuncOp>()) {
     for (Type type : function.getArgumentTypes())
@@ -139,8 +142,8 @@ void msl::runCheckSupport(Lowering &lowering) {
         lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
       if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
         checkIntrinsic(lowering, intrinsic);
-      isPrecise |= !op->getRawDictionaryAttrs().empty() &&
-                   op->getDiscardableAttr(ShaderDialect::kPrecise);
+      if (!firstPrecise && isPrecise(op))
+        firstPrecise = op;
     });
   }
   for (Operation &op : *module.getBody()) {
@@ -151,8 +154,7 @@ void msl::runCheckSupport(Lowering &lowering) {
       types.check(PointerType::get(variable.getType(), variable.getSpace()),
                   op.getLoc());
   }
-  if (isPrecise)
-    module->setAttr(MSLDialect::kPrecise, UnitAttr::get(module.getContext()));
+  checkFloats(lowering, firstPrecise);
   lowering.getEntryFunction().setDebugNameAttr(internString(
       module.getContext(), getEntryName(lowering.getEntryPoint().getName())));
 }

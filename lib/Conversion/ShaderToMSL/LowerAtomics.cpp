@@ -14,11 +14,13 @@ public:
   AtomicPlace(Lowering &lowering, ShaderBuilder &b, Value pointer, Type type)
       : b(b), type(type) {
     if (auto texel = pointer.getDefiningOp<TexelPointerOp>()) {
-      lowering.require(Feature::ImageAtomics, b.getLoc());
+      auto image = cast<ImageType>(getPointee(texel.getImage()));
+      lowering.require(image.getDim() == Dim::Cube ? Feature::CubeAtomics
+                                                   : Feature::ImageAtomics,
+                       b.getLoc());
       isTexel = true;
       address.push_back(b.load(texel.getImage()));
-      appendTexelAddress(lowering, b, cast<ImageType>(address[0].getType()),
-                         texel.getCoordinate(), address);
+      appendTexelAddress(lowering, b, image, texel.getCoordinate(), address);
       return;
     }
     std::string atomic;
@@ -156,83 +158,15 @@ static void lowerAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op) {
   op.erase();
 }
 
-namespace {
-/// Redirects texel pointers to the buffer that the host lays over a texture.
-class TexelBuffers {
-public:
-  explicit TexelBuffers(Lowering &lowering) : lowering(lowering) {}
-
-  Value lower(ShaderBuilder &b, TexelPointerOp texel) {
-    auto address = texel.getImage().getDefiningOp<AddressOfOp>();
-    VariableOpInterface image =
-        address ? lowering.getVariable(address) : nullptr;
-    SlotsAttr slots = image ? getSlots(image) : nullptr;
-    if (!slots || !slots.getBuffer() || !slots.getTexture())
-      return {};
-    Value index = texel.getCoordinate();
-    index = b.convert(index, b.getUIntType(getWidth(index.getType())));
-    if (getWidth(index.getType()) == 2)
-      index = b.add(b.mul(b.extract(index, 1), getRowLength(b, address)),
-                    b.extract(index, 0));
-    ResourceOp buffer = getBuffer(b, image, slots, getPointee(texel));
-    return b.element(b.part(AddressOfOp::create(b, buffer), 0), index);
-  }
-
-private:
-  ResourceOp getBuffer(ShaderBuilder &b, VariableOpInterface image,
-                       SlotsAttr slots, Type texel) {
-    ResourceOp &buffer = buffers[image];
-    if (buffer)
-      return buffer;
-    StructMember texels{b.getStringAttr("texels"), ArrayType::get(texel, 0, 4),
-                        0};
-    buffer = lowering.createVariable<ResourceOp>(
-        image, Space::Storage, image.getSourceName() + "_atomic",
-        StructType::get(b.getContext(), "Texels", texels));
-    buffer->setAttr(MSLDialect::kSlots,
-                    SlotsAttr::get(b.getContext(), slots.getBuffer(), {}, {},
-                                   {}, slots.getArgumentBuffer()));
-    return buffer;
-  }
-
-  /// Rows are aligned to a number of bytes that the host gives as a constant.
-  Value getRowLength(ShaderBuilder &b, Value image) {
-    Type uint = b.getUIntType();
-    if (!alignment) {
-      ShaderBuilder top(lowering.getEntryPoint());
-      alignment = lowering.adopt(SpecConstantOp::create(
-          top, top.getStringAttr("spvLinearTextureAlignment"),
-          TypeAttr::get(uint), top.getI32IntegerAttr(65535),
-          top.getIntegerAttr(uint, 4), StringAttr(), IntegerAttr()));
-    }
-    Value width =
-        syntax::callMethod(b, "get_width", uint, b.load(image)).getResult();
-    Value bytes = SpecValueOp::create(b, uint, alignment.getSymName());
-    Value mask = b.sub(b.div(bytes, b.u32(4)), b.u32(1));
-    return b.bitAnd(b.add(width, mask), b.bitNot(mask));
-  }
-
-  Lowering &lowering;
-  DenseMap<Operation *, ResourceOp> buffers;
-  SpecConstantOp alignment;
-};
-} // namespace
-
 void msl::runLowerAtomics(Lowering &lowering) {
-  lowerBarriers(lowering);
-  TexelBuffers buffers(lowering);
   SmallVector<Operation *> texels;
   forEachOpOf<AtomicOp, TexelPointerOp>(
       lowering.getModule(), [&](Operation *op) {
-        if (auto atomic = dyn_cast<AtomicOp>(op)) {
-          ShaderBuilder b(op);
+        ShaderBuilder b(op);
+        if (auto atomic = dyn_cast<AtomicOp>(op))
           lowerAtomic(lowering, b, atomic);
-        } else if (auto texel = dyn_cast<TexelPointerOp>(op)) {
-          ShaderBuilder b(op);
-          if (Value element = buffers.lower(b, texel))
-            op->replaceAllUsesWith(ValueRange(element));
+        else
           texels.push_back(op);
-        }
       });
   for (Operation *texel : texels)
     if (texel->use_empty())

@@ -36,6 +36,7 @@ private:
   void retypeInput(InterfaceOp variable, Builtin builtin);
   InterfaceOp createDistance(InterfaceOp like, Builtin builtin, unsigned index);
   void lowerDistances(InterfaceOp variable, Builtin builtin);
+  void clip();
   void lowerOutput(InterfaceOp variable, Builtin builtin);
   void fixPosition();
   void requireFeature(InterfaceOp variable, Builtin builtin);
@@ -44,6 +45,8 @@ private:
   ModelAttr model;
   MLIRContext *context;
   std::optional<AddressMap> addresses;
+  /// Where the stage leaves these outputs.
+  GlobalOp clipDistances, cullDistances;
   bool changedTypes = false;
 };
 } // namespace
@@ -102,7 +105,6 @@ Value BuiltinLowering::getSamplePosition(ShaderBuilder &b) {
 
 Value BuiltinLowering::getSubgroupMask(ShaderBuilder &b, Builtin builtin) {
   using enum Builtin;
-  Type mask = b.getIntegerType(64, /*isSigned=*/false);
   Value lane = read(b, SubgroupLocalInvocationId), next = b.add(lane, b.u32(1));
   Value first = builtin >= SubgroupLeMask   ? b.u32(0)
                 : builtin == SubgroupGtMask ? next
@@ -111,11 +113,17 @@ Value BuiltinLowering::getSubgroupMask(ShaderBuilder &b, Builtin builtin) {
               : builtin == SubgroupLeMask || builtin == SubgroupEqMask
                   ? next
                   : read(b, SubgroupSize);
-  Value bits =
-      b.intrinsic(Intrinsic::BitFieldInsert, {b.zero(mask), b.integer(mask, -1),
-                                              first, b.sub(end, first)});
+  // Word by word, since below MSL 2.3 no function takes 64 bits.
+  Value zero = b.u32(0), wordSize = b.u32(32);
+  auto getBits = [&](Value from, Value to) {
+    return b.intrinsic(Intrinsic::BitFieldInsert,
+                       {zero, b.u32(~0u), from, b.sub(to, from)});
+  };
+  Value lowFirst = b.intrinsic(Intrinsic::Min, {first, wordSize});
+  Value lowEnd = b.intrinsic(Intrinsic::Min, {end, wordSize});
+  Value low = getBits(lowFirst, lowEnd), highFirst = b.sub(first, lowFirst);
   return b.construct(b.getUIntType(4),
-                     {b.bitcast(bits, b.getUIntType(2)), b.u32(0), b.u32(0)});
+                     {low, getBits(highFirst, b.sub(end, lowEnd)), zero, zero});
 }
 
 bool BuiltinLowering::runsPerSample() {
@@ -224,6 +232,10 @@ void BuiltinLowering::requireFeature(InterfaceOp variable, Builtin builtin) {
       lowering.refuse(variable.getLoc())
           << "Metal tells a vertex function nothing about its subgroup";
   }
+  if ((builtin == Builtin::BaryCoord || builtin == Builtin::BaryCoordNoPersp) &&
+      variable.getIoAttr().has(IOFlags::Centroid | IOFlags::Sample))
+    lowering.refuse(variable.getLoc())
+        << "Metal has barycentric coordinates only at the pixel's centre";
   if (!*getBuiltinInfo(builtin).Metal)
     lowering.refuse(variable.getLoc())
         << "Metal has no " << stringifyBuiltin(builtin) << " builtin, which '"
@@ -267,18 +279,13 @@ InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
 /// Metal clips but does not interpolate these, so they are varyings too.
 void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
   unsigned count = getPartCount(variable.getType());
-  if (!count || count > 8) {
+  if (!count || count > kMaxDistances) {
     lowering.refuse(variable.getLoc()) << "expected one to eight distances in '"
                                        << variable.getSourceName() << "'";
     return;
   }
   bool isInput = variable.getSpace() == Space::Input;
   bool isClip = builtin == Builtin::ClipDistance;
-  if (!isInput && !isClip)
-    emitWarning(variable.getLoc())
-        << "Metal does not cull; '" << variable.getSourceName()
-        << "' only reaches the fragment stage";
-
   // The variables that each distance is copied from or to.
   SmallVector<InterfaceOp> varyings;
   if (isInput || !isClip || !lowering.options.noClipDistanceVarying)
@@ -292,15 +299,43 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
           outer = AddressOfOp::create(b, varying);
     b.store(isInput ? inner : outer, b.load(isInput ? outer : inner));
   }
-  if (isInput || !isClip)
+  if (!isInput)
+    (isClip ? clipDistances : cullDistances) = copy;
+}
+
+/// Metal does not cull by distance, but it can clip to the same effect. A
+/// primitive whose vertices all get the tiny negative number is clipped away.
+/// Of any other, only a sliver goes that is far thinner than a float can show.
+Value msl::getClipForCull(ShaderBuilder &b, Value distance) {
+  Type type = distance.getType();
+  return b.select(b.compare(Predicate::LT, distance, b.zero(type)),
+                  b.real(type, -0x1p-64), b.real(type, 1));
+}
+
+/// Gives Metal the clip distances, and then the cull distances, to clip by.
+void BuiltinLowering::clip() {
+  if (!clipDistances && !cullDistances)
     return;
-  InterfaceOp native =
-      lowering.createBuiltin(builtin, Space::Output, copy.getType());
-  native.setDebugName(copy.getSourceName());
-  for (unsigned index : llvm::seq(count)) {
-    Value value = b.load(b.part(distances, index));
-    b.store(b.part(AddressOfOp::create(b, native), index), value);
+  ShaderBuilder b = lowering.getEpilogue();
+  SmallVector<Value, kMaxDistances> values;
+  for (GlobalOp distances : {clipDistances, cullDistances}) {
+    for (unsigned index :
+         llvm::seq(distances ? getPartCount(distances.getType()) : 0)) {
+      Value value = b.load(b.part(b.address(distances), index));
+      values.push_back(distances == cullDistances ? getClipForCull(b, value)
+                                                  : value);
+    }
   }
+  if (values.size() > kMaxDistances)
+    lowering.refuse(cullDistances.getLoc())
+        << "expected at most eight clip and cull distances in all";
+  InterfaceOp native =
+      lowering.createBuiltin(Builtin::ClipDistance, Space::Output,
+                             ArrayType::get(b.getF32Type(), values.size()));
+  if (clipDistances)
+    native.setDebugName(clipDistances.getSourceName());
+  for (auto [index, value] : llvm::enumerate(values))
+    b.store(b.part(b.address(native), index), value);
 }
 
 void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
@@ -372,6 +407,7 @@ void BuiltinLowering::run() {
     retypeInput(variable, getBuiltin(variable));
   for (InterfaceOp variable : getBuiltins(Space::Output))
     lowerOutput(variable, getBuiltin(variable));
+  clip();
   if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
     fixPosition();
   if (changedTypes)

@@ -6,51 +6,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-/// A function constant cannot be the length of an array, but a macro can.
-static void markLengths(Lowering &lowering,
-                        ArrayRef<SpecConstantOp> constants) {
-  UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
-  auto mark = [&](FlatSymbolRefAttr symbol) {
-    if (auto constant = lowering.lookup<SpecConstantOp>(symbol))
-      constant->setAttr(MSLDialect::kMacro, unit);
-  };
-  llvm::SmallDenseSet<Type, 32> seen;
-  auto visit = [&](auto &visit, Type type) -> void {
-    if (!isa<PointerType, ArrayType, StructType>(type) ||
-        !seen.insert(type).second)
-      return;
-    if (auto array = dyn_cast<ArrayType>(type); array && array.getCountSymbol())
-      mark(array.getCountSymbol());
-    type.walkImmediateSubElements([](Attribute) {},
-                                  [&](Type part) { visit(visit, part); });
-  };
-  for (auto variable : lowering.getModule().getOps<VariableOpInterface>())
-    visit(visit, variable.getType());
-  forEachOp(lowering.getModule(), [&](Operation *op) {
-    for (unsigned index : llvm::seq(op->getNumResults()))
-      visit(visit, op->getResult(index).getType());
-  });
-  DenseSet<uint64_t> macroIds;
-  for (SpecConstantOp constant : llvm::reverse(constants)) {
-    if (!constant->hasAttr(MSLDialect::kMacro))
-      continue;
-    if (std::optional<uint32_t> id = constant.getSpecId())
-      macroIds.insert(*id);
-    for (SpecValueOp source : constant.getBody().getOps<SpecValueOp>())
-      mark(source.getConstantAttr());
-  }
-  // Constants that share an id are set in one way.
-  for (SpecConstantOp constant : constants) {
-    std::optional<uint32_t> id = constant.getSpecId();
-    if (id && macroIds.contains(*id))
-      constant->setAttr(MSLDialect::kMacro, unit);
-    else if (id > 0xffffu)
-      lowering.refuse(constant.getLoc())
-          << "'" << constant.getSourceName() << "' has id " << *id
-          << ", but Metal's last is 65535";
-  }
-}
-
 namespace {
 /// Moves arrays that never change to program scope, once for each value.
 class Tables {
@@ -110,6 +65,15 @@ static void hoistTables(Lowering &lowering) {
                      [&](Operation *op) { tables.hoist(cast<VarOp>(op)); });
   if (!tables.empty())
     lowering.check(propagateTypes(lowering));
+
+  addresses.clear();
+  for (GlobalOp global : module.getOps<GlobalOp>()) {
+    if (!global->hasAttr(kConstantData) || !holdsMatrix(global.getType()))
+      continue;
+    if (addresses.empty())
+      addresses = collectAddresses(module);
+    storeColumns(global, addresses.lookup(global.getSymNameAttr()));
+  }
 }
 
 /// Metal's threadgroup variables take no initialiser.
@@ -135,11 +99,8 @@ static void initializeWorkgroupMemory(Lowering &lowering) {
 }
 
 void msl::runLowerConstants(Lowering &lowering) {
-  auto constants =
-      llvm::to_vector(lowering.getModule().getOps<SpecConstantOp>());
-  if (!constants.empty())
-    markLengths(lowering, constants);
+  lowerSpecConstants(lowering);
   hoistTables(lowering);
   initializeWorkgroupMemory(lowering);
-  widenSharedBooleans(lowering);
+  retypeWorkgroupMemory(lowering);
 }

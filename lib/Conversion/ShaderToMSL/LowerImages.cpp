@@ -17,6 +17,8 @@ static Value toInt(ShaderBuilder &b, Value value) {
   return b.convert(value, b.getSIntType(getWidth(value.getType())));
 }
 
+constexpr StringLiteral kAxes[] = {"get_width", "get_height", "get_depth"};
+
 static Value query(ShaderBuilder &b, StringRef method, ValueRange arguments) {
   return syntax::callMethod(b, method, b.getUIntType(), arguments).getResult();
 }
@@ -37,6 +39,8 @@ void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
     return;
   }
   bool isCube = image.getDim() == Dim::Cube;
+  if (isCube)
+    lowering.require(Feature::CubeTexels, b.getLoc());
   unsigned rank = image.getRank() - isCube;
   arguments.push_back(b.slice(coordinate, 0, rank));
   if (getWidth(coordinate.getType()) == rank)
@@ -51,8 +55,9 @@ void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
 namespace {
 class ImageLowering {
 public:
-  ImageLowering(Lowering &lowering, ShaderBuilder &b, Operation *op)
-      : lowering(lowering), b(b), op(op) {}
+  ImageLowering(Lowering &lowering, ShaderBuilder &b, Operation *op,
+                SmallVectorImpl<syntax::CallOp> &fences)
+      : lowering(lowering), b(b), op(op), fences(fences) {}
 
   void lower(SampleOp sample);
   void lower(GatherOp gather);
@@ -66,6 +71,7 @@ private:
   void appendCoordinate(Value coordinate);
   void appendLevel(SampleOp sample);
   bool appendReference(Value reference);
+  void moveCoordinate(Value offset);
   Value getSize(Value lod);
   /// Calls `method`, and replaces the op with the texel and any residency.
   void finishRead(StringRef method, bool givesScalar);
@@ -73,6 +79,7 @@ private:
   Lowering &lowering;
   ShaderBuilder &b;
   Operation *op;
+  SmallVectorImpl<syntax::CallOp> &fences;
   ImageType image;
   SmallVector<Value, 8> arguments;
 };
@@ -177,6 +184,25 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
   op->erase();
 }
 
+/// Whether the constant `offset` is within the -8 to 7 that Metal takes.
+static bool isNear(ConstantOp offset) {
+  auto texels = dyn_cast<DenseIntElementsAttr>(offset.getValue());
+  return !texels ||
+         llvm::all_of(texels, [](const APInt &n) { return n.isSignedIntN(4); });
+}
+
+/// Adds `offset`, in texels of the first level, to the coordinate.
+void ImageLowering::moveCoordinate(Value offset) {
+  SmallVector<Value, 3> sizes;
+  for (unsigned axis : llvm::seq(image.getRank()))
+    sizes.push_back(query(b, kAxes[axis], arguments[0]));
+  Value size = sizes.size() == 1
+                   ? sizes[0]
+                   : b.construct(b.getUIntType(sizes.size()), sizes);
+  size = toFloat(b, size);
+  arguments[2] = b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), size));
+}
+
 void ImageLowering::lower(SampleOp sample) {
   if (!start(sample.getImage()))
     return;
@@ -184,16 +210,20 @@ void ImageLowering::lower(SampleOp sample) {
   if (!appendReference(sample.getReference()))
     return;
   Value offset = sample.getOffset();
+  auto constant = offset ? offset.getDefiningOp<ConstantOp>() : nullptr;
+  bool isFirstLevel =
+      sample.getLod() && isZero(sample.getLod()) && !sample.getMinLod();
   // Metal's 1D textures have one level, and take no offset.
-  if (image.getDim() != Dim::D1) {
+  if (offset && (image.getDim() == Dim::D1 ||
+                 (isFirstLevel && !(constant && isNear(constant)))))
+    moveCoordinate(std::exchange(offset, {}));
+  else if (constant && !isNear(constant))
+    lowering.refuse(op->getLoc())
+        << "beyond an image's first level, Metal takes offsets from -8 to 7";
+  if (image.getDim() != Dim::D1)
     appendLevel(sample);
-    if (offset)
-      arguments.push_back(toInt(b, offset));
-  } else if (offset) {
-    Value width = toFloat(b, query(b, "get_width", arguments[0]));
-    arguments[2] =
-        b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), width));
-  }
+  if (offset)
+    arguments.push_back(toInt(b, offset));
   finishRead(sample.getReference() ? "sample_compare" : "sample",
              image.has(ImageFlags::Depth));
 }
@@ -214,7 +244,11 @@ void ImageLowering::lower(GatherOp gather) {
   appendCoordinate(gather.getCoordinate());
   if (!appendReference(gather.getReference()))
     return;
-  if (Value offset = gather.getOffset())
+  Value offset = gather.getOffset();
+  if (auto constant = offset ? offset.getDefiningOp<ConstantOp>() : nullptr;
+      offset && !(constant && isNear(constant)))
+    moveCoordinate(std::exchange(offset, {}));
+  if (offset)
     arguments.push_back(toInt(b, offset));
   else if (*component && image.getDim() != Dim::Cube)
     arguments.push_back(b.zero(b.getSIntType(2)));
@@ -250,7 +284,8 @@ void ImageLowering::lower(ImageLoadOp load) {
   }
   // A thread sees its own writes to a texture only after a fence.
   if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
-    syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write);
+    fences.push_back(
+        syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write));
   appendTexelAddress(lowering, b, image, coordinate, arguments);
   if (Value sample = load.getSample())
     arguments.push_back(toUInt(b, sample));
@@ -284,8 +319,6 @@ Value ImageLowering::getSize(Value lod) {
   if (lod && !isZero(lod) && image.getRank() > 1 &&
       !image.has(ImageFlags::Multisampled))
     arguments.push_back(toUInt(b, lod));
-  static constexpr StringLiteral kAxes[] = {"get_width", "get_height",
-                                            "get_depth"};
   SmallVector<Value, 4> sizes;
   for (unsigned axis :
        llvm::seq(image.getRank() - (image.getDim() == Dim::Cube)))
@@ -361,6 +394,16 @@ static void retypeForMetal(Lowering &lowering) {
     lowering.check(propagateTypes(lowering));
 }
 
+/// Whether `texture` will be a parameter of its function, as `fence` needs,
+/// rather than a part of a constant array or an argument buffer.
+static bool isMutable(Lowering &lowering, Value texture) {
+  auto load = texture.getDefiningOp<LoadOp>();
+  Value source = load ? load.getPointer() : texture;
+  auto address = source.getDefiningOp<AddressOfOp>();
+  SlotsAttr slots = address ? getSlots(lowering.getVariable(address)) : nullptr;
+  return isa<BlockArgument>(source) || (slots && !slots.getArgumentBuffer());
+}
+
 void msl::runLowerImages(Lowering &lowering) {
   if (llvm::none_of(
           lowering.getModule().getOps<ResourceOp>(),
@@ -369,16 +412,21 @@ void msl::runLowerImages(Lowering &lowering) {
   typeImagesByUse(lowering);
   if (lowering.hasRefused())
     return;
+  SmallVector<syntax::CallOp> fences;
   lowering.rewrite<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp, IntrinsicOp>(
       [&](ShaderBuilder &b, auto op) {
         auto combine =
             op->getNumOperands()
                 ? op->getOperand(0).template getDefiningOp<CombineOp>()
                 : nullptr;
-        ImageLowering(lowering, b, op).lower(op);
+        ImageLowering(lowering, b, op, fences).lower(op);
         if (combine && combine->use_empty())
           combine.erase();
         return Value();
       });
   retypeForMetal(lowering);
+  for (syntax::CallOp fence : fences)
+    if (Value texture = fence.getOperand(0); !isMutable(lowering, texture))
+      fence.setOperand(
+          0, ShaderBuilder(fence).var(texture.getType(), texture, "fenced"));
 }

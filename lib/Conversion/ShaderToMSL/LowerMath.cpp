@@ -153,8 +153,49 @@ static Value buildFloatMod(ShaderBuilder &b, ValueRange x) {
                b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
 }
 
+/// The high word of a product, from the products of the half words. `mulhi`
+/// crashes some of Apple's compilers.
+static Value buildHighProduct(ShaderBuilder &b, ValueRange x) {
+  Value lhs = b.withSign(x[0], false), rhs = b.withSign(x[1], false);
+  Type type = lhs.getType();
+  unsigned bits = getScalarBits(type);
+  Value shift = b.integer(type, bits / 2);
+  Value mask = b.integer(type, llvm::maxUIntN(bits / 2));
+  auto low = [&](Value word) { return b.bitAnd(word, mask); };
+  auto high = [&](Value word) { return b.shr(word, shift); };
+  auto multiplyAdd = [&](Value first, Value second, Value carry) {
+    return b.add(b.mul(first, second), carry);
+  };
+  Value lhsLow = low(lhs), lhsHigh = high(lhs);
+  Value rhsLow = low(rhs), rhsHigh = high(rhs);
+  Value middle = multiplyAdd(lhsHigh, rhsLow, high(b.mul(lhsLow, rhsLow)));
+  Value carry = high(multiplyAdd(lhsLow, rhsHigh, low(middle)));
+  Value product = multiplyAdd(lhsHigh, rhsHigh, b.add(high(middle), carry));
+  // As unsigned, a negative factor has added the other to the high word.
+  if (isSignedLike(x[0].getType())) {
+    for (unsigned side : {0, 1}) {
+      Value sign = b.shr(x[side], b.integer(x[side].getType(), bits - 1));
+      product = b.sub(product, b.withSign(b.bitAnd(sign, x[1 - side]), false));
+    }
+  }
+  return b.bitcast(product, x[0].getType());
+}
+
+static Value getHighProduct(Lowering &lowering, ShaderBuilder &b,
+                            ValueRange x) {
+  Type type = x[0].getType();
+  unsigned bits = getScalarBits(type);
+  if (bits == 64 || (bits == 32 && !lowering.targets(Feature::Int64)))
+    return lowering.callHelper(b, "highProduct x y", x, buildHighProduct);
+  Type wide = withScalar(type, b.getIntegerType(2 * bits, isSignedLike(type)));
+  Value lhs = b.convert(x[0], wide),
+        product = b.mul(lhs, b.convert(x[1], wide));
+  return b.convert(b.shr(product, b.integer(wide, bits)), type);
+}
+
 /// Gives both results of an intrinsic that has two.
-static std::array<Value, 2> lowerPair(ShaderBuilder &b, IntrinsicOp op) {
+static std::array<Value, 2> lowerPair(Lowering &lowering, ShaderBuilder &b,
+                                      IntrinsicOp op) {
   OperandRange x = op.getArguments();
   Type type = x[0].getType(), second = op.getResult(1).getType();
   switch (op.getKind()) {
@@ -170,7 +211,7 @@ static std::array<Value, 2> lowerPair(ShaderBuilder &b, IntrinsicOp op) {
                                 b.withSign(x[1], false)),
                       type)};
   case Intrinsic::MulExtended:
-    return {b.mul(x[0], x[1]), callPure(b, "mulhi", type, x)};
+    return {b.mul(x[0], x[1]), getHighProduct(lowering, b, x)};
   default: {
     bool isModf = op.getKind() == Intrinsic::Modf;
     Value out = b.var(isModf ? type : b.getSIntType(getWidth(type)), {},
@@ -187,10 +228,12 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   using enum Intrinsic;
   OperandRange x = op.getArguments();
   if (op.getNumResults() == 2) {
-    replaceOp(op, lowerPair(b, op));
+    replaceOp(op, lowerPair(lowering, b, op));
     return {};
   }
   Type type = op.getNumResults() ? op.getResult(0).getType() : Type();
+  if (type && isIntegerLike(type) && getScalarBits(type) == 64)
+    lowering.require(Feature::Int64Functions, op.getLoc());
   switch (op.getKind()) {
   case Radians:
     return b.mul(x[0], b.real(type, llvm::numbers::pi / 180));
@@ -264,7 +307,7 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
 
 static Value lower(Lowering &lowering, ShaderBuilder &b, RemOp op) {
   if (isFloatLike(op.getType()))
-    return callPure(b, "fmod", op.getType(), op.getOperands());
+    return callPrecise(b, "precise::fmod", op.getOperands());
   if (!isSignedLike(op.getType()))
     return {};
   return lowering.callHelper(b, "rem x y", op.getOperands(), buildSignedRem);

@@ -153,9 +153,7 @@ std::string ResourceLowering::getAttribute(ResourceOp resource, StringRef table,
   std::string attribute = (table + "(" + Twine(index) + ")").str();
   // One group for all that is written orders whole fragments.
   if (isWritable(resource) &&
-      llvm::any_of(
-          lowering.getEntryPoint().getModel().getModes(),
-          [](Mode mode) { return mode >= Mode::PixelInterlockOrdered; })) {
+      lowering.getEntryPoint().getModel().hasInterlock()) {
     lowering.require(Feature::RasterOrderGroups, resource.getLoc());
     attribute += ", raster_order_group(0)";
   }
@@ -290,8 +288,10 @@ void ResourceLowering::lowerArgumentBuffer(
       ids.push_back(top.getStringAttr(getAttribute(resource, "id", id)));
     }
     memberOf.push_back(members.size() - 1);
-    if (!isBuffer(resource) && isWritable(resource) &&
-        !lowering.options.argumentBufferTier)
+    if (isBuffer(resource) || !isWritable(resource))
+      continue;
+    lowering.require(Feature::IndirectWrites, resource.getLoc());
+    if (!lowering.options.argumentBufferTier)
       lowering.refuse(resource.getLoc())
           << "'" << resource.getSourceName() << "' is written, which in an "
           << "argument buffer needs --msl-argument-buffer-tier 1";

@@ -29,11 +29,16 @@ private:
     return b.bitcast(b.slice(ballot, 0, 2), getMaskType());
   }
   Value hasBit(Value mask, Value index);
-  /// The bits of `ballot` below `count`, which is from 0 to 64.
-  Value keepBelow(Value ballot, Value count);
-  Value count(Value mask) {
-    return b.convert(b.intrinsic(Intrinsic::BitCount, mask), b.getUIntType());
+  /// The two words of `ballot`, less the bits from `count` on. Below MSL 2.3 no
+  /// function takes them as one.
+  std::array<Value, 2> keepBelow(Value ballot, Value count);
+  Value count(std::array<Value, 2> words) {
+    Value low = b.intrinsic(Intrinsic::BitCount, words[0]);
+    return b.add(low, b.intrinsic(Intrinsic::BitCount, words[1]));
   }
+  Value findBit(Intrinsic kind, std::array<Value, 2> words);
+  Value shuffle(Intrinsic kind, Value value, Value amount);
+  void require(Feature feature);
   Value ballot(Value condition);
   /// Calls a function that moves a value between lanes, for any type.
   Value move(StringRef name, Value value, Value lane = {});
@@ -50,9 +55,29 @@ Value SubgroupLowering::hasBit(Value mask, Value index) {
   return b.compare(Predicate::NE, bit, b.zero(getMaskType()));
 }
 
-Value SubgroupLowering::keepBelow(Value ballot, Value count) {
-  return b.intrinsic(Intrinsic::BitFieldExtract,
-                     {toMask(ballot), b.u32(0), count});
+std::array<Value, 2> SubgroupLowering::keepBelow(Value ballot, Value count) {
+  auto keep = [&](unsigned word, Value bits) {
+    return b.intrinsic(Intrinsic::BitFieldExtract,
+                       {b.extract(ballot, word), b.u32(0), bits});
+  };
+  Value low = b.intrinsic(Intrinsic::Min, {count, b.u32(32)});
+  return {keep(0, low), keep(1, b.sub(count, low))};
+}
+
+Value SubgroupLowering::findBit(Intrinsic kind, std::array<Value, 2> words) {
+  Value low = b.intrinsic(kind, words[0]), high = b.intrinsic(kind, words[1]);
+  bool isLowest = kind == Intrinsic::FindLsb;
+  Value isInHigh = b.compare(isLowest ? Predicate::EQ : Predicate::NE,
+                             words[!isLowest], b.u32(0));
+  // Setting the bit leaves "none", which is all ones, as it is.
+  return b.select(isInHigh, b.bitOr(high, b.u32(32)), low);
+}
+
+void SubgroupLowering::require(Feature feature) {
+  lowering.require(feature, b.getLoc());
+  if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
+    lowering.refuse(b.getLoc())
+        << "Metal has no subgroup operations in a vertex function";
 }
 
 Value SubgroupLowering::ballot(Value condition) {
@@ -78,14 +103,31 @@ Value SubgroupLowering::move(StringRef name, Value value, Value lane) {
               : call(name, type, value);
 }
 
+/// Metal's relative shuffles need the same amount in every lane.
+Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
+  bool isXor = kind == Intrinsic::SubgroupShuffleXor;
+  bool isUp = kind == Intrinsic::SubgroupShuffleUp;
+  if (isa_and_nonnull<ConstantOp, SpecValueOp>(amount.getDefiningOp()))
+    return move(isXor  ? "simd_shuffle_xor"
+                : isUp ? "simd_shuffle_up"
+                       : "simd_shuffle_down",
+                value, amount);
+  amount = b.convert(amount, b.getUIntType());
+  Value lane = getLane();
+  lane = isXor  ? b.bitXor(lane, amount)
+         : isUp ? b.sub(lane, amount)
+                : b.add(lane, amount);
+  // SPIR-V lets a lane ask beyond the subgroup, and ignore what it gets.
+  Value last = b.sub(readBuiltin(Builtin::SubgroupSize), b.u32(1));
+  return move("simd_shuffle", value, b.bitAnd(lane, last));
+}
+
 Value SubgroupLowering::lower(IntrinsicOp op) {
   using enum Intrinsic;
   Intrinsic kind = op.getKind();
   if (kind < SubgroupElect || kind > QuadSwap)
     return {};
-  lowering.require(kind >= QuadBroadcast ? Feature::QuadFunctions
-                                         : Feature::Subgroups,
-                   op.getLoc());
+  require(kind >= QuadBroadcast ? Feature::QuadFunctions : Feature::Subgroups);
   Type type = op.getResult(0).getType();
   Value x = op.getNumOperands() > 0 ? op.getOperand(0) : Value();
   Value y = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
@@ -123,23 +165,24 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   case SubgroupBallotExclusiveBitCount:
     return count(keepBelow(x, getLane()));
   case SubgroupBallotFindLsb:
-    return b.convert(b.intrinsic(FindLsb, inGroup()), type);
+    return findBit(FindLsb, inGroup());
   case SubgroupBallotFindMsb:
-    return b.convert(b.intrinsic(FindMsb, inGroup()), type);
+    return findBit(FindMsb, inGroup());
   case SubgroupShuffle:
     return move("simd_shuffle", x, y);
   case SubgroupShuffleXor:
-    return move("simd_shuffle_xor", x, y);
   case SubgroupShuffleUp:
-    return move("simd_shuffle_up", x, y);
   case SubgroupShuffleDown:
-    return move("simd_shuffle_down", x, y);
+    return shuffle(kind, x, y);
   case SubgroupRotate:
     return move("simd_shuffle_rotate_down", x, y);
   case QuadBroadcast:
     return move("quad_broadcast", x, y);
   default:
-    return move("quad_shuffle_xor", x, b.add(y, b.integer(y.getType(), 1)));
+    std::optional<int64_t> direction = getConstantInt(y);
+    return move("quad_shuffle_xor", x,
+                direction ? b.u32(*direction + 1)
+                          : b.add(y, b.integer(y.getType(), 1)));
   }
 }
 
@@ -202,7 +245,7 @@ Value SubgroupLowering::combineByLoop(SubgroupReduceOp op) {
 }
 
 Value SubgroupLowering::lower(SubgroupReduceOp op) {
-  lowering.require(Feature::Subgroups, op.getLoc());
+  require(Feature::Subgroups);
   static constexpr StringLiteral kNames[] = {"sum", "product", "min", "max",
                                              "and", "or",      "xor"};
   StringRef name = kNames[unsigned(op.getCombiner())];

@@ -167,10 +167,9 @@ void ControlLowering::declareLevels() {
       patch.domain = Mode::Triangles;
   }
   if (isWritten && !patch.domain) {
-    patch.domain = Mode::Quads;
-    emitWarning(lowering.getEntryFunction().getLoc())
-        << "the stage does not state its domain, so it writes the factors of "
-           "quads; pass --msl-domain-triangles, --msl-domain-quads or "
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "the stage does not state its domain, which decides how its factors "
+           "are stored; pass --msl-domain-triangles, --msl-domain-quads or "
            "--msl-adjacent-stage";
   }
   factors = patch.createFactorBuffer(lowering);

@@ -237,25 +237,19 @@ static bool servesAnySize(const Options &options,
 
 /// HLSL declares the size of a patch. GLSL declares the largest there can be.
 /// Returns 0 if any size will do.
-static uint32_t inferControlPoints(Lowering &lowering, const Patch &patch,
+static uint32_t inferControlPoints(Lowering &lowering,
                                    MutableArrayRef<StageVariable> inputs) {
-  AddressMap addresses = collectAddresses(lowering.getModule());
-  uint32_t declared = 0, guess = patch.isTriangle() ? 3 : 4;
-  for (StageVariable &input : inputs) {
-    if (!input.isArrayed)
-      continue;
-    declared = std::max(declared, getPartCount(input.op.getType()));
-    guess = std::max(
-        guess, findIndexUse(addresses[input.op.getSymNameAttr()]).literalEnd);
-  }
+  uint32_t declared = 0;
+  for (StageVariable &input : inputs)
+    if (input.isArrayed)
+      declared = std::max(declared, getPartCount(input.op.getType()));
   if (declared && declared < kMaxControlPoints)
     return declared;
-  if (servesAnySize(lowering.options, inputs))
-    return 0;
-  emitWarning(lowering.getEntryFunction().getLoc())
-      << "the stage does not state its number of control points, so it takes "
-      << guess << "; pass --msl-patch-control-points or --msl-adjacent-stage";
-  return guess;
+  if (!servesAnySize(lowering.options, inputs))
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "the stage does not state its number of control points; pass "
+           "--msl-patch-control-points or --msl-adjacent-stage";
+  return 0;
 }
 
 void msl::runLowerTessEval(Lowering &lowering) {
@@ -272,7 +266,9 @@ void msl::runLowerTessEval(Lowering &lowering) {
     return;
   }
   if (!patch->controlPoints)
-    patch->controlPoints = inferControlPoints(lowering, *patch, *inputs);
+    patch->controlPoints = inferControlPoints(lowering, *inputs);
+  if (lowering.hasRefused())
+    return;
   patch->publish(lowering);
 
   if (lowering.options.rawBufferTeseInput) {

@@ -46,7 +46,7 @@ bool Lowering::targets(Feature feature) const {
   return version >= getFirstVersion(feature, options);
 }
 
-void Lowering::require(Feature feature, Location loc) {
+void Lowering::require(Feature feature, Location loc, StringRef otherWay) {
   if (targets(feature))
     return;
   uint32_t first = getFirstVersion(feature, options);
@@ -56,7 +56,8 @@ void Lowering::require(Feature feature, Location loc) {
     refuse(loc) << "MSL " << first / 10000 << '.' << first / 100 % 100
                 << (options.ios ? " on iOS" : "") << " is needed for "
                 << kFeatures[unsigned(feature)].description
-                << "; pass --msl-version " << first << " or later";
+                << "; pass --msl-version " << first << " or later"
+                << (otherWay.empty() ? "" : ", or ") << otherWay;
 }
 
 InFlightDiagnostic Lowering::refuse(Location loc) {
@@ -114,6 +115,15 @@ GlobalOp Lowering::makePrivate(InterfaceOp variable) {
   copy.setInitializerAttr(variable.getInitializerAttr());
   erase(variable);
   return adopt(copy);
+}
+
+SpecConstantOp Lowering::createComputed(ShaderBuilder &b, const Twine &name,
+                                        Type type) {
+  SpecConstantOp constant = adopt(
+      SpecConstantOp::create(b, b.getStringAttr(name), TypeAttr::get(type),
+                             nullptr, nullptr, nullptr, nullptr));
+  b.createBlock(&constant.getBody());
+  return constant;
 }
 
 ArgumentOp Lowering::createArgument(Operation *before, Space space,

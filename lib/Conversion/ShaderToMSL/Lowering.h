@@ -30,7 +30,8 @@ public:
   /// Whether the version asked for, or needed so far, has `feature`.
   bool targets(Feature feature) const;
   /// Raises the version for `feature`, or refuses if it was given as lower.
-  void require(Feature feature, Location loc);
+  /// The message offers `otherWay`, if there is one.
+  void require(Feature feature, Location loc, StringRef otherWay = {});
   /// Reports an error. The pass goes on, to find more, and then fails.
   InFlightDiagnostic refuse(Location loc);
   bool hasRefused() const { return refused; }
@@ -70,6 +71,9 @@ public:
   /// Puts a private variable in the place of `variable`, under its symbol.
   /// `propagateTypes` must follow.
   GlobalOp makePrivate(InterfaceOp variable);
+
+  /// Starts a computed specialisation constant at `b`, and moves `b` into it.
+  SpecConstantOp createComputed(ShaderBuilder &b, const Twine &name, Type type);
 
   ArgumentOp createArgument(Operation *before, Space space, const Twine &name,
                             Type type, const Twine &attribute);
@@ -136,9 +140,24 @@ std::string getStageAttribute(Lowering &lowering, Type type, IOAttr io,
 /// Applies the options that change the position at `pointer`.
 void adjustPosition(const Options &options, ShaderBuilder &b, Value pointer);
 
+/// Whether `type` is or holds a matrix.
+bool holdsMatrix(Type type);
+
+/// Whether the atomics on `image` can go through a buffer over its texels.
+bool canEmulateAtomics(ResourceOp image, ArrayRef<AddressOfOp> addresses);
+
+/// The clip distance that removes a primitive just when the cull distance
+/// `distance` would.
+Value getClipForCull(ShaderBuilder &b, Value distance);
+
+/// Metal clips by at most this many distances.
+constexpr unsigned kMaxDistances = 8;
+
 // Parts of passes.
-void lowerBarriers(Lowering &lowering);
-void widenSharedBooleans(Lowering &lowering);
+void checkFloats(Lowering &lowering, Operation *firstPrecise);
+void lowerSpecConstants(Lowering &lowering);
+void retypeWorkgroupMemory(Lowering &lowering);
+void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);
 void lowerBuiltins(Lowering &lowering);
 void typeImagesByUse(Lowering &lowering);
 
@@ -147,12 +166,13 @@ void runBindResources(Lowering &lowering);
 void runBuildEntry(Lowering &lowering);
 void runCaptureVertices(Lowering &lowering);
 void runCheckSupport(Lowering &lowering);
+void runEmulateImageAtomics(Lowering &lowering);
 void runFitAttachments(Lowering &lowering);
 void runHarden(Lowering &lowering);
 void runLowerArrayLength(Lowering &lowering);
 void runLowerAtomics(Lowering &lowering);
 void runLowerConstants(Lowering &lowering);
-void runLowerDiscard(Lowering &lowering);
+void runLowerDerivatives(Lowering &lowering);
 void runLowerGeometry(Lowering &lowering);
 void runLowerImages(Lowering &lowering);
 void runLowerInterface(Lowering &lowering);
@@ -165,6 +185,8 @@ void runLowerSubgroups(Lowering &lowering);
 void runLowerTessControl(Lowering &lowering);
 void runLowerTessEval(Lowering &lowering);
 void runMatchLayout(Lowering &lowering);
+void runOrderMemory(Lowering &lowering);
+void runOverlayBlocks(Lowering &lowering);
 void runPadArgumentBuffers(Lowering &lowering);
 void runProjectCubeGradients(Lowering &lowering);
 void runPullVertices(Lowering &lowering);

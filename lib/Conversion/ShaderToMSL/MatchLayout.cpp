@@ -278,7 +278,10 @@ Value LayoutMatcher::getAddress(ShaderBuilder &b, Operation *user,
 
 static bool isLaidOut(Value value) {
   auto pointer = dyn_cast<PointerType>(value.getType());
-  return pointer && hasDeclaredLayout(pointer.getSpace());
+  // `msl-overlay-blocks` makes each block of workgroup memory a cast.
+  return pointer && (hasDeclaredLayout(pointer.getSpace()) ||
+                     (pointer.getSpace() == Space::Workgroup &&
+                      getRootPointer(value).getDefiningOp<BitcastOp>()));
 }
 
 void LayoutMatcher::visit(Operation *op) {
@@ -323,18 +326,24 @@ void LayoutMatcher::visit(Operation *op) {
   op->erase();
 }
 
-/// Metal has no pointers to components, so those that are more than read or
-/// written become offsets from the vector's address.
+/// Whether `v[i]` serves for `use` of a component. Metal has no pointers to
+/// components, and may store one by rewriting the whole vector, which would
+/// undo other threads' stores.
+static bool canSubscript(OpOperand &use) {
+  if (auto load = dyn_cast<LoadOp>(use.getOwner()))
+    return !load.getIsVolatile();
+  auto store = dyn_cast<StoreOp>(use.getOwner());
+  return store && !use.getOperandNumber() && !store.getIsVolatile() &&
+         llvm::is_contained(
+             {Space::Function, Space::Private, Space::Input, Space::Output},
+             getSpace(use.get()));
+}
+
+/// Makes a component an offset from the vector's address.
 static Value lowerPointer(ShaderBuilder &b, ElementOp element) {
   Value base = element.getBase();
   if (!isa<VectorType, PackedType>(getPointee(base)) ||
-      llvm::all_of(element->getUses(), [](OpOperand &use) {
-        return TypeSwitch<Operation *, bool>(use.getOwner())
-            .Case<LoadOp, StoreOp>([&](auto access) {
-              return !use.getOperandNumber() && !access.getIsVolatile();
-            })
-            .Default([](Operation *) { return false; });
-      }))
+      llvm::all_of(element->getUses(), canSubscript))
     return {};
   Value first = b.bitcast(base, element.getType());
   return OffsetOp::create(b, first.getType(), first, element.getIndex(), 0);

@@ -6,7 +6,7 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-constexpr uint32_t kMaxVertices = 256, kMaxPrimitives = 512, kMaxDistances = 8;
+constexpr uint32_t kMaxVertices = 256, kMaxPrimitives = 512;
 
 void msl::callSetter(ShaderBuilder &b, ArgumentOp object, StringRef method,
                      ValueRange values) {
@@ -41,27 +41,25 @@ std::optional<unsigned> MeshOutput::Element::find(Builtin builtin) const {
 void MeshOutput::addDistance(const Field &field) {
   MLIRContext *context = field.type.getContext();
   bool isClip = field.is(Builtin::ClipDistance);
-  if (field.getElement() == kMaxDistances)
-    lowering.refuse(lowering.getEntryFunction().getLoc())
-        << "expected at most eight distances";
-  if (!isClip && !field.getElement())
-    emitWarning(lowering.getEntryFunction().getLoc())
-        << "Metal does not cull; cull distances only "
-           "reach the fragment stage";
   if (!isClip || !lowering.options.noClipDistanceVarying)
     vertex.add(field, field.type,
                IOAttr::get(context, std::nullopt, field.getSlot(), 0,
                            std::nullopt, IOFlags::None));
-  if (!isClip)
+  distances.push_back(&field);
+}
+
+/// Lets Metal clip by the clip distances, and then by the cull distances.
+void MeshOutput::addClipping() {
+  if (distances.empty())
     return;
-  Type type = ArrayType::get(field.type, field.getElement() + 1);
-  if (std::optional<unsigned> member = vertex.find(Builtin::ClipDistance)) {
-    vertex.members[*member].type = type;
-    vertex.sources.push_back({&field, *member});
-  } else {
-    vertex.add(field, type, field.io);
-    vertex.members.back().name = StringAttr::get(context, "clip_distance");
-  }
+  if (distances.size() > kMaxDistances)
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "expected at most eight clip and cull distances in all";
+  llvm::sort(distances, [](const Field *a, const Field *b) {
+    return a->getSlot() < b->getSlot();
+  });
+  vertex.addBuiltin(Builtin::ClipDistance,
+                    ArrayType::get(distances[0]->type, distances.size()));
 }
 
 void MeshOutput::addField(const Field &field) {
@@ -109,6 +107,7 @@ MeshOutput::MeshOutput(Lowering &lowering, ArrayRef<StageVariable> outputs,
          return field.isUsed || !field.io.getBuiltin();
        }))
     addField(*field);
+  addClipping();
   // Metal takes no vertex without a position, and has no default for a size.
   if (!vertex.find(Builtin::Position))
     vertex.addBuiltin(Builtin::Position, VectorType::get(4, b.getF32Type()));
@@ -141,11 +140,17 @@ Value MeshOutput::gather(ShaderBuilder &b, const Element &element,
       continue;
     Value value = field ? b.load(locate(*field)) : b.real(b.getF32Type(), 1);
     Value target = b.part(result, member);
-    if (isa<ArrayType>(getPointee(target)))
-      target = b.part(target, field->getElement());
     b.store(target, b.convert(value, getPointee(target)));
     if (field && field->is(Builtin::Position))
       adjustPosition(lowering.options, b, target);
+  }
+  if (std::optional<unsigned> member = element.find(Builtin::ClipDistance)) {
+    for (auto [index, field] : llvm::enumerate(distances)) {
+      Value value = b.load(locate(*field));
+      if (field->is(Builtin::CullDistance))
+        value = getClipForCull(b, value);
+      b.store(b.part(b.part(result, *member), index), value);
+    }
   }
   return b.load(result);
 }

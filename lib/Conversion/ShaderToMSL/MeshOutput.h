@@ -60,12 +60,14 @@ private:
   };
 
   void addDistance(const Field &field);
+  void addClipping();
   void addField(const Field &field);
   void finish(Element &element, StringRef name);
   Type getLimit(uint32_t count, uint32_t limit, StringRef what);
   Value gather(ShaderBuilder &b, const Element &element, Locator locate) const;
 
   Lowering &lowering;
+  SmallVector<const Field *> distances;
   Element vertex, primitive;
   ArgumentOp mesh;
 };

@@ -13,12 +13,13 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_BUILDENTRYPASS
 #define GEN_PASS_DEF_CAPTUREVERTICESPASS
 #define GEN_PASS_DEF_CHECKSUPPORTPASS
+#define GEN_PASS_DEF_EMULATEIMAGEATOMICSPASS
 #define GEN_PASS_DEF_FITATTACHMENTSPASS
 #define GEN_PASS_DEF_HARDENPASS
 #define GEN_PASS_DEF_LOWERARRAYLENGTHPASS
 #define GEN_PASS_DEF_LOWERATOMICSPASS
 #define GEN_PASS_DEF_LOWERCONSTANTSPASS
-#define GEN_PASS_DEF_LOWERDISCARDPASS
+#define GEN_PASS_DEF_LOWERDERIVATIVESPASS
 #define GEN_PASS_DEF_LOWERGEOMETRYPASS
 #define GEN_PASS_DEF_LOWERIMAGESPASS
 #define GEN_PASS_DEF_LOWERINTERFACEPASS
@@ -31,6 +32,8 @@ namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERTESSCONTROLPASS
 #define GEN_PASS_DEF_LOWERTESSEVALPASS
 #define GEN_PASS_DEF_MATCHLAYOUTPASS
+#define GEN_PASS_DEF_ORDERMEMORYPASS
+#define GEN_PASS_DEF_OVERLAYBLOCKSPASS
 #define GEN_PASS_DEF_PADARGUMENTBUFFERSPASS
 #define GEN_PASS_DEF_PROJECTCUBEGRADIENTSPASS
 #define GEN_PASS_DEF_PULLVERTICESPASS
@@ -66,12 +69,13 @@ DEFINE_PASS(BindResources);
 DEFINE_PASS(BuildEntry);
 DEFINE_PASS(CaptureVertices);
 DEFINE_PASS(CheckSupport);
+DEFINE_PASS(EmulateImageAtomics);
 DEFINE_PASS(FitAttachments);
 DEFINE_PASS(Harden);
 DEFINE_PASS(LowerArrayLength);
 DEFINE_PASS(LowerAtomics);
 DEFINE_PASS(LowerConstants);
-DEFINE_PASS(LowerDiscard);
+DEFINE_PASS(LowerDerivatives);
 DEFINE_PASS(LowerGeometry);
 DEFINE_PASS(LowerImages);
 DEFINE_PASS(LowerInterface);
@@ -84,6 +88,8 @@ DEFINE_PASS(LowerSubgroups);
 DEFINE_PASS(LowerTessControl);
 DEFINE_PASS(LowerTessEval);
 DEFINE_PASS(MatchLayout);
+DEFINE_PASS(OrderMemory);
+DEFINE_PASS(OverlayBlocks);
 DEFINE_PASS(PadArgumentBuffers);
 DEFINE_PASS(ProjectCubeGradients);
 DEFINE_PASS(PullVertices);
@@ -129,6 +135,7 @@ static constexpr Step kSteps[] = {
     {createHardenPass, runHarden},
     {createPullVerticesPass, runPullVertices},
 
+    {createLowerDerivativesPass, runLowerDerivatives},
     // After these, each stage is a kernel, a vertex or a fragment function.
     {createCaptureVerticesPass, runCaptureVertices},
     {createLowerTessControlPass, runLowerTessControl},
@@ -141,11 +148,19 @@ static constexpr Step kSteps[] = {
 
     // These read builtins and buffers, so they precede the passes for those.
     {createLowerMultiviewPass, runLowerMultiview},
-    {createLowerDiscardPass, runLowerDiscard},
+    {createTrackDemotionPass,
+     [](Lowering &lowering) { trackDemotion(lowering); }},
+    {[] { return createLowerDiscardPass({/*keepDerivatives=*/true}); },
+     [](Lowering &lowering) {
+       lowerDiscard(lowering, /*keepDerivatives=*/true);
+     }},
     {createLowerArrayLengthPass, runLowerArrayLength},
+    {createOverlayBlocksPass, runOverlayBlocks},
     {createLowerConstantsPass, runLowerConstants},
     {createProjectCubeGradientsPass, runProjectCubeGradients},
     {createSplitSamplersPass, runSplitSamplers},
+    {createEmulateImageAtomicsPass, runEmulateImageAtomics},
+    {createOrderMemoryPass, runOrderMemory},
     {createLowerAtomicsPass, runLowerAtomics},
     {createLowerImagesPass, runLowerImages},
     {createLowerSubgroupsPass, runLowerSubgroups},

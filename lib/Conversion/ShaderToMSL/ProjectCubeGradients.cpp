@@ -36,7 +36,7 @@ static Value project(ShaderBuilder &b, ValueRange arguments) {
 }
 
 void msl::runProjectCubeGradients(Lowering &lowering) {
-  if (!lowering.options.projectCubeGradients)
+  if (!lowering.options.projectCubeGradients && !lowering.options.ios)
     return;
   lowering.rewrite<SampleOp>([&](ShaderBuilder &b, SampleOp sample) {
     if (!sample.getDx() ||

@@ -75,7 +75,15 @@ void msl::typeImagesByUse(Lowering &lowering) {
     Usage usage = findUsage(lowering, addresses[resource.getSymNameAttr()]);
     if (usage.reads && usage.writes)
       lowering.require(Feature::ReadWriteTextures, resource.getLoc());
-    ImageType typed = image.withFlags(chooseFlags(image, usage));
+    if (usage.writes && !(getStageBit(lowering.getStage()) & kWorkgroupStages))
+      lowering.require(Feature::DrawImageWrites, resource.getLoc());
+    ImageFlags flags = chooseFlags(image, usage);
+    if (bitEnumContainsAny(flags, ImageFlags::Storage) &&
+        bitEnumContainsAny(resource.getQualifiers(),
+                           Qualifiers::Coherent | Qualifiers::Volatile) &&
+        lowering.targets(Feature::CoherentTextures))
+      flags = flags | ImageFlags::Coherent;
+    ImageType typed = image.withFlags(flags);
     if (typed == image)
       continue;
     resource.setType(withInnermost(resource.getType(), typed));

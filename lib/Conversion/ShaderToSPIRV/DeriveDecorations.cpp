@@ -153,39 +153,6 @@ static bool isLooseUniform(ResourceOp resource) {
          !isHandle(stripArrays(resource.getType()));
 }
 
-/// Refuses declared offsets that no layout rule of Vulkan allows.
-static LogicalResult checkLayout(Operation *resource, Type type,
-                                 DenseSet<Type> &checked) {
-  auto structType = dyn_cast<StructType>(stripArrays(type));
-  if (!structType || !checked.insert(structType).second)
-    return success();
-  SmallVector<StructMember> members(structType.getMembers());
-  llvm::sort(members, [](const StructMember &a, const StructMember &b) {
-    return a.offset < b.offset;
-  });
-  StringRef previous;
-  uint64_t end = 0;
-  for (const StructMember &member : members) {
-    auto emitError = [&] {
-      return mlir::emitError(resource->getLoc())
-             << "member '" << member.name.getValue() << "' at offset "
-             << *member.offset;
-    };
-    Layout packed = getLayout(member.type, LayoutRule::Scalar);
-    if (*member.offset % packed.alignment)
-      return emitError() << " is not aligned to " << packed.alignment
-                         << " bytes";
-    if (*member.offset < end)
-      return emitError() << " overlaps '" << previous << "'";
-    if (failed(checkLayout(resource, member.type, checked)))
-      return failure();
-    // The scalar rule lets the next member start in this one's last padding.
-    end = *member.offset + std::min(packed.size, getDeclaredSize(member));
-    previous = member.name;
-  }
-  return success();
-}
-
 static void deriveBindings(ModuleOp module) {
   DenseSet<std::pair<uint64_t, uint64_t>> taken;
   SmallVector<ResourceOp> unbound;
@@ -360,9 +327,14 @@ static LogicalResult deriveDecorations(ModuleOp module) {
     return failure();
   deriveBindings(module);
 
+  auto isBlock = [](VariableOpInterface variable) {
+    return isWorkgroupBlock(variable.getSpace(), variable.getType());
+  };
+  // Nothing shows how a lone block of workgroup memory is laid out.
+  bool blocksOverlap = llvm::count_if(module.getOps<GlobalOp>(), isBlock) > 1;
+
   // Listed first, as the functions that copy aggregates need no retyping.
   SmallVector<Operation *> bodies;
-  DenseSet<Type> checked;
   for (Operation &op : *module.getBody()) {
     if (isa<FuncOp, SpecConstantOp>(op))
       bodies.push_back(&op);
@@ -370,13 +342,14 @@ static LogicalResult deriveDecorations(ModuleOp module) {
       continue;
     auto variable = cast<VariableOpInterface>(op);
     Space space = variable.getSpace();
-    if (!hasDeclaredLayout(space)) {
+    if (blocksOverlap && isBlock(variable)) {
+      cast<GlobalOp>(op).setQualifiers(variable.getQualifiers() |
+                                       Qualifiers::Aliased);
+    } else if (!hasDeclaredLayout(space)) {
       variable.setType(types.getPlain(variable.getType()));
       continue;
     }
     variable.setType(types.getBuffer(variable.getType(), space));
-    if (failed(checkLayout(variable, variable.getType(), checked)))
-      return failure();
   }
   Retyper retyper(symbols, types, *version >= getSPIRVVersionWord(4));
   for (Operation *body : bodies)

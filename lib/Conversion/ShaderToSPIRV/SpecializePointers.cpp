@@ -11,9 +11,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Target/SPIRV/Export.h"
 #include "llvm/ADT/BitVector.h"
 
 #include <map>
@@ -56,11 +58,14 @@ public:
 
 private:
   LogicalResult specialize(CallOp call);
+  void markAliases(CallOp call);
   FuncOp copy(FuncOp callee, ArrayRef<Recipe> recipes);
 
   ModuleOp module;
   SymbolTable symbols;
   llvm::SetVector<Operation *> reached;
+  /// The spaces whose variables are all marked as aliased.
+  llvm::SmallDenseSet<unsigned> passedSpaces;
   /// By callee and the shape of all recipes.
   std::map<SmallVector<uintptr_t>, FuncOp> copies;
   Growth growth{"copying functions for the pointers that they are passed"};
@@ -196,6 +201,31 @@ LogicalResult Specializer::specialize(CallOp call) {
   return success();
 }
 
+/// A driver takes each variable and parameter to be memory of its own, unless
+/// both say otherwise.
+void Specializer::markAliases(CallOp call) {
+  auto callee = symbols.lookup<FuncOp>(call.getCalleeAttr().getAttr());
+  for (auto [index, argument] : llvm::enumerate(call.getOperands())) {
+    auto pointer = dyn_cast<PointerType>(argument.getType());
+    if (!pointer || isReadOnly(pointer.getSpace()) ||
+        pointer.getSpace() == Space::Physical ||
+        (pointer.getSpace() == Space::Function &&
+         !hasAliasingArgument(call, index)))
+      continue;
+    callee.setArgAttr(index, kAliased, UnitAttr::get(module.getContext()));
+    if (pointer.getSpace() == Space::Function ||
+        !passedSpaces.insert(unsigned(pointer.getSpace())).second)
+      continue;
+    for (Operation &op : module.getOps())
+      TypeSwitch<Operation *>(&op).Case<GlobalOp, ResourceOp>(
+          [&](auto variable) {
+            if (variable.getSpace() == pointer.getSpace())
+              variable.setQualifiers(variable.getQualifiers() |
+                                     Qualifiers::Aliased);
+          });
+  }
+}
+
 /// Makes ordinary variables of what only poses as an input or output.
 static void localize(Operation *op) {
   if (auto view = dyn_cast<ViewOp>(op)) {
@@ -225,9 +255,11 @@ LogicalResult Specializer::run() {
       else
         localize(op);
     });
-    for (CallOp call : calls)
+    for (CallOp call : calls) {
       if (failed(specialize(call)))
         return failure();
+      markAliases(call);
+    }
   }
   for (FuncOp function : llvm::make_early_inc_range(module.getOps<FuncOp>()))
     if (!reached.contains(function))

@@ -22,9 +22,8 @@ constexpr unsigned kMaxStructDepth = 8;
 namespace {
 class Checker {
 public:
-  Checker(const Program &program, bool hasDerivatives, bool inputsAsUniforms)
-      : program(program), hasDerivatives(hasDerivatives),
-        inputsAsUniforms(inputsAsUniforms) {}
+  Checker(const Program &program, const CheckSupportPassOptions &options)
+      : program(program), options(options) {}
 
   void check(Operation *op);
   bool hasFailed() const { return failed; }
@@ -36,10 +35,13 @@ private:
   std::string findInputProblem(InterfaceOp input);
   std::string findOutputProblem(InterfaceOp output);
   void checkIntrinsic(IntrinsicOp op);
+  void checkLevel(Operation *op, Value value, StringRef what);
+  void checkLevels(Operation *op);
+  void checkExactness(Operation *op);
   void checkType(Operation *op, Type type);
 
   const Program &program;
-  bool hasDerivatives, inputsAsUniforms;
+  CheckSupportPassOptions options;
   llvm::StringSet<> reported;
   DenseSet<Operation *> checkedVariables;
   DenseSet<Type> checkedTypes;
@@ -81,9 +83,10 @@ std::string Checker::findInputProblem(InterfaceOp input) {
             ", and SkSL has only FragCoord; pass the value as a uniform")
         .str();
   }
-  return inputsAsUniforms ? ""
-                          : "is an input, and SkSL has none; compute it from "
-                            "FragCoord, or pass --sksl-inputs-as-uniforms";
+  return options.inputsAsUniforms
+             ? ""
+             : "is an input, and SkSL has none; compute it from "
+               "FragCoord, or pass --sksl-inputs-as-uniforms";
 }
 
 std::string Checker::findOutputProblem(InterfaceOp output) {
@@ -212,7 +215,7 @@ void Checker::checkType(Operation *op, Type type) {
 void Checker::checkIntrinsic(IntrinsicOp op) {
   Intrinsic kind = op.getKind();
   if (kind >= Intrinsic::Dpdx && kind <= Intrinsic::FwidthCoarse) {
-    if (hasDerivatives || !derivativeLines.insert(op.getLoc()).second)
+    if (options.version == 300 || !derivativeLines.insert(op.getLoc()).second)
       return;
     failed = true;
     emitError(op.getLoc(), "derivatives need --sksl-version 300, which draws "
@@ -227,7 +230,59 @@ void Checker::checkIntrinsic(IntrinsicOp op) {
     refuse(op, "SkSL has nothing like '" + op.getInfo().name + "'; remove it");
 }
 
+void Checker::checkLevel(Operation *op, Value value, StringRef what) {
+  auto constant = value ? value.getDefiningOp<ConstantOp>() : nullptr;
+  if (value &&
+      !(constant && constant.getValue() == getZeroAttr(value.getType())))
+    refuse(op, "SkSL reads only an image's first level; remove " + what +
+                   ", or pass --sksl-ignore-mip-levels");
+}
+
+void Checker::checkLevels(Operation *op) {
+  TypeSwitch<Operation *>(op)
+      .Case([&](SampleOp sample) {
+        checkLevel(op, sample.getLod(), "the mip level");
+        checkLevel(op, sample.getBias(), "the mip bias");
+        checkLevel(op, sample.getDx(), "the gradients");
+        checkLevel(op, sample.getDy(), "the gradients");
+        checkLevel(op, sample.getMinLod(), "the lowest mip level");
+      })
+      .Case([&](ImageLoadOp load) {
+        checkLevel(op, load.getLod(), "the mip level");
+      })
+      .Case([&](IntrinsicOp size) {
+        if (size.getKind() == Intrinsic::ImageLevelSize)
+          checkLevel(op, size.getOperand(1), "the mip level");
+      });
+}
+
+/// Refuses what SkSL can only approximate, unless an option asks for that.
+void Checker::checkExactness(Operation *op) {
+  auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  if (!options.discardAsTransparent &&
+      (isa<DiscardOp>(op) ||
+       (intrinsic && intrinsic.getKind() == Intrinsic::Demote)))
+    refuse(op, "SkSL has no discard; pass --sksl-discard-as-transparent for "
+               "transparent black, which only source-over blending ignores");
+  if (!options.ignoreMipLevels)
+    checkLevels(op);
+  if (options.ignoreFloatControls)
+    return;
+  auto refuseControl = [&](StringRef what) {
+    refuse(op, "Skia does not promise " + what +
+                   "; pass --sksl-ignore-float-controls to take what it does");
+  };
+  auto entry = dyn_cast<EntryPointOp>(op);
+  if (isPrecise(op) || (entry && entry.getModel().has(Mode::ContractionOff)))
+    refuseControl("precise arithmetic");
+  if (entry)
+    for (auto [control, width] : entry.getModel().listFloatControls())
+      if (computesWithFloats(program.getModule(), width))
+        refuseControl(stringifyFloatControl(control));
+}
+
 void Checker::check(Operation *op) {
+  checkExactness(op);
   // These stand at the top of their function, and have no line of their own.
   for (Value operand : op->getOperands()) {
     if (auto address = operand.getDefiningOp<AddressOfOp>())
@@ -291,7 +346,8 @@ struct CheckSupport
     module->setAttr(SkSLDialect::kVersion,
                     Builder(module).getI32IntegerAttr(version));
 
-    Checker checker(program, version == 300, inputsAsUniforms);
+    Checker checker(program, {version, inputsAsUniforms, discardAsTransparent,
+                              ignoreMipLevels, ignoreFloatControls});
     forEachOp(module, [&](Operation *op) { checker.check(op); });
     return failure(checker.hasFailed());
   }

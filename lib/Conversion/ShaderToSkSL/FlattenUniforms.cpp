@@ -34,12 +34,13 @@ struct Node {
 
 class Flattener {
 public:
-  Flattener(Program &program, bool keepsInputs)
-      : program(program), keepsInputs(keepsInputs),
+  Flattener(Program &program, bool keepsInputs, bool intsAsFloats)
+      : program(program), keepsInputs(keepsInputs), intsAsFloats(intsAsFloats),
         addresses(collectAddresses(program.getModule())) {}
   LogicalResult run();
 
 private:
+  Type getUniformType(Type type) const;
   Node declare(Type type, const std::string &name);
   Value read(ShaderBuilder &b, const Node &node);
   GlobalOp getMirror(Node &node);
@@ -49,19 +50,21 @@ private:
   Program &program;
   /// Whether unused inputs keep their place, as unused uniforms do.
   bool keepsInputs;
+  bool intsAsFloats;
   AddressMap addresses;
   SmallVector<ResourceOp> uniforms;
 };
 } // namespace
 
 /// The type that declares `type` as one uniform with the same floats, or null.
-static Type getUniformType(Type type) {
+Type Flattener::getUniformType(Type type) const {
   Type real = Float32Type::get(type.getContext());
   if (isImage(type))
     return type;
   if (isScalarOrVector(type))
-    return getScalarType(type).isSignedInteger(32) ? type
-                                                   : withScalar(type, real);
+    return getScalarType(type).isSignedInteger(32) && !intsAsFloats
+               ? type
+               : withScalar(type, real);
   if (auto matrix = dyn_cast<MatrixType>(type)) {
     if (matrix.getRows() == matrix.getColumns())
       return MatrixType::get(matrix.getColumns(), matrix.getRows(), real);
@@ -232,7 +235,7 @@ struct FlattenUniforms
   using ProgramPass::ProgramPass;
 
   LogicalResult run(Program &program) override {
-    return Flattener(program, inputsAsUniforms).run();
+    return Flattener(program, inputsAsUniforms, intsAsFloats).run();
   }
 };
 } // namespace

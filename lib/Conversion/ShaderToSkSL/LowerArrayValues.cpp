@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_LOWERARRAYVALUESPASS
@@ -48,15 +49,18 @@ static bool isBuiltInPlace(Operation *op) {
 }
 
 /// Whether the memory that `load` reads is still the same at its one use.
-static bool isUsedBeforeAnyWrite(LoadOp load) {
+static bool isUsedBeforeAnyWrite(LoadOp load, MemoryAnalysis &memory) {
   if (!load->hasOneUse() || isa<ExtractOp>(*load->user_begin()))
     return false;
   Operation *op = load->getNextNode();
   for (unsigned distance = 0; op && distance < kMaxDistance; ++distance) {
-    if (op == *load->user_begin())
-      return true;
-    if (getEffect(op) >= Effect::Write)
+    // A store reads its value first, but a callee reads when it likes.
+    bool isUser = op == *load->user_begin();
+    if (op->getNumRegions() || ((!isUser || isa<CallOp>(op)) &&
+                                memory.mayWrite(op, load.getPointer())))
       break;
+    if (isUser)
+      return true;
     op = op->getNextNode();
   }
   return false;
@@ -106,6 +110,7 @@ private:
   void setResult(ShaderBuilder &b, Operation *op, Value place);
 
   Program &program;
+  MemoryAnalysis memory;
   /// Tables are filled before this op of `main`.
   Operation *prologue;
   DenseMap<std::pair<Attribute, Type>, GlobalOp> tables;
@@ -260,7 +265,7 @@ void ArrayLowering::lower(Operation *op) {
         b.element(getPlace(b, component.getVector()), component.getIndex()));
   } else if (load &&
              (getEffect(load) == Effect::Pure || isTable(load.getPointer()) ||
-              isUsedBeforeAnyWrite(load))) {
+              isUsedBeforeAnyWrite(load, memory))) {
     setResult(b, op, load.getPointer());
   } else if (!isa<ConstantOp>(op) && !isBuiltInPlace(op)) {
     Value place = b.var(op->getResult(0).getType());

@@ -1,9 +1,4 @@
-//===- LowerExits.cpp - Replace discard and unreachable -------------------===//
-//
-// A discard sets a flag and returns, as does each caller that finds the flag
-// set, and `main` then returns transparent black.
-//
-//===----------------------------------------------------------------------===//
+//===- LowerExits.cpp - Demote to transparent black -----------------------===//
 
 #include "Lowering.h"
 
@@ -17,91 +12,34 @@ using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
 namespace {
-class ExitLowering {
-public:
-  explicit ExitLowering(Program &program) : program(program) {}
-
-  void run() {
-    for (FuncOp function : program.getModule().getOps<FuncOp>())
-      forEachOp(function, [&](Operation *op) { lower(op, function); });
+struct LowerExits : ProgramPass<sksl::impl::LowerExitsPassBase<LowerExits>> {
+  LogicalResult run(Program &program) override {
+    GlobalOp flag;
+    for (IntrinsicOp op : collectOps<IntrinsicOp>(program.getModule())) {
+      if (op.getKind() != Intrinsic::Demote &&
+          op.getKind() != Intrinsic::IsHelper)
+        continue;
+      if (!flag)
+        flag = program.createFlag("transparent");
+      ShaderBuilder b(op);
+      Value address = b.address(flag);
+      if (op.getKind() == Intrinsic::IsHelper) {
+        replaceOp(op, b.load(address));
+      } else {
+        b.store(address, b.boolean(true));
+        op.erase();
+      }
+    }
     if (!flag)
-      return;
+      return success();
+
     Operation *exit = &program.getEntryFunction().getBody()->back();
     ShaderBuilder b(exit);
     for (OpOperand &color : exit->getOpOperands()) {
-      Value discarded = b.load(getFlag(b));
+      Value isTransparent = b.load(b.address(flag));
       color.set(
-          b.select(discarded, b.zero(color.get().getType()), color.get()));
+          b.select(isTransparent, b.zero(color.get().getType()), color.get()));
     }
-  }
-
-private:
-  Value getFlag(ShaderBuilder &b) {
-    if (!flag) {
-      flag = program.createVariable<GlobalOp>(
-          program.getEntryPoint(), Space::Private, "discarded", b.getI1Type());
-      flag.setInitializerAttr(b.getBoolAttr(false));
-    }
-    return AddressOfOp::create(b, flag);
-  }
-
-  void discard(ShaderBuilder &b) {
-    emitWarning(b.getLoc(),
-                "SkSL has no discard; the pixel becomes transparent "
-                "black, which only source-over blending ignores");
-    Value pointer = getFlag(b);
-    b.store(pointer, b.boolean(true));
-  }
-
-  /// Returns after `op` if it discarded. A continuing region cannot, so the
-  /// loops around it end first.
-  void leaveAfter(Operation *op, FuncOp function) {
-    ShaderBuilder b(op);
-    while (isInContinuing(op)) {
-      auto loop = op->getParentOfType<LoopOp>();
-      b.setInsertionPointToStart(&loop.getBody().front());
-      b.ifThen(b.load(getFlag(b)), [&] { BreakOp::create(b); });
-      op = loop;
-    }
-    b.setInsertionPointAfter(op);
-    b.ifThen(b.load(getFlag(b)), [&] { returnAnything(b, function); });
-  }
-
-  void lower(Operation *op, FuncOp function) {
-    ShaderBuilder b(op);
-    auto intrinsic = dyn_cast<IntrinsicOp>(op);
-    if (isa<DiscardOp>(op)) {
-      discard(b);
-      returnAnything(b, function);
-      discarding.insert(function.getSymNameAttr());
-      op->erase();
-    } else if (isa<UnreachableOp>(op)) {
-      if (op->getParentOp() == function)
-        returnAnything(b, function);
-      else
-        YieldOp::create(b);
-      op->erase();
-    } else if (intrinsic && intrinsic.getKind() == Intrinsic::Demote) {
-      discard(b);
-      op->erase();
-    } else if (intrinsic && intrinsic.getKind() == Intrinsic::IsHelper) {
-      replaceOp(op, b.load(getFlag(b)));
-    } else if (auto call = dyn_cast<CallOp>(op);
-               call && discarding.contains(call.getCalleeAttr().getAttr())) {
-      discarding.insert(function.getSymNameAttr());
-      if (function != program.getEntryFunction())
-        leaveAfter(op, function);
-    }
-  }
-
-  Program &program;
-  GlobalOp flag;
-  DenseSet<StringAttr> discarding;
-};
-
-struct LowerExits : ProgramPass<sksl::impl::LowerExitsPassBase<LowerExits>> {
-  LogicalResult run(Program &program) override {
-    ExitLowering(program).run();
     return success();
   }
 };

@@ -62,15 +62,6 @@ static Value branchToImage(ShaderBuilder &b, Value base,
   return b.load(result);
 }
 
-static void warnUnlessZero(Operation *op, Value value, StringRef what) {
-  if (!value)
-    return;
-  auto constant = value.getDefiningOp<ConstantOp>();
-  if (!constant || constant.getValue() != getZeroAttr(value.getType()))
-    emitWarning(op->getLoc())
-        << "SkSL reads only an image's first level; " << what << " is dropped";
-}
-
 static Value toPixels(ShaderBuilder &b, Value integers) {
   return b.convert(integers, VectorType::get(2, b.getF32Type()));
 }
@@ -114,19 +105,6 @@ static Value readImage(ShaderBuilder &b, Operation *op, Value image) {
   return b.convert(ImageSizeOp::create(b, image), op->getResult(0).getType());
 }
 
-static void warnOfLevels(Operation *op) {
-  if (auto sample = dyn_cast<SampleOp>(op)) {
-    warnUnlessZero(op, sample.getLod(), "the mip level");
-    warnUnlessZero(op, sample.getBias(), "the mip bias");
-    warnUnlessZero(op, sample.getDx(), "the mip level from these gradients");
-    warnUnlessZero(op, sample.getMinLod(), "the lowest mip level");
-  } else if (auto load = dyn_cast<ImageLoadOp>(op)) {
-    warnUnlessZero(op, load.getLod(), "the mip level");
-  } else if (isa<IntrinsicOp>(op) && op->getNumOperands() > 1) {
-    warnUnlessZero(op, op->getOperand(1), "the mip level");
-  }
-}
-
 static LogicalResult lower(Operation *op, Growth &growth) {
   Value source = findSource(op->getOperand(0));
   auto pair = dyn_cast<SampledImageType>(op->getOperand(0).getType());
@@ -147,7 +125,6 @@ static LogicalResult lower(Operation *op, Growth &growth) {
   if (branches > 1 && failed(growth.add(op->getLoc(), branches * kBranchParts)))
     return failure();
 
-  warnOfLevels(op);
   ShaderBuilder b(op);
   replaceOp(op, branchToImage(
                     b, getRootPointer(source), path, op->getResult(0).getType(),

@@ -20,6 +20,9 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
+/// What two guards allow. It is over 2^32, so no counter outlasts it.
+constexpr int64_t kMaxNestedTrips = int64_t(kMaxTrips) * (kMaxTrips - 1);
+
 /// Moves the ops of `region`, with its terminator, to the end of `block`.
 static void append(Block &block, Region &region) {
   if (!block.empty())
@@ -101,26 +104,16 @@ struct LowerLoops : sksl::impl::LowerLoopsPassBase<LowerLoops> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (!maxTrips) {
-      emitError(module.getLoc(), "--sksl-max-loop-trips must be at least 1");
-      return signalPassFailure();
-    }
     Ranges ranges(module);
     SmallVector<std::pair<LoopOp, LoopFacts>, 0> loops;
-    for (LoopOp loop : collectOps<LoopOp>(module)) {
-      LoopFacts facts = analyzeLoop(loop, ranges);
-      if (!facts.form && !facts.bound)
-        emitWarning(loop.getLoc())
-            << "cannot prove how often this loop runs, so it stops after "
-            << unsigned(maxTrips)
-            << " trips; clamp its bound, or set --sksl-max-loop-trips";
-      loops.emplace_back(loop, facts);
-    }
+    for (LoopOp loop : collectOps<LoopOp>(module))
+      loops.emplace_back(loop, analyzeLoop(loop, ranges));
+    int64_t cap = maxTrips ? int64_t(maxTrips) : kMaxNestedTrips;
     for (auto [loop, facts] : llvm::reverse(loops)) {
       if (facts.form)
         makeCounted(loop, *facts.form, facts.hasContinue);
       else
-        makeGuarded(loop, facts.bound.value_or(maxTrips), facts.hasContinue);
+        makeGuarded(loop, facts.bound.value_or(cap), facts.hasContinue);
     }
   }
 };

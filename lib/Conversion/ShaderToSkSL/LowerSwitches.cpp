@@ -2,6 +2,14 @@
 //
 // Skia refuses a `continue` inside a switch, and a `default` that is not last.
 //
+// Its CPU back end runs many pixels at once. One mask stops those that have
+// left a loop, continued, or are in another case, and a switch lifts that mask
+// for every pixel whose selector matches. Where it may be in use,
+//   switch (n) { case 0: A; case 1: B; break; default: C; }
+// becomes
+//   if (n == 0) { A }  if (n == 0 || n == 1) { B }  if (!(n == 0 || n == 1)) {
+//   C }
+//
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
@@ -15,19 +23,20 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-/// The `continue`s that leave `op` and no switch inside it.
-static void findContinues(Operation *op, SmallVectorImpl<Operation *> &found) {
+/// The exits of type `Exit` that leave `op`, and no loop or switch inside it.
+template <typename Exit>
+static void findExits(Operation *op, SmallVectorImpl<Operation *> &found) {
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
-      if (isa<ContinueOp>(nested))
+      if (isa<Exit>(nested))
         found.push_back(&nested);
       else if (isa<IfOp>(nested))
-        findContinues(&nested, found);
+        findExits<Exit>(&nested, found);
 }
 
 static void hoistContinues(SwitchOp op) {
   SmallVector<Operation *> continues;
-  findContinues(op, continues);
+  findExits<ContinueOp>(op, continues);
   if (continues.empty())
     return;
   ShaderBuilder b(op);
@@ -104,14 +113,103 @@ static void putDefaultLast(SwitchOp op) {
   moveToEnd(op, first, *index);
 }
 
+static void replaceByYield(Operation *exit) {
+  ShaderBuilder b(exit);
+  YieldOp::create(b);
+  exit->erase();
+}
+
+/// Whether any of `tests` holds, as a balanced tree.
+static Value anyOf(ShaderBuilder &b, ArrayRef<Value> tests) {
+  if (tests.size() < 2)
+    return tests.empty() ? b.boolean(false) : tests[0];
+  Value first = anyOf(b, tests.take_front(tests.size() / 2));
+  return b.bitOr(first, anyOf(b, tests.drop_front(tests.size() / 2)));
+}
+
+static void buildIfs(ShaderBuilder &b, SwitchOp op) {
+  Value selector = op.getSelector();
+  auto isListed = [&](unsigned index) {
+    return anyOf(
+        b, llvm::map_to_vector(op.getCaseValues(index), [&](int64_t value) {
+          return b.compare(Predicate::EQ, selector,
+                           b.integer(selector.getType(), value));
+        }));
+  };
+  Value fallen;
+  for (auto [index, region] : llvm::enumerate(op.getCases())) {
+    Value runs;
+    if (op.getDefaultIndex() == index) {
+      SmallVector<Value> others;
+      for (unsigned other : llvm::seq(op.getNumRegions()))
+        if (other != index)
+          others.push_back(isListed(other));
+      runs = b.bitNot(anyOf(b, others));
+    } else {
+      runs = isListed(index);
+    }
+    if (fallen)
+      runs = b.bitOr(fallen, runs);
+    fallen = fallsThrough(region) ? runs : Value();
+    if (fallen)
+      replaceByYield(&region.front().back());
+    if (!isa<YieldOp>(region.front().front()))
+      IfOp::create(b, runs).getThenRegion().takeBody(region);
+  }
+}
+
+static void replaceByIfs(SwitchOp op) {
+  for (Region &region : op.getCases())
+    if (isa<BreakOp>(region.front().back()))
+      replaceByYield(&region.front().back());
+  SmallVector<Operation *> breaks;
+  findExits<BreakOp>(op, breaks);
+  if (!breaks.empty())
+    hoistContinues(op);
+  ShaderBuilder b(op);
+  if (breaks.empty())
+    buildIfs(b, op);
+  else
+    repeat(b, 1, "once", [&](Value) { buildIfs(b, op); });
+  op.erase();
+}
+
+/// The switches that may run inside a loop or another switch.
+static DenseSet<Operation *> findMasked(ModuleOp module) {
+  DenseSet<Operation *> masked;
+  DenseSet<StringAttr> callees;
+  auto visit = [&](auto &visit, Operation *op, bool isMasked) -> void {
+    if (auto call = dyn_cast<CallOp>(op); call && isMasked)
+      callees.insert(call.getCalleeAttr().getAttr());
+    else if (isa<SwitchOp>(op) && isMasked)
+      masked.insert(op);
+    for (Region &region : op->getRegions())
+      for (Operation &nested : region.getOps())
+        visit(visit, &nested, isMasked || !isa<IfOp, FuncOp>(op));
+  };
+  // Callers come last.
+  for (Operation &op : llvm::reverse(*module.getBody()))
+    if (auto function = dyn_cast<FuncOp>(op))
+      visit(visit, function, callees.contains(function.getSymNameAttr()));
+  return masked;
+}
+
 namespace {
 struct LowerSwitches : sksl::impl::LowerSwitchesPassBase<LowerSwitches> {
   void runOnOperation() override {
-    SmallVector<SwitchOp> switches = collectOps<SwitchOp>(getOperation());
+    ModuleOp module = getOperation();
+    SmallVector<SwitchOp> switches = collectOps<SwitchOp>(module);
+    DenseSet<Operation *> masked;
+    if (!switches.empty() && !isVersion300(module))
+      masked = findMasked(module);
     // Inner ones first, whose new `continue` may be inside an outer one.
     for (SwitchOp op : llvm::reverse(switches)) {
-      hoistContinues(op);
-      putDefaultLast(op);
+      if (masked.contains(op)) {
+        replaceByIfs(op);
+      } else {
+        hoistContinues(op);
+        putDefaultLast(op);
+      }
     }
   }
 };

@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_NAMESHUFFLESPASS
@@ -47,16 +48,6 @@ static bool mayOnlyCopy(Operation *op) {
     return isa_and_nonnull<NegOp, NotOp>(op->getOperand(0).getDefiningOp());
   return isa<ConstructOp, ExtractOp, SwizzleOp, ConvertOp, BitcastOp, CallOp,
              HelperOp, LoadOp, SelectOp, syntax::ConditionalOp>(op);
-}
-
-/// The variable that `pointer` leads into: a symbol, or else a value.
-static const void *getVariable(Value pointer) {
-  if (auto components = pointer.getDefiningOp<syntax::ComponentsOp>())
-    pointer = components.getBase();
-  Value root = getRootPointer(pointer);
-  if (auto address = root.getDefiningOp<AddressOfOp>())
-    return address.getVariableAttr().getAsOpaquePointer();
-  return root.getAsOpaquePointer();
 }
 
 namespace {
@@ -107,16 +98,13 @@ bool ShuffleNamer::shufflesItself(StoreOp store) const {
   if (type.isIntOrFloat())
     return false;
   Value pointer = store.getPointer();
-  const void *variable = getVariable(pointer);
   auto components = pointer.getDefiningOp<syntax::ComponentsOp>();
-  bool isGlobal = isa_and_nonnull<AddressOfOp>(
-      getRootPointer(components ? components.getBase() : pointer)
-          .getDefiningOp());
+  bool isGlobal = getSpace(pointer) == Space::Private;
   return anyCopy(store.getValue(), components != nullptr, [&](Operation *op) {
     return (isGlobal && isa<CallOp>(op)) ||
            llvm::any_of(op->getOperands(), [&](Value operand) {
              return isa<PointerType>(operand.getType()) &&
-                    getVariable(operand) == variable;
+                    mayAlias(operand, pointer);
            });
   });
 }

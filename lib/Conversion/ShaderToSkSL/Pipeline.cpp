@@ -18,14 +18,18 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   add(createSelectEntryPointPass());
   add(createBakeConstantsPass());
   add(createSimplifyPass());
-  add(createCheckSupportPass({options.version, options.inputsAsUniforms}));
+  add(createCheckSupportPass(
+      {options.version, options.inputsAsUniforms, options.discardAsTransparent,
+       options.ignoreMipLevels, options.ignoreFloatControls}));
 
   // Flutter's contract.
   add(createPromoteParametersPass());
   add(createSpecializeFunctionsPass());
   add(createCheckGrowthPass());
   add(createLowerImagesPass());
-  add(createFlattenUniformsPass({options.inputsAsUniforms}));
+  add(createFlattenUniformsPass(
+      {options.inputsAsUniforms, options.intsAsFloats}));
+  add(createLowerDiscardPass());
   add(createWrapEntryPass());
   add(createLowerExitsPass());
 
@@ -69,6 +73,18 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<bool> inputsAsUniforms{
       *this, "inputs-as-uniforms",
       llvm::cl::desc("Turn user inputs into uniforms")};
+  Option<bool> intsAsFloats{
+      *this, "ints-as-floats",
+      llvm::cl::desc("Pass integer uniforms as floats, as an asset does")};
+  Option<bool> discardAsTransparent{
+      *this, "discard-as-transparent",
+      llvm::cl::desc("Let a discarded pixel be transparent black")};
+  Option<bool> ignoreMipLevels{
+      *this, "ignore-mip-levels",
+      llvm::cl::desc("Read an image's first level, whichever is asked for")};
+  Option<bool> ignoreFloatControls{
+      *this, "ignore-float-controls",
+      llvm::cl::desc("Accept precise arithmetic and float controls")};
 };
 } // namespace
 
@@ -77,7 +93,10 @@ void sksl::registerPipeline() {
       "shader-to-sksl-pipeline",
       "Lower a fragment shader to what --export-sksl prints",
       [](OpPassManager &manager, const PipelineOptions &options) {
-        buildPipeline(manager, {options.version, options.maxLoopTrips,
-                                options.inputsAsUniforms});
+        buildPipeline(manager,
+                      {options.version, options.maxLoopTrips,
+                       options.inputsAsUniforms, options.intsAsFloats,
+                       options.discardAsTransparent, options.ignoreMipLevels,
+                       options.ignoreFloatControls});
       });
 }

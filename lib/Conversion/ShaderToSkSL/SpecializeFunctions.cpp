@@ -7,9 +7,13 @@
 // The ops that lead from a module-level variable to the argument are repeated
 // in the copy. Computed indices among them become its parameters.
 //
+// Skia copies pointer arguments in and out, so two that lead into one local
+// variable are treated alike, and the copy takes that variable once.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "mlir/IR/IRMapping.h"
 #include <map>
@@ -33,11 +37,14 @@ namespace {
 struct Binding {
   LogicalResult add(Value value);
 
+  /// The arguments that the copy makes for itself.
+  llvm::BitVector isBound;
   /// Equal for calls that can share a copy.
   std::vector<uintptr_t> key;
   /// Operands before their users.
   SmallVector<Operation *> ops;
-  SmallVector<Value> indices;
+  /// What they take from the caller: indices, and local variables.
+  SmallVector<Value> inputs;
 };
 
 class Specializer {
@@ -59,12 +66,13 @@ private:
 
 LogicalResult Binding::add(Value value) {
   Operation *op = value.getDefiningOp();
-  if (!needsBinding(value.getType()) && !isa_and_nonnull<ConstantOp>(op)) {
+  if (!needsBinding(value.getType()) &&
+      !isa_and_nonnull<ConstantOp, MemberOp, ElementOp>(op)) {
     key.push_back(uintptr_t(value.getType().getAsOpaquePointer()));
-    auto *known = llvm::find(indices, value);
-    key.push_back(known - indices.begin());
-    if (known == indices.end())
-      indices.push_back(value);
+    auto *known = llvm::find(inputs, value);
+    key.push_back(known - inputs.begin());
+    if (known == inputs.end())
+      inputs.push_back(value);
     return success();
   }
   if (!isa_and_nonnull<AddressOfOp, ConstantOp, MemberOp, ElementOp, LoadOp,
@@ -84,19 +92,17 @@ FuncOp Specializer::makeCopy(FuncOp original, CallOp call,
   ShaderBuilder b(original);
   FuncOp function = program.adopt(cast<FuncOp>(b.clone(*original)));
   IRMapping mapping;
-  for (Value index : binding.indices)
-    mapping.map(index, appendParameter(function, index.getType(), {}));
+  for (Value input : binding.inputs)
+    mapping.map(input, appendParameter(function, input.getType(), {}));
   b.setInsertionPointToStart(function.getBody());
   for (Operation *op : binding.ops)
     b.clone(*op, mapping);
 
-  llvm::BitVector bound(function.getNumArguments());
-  for (auto [index, argument] : llvm::enumerate(call.getOperands())) {
-    if (!needsBinding(argument.getType()))
-      continue;
-    function.getArgument(index).replaceAllUsesWith(mapping.lookup(argument));
-    bound.set(index);
-  }
+  for (unsigned index : binding.isBound.set_bits())
+    function.getArgument(index).replaceAllUsesWith(
+        mapping.lookup(call.getOperand(index)));
+  llvm::BitVector bound = binding.isBound;
+  bound.resize(function.getNumArguments());
   (void)function.eraseArguments(bound);
   return function;
 }
@@ -105,14 +111,21 @@ LogicalResult Specializer::specialize(CallOp call) {
   FuncOp callee = program.getCallee(call);
   Binding binding;
   SmallVector<Value> arguments;
-  for (Value argument : call.getOperands()) {
-    if (!needsBinding(argument.getType()))
+  for (auto [index, argument] : llvm::enumerate(call.getOperands())) {
+    // By now no two parameters of the caller overlap.
+    bool isBound =
+        needsBinding(argument.getType()) ||
+        (isa<PointerType>(argument.getType()) &&
+         hasAliasingArgument(call, index, /*distinctParameters=*/true));
+    binding.isBound.push_back(isBound);
+    binding.key.push_back(isBound);
+    if (!isBound)
       arguments.push_back(argument);
     else if (failed(binding.add(argument)))
       return emitError(call.getLoc(), "cannot tell which variable this call "
                                       "passes; pass it directly");
   }
-  if (!binding.ops.empty()) {
+  if (binding.isBound.any()) {
     binding.key.push_back(uintptr_t(callee.getOperation()));
     FuncOp &function = copies[binding.key];
     if (!function) {
@@ -121,7 +134,7 @@ LogicalResult Specializer::specialize(CallOp call) {
         return failure();
     }
     callee = function;
-    arguments.append(binding.indices);
+    arguments.append(binding.inputs);
     call.setCallee(callee.getSymName());
     call->setOperands(arguments);
   }

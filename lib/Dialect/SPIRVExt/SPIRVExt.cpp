@@ -118,6 +118,7 @@ static constexpr std::pair<spv::Decoration, StringLiteral> kDecorations[] = {
     {spv::Decoration::NonReadable, "non_readable"},
     {spv::Decoration::Component, "component"},
     {spv::Decoration::Index, "index"},
+    {spv::Decoration::FPRoundingMode, "rounding_mode"},
     {spv::Decoration::NoContraction, "no_contraction"},
     {spv::Decoration::InputAttachmentIndex, "input_attachment_index"},
     {spv::Decoration::PerPrimitiveEXT, "per_primitive_ext"},

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
@@ -32,101 +33,39 @@ struct Evaluation {
   bool skippable = false;
 };
 
-/// What calling each function does to memory outside it.
-using FunctionEffects = llvm::SmallDenseMap<StringAttr, Effect>;
-
 constexpr unsigned kMaxRecent = 16;
 
 class Placer {
 public:
-  Placer(const FunctionEffects &functions, unsigned maxDepth)
-      : functions(functions), maxDepth(maxDepth) {}
+  Placer(MemoryAnalysis &memory, unsigned maxDepth)
+      : memory(memory), maxDepth(maxDepth) {}
 
-  /// Returns the effect of the function whose body this is.
-  Effect run(Block &body) {
-    place(body);
-    return summary;
-  }
+  void place(Block &block);
 
 private:
-  void place(Block &block);
   void place(Operation *op);
-  Effect getCallAwareEffect(Operation *op) const;
   bool canInline(Operation *op, Effect effect, const Evaluation &use) const;
   Evaluation &getUses(Operation *op);
   Evaluation takeUses(Operation *op);
   void noteOperands(Operation *op, Evaluation evaluation);
   void noteEffect(Operation *op, Effect effect);
-  void noteWrite(Value pointer);
-  unsigned getNextWrite(Value pointer) const;
+  unsigned getNextWrite(Value pointer) const {
+    return writes.getLast(Place(pointer));
+  }
 
-  const FunctionEffects &functions;
+  MemoryAnalysis &memory;
   unsigned maxDepth;
   /// Of the ops whose users have been passed, and that are yet to come. Most
   /// are operands of the last few ops, and are found without hashing.
   SmallVector<std::pair<Operation *, Evaluation>, kMaxRecent> recent;
   DenseMap<Operation *, Evaluation> distant;
   unsigned clock = 0;
-  Effect summary = Effect::Pure;
 
   // The times of the next access of each kind.
-  llvm::SmallDenseMap<Value, unsigned, 16> nextLocalWrite;
-  llvm::SmallDenseMap<unsigned, unsigned, 8> nextSpaceWrite;
-  unsigned nextOutsideWrite = 0, nextWildWrite = 0, nextWrite = 0;
-  unsigned nextAccess = 0, nextBranch = 0;
+  WriteLog writes;
+  unsigned nextWrite = 0, nextAccess = 0, nextBranch = 0;
 };
 } // namespace
-
-static bool isLocal(Value root) {
-  return root.getDefiningOp<VarOp>() && getSpace(root) != Space::Workgroup;
-}
-
-static Value getRoot(Value pointer) {
-  if (auto components = pointer.getDefiningOp<syntax::ComponentsOp>())
-    pointer = components.getBase();
-  return getRootPointer(pointer);
-}
-
-unsigned Placer::getNextWrite(Value pointer) const {
-  Value root = getRoot(pointer);
-  if (isLocal(root))
-    return std::max(nextLocalWrite.lookup(root), nextWildWrite);
-  if (!syntax::isPlace(root))
-    return nextWrite;
-  return std::max({nextSpaceWrite.lookup(unsigned(getSpace(root))),
-                   nextOutsideWrite, nextWildWrite});
-}
-
-void Placer::noteWrite(Value pointer) {
-  Value root = getRoot(pointer);
-  if (isLocal(root)) {
-    nextLocalWrite[root] = clock;
-    return;
-  }
-  summary = Effect::Write;
-  if (syntax::isPlace(root))
-    nextSpaceWrite[unsigned(getSpace(root))] = clock;
-  else
-    nextWildWrite = clock;
-  // A physical pointer may point into any buffer.
-  if (getSpace(root) == Space::Storage || getSpace(root) == Space::Physical)
-    nextOutsideWrite = clock;
-}
-
-Effect Placer::getCallAwareEffect(Operation *op) const {
-  if (auto call = dyn_cast<CallOp>(op))
-    return functions.lookup_or(call.getCalleeAttr().getAttr(), Effect::Write);
-  // The ops in their regions speak for themselves.
-  if (isa<IfOp, LoopOp, SwitchOp, VarOp, syntax::LetOp>(op) ||
-      (op->getNumRegions() && hasTrait<BreakableLoop>(op)) ||
-      (op == &op->getBlock()->back() && !isa<DiscardOp>(op)))
-    return Effect::Pure;
-  if (isa<syntax::ConditionalOp>(op))
-    return Effect::Convergent;
-  Effect effect = getEffect(op);
-  return effect == Effect::Read && !isa<LoadOp>(op) ? Effect::Convergent
-                                                    : effect;
-}
 
 void Placer::noteEffect(Operation *op, Effect effect) {
   // Fewer invocations may reach what follows a branch.
@@ -135,18 +74,10 @@ void Placer::noteEffect(Operation *op, Effect effect) {
   if (effect == Effect::Pure)
     return;
   nextAccess = clock;
-  if (effect < Effect::Write) {
-    summary = std::max(summary, effect);
+  if (effect < Effect::Write)
     return;
-  }
   nextWrite = clock;
-  if (auto store = dyn_cast<StoreOp>(op))
-    return noteWrite(store.getPointer());
-  summary = Effect::Write;
-  nextOutsideWrite = clock;
-  for (Value operand : op->getOperands())
-    if (isa<PointerType>(operand.getType()))
-      noteWrite(operand);
+  memory.forEachPlace(op, [&](Place place) { writes.add(place, clock); });
 }
 
 /// Whether `op` is a name or a literal wherever it is written.
@@ -268,7 +199,9 @@ void Placer::place(Operation *op) {
     for (Block &block : region)
       place(block);
   ++clock;
-  Effect effect = getCallAwareEffect(op);
+  // The arms of a `?:` may read anything, and move with it.
+  Effect effect = isa<syntax::ConditionalOp>(op) ? Effect::Convergent
+                                                 : memory.getEffect(op);
   Evaluation evaluation{clock, 0, 1};
   if (op->getNumResults() == 1 && !op->getResult(0).use_empty() &&
       !isa<VarOp, syntax::LetOp>(op)) {
@@ -301,11 +234,9 @@ void Placer::place(Block &block) {
 }
 
 static void placeAll(ModuleOp module, unsigned maxDepth) {
-  FunctionEffects effects;
-  for (FuncOp function : module.getOps<FuncOp>()) {
-    Effect effect = Placer(effects, maxDepth).run(*function.getBody());
-    effects[function.getSymNameAttr()] = effect;
-  }
+  MemoryAnalysis memory;
+  for (FuncOp function : module.getOps<FuncOp>())
+    Placer(memory, maxDepth).place(*function.getBody());
 }
 
 void syntax::placeTemporaries(ModuleOp module) {

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Writers.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 #include "ShaderDialect/Dialect/Syntax/Transforms.h"
@@ -24,7 +24,7 @@ using namespace mlir::shader;
 constexpr unsigned kMaxArmOps = 12;
 
 /// The store that ends `arm`, if all before it is one short expression.
-static StoreOp getOnlyStore(Region &arm, Writers &writers) {
+static StoreOp getOnlyStore(Region &arm, MemoryAnalysis &memory) {
   Operation &last = arm.front().back();
   auto store = dyn_cast_or_null<StoreOp>(last.getPrevNode());
   if (!store || !isa<YieldOp>(last))
@@ -34,10 +34,11 @@ static StoreOp getOnlyStore(Region &arm, Writers &writers) {
     if (++count > kMaxArmOps || op->getNumResults() != 1 ||
         op->getNumRegions() || syntax::isStatement(op) ||
         !(op->hasOneUse() || isa<ConstantOp, AddressOfOp>(op)) ||
-        writers.contains(op))
+        memory.getEffect(op) >= Effect::Write)
       return nullptr;
   auto variable = store.getPointer().getDefiningOp<VarOp>();
   bool isTemporary = variable && variable.getName().value_or("").empty() &&
+                     Place(variable).isLocal() &&
                      isScalarOrVector(getPointee(variable));
   return isTemporary ? store : nullptr;
 }
@@ -53,10 +54,11 @@ static Operation *getAssignmentBefore(IfOp op, VarOp variable) {
   return assigns ? before : nullptr;
 }
 
-static bool reads(Region &arm, Value variable) {
-  return llvm::any_of(arm.front(), [&](Operation &op) {
-    return !isa<StoreOp>(op) && llvm::is_contained(op.getOperands(), variable);
-  });
+/// Whether an op before `store` in its block reads what it overwrites.
+static bool followsRead(StoreOp store, MemoryAnalysis &memory) {
+  return llvm::any_of(
+      llvm::make_range(store->getBlock()->begin(), store->getIterator()),
+      [&](Operation &op) { return memory.mayAccess(&op, store.getPointer()); });
 }
 
 /// Lets the stored value stand for the variable, if that is all it ever holds.
@@ -79,16 +81,16 @@ static void forwardIfOnlyStore(StoreOp store, VarOp variable) {
   variable.erase();
 }
 
-static bool recover(IfOp op, Writers &writers) {
-  StoreOp first = getOnlyStore(op.getThenRegion(), writers);
+static bool recover(IfOp op, MemoryAnalysis &memory) {
+  StoreOp first = getOnlyStore(op.getThenRegion(), memory);
   if (!first)
     return false;
   auto variable = first.getPointer().getDefiningOp<VarOp>();
   Operation *second = nullptr;
   if (op.getElseRegion().empty()) {
-    if (!reads(op.getThenRegion(), variable))
+    if (!followsRead(first, memory))
       second = getAssignmentBefore(op, variable);
-  } else if (StoreOp store = getOnlyStore(op.getElseRegion(), writers);
+  } else if (StoreOp store = getOnlyStore(op.getElseRegion(), memory);
              store && store.getPointer() == variable.getResult()) {
     second = store;
   }
@@ -137,10 +139,10 @@ static bool isTooDeep(Operation *op, unsigned maxNesting) {
 }
 
 static void recoverAll(ModuleOp module, unsigned maxNesting) {
-  Writers writers;
+  MemoryAnalysis memory;
   bool hasChanged = false;
   for (IfOp op : collectOps<IfOp>(module))
-    hasChanged |= !isTooDeep(op, maxNesting) && recover(op, writers);
+    hasChanged |= !isTooDeep(op, maxNesting) && recover(op, memory);
   // What two arms assigned can now be set where it is declared.
   if (hasChanged)
     sinkVariables(module);

@@ -1,5 +1,6 @@
 //===- RecoverLoops.cpp - Turn loops into for statements ------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
@@ -20,7 +21,9 @@ using syntax::isStatement;
 
 static bool isStep(Block &continuing) {
   return llvm::all_of(continuing, [](Operation &op) {
-    return !isStatement(&op) || isa<StoreOp, YieldOp>(op);
+    auto store = dyn_cast<StoreOp>(op);
+    return store ? !store.getIsVolatile()
+                 : !isStatement(&op) || isa<YieldOp>(op);
   });
 }
 
@@ -139,32 +142,29 @@ static Value repeat(ShaderBuilder &b, Value value, Block *block) {
 
 /// Among the assignments that end the body, finds the one that steps the
 /// variable of the condition, and makes it the step.
-static void recoverStep(ForOp loop) {
+static void recoverStep(ForOp loop, MemoryAnalysis &memory) {
   constexpr unsigned kMaxAssignments = 8;
   Block &body = loop.getBody().front();
   if (loop.getCondition().empty() || !loop.getStep().empty() ||
       !isa<YieldOp>(body.back()))
     return;
-  SmallVector<StoreOp, kMaxAssignments> later;
+  unsigned passed = 0;
   for (Operation &op : llvm::drop_begin(llvm::reverse(body))) {
     if (!isStatement(&op))
       continue;
     auto store = dyn_cast<StoreOp>(op);
     auto counter = store ? store.getPointer().getDefiningOp<VarOp>() : nullptr;
-    if (!counter || counter->getBlock() == &body ||
-        later.size() == kMaxAssignments)
+    if (!counter || counter->getBlock() == &body || store.getIsVolatile() ||
+        passed++ == kMaxAssignments)
       return;
-    auto usesCounter = [&](StoreOp other) {
-      return other.getPointer() == counter.getResult() ||
-             mentions(other.getValue(), counter);
+    auto usesCounter = [&](Operation &later) {
+      return memory.mayAccess(&later, counter);
     };
     if (!mentions(store.getValue(), counter) ||
         !isStepOf(store.getValue(), counter, &body) ||
         !mentions(syntax::getYielded(loop.getCondition()), counter) ||
-        llvm::any_of(later, usesCounter)) {
-      later.push_back(store);
+        std::any_of(std::next(op.getIterator()), body.end(), usesCounter))
       continue;
-    }
     if (continues(body))
       return;
     ShaderBuilder b(store);
@@ -225,7 +225,7 @@ static void recoverCounter(ForOp loop) {
   }
 }
 
-static void recoverLoop(LoopOp original) {
+static void recoverLoop(LoopOp original, MemoryAnalysis &memory) {
   ShaderBuilder b(original);
   auto loop = ForOp::create(b, Value());
   loop.getBody().takeBody(original.getBody());
@@ -237,14 +237,15 @@ static void recoverLoop(LoopOp original) {
   if (!loop.getStep().empty() && !isStep(loop.getStep().front()))
     inlineContinuing(loop);
   recoverCondition(loop);
-  recoverStep(loop);
+  recoverStep(loop, memory);
   recoverCounter(loop);
 }
 
 void syntax::recoverLoops(ModuleOp module) {
   SmallVector<LoopOp> loops = collectOps<LoopOp>(module);
+  MemoryAnalysis memory;
   for (LoopOp loop : llvm::reverse(loops))
-    recoverLoop(loop);
+    recoverLoop(loop, memory);
 }
 
 namespace {

@@ -36,7 +36,7 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
     printDeclarator(parameter.getType(), name);
   else if (array && array.isRuntime())
     printPointer(PointerType::get(array.getElementType(), pointer.getSpace()),
-                 '*', name, isConst);
+                 '*', name, isConst ? "const " : "");
   else if (attribute ? pointer.getSpace() == Space::Handle ||
                            pointer.getSpace() == Space::Input
                      : isHandle(pointee))
@@ -44,7 +44,9 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
   else // Of Metal's objects, only a mesh is changed through a reference.
     printPointer(pointer, '&', name,
                  isConst || (pointer.getSpace() == Space::Handle &&
-                             !isa<TemplateType>(pointee)));
+                             !isa<TemplateType>(pointee))
+                     ? "const "
+                     : "");
   if (attribute && !attribute.empty())
     os << " [[" << attribute.getValue() << "]]";
 }
@@ -73,13 +75,15 @@ void Printer::printFunction(FuncOp function) {
 }
 
 void Printer::printHostValue(const HostConstant &host, Type type) {
-  bool isSameSize = getScalarBits(host.type) == getScalarBits(type);
+  // Between integers a plain cast keeps the bits, and is a constant expression.
+  bool reinterprets = getScalarBits(host.type) == getScalarBits(type) &&
+                      (isFloatLike(host.type) || isFloatLike(type));
   if (host.type == type) {
     os << host.name;
     return;
   }
-  printNumericType(os << (isSameSize ? "as_type<" : ""), type);
-  os << (isSameSize ? ">(" : "(") << host.name << ')';
+  printNumericType(os << (reinterprets ? "as_type<" : ""), type);
+  os << (reinterprets ? ">(" : "(") << host.name << ')';
 }
 
 void Printer::printSpecConstant(SpecConstantOp constant) {
@@ -184,6 +188,7 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
   }
   version = stated.getValue().getLimitedValue();
   options = Options::get(module);
+  isCoherent = version >= 30200 && module->hasAttr(MSLDialect::kCoherent);
   for (Operation &op : *module.getBody()) {
     if (auto annotate = dyn_cast<AnnotateOp>(op))
       annotations[annotate.getType()] = annotate.getMembers();

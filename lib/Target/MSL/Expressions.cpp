@@ -126,9 +126,11 @@ void Printer::printBitcast(BitcastOp op) {
 
 void Printer::printVolatile(Value pointer) {
   auto type = cast<PointerType>(pointer.getType());
-  bool isCoherent = version >= 30200 && type.getSpace() != Space::Workgroup;
-  os << "(*reinterpret_cast<volatile " << (isCoherent ? "coherent " : "");
-  printType(type);
+  os << "(*reinterpret_cast<";
+  printPointer(type, '*', "",
+               isCoherent && type.getSpace() != Space::Workgroup
+                   ? "volatile coherent "
+                   : "volatile ");
   os << '>';
   printArguments(pointer, /*byAddress=*/true);
   os << ')';

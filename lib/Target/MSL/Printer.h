@@ -22,7 +22,9 @@ private:
   void printDeclarator(Type type, StringRef name) override;
   /// `device T *name` or `device T &name`, according to `sigil`.
   void printPointer(PointerType type, char sigil, StringRef name,
-                    bool isConst = false);
+                    StringRef qualifiers = "");
+  void printLength(ArrayType array);
+  void printExtents(Type type);
   /// Beside a global, a name of Metal's would be ambiguous rather than hidden.
   StringRef claimGlobal(StringRef wanted);
   StringRef getMemberName(StructType type, unsigned index) override;
@@ -71,6 +73,7 @@ private:
   uint32_t version = 0;
   bool memberHidesTexture = false;
   Options options;
+  bool isCoherent = false;
   /// Finished declarations; `os` has the one in progress.
   SmallString<4096> finished;
   llvm::SmallDenseMap<Type, std::unique_ptr<StructNames>, 16> structs;

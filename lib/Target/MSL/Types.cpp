@@ -40,6 +40,10 @@ void Printer::printImageType(ImageType image) {
     os << ", access::write";
   else if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
     os << ", access::read_write";
+  else if (image.has(ImageFlags::Coherent))
+    os << ", access::read";
+  if (image.has(ImageFlags::Coherent))
+    os << ", memory_coherence_device";
   os << '>';
 }
 
@@ -55,10 +59,7 @@ void Printer::printType(Type type) {
         os << "array<";
         printType(array.getElementType());
         os << ", ";
-        if (FlatSymbolRefAttr symbol = array.getCountSymbol())
-          os << getSymbolName(symbol.getAttr());
-        else
-          os << std::max(array.getCount(), 1u);
+        printLength(array);
         os << '>';
       })
       .Case([&](ImageType image) { printImageType(image); })
@@ -87,24 +88,55 @@ void Printer::printType(Type type) {
       });
 }
 
-void Printer::printPointer(PointerType type, char sigil, StringRef name,
-                           bool isConst) {
-  StringRef space = getAddressSpace(type.getSpace());
-  StringRef qualifier = isConst && space != "constant" ? "const " : "";
-  if (isa<PointerType>(type.getPointee())) {
-    printType(type.getPointee());
-    os << qualifier << space;
-  } else {
-    os << qualifier << space << ' ';
-    printType(type.getPointee());
+/// A ray query cannot be a field, so its arrays are C's.
+static bool isPlainArray(Type type) {
+  return isa<ArrayType>(type) && isa<RayQueryType>(stripArrays(type));
+}
+
+void Printer::printLength(ArrayType array) {
+  if (FlatSymbolRefAttr symbol = array.getCountSymbol())
+    os << getSymbolName(symbol.getAttr());
+  else
+    os << std::max(array.getCount(), 1u);
+}
+
+void Printer::printExtents(Type type) {
+  while (auto array = dyn_cast<ArrayType>(type)) {
+    os << '[';
+    printLength(array);
+    os << ']';
+    type = array.getElementType();
   }
-  os << ' ' << sigil << name;
+}
+
+void Printer::printPointer(PointerType type, char sigil, StringRef name,
+                           StringRef qualifiers) {
+  StringRef space = getAddressSpace(type.getSpace());
+  if (space == "constant")
+    qualifiers = "";
+  Type pointee = type.getPointee();
+  if (isa<PointerType>(pointee)) {
+    printType(pointee);
+    os << qualifiers << space;
+  } else {
+    os << qualifiers << space << ' ';
+    printType(isPlainArray(pointee) ? stripArrays(pointee) : pointee);
+  }
+  if (!isPlainArray(pointee)) {
+    os << ' ' << sigil << name;
+    return;
+  }
+  os << " (" << sigil << name << ')';
+  printExtents(pointee);
 }
 
 void Printer::printDeclarator(Type type, StringRef name) {
   if (auto pointer = dyn_cast<PointerType>(type))
     return printPointer(pointer, '*', name);
-  SourcePrinter::printDeclarator(type, name);
+  if (!isPlainArray(type))
+    return SourcePrinter::printDeclarator(type, name);
+  SourcePrinter::printDeclarator(stripArrays(type), name);
+  printExtents(type);
 }
 
 StringRef Printer::claimGlobal(StringRef wanted) {

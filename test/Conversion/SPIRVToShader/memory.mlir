@@ -2,7 +2,8 @@
 
 !Data = !spirv.struct<(si32 [0], !spirv.rtarray<vector<2xf32>, stride=8> [8]), BufferBlock>
 
-// CHECK: shader.resource storage @data : {{.*}} set(0) binding(1){{$}}
+// A pointer of unknown origin makes every buffer coherent.
+// CHECK: shader.resource storage @data : {{.*}} set(0) binding(1) qualifiers(coherent)
 // CHECK: shader.resource storage @shared : {{.*}} qualifiers(coherent)
 spirv.GlobalVariable @data bind(0, 1) : !spirv.ptr<!Data, Uniform>
 spirv.GlobalVariable @shared : !spirv.ptr<!spirv.struct<(f32 [0]), Block>, StorageBuffer>
@@ -32,7 +33,7 @@ spirv.func @buffer_block(%i: ui32) "None" {
 // CHECK-LABEL: @memory_model(
 // CHECK:         shader.load %{{.*}} : <f32, storage>
 // CHECK-NOT:     is_volatile
-// CHECK:         shader.load %arg0 {is_volatile}
+// CHECK:         shader.load %arg0 : <f32, storage>
 spirv.func @memory_model(%unknown: !spirv.ptr<f32, StorageBuffer>) "None" {
   %shared = spirv_ext.address_of @shared : !spirv.ptr<!spirv.struct<(f32 [0]), Block>, StorageBuffer>
   %zero = spirv.Constant 0 : si32

@@ -1,9 +1,7 @@
-// Which loops keep their form, which have a provable cap, and which warn.
-// RUN: shader-cross %s --sksl 2> %t | grep 'for (' | FileCheck %s
-// RUN: grep warning: %t | FileCheck %s --check-prefix=WARN
-// RUN: not shader-cross %s --sksl --Werror 2>&1 | FileCheck %s --check-prefix=ERROR
+// Which loops keep their form, which have a provable cap, and which have none.
+// RUN: shader-cross %s --sksl --Werror | grep 'for (' | FileCheck %s --check-prefixes=CHECK,EXACT
+// RUN: shader-cross %s --sksl --Werror --sksl-max-loop-trips 700 | grep 'for (' | FileCheck %s --check-prefixes=CHECK,CAPPED
 // RUN: shader-verify %s --target sksl --check-only
-// ERROR: error: cannot prove how often this loop runs
 #version 460
 out vec4 color;
 uniform float x;
@@ -28,16 +26,11 @@ void main() {
   // CHECK-NEXT: trip < 66669;
   for (int f = 0; f < 200000; f++) color.w += 1.0;
 
-  // CHECK-COUNT-5: trip < 99999;
-  // WARN: :[[@LINE+1]]: warning:
+  // EXACT-COUNT-5: lap < 99999;
+  // CAPPED-COUNT-5: trip < 700;
   for (int g = 0; g < int(x); g++) color.x += 1.0;
-  // WARN-NEXT: :[[@LINE+1]]: warning:
   for (int h = 0; h < 4; h++) if (color.x < x) { h--; color.x += 1.0; }
-  // WARN-NEXT: :[[@LINE+1]]: warning:
   for (uint i = 3u; i >= 0u; i--) if (color.x++ > x) break;
-  // WARN-NEXT: :[[@LINE+1]]: warning:
   for (int j = 0; j < 4 || color.y < x; j++) color.y += 1.0;
-  // WARN-NEXT: :[[@LINE+1]]: warning:
   for (int k = 0; k < 4;) { if (color.z++ < x) continue; k++; }
-  // WARN-NOT: warning:
 }

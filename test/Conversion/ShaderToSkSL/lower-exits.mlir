@@ -1,26 +1,14 @@
-// RUN: shader-opt %s --sksl-wrap-entry --sksl-lower-exits --verify-diagnostics | FileCheck %s
-
-// CHECK-LABEL: @clip
-// CHECK: shader.store %discarded
-// CHECK: shader.return %{{.*}} : f32
-// CHECK-NOT: shader.unreachable
-// CHECK: shader.return %{{.*}} : f32
-shader.func @clip(%outside: i1) -> f32 {
-  shader.if %outside {
-    // expected-warning @+1 {{SkSL has no discard; the pixel becomes transparent black}}
-    shader.discard
-  }
-  shader.unreachable
-}
+// RUN: shader-opt %s --sksl-wrap-entry --sksl-lower-exits | FileCheck %s
 
 // CHECK-LABEL: shader.func @main
-// CHECK: shader.call @clip
-// CHECK: %[[FLAG:.*]] = shader.load %discarded
-// CHECK-NEXT: shader.if %[[FLAG]] {
-// CHECK-NEXT: shader.return
+// CHECK:         shader.store %transparent
+// CHECK-NOT:     demote
+// CHECK:         shader.load %transparent
+// CHECK-NOT:     is_helper
 shader.func @main() {
-  %true = shader.constant true
-  %0 = shader.call @clip(%true) : (i1) -> f32
+  shader.intrinsic demote() : () -> ()
+  %helper = shader.intrinsic is_helper() : () -> i1
+  shader.if %helper { shader.return }
   shader.return
 }
 

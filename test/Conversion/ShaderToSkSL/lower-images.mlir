@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --sksl-lower-images --verify-diagnostics | FileCheck %s
+// RUN: shader-opt %s --sksl-lower-images | FileCheck %s
 
 !Image = !shader.sampled_image<<f32, d2>>
 shader.resource handle @t : !Image
@@ -13,9 +13,7 @@ shader.func @sample(%uv: vector<2xf32>, %level: f32) -> vector<4xf32> {
   %0 = shader.load %t : <!Image, handle>
   %zero = shader.constant 0.0 : f32
   %exact = shader.sample %0[%uv] lod(%zero : f32) : <<f32, d2>>, vector<2xf32> -> vector<4xf32>
-  // expected-warning @+1 {{the mip level is dropped}}
   %1 = shader.sample %0[%uv] lod(%level : f32) : <<f32, d2>>, vector<2xf32> -> vector<4xf32>
-  // expected-warning @+1 {{the mip bias is dropped}}
   %2 = shader.sample %0[%uv] bias(%level : f32) : <<f32, d2>>, vector<2xf32> -> vector<4xf32>
   shader.return %exact : vector<4xf32>
 }

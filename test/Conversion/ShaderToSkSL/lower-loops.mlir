@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --sksl-lower-loops=max-trips=500 --verify-diagnostics | FileCheck %s
+// RUN: shader-opt %s --sksl-lower-loops=max-trips=500 | FileCheck %s
 
 // CHECK-LABEL: @counted
 // CHECK: sksl.for "i" from 0 : si32 while lt 4 : si32 step 1 : si32
@@ -35,7 +35,6 @@ shader.func @counted(%last: !shader.ptr<si32, function>) {
 // CHECK-NEXT: shader.break
 // CHECK: shader.continue
 shader.func @unbounded(%skip: i1, %done: i1) {
-  // expected-warning @+1 {{cannot prove how often this loop runs, so it stops after 500 trips}}
   shader.loop {
     shader.if %skip { shader.continue }
     shader.yield

@@ -1,16 +1,53 @@
 // RUN: shader-opt %s --sksl-lower-switches | FileCheck %s
 
-// CHECK-LABEL: @continue_inside
+// CHECK-LABEL: @in_a_loop
+// CHECK-NOT: shader.switch
+// CHECK: %[[IS_ZERO:.*]] = shader.compare eq %arg0
+// CHECK-NEXT: shader.if %[[IS_ZERO]] {
+// CHECK-NEXT: shader.continue
+shader.func @in_a_loop(%n: si32) {
+  shader.loop {
+    shader.switch %n : si32
+    case 0 { shader.continue }
+    shader.break
+  }
+  shader.return
+}
+
+// CHECK-LABEL: @breaks_and_continues
+// CHECK: sksl.for "once"
 // CHECK: shader.store %skip
 // CHECK-NEXT: shader.break
 // CHECK: %[[SKIP:.*]] = shader.load %skip
 // CHECK-NEXT: shader.if %[[SKIP]] {
 // CHECK-NEXT: shader.continue
-shader.func @continue_inside(%n: si32) {
+shader.func @breaks_and_continues(%n: si32, %early: i1) {
   shader.loop {
     shader.switch %n : si32
-    case 0 { shader.continue }
+    case 0 {
+      shader.if %early { shader.break }
+      shader.continue
+    }
     shader.break
+  }
+  shader.return
+}
+
+// CHECK-LABEL: @called_in_a_case
+// CHECK-NOT: shader.switch
+shader.func @called_in_a_case(%n: si32) {
+  shader.switch %n : si32
+  case 0 { shader.return }
+  shader.return
+}
+
+// CHECK-LABEL: @outermost
+// CHECK: shader.switch
+shader.func @outermost(%n: si32) {
+  shader.switch %n : si32
+  case 1 {
+    shader.call @called_in_a_case(%n) : (si32) -> ()
+    shader.yield
   }
   shader.return
 }

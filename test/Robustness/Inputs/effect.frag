@@ -18,7 +18,7 @@ const float kTable[2][2] = {{1.0, 2.0}, {3.0, 4.0}};
 
 float height(sampler2D image, Wave wave, int i) {
   if (wave.centre.x > 9.0)
-    discard;
+    return 0.0;
   return texture(image, wave.centre).x * wave.weights[i] * kTable[i][1];
 }
 

@@ -31,7 +31,7 @@ def BindResourcesPass : MSLPass<"msl-bind-resources"> {
 }
 
 def CheckSupportPass : MSLPass<"msl-check-support"> {
-  let summary = "Refuse stages and types that Metal lacks";
+  let summary = "Refuse stages, types and float modes that Metal lacks";
   let description = [{
     *Ensures:* `msl.version` covers the types in use, and the entry function has
     its final name.
@@ -114,17 +114,44 @@ def LowerMultiviewPass : MSLPass<"msl-lower-multiview"> {
 def ProjectCubeGradientsPass : MSLPass<"msl-project-cube-gradients"> {
   let summary = "Project explicit gradients onto the face of a cube image";
   let description = [{
-    Runs with `--msl-agx-manual-cube-grad-fixup`, before `msl-lower-images`.
+    Runs with `--msl-ios` or `--msl-agx-manual-cube-grad-fixup`, before
+    `msl-lower-images`.
   }];
 }
 
-def LowerDiscardPass : MSLPass<"msl-lower-discard"> {
-  let summary = "Turn `shader.discard` into demotion and returns";
+def LowerDerivativesPass : MSLPass<"msl-lower-derivatives"> {
+  let summary = "Take derivatives outside fragment functions from quad shuffles";
   let description = [{
-    Metal's `discard_fragment` lets the invocation run on as a helper. If the
-    shader takes derivatives, and running on can neither hang, write nor index
-    out of bounds, it does run on, which keeps its neighbours' derivatives
-    meaningful. Otherwise it returns through all its callers.
+    Sampling at an implicit level gets gradients. Under `derivative_group_quads`
+    the invocations are numbered anew, so that each of Metal's quads is a square.
+  }];
+}
+
+def OverlayBlocksPass : MSLPass<"msl-overlay-blocks"> {
+  let summary = "Lay all blocks of workgroup memory over the same bytes";
+  let description = [{
+    *Ensures:* each is a cast of one array, and is accessed as volatile.
+  }];
+}
+
+def EmulateImageAtomicsPass : MSLPass<"msl-emulate-image-atomics"> {
+  let summary = "Reach an image with atomics through the buffer over its texels";
+  let description = [{
+    Its reads and writes go the same way, since the texture would not see the
+    atomics.
+
+    *Requires:* `msl-bind-resources`.
+  }];
+}
+
+def OrderMemoryPass : MSLPass<"msl-order-memory"> {
+  let summary = "Turn barriers, memory order and coherence into Metal's forms";
+  let description = [{
+    Accesses become volatile where the memory is, where it is coherent in a stage
+    that synchronises, and where two types may view the same bytes. An ordered
+    atomic gets fences, and fences and barriers become calls.
+
+    *Requires:* `msl-emulate-image-atomics`.
   }];
 }
 
@@ -143,13 +170,11 @@ def SplitSamplersPass : MSLPass<"msl-split-samplers"> {
 }
 
 def LowerAtomicsPass : MSLPass<"msl-lower-atomics"> {
-  let summary = "Turn atomics and barriers into calls";
+  let summary = "Turn atomics into calls";
   let description = [{
-    Operations that Metal lacks become compare-exchange loops. Accesses to
-    volatile memory, and to coherent memory in a shader that synchronises, become
-    volatile.
+    Operations that Metal lacks become compare-exchange loops.
 
-    *Requires:* `msl-bind-resources`.
+    *Requires:* `msl-order-memory`.
   }];
 }
 
@@ -174,9 +199,11 @@ def LowerRayQueriesPass : MSLPass<"msl-lower-ray-queries"> {
 def LowerConstantsPass : MSLPass<"msl-lower-constants"> {
   let summary = "Choose the form of specialisation constants and constant tables";
   let description = [{
-    A specialisation constant that feeds an array length becomes a macro. A
-    variable that only ever holds one constant array moves to program scope.
-    Workgroup variables get their initialisers from one invocation.
+    A specialisation constant that feeds an array length becomes a macro, and is
+    computed from scalars alone. One that needs a matrix or a call becomes a
+    function. A variable that only ever holds one constant array moves to program
+    scope, with columns in place of matrices. Workgroup variables get their
+    initialisers from one invocation, and the types that Metal allows there.
   }];
 }
 

@@ -8,9 +8,15 @@ namespace mlir::shader::sksl {
 struct Options {
   /// 100 or 300.
   unsigned version = 100;
-  /// Where a loop with no provable bound stops.
-  unsigned maxLoopTrips = 99999;
+  /// Unless 0, where a loop with no provable bound stops.
+  unsigned maxLoopTrips = 0;
   bool inputsAsUniforms = false;
+  /// Flutter can set only floats.
+  bool intsAsFloats = false;
+  // The approximations.
+  bool discardAsTransparent = false;
+  bool ignoreMipLevels = false;
+  bool ignoreFloatControls = false;
 
   bool operator==(const Options &) const = default;
 };

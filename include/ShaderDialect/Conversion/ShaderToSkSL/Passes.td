@@ -24,14 +24,21 @@ def CheckSupportPass : SkSLPass<"check-support"> {
   let options = [
     Option<"version", "version", "unsigned", "100", "100 or 300">,
     Option<"inputsAsUniforms", "inputs-as-uniforms", "bool", "false",
-           "Accept user inputs, which become uniforms">];
+           "Accept user inputs, which become uniforms">,
+    Option<"discardAsTransparent", "discard-as-transparent", "bool", "false",
+           "Accept discards, which become transparent black">,
+    Option<"ignoreMipLevels", "ignore-mip-levels", "bool", "false",
+           "Accept mip levels, biases and gradients, which are dropped">,
+    Option<"ignoreFloatControls", "ignore-float-controls", "bool", "false",
+           "Accept precise arithmetic and float controls, which are dropped">];
 }
 
 def SpecializeFunctionsPass : SkSLPass<"specialize-functions"> {
   let summary = "Copy a function for each image or global that it is passed";
   let description = [{
     *Ensures:* no parameter is an image, a sampler or a pointer to a module-level
-    variable. Pointer parameters that are only read carry `sksl.in`.
+    variable, and no two arguments of a call point into one variable, since Skia
+    copies them in and out. Pointer parameters that are only read carry `sksl.in`.
   }];
 }
 
@@ -45,7 +52,7 @@ def CheckGrowthPass : SkSLPass<"check-growth"> {
 def LowerImagesPass : SkSLPass<"lower-images"> {
   let summary = "Turn sampling into `sksl.eval`";
   let description = [{
-    Warns where it drops a mip level, a bias or gradients.
+    It drops mip levels, biases and gradients.
 
     *Requires:* `sksl-specialize-functions`.
 
@@ -63,7 +70,9 @@ def FlattenUniformsPass : SkSLPass<"flatten-uniforms"> {
   }];
   let options = [
     Option<"inputsAsUniforms", "inputs-as-uniforms", "bool", "false",
-           "Give unused inputs their uniforms too">];
+           "Give unused inputs their uniforms too">,
+    Option<"intsAsFloats", "ints-as-floats", "bool", "false",
+           "Pass signed integers as floats too">];
 }
 
 def WrapEntryPass : SkSLPass<"wrap-entry"> {
@@ -77,13 +86,9 @@ def WrapEntryPass : SkSLPass<"wrap-entry"> {
 }
 
 def LowerExitsPass : SkSLPass<"lower-exits"> {
-  let summary = "Replace `discard` and `unreachable`";
+  let summary = "Let a demoted invocation return transparent black";
   let description = [{
-    Warns of each discard, which becomes transparent black.
-
-    *Requires:* `sksl-wrap-entry`.
-
-    *Ensures:* every function ends in a return.
+    *Requires:* `shader-lower-discard`; `sksl-wrap-entry`.
   }];
 }
 
@@ -91,13 +96,13 @@ def LowerLoopsPass : SkSLPass<"lower-loops"> {
   let summary = "Turn every loop into a `sksl.for`";
   let description = [{
     A loop that has Skia's form keeps it. Any other runs inside a counted guard,
-    with a warning unless its trips have a provable bound.
+    or two of them unless its trips have a provable bound.
 
     *Requires:* `shader-sink-variables`, to find counters.
   }];
   let options = [
-    Option<"maxTrips", "max-trips", "unsigned", "99999",
-           "Where a loop with no provable bound stops">];
+    Option<"maxTrips", "max-trips", "unsigned", "0",
+           "Where a loop with no provable bound stops; 0 for as late as can be">];
 }
 
 def LowerMatricesPass : SkSLPass<"lower-matrices"> {
@@ -137,6 +142,11 @@ def WrapNestedArraysPass : SkSLPass<"wrap-nested-arrays"> {
 
 def LowerSwitchesPass : SkSLPass<"lower-switches"> {
   let summary = "Put `default` last, and move `continue` out of switches";
+  let description = [{
+    Skia's CPU back end wakes pixels that have left a loop or skipped a case when
+    it meets a switch. One that can run inside a loop or another switch therefore
+    becomes a row of `if`s.
+  }];
 }
 
 def HideConstantsPass : SkSLPass<"hide-constants"> {

@@ -20,6 +20,7 @@ def MSL_Dialect : Dialect {
     | `msl.options` | module | the options that all MSL passes read |
     | `msl.version` | module | the lowest language version that serves it |
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
+    | `msl.coherent` | module | its volatile accesses to buffers are also coherent across the device |
     | `msl.raytracing` | module | it needs that header |
     | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads |
     | `msl.slots` | resource | its Metal indices |
@@ -37,6 +38,7 @@ def MSL_Dialect : Dialect {
     static constexpr StringLiteral kOptions = "msl.options";
     static constexpr StringLiteral kVersion = "msl.version";
     static constexpr StringLiteral kPrecise = "msl.precise";
+    static constexpr StringLiteral kCoherent = "msl.coherent";
     static constexpr StringLiteral kRayTracing = "msl.raytracing";
     static constexpr StringLiteral kAdjacent = "msl.adjacent";
     static constexpr StringLiteral kSlots = "msl.slots";

@@ -35,6 +35,10 @@ def SPIRVExt_Dialect : Dialect {
   let extraClassDeclaration = [{
     static constexpr StringLiteral kId = "spirv_ext.id";
     static constexpr StringLiteral kName = "spirv_ext.name";
+    /// On a parameter that is `Coherent` or `Volatile`.
+    static constexpr StringLiteral kCoherent = "spirv_ext.coherent";
+    /// On a module whose rays may skip all triangles or all boxes.
+    static constexpr StringLiteral kSkipsPrimitives = "spirv_ext.skips_primitives";
     static constexpr StringLiteral kInitializer = "spirv_ext.initializer";
 
     /// The location of instruction `number` of a binary, counted from 1.

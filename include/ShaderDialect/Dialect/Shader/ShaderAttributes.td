@@ -74,6 +74,9 @@ def Shader_ModelAttr : Shader_Attr<"Model", "model"> {
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     bool has(Mode mode) const { return llvm::is_contained(getModes(), mode); }
+    bool hasInterlock() const;
+    /// The float controls, each with the width of the floats that it governs.
+    SmallVector<std::pair<FloatControl, unsigned>> listFloatControls() const;
   }];
 }
 

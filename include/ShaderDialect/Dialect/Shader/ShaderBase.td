@@ -18,7 +18,8 @@ def Shader_Dialect : Dialect {
 
     Any op may carry the unit attributes `shader.precise` (do not contract or
     reassociate), `shader.relaxed` (medium precision is enough) and
-    `shader.nonuniform` (the value differs within a subgroup). Function
+    `shader.nonuniform` (the value differs within a subgroup). A
+    `shader.convert` between floats may carry `shader.round_to_even`. Function
     parameters and results may carry `shader.name` and `shader.io`.
   }];
   let useDefaultTypePrinterParser = 1;
@@ -27,6 +28,7 @@ def Shader_Dialect : Dialect {
     static constexpr StringLiteral kPrecise = "shader.precise";
     static constexpr StringLiteral kRelaxed = "shader.relaxed";
     static constexpr StringLiteral kNonUniform = "shader.nonuniform";
+    static constexpr StringLiteral kRoundToEven = "shader.round_to_even";
     static constexpr StringLiteral kName = "shader.name";
     static constexpr StringLiteral kIO = "shader.io";
 

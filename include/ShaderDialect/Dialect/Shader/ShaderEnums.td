@@ -80,6 +80,14 @@ def Shader_Mode : Shader_Enum<"Mode", "execution mode without a parameter", [
   Case<"SampleInterlockOrdered", 5368, "sample_interlock_ordered">,
   Case<"SampleInterlockUnordered", 5369, "sample_interlock_unordered">]>;
 
+def Shader_FloatControl
+    : Shader_Enum<"FloatControl", "promise about float arithmetic", [
+  Case<"DenormPreserve", 4459, "DenormPreserve">,
+  Case<"DenormFlushToZero", 4460, "DenormFlushToZero">,
+  Case<"SignedZeroInfNanPreserve", 4461, "SignedZeroInfNanPreserve">,
+  Case<"RoundingModeRTE", 4462, "RoundingModeRTE">,
+  Case<"RoundingModeRTZ", 4463, "RoundingModeRTZ">]>;
+
 def Shader_Space : Shader_Enum<"Space", "address space", [
   Case<"Handle", 0, "handle">,
   Case<"Input", 1, "input">,
@@ -138,7 +146,8 @@ def Shader_ImageFlags : Shader_Flags<"ImageFlags", "kind of image", [
   Bit<"Depth", 2, "depth">,
   Bit<"Storage", 3, "storage">,
   Bit<"ReadOnly", 4, "readonly">,
-  Bit<"WriteOnly", 5, "writeonly">]>;
+  Bit<"WriteOnly", 5, "writeonly">,
+  Bit<"Coherent", 6, "coherent">]>;
 
 defvar imageFormats = [
   "unknown", "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f",

@@ -96,6 +96,13 @@ bool isValueType(Type type);
 /// Whether `type` is an image, a sampler or a scene.
 bool isHandle(Type type);
 
+/// Whether a variable of `type` in `space` has a declared layout, and shares
+/// its bytes with all others of its kind.
+inline bool isWorkgroupBlock(Space space, Type type) {
+  auto block = dyn_cast<StructType>(type);
+  return space == Space::Workgroup && block && block.getIsBlock();
+}
+
 Type getBoolLike(Type type);
 /// The integer scalar or vector of the size of `type` with the given sign.
 Type withSign(Type type, bool isSigned);

@@ -13,6 +13,9 @@
 
 namespace mlir::shader {
 
+/// Marks a module whose ray flags may skip all triangles or all boxes.
+constexpr StringLiteral kSkipsPrimitives = "shader.skips_primitives";
+
 /// Mark a `function` pointer parameter of an entry function as an output, or as
 /// both an input and an output. Without either it is an input.
 constexpr StringLiteral kOutParameter = "shader.out";

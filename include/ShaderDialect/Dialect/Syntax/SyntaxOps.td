@@ -42,7 +42,8 @@ def Syntax_NameAttr : ConfinedAttr<StrAttr, [AttrConstraint<
 class Syntax_Op<string mnemonic, list<Trait> traits = []>
     : Op<Syntax_Dialect, mnemonic, traits>;
 
-def Syntax_LetOp : Syntax_Op<"let", [AllTypesMatch<["value", "result"]>]> {
+def Syntax_LetOp : Syntax_Op<"let", [NoMemoryEffect,
+                                     AllTypesMatch<["value", "result"]>]> {
   let summary = "Computes a value here and names it";
   let description = [{
     ```mlir

@@ -15,6 +15,10 @@ constexpr StringLiteral kSPIRVVersion = "shader.spirv_version";
 /// Marks a module that has been through `--shader-derive-decorations`.
 constexpr StringLiteral kDecorated = "shader.decorated";
 
+/// Marks a pointer parameter whose memory the function can reach in another
+/// way.
+constexpr StringLiteral kAliased = "shader.aliased";
+
 /// Version 1.`minor` as a module's header holds it.
 constexpr uint32_t getSPIRVVersionWord(unsigned minor) {
   return 1 << 16 | minor << 8;

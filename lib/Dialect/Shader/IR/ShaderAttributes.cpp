@@ -96,3 +96,19 @@ LogicalResult ModelAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                        << size;
   return success();
 }
+
+bool ModelAttr::hasInterlock() const {
+  return llvm::any_of(getModes(), [](Mode mode) {
+    return mode >= Mode::PixelInterlockOrdered &&
+           mode <= Mode::SampleInterlockUnordered;
+  });
+}
+
+SmallVector<std::pair<FloatControl, unsigned>>
+ModelAttr::listFloatControls() const {
+  SmallVector<std::pair<FloatControl, unsigned>> controls;
+  DenseI32ArrayAttr numbers = getFloatControls();
+  for (int64_t index = 0; numbers && index < numbers.size(); index += 2)
+    controls.emplace_back(FloatControl(numbers[index]), numbers[index + 1]);
+  return controls;
+}

@@ -13,6 +13,7 @@ add_shader_library(ShaderTransforms
   HoistGlobals.cpp
   LoopBound.cpp
   LowerAggregates.cpp
+  LowerDiscard.cpp
   PointerBounds.cpp
   PrintLayout.cpp
   PromoteParameters.cpp
@@ -25,8 +26,8 @@ add_shader_library(ShaderTransforms
   SignatureToGlobals.cpp
   Simplify.cpp
   SinkVariables.cpp
+  TrackDemotion.cpp
   Utils.cpp
-  Writers.cpp
   ZeroMemory.cpp
   PCH MLIR
-  LINK MLIRPass ShaderDialect)
+  LINK MLIRPass ShaderAnalysis ShaderDialect)

@@ -1,5 +1,6 @@
 //===- PromoteParameters.cpp - Pass read-only parameters by value ---------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
@@ -13,12 +14,8 @@ using namespace mlir::shader;
 
 /// Whether the callee can reach argument `index` through nothing else.
 static bool isUnaliased(CallOp call, unsigned index) {
-  Value root = getRootPointer(call.getOperand(index));
-  if (!root.getDefiningOp<VarOp>())
-    return false;
-  return llvm::count_if(call.getOperands(), [&](Value other) {
-           return getRootPointer(other) == root;
-         }) == 1;
+  return Place(call.getOperand(index)).isLocal() &&
+         !hasAliasingArgument(call, index);
 }
 
 static bool canPromote(BlockArgument parameter, ArrayRef<CallOp> calls) {

@@ -405,3 +405,11 @@ bool RangeAnalysis::isFinite(LoopOp loop) {
            return getExitTarget(skip) == loop;
          });
 }
+
+bool RangeAnalysis::endsWithin(LoopOp loop, double trips) {
+  if (!isFinite(loop))
+    return false;
+  Counting counting = *getCounting(loop);
+  return counting.range.high - counting.range.low <
+         trips * double(std::abs(counting.loop.step));
+}

@@ -46,6 +46,14 @@ StringAttr Program::insert(Operation *symbol) {
   return name;
 }
 
+GlobalOp Program::createFlag(const Twine &name) {
+  Builder builder(module);
+  auto flag = createVariable<GlobalOp>(entryPoint, Space::Private, name,
+                                       builder.getI1Type());
+  flag.setInitializerAttr(builder.getBoolAttr(false));
+  return flag;
+}
+
 FuncOp Program::createFunction(Operation *before, const Twine &name,
                                TypeRange inputs, TypeRange results) {
   ShaderBuilder builder(before);
@@ -128,6 +136,44 @@ bool shader::isInContinuing(Operation *op) {
         loop && op->getParentRegion() == &loop.getContinuing())
       return true;
   return false;
+}
+
+bool shader::takesDerivatives(Operation *op) {
+  if (auto sample = dyn_cast<SampleOp>(op))
+    return !sample.getLod() && !sample.getDx();
+  auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  return intrinsic && intrinsic.getInfo().effect == Effect::Convergent &&
+         intrinsic.getInfo().stages == kDerivativeStages;
+}
+
+/// Whether `op` gives or takes floats that `accept`, other than to move them.
+static bool computesWith(Operation *op, function_ref<bool(Type)> accept) {
+  auto holdsFloats = [&](Type type) {
+    if (auto matrix = dyn_cast<MatrixType>(type))
+      type = matrix.getElementType();
+    return isFloatLike(type) && accept(type);
+  };
+  return isa<AddOp, SubOp, MulOp, DivOp, RemOp, ModOp, NegOp, ProductOp,
+             CompareOp, ConvertOp, IntrinsicOp, SubgroupReduceOp, AtomicOp>(
+             op) &&
+         (llvm::any_of(op->getOperandTypes(), holdsFloats) ||
+          llvm::any_of(op->getResultTypes(), holdsFloats));
+}
+
+bool shader::isPrecise(Operation *op) {
+  return !op->getRawDictionaryAttrs().empty() &&
+         op->getDiscardableAttr(ShaderDialect::kPrecise) &&
+         computesWith(op, [](Type) { return true; });
+}
+
+bool shader::computesWithFloats(ModuleOp module, unsigned width) {
+  bool found = false;
+  forEachOp(module, [&](Operation *op) {
+    found = found || computesWith(op, [&](Type type) {
+              return getScalarBits(type) == width;
+            });
+  });
+  return found;
 }
 
 bool shader::mayBeWritten(Value pointer, const Program *program) {

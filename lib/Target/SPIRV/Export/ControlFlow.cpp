@@ -187,9 +187,10 @@ void Exporter::writeFunction(FuncOp function) {
         Section::Locals, OpFunctionParameter, signature[position + 1], {});
     name(parameter, function.getArgumentName(position));
     auto pointer = dyn_cast<PointerType>(stripArrays(argument.getType()));
-    if (pointer && pointer.getSpace() == Space::Physical)
+    if ((pointer && pointer.getSpace() == Space::Physical) ||
+        function.getParameterAttr(position, kAliased))
       decorate(parameter, Decoration::Aliased);
-    else if (pointer)
+    if (pointer && pointer.getSpace() != Space::Physical)
       decorateAliasing(parameter, pointer.getPointee());
   }
   define(Section::Locals, OpLabel, 0, {});

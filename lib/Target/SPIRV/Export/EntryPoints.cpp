@@ -110,6 +110,8 @@ void Exporter::requireBuiltins(InterfaceOp variable, ArrayRef<AddressOfOp> uses,
       requireBuiltin(builtin, stage);
     if (builtin == Builtin::FragDepth)
       writeMode(entry, ExecutionMode::DepthReplacing);
+    if (builtin == Builtin::FragStencilRef)
+      writeMode(entry, ExecutionMode::StencilRefReplacingEXT);
     if (Id id = getVariable(variable);
         isVolatile(builtin, stage) && volatileVariables.insert(id).second)
       decorate(id, Decoration::Volatile);
@@ -190,13 +192,10 @@ void Exporter::writeModes(EntryPointOp entry) {
     writeMode(entry, ExecutionMode::Invocations,
               std::max(model.getInvocations(), 1u));
 
-  DenseI32ArrayAttr controls = model.getFloatControls();
-  for (int64_t index = 0; controls && index < controls.size(); index += 2) {
-    auto mode = static_cast<ExecutionMode>(controls[index]);
-    if (mode < ExecutionMode::DenormPreserve ||
-        mode > ExecutionMode::RoundingModeRTZ)
-      fail("execution mode " + Twine(controls[index]) + " is no float control");
-    writeMode(entry, mode, controls[index + 1]);
+  for (auto [control, width] : model.listFloatControls()) {
+    if (!symbolizeFloatControl(word(control)))
+      fail("execution mode " + Twine(word(control)) + " is no float control");
+    writeMode(entry, static_cast<ExecutionMode>(control), width);
   }
 }
 
@@ -252,6 +251,8 @@ LogicalResult Exporter::run(raw_ostream &os) {
     if (Attribute size = entry.getModel().getWorkgroupSize())
       sizes.insert(size);
   }
+  if (module->hasAttr(kSkipsPrimitives))
+    require(Capability::RayTraversalPrimitiveCullingKHR);
   if (sizes.size() == 1)
     commonWorkgroupSize = *sizes.begin();
   for (SpecConstantOp constant : module.getOps<SpecConstantOp>())

@@ -310,6 +310,9 @@ void Exporter::decorateResult(Operation *op, Id id, Id firstNew) {
   if (attributes.contains(ShaderDialect::kPrecise) &&
       (getArithmetic(op) || isa<ProductOp, IntrinsicOp>(op)))
     decorate(id, Decoration::NoContraction);
+  if (attributes.contains(ShaderDialect::kRoundToEven) && isa<ConvertOp>(op) &&
+      isFloatLike(op->getOperand(0).getType()))
+    decorate(id, Decoration::FPRoundingMode, word(spv::FPRoundingMode::RTE));
   if (nonUniformValues.contains(op->getResult(0)) && !isa<VarOp>(op))
     decorate(id, Decoration::NonUniform);
 }

@@ -74,11 +74,19 @@ void Exporter::requireStorage(Type type, Space space) {
       {Space::ShaderRecord, StorageBuffer16BitAccess, StorageBuffer8BitAccess},
       {Space::Uniform, UniformAndStorageBuffer16BitAccess,
        UniformAndStorageBuffer8BitAccess},
+      {Space::Workgroup, WorkgroupMemoryExplicitLayout16BitAccessKHR,
+       WorkgroupMemoryExplicitLayout8BitAccessKHR},
       {Space::PushConstant, StoragePushConstant16, StoragePushConstant8},
       {Space::Input, StorageInputOutput16, Int8},
       {Space::Output, StorageInputOutput16, Int8}};
   const auto *row =
       llvm::find_if(kRows, [&](const auto &row) { return row.space == space; });
+  if (isWorkgroupBlock(space, type)) {
+    requireVersion(getSPIRVVersionWord(4), "a block of workgroup memory");
+    require(WorkgroupMemoryExplicitLayoutKHR);
+  } else if (space == Space::Workgroup) {
+    return;
+  }
   // Writing the type tells whether the module has such numbers at all.
   getType(type);
   if (row == std::end(kRows) || !(has(Float16) || has(Int16) || has(Int8)))
@@ -113,6 +121,13 @@ static Qualifiers getQualifiers(VariableOpInterface variable) {
     qualifiers = qualifiers | Qualifiers::ReadOnly;
   if (image && image.has(ImageFlags::WriteOnly))
     qualifiers = qualifiers | Qualifiers::WriteOnly;
+  if (image && image.has(ImageFlags::Coherent))
+    qualifiers = qualifiers | Qualifiers::Coherent;
+  if (variable.getSpace() == Space::Private)
+    return qualifiers & (Qualifiers::Relaxed | Qualifiers::Aliased);
+  if (variable.getSpace() == Space::Workgroup)
+    return qualifiers &
+           (Qualifiers::Relaxed | Qualifiers::Aliased | Qualifiers::Volatile);
   bool isWritable = variable.getSpace() == Space::Storage ||
                     (image && image.has(ImageFlags::Storage) &&
                      image.getDim() != Dim::Subpass);

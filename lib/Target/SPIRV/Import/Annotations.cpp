@@ -8,44 +8,13 @@ using namespace mlir::shader::import;
 
 using spv::Decoration;
 
-/// Whether dropping a decoration would change what the shader does, and the
-/// shader dialect cannot say it.
-static bool isUnsupported(const Annotation &annotation) {
-  switch (annotation.decoration) {
-  case Decoration::Stream:
-    return annotation.arguments[0] != 0;
-  case Decoration::FPRoundingMode:
-    return annotation.arguments[0] != uint32_t(spv::FPRoundingMode::RTE);
-  case Decoration::CPacked:
-  case Decoration::SaturatedConversion:
-  case Decoration::ExplicitInterpAMD:
-  case Decoration::PassthroughNV:
-  case Decoration::ViewportRelativeNV:
-  case Decoration::PerViewNV:
-  case Decoration::PerTaskNV:
-    return true;
-  default:
-    return false;
-  }
-}
-
 LogicalResult Importer::annotate(uint32_t id, Annotation annotation) {
-  auto number = static_cast<uint32_t>(annotation.decoration);
-  if (annotation.decoration != Annotation::kName) {
-    const auto *info = findEnumerant(grammar::Kind::Decoration, number);
-    if (!info)
-      return success();
-    if (annotation.arguments.empty() != info->parameters.empty())
-      return error() << info->name << " takes " << info->parameters.size()
-                     << " arguments";
-    if (annotation.decoration == Decoration::Stream &&
-        isUnsupported(annotation))
-      return error() << '%' << id << " is in stream " << annotation.arguments[0]
-                     << ", but only stream 0 is supported";
-    if (isUnsupported(annotation))
-      return error() << "the decoration " << info->name << " of %" << id
-                     << " is not supported";
-  }
+  if (annotation.decoration != Annotation::kName &&
+      failed(checkDecoration(id, annotation)))
+    return failure();
+  if (annotation.decoration == Decoration::FPFastMathMode &&
+      failed(importFastMathMode(id, annotation.arguments[0])))
+    return failure();
   // Tools that strip a module can leave the names of what they removed.
   Definition *target = find(id);
   if (!target)
@@ -88,12 +57,17 @@ LogicalResult Importer::importAnnotation(const Instruction &instruction) {
   spv::Op op = instruction.getOp();
   if (op == spv::Op::OpGroupDecorate || op == spv::Op::OpGroupMemberDecorate)
     return importGroup(instruction);
+  if (op == spv::Op::OpCapability)
+    return importCapability(instruction);
+  if (op == spv::Op::OpMemoryModel)
+    return checkMemoryModel(instruction);
   Words words = instruction.operands;
   uint32_t id = words.consume_front();
-  uint32_t member =
-      op == spv::Op::OpMemberName || op == spv::Op::OpMemberDecorate
-          ? words.consume_front()
-          : Annotation::kWhole;
+  uint32_t member = op == spv::Op::OpMemberName ||
+                            op == spv::Op::OpMemberDecorate ||
+                            op == spv::Op::OpMemberDecorateString
+                        ? words.consume_front()
+                        : Annotation::kWhole;
   Decoration decoration = op == spv::Op::OpName || op == spv::Op::OpMemberName
                               ? Annotation::kName
                               : Decoration(words.consume_front());

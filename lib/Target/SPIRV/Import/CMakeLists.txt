@@ -1,6 +1,8 @@
 add_shader_library(ShaderSPIRVImport
   Annotations.cpp
   ControlFlowGraph.cpp
+  Coverage.cpp
+  FastMath.cpp
   Functions.cpp
   Globals.cpp
   Instructions.cpp
@@ -8,7 +10,7 @@ add_shader_library(ShaderSPIRVImport
   Read.cpp
   Types.cpp
   PCH SPIRV
-  LINK ShaderSPIRVExtDialect SPIRV-Tools-static)
+  LINK ShaderSPIRVExtDialect ShaderSupport SPIRV-Tools-static)
 
 add_shader_library(ShaderSPIRVImportRegistration Registration.cpp
   PCH MLIR

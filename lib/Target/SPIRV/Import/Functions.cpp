@@ -64,6 +64,9 @@ LogicalResult Importer::importParameters(spirv::FuncOp function) {
     NamedAttrList list;
     if (StringRef name = getName(*find(id)); !name.empty())
       list.append(nameName, getStringAttr(name));
+    if (findAnnotation(*find(id), spv::Decoration::Coherent) ||
+        findAnnotation(*find(id), spv::Decoration::Volatile))
+      list.append(spirv_ext::SPIRVExtDialect::kCoherent, builder.getUnitAttr());
     if (auto aliasing = getAliasing(type))
       list.append(spirv::DecorationAttr::name,
                   spirv::DecorationAttr::get(context, *aliasing));

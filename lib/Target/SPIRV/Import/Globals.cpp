@@ -172,7 +172,8 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
     return error() << "expected a pointer to its storage class, found "
                    << variable.type;
   // Later stages walk through the whole type of each variable.
-  if (failed(grow(find(instruction.type)->weight / 8)))
+  if (failed(checkDecorated(instruction, variable)) ||
+      failed(grow(find(instruction.type)->weight / 8)))
     return failure();
   auto op = createOp<spirv::GlobalVariableOp>(builder, getLoc(), nullptr);
   op.setTypeAttr(internTypeAttr(pointer));

@@ -15,6 +15,7 @@
 #include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mlir::shader::import {
@@ -157,6 +158,26 @@ private:
   StringAttr createSymbol(Definition &definition);
   /// Puts the decorations, id and name of `definition` on its symbol's op.
   void identify(Operation *op, const Definition &definition);
+
+  //===--------------------------------------------------------------------===//
+  // Coverage.cpp
+  //===--------------------------------------------------------------------===//
+
+  LogicalResult importCapability(const Instruction &instruction);
+  LogicalResult checkMemoryModel(const Instruction &instruction);
+  LogicalResult checkDecoration(uint32_t id, const Annotation &annotation);
+  /// Checks the decorations whose meaning depends on what they stand on.
+  LogicalResult checkDecorated(const Instruction &instruction,
+                               const Definition &definition);
+
+  //===--------------------------------------------------------------------===//
+  // FastMath.cpp
+  //===--------------------------------------------------------------------===//
+
+  LogicalResult importFastMathMode(uint32_t id, uint32_t mask);
+  LogicalResult importFastMathDefault(Words operands);
+  void preserveSpecialValues(Type type);
+  void addFastMathModes();
 
   //===--------------------------------------------------------------------===//
   // Types.cpp
@@ -309,6 +330,13 @@ private:
   /// Of the `WorkgroupSize` builtin, and of each function's `LocalSizeId`.
   Attribute builtinSize;
   DenseMap<uint32_t, Attribute> localSizes;
+  bool isKernel = false;
+  /// No float arithmetic may be contracted or reordered.
+  bool isPreciseByDefault = false;
+  /// The instructions that must keep NaNs, infinities and negative zeros.
+  SmallVector<uint32_t, 0> strictInstructions;
+  /// The widths of the floats that must.
+  llvm::SmallSetVector<int32_t, 2> strictWidths;
 
   /// The function or region being built, which starts with the constants and
   /// addresses that it uses.

@@ -393,10 +393,20 @@ LogicalResult Importer::importInstruction(const Instruction &instruction) {
   define(instruction.result, created->getResult(0));
 
   const Definition &definition = *find(instruction.result);
-  if (!definition.annotations && op != spv::Op::OpVariable)
+  bool isPrecise = isPreciseByDefault &&
+                   ((op >= spv::Op::OpFNegate && op <= spv::Op::OpDot) ||
+                    op == spv::Op::OpExtInst) &&
+                   !findAnnotation(definition, spv::Decoration::NoContraction);
+  if (!definition.annotations && !isPrecise && op != spv::Op::OpVariable)
     return success();
+  if (failed(checkDecorated(instruction, definition)))
+    return failure();
   SmallVector<NamedAttribute, 4> attributes;
   addDecorations(definition, attributes);
+  if (isPrecise)
+    attributes.emplace_back(
+        spirv_ext::getDecorationName(spv::Decoration::NoContraction),
+        builder.getUnitAttr());
   if (StringRef name = getName(definition); !name.empty())
     attributes.emplace_back(nameName, getStringAttr(name));
   // `spirv.Variable` demands to be told, and this answer is always safe.

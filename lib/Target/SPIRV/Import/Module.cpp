@@ -11,6 +11,8 @@ using namespace mlir::shader::import;
 static constexpr unsigned kHeaderWords = 5;
 /// `OpExtInstWithForwardRefsKHR`, which older grammars lack.
 static constexpr uint32_t kExtInstWithForwardRefs = 4433;
+/// An execution mode that they lack too.
+static constexpr uint32_t kFPFastMathDefault = 6028;
 
 static_assert(llvm::endianness::native == llvm::endianness::little,
               "strings are read from the words in place");
@@ -208,6 +210,8 @@ LogicalResult Importer::importExecutionMode(const Instruction &instruction) {
   Definition *function = declareFunction(id);
   if (!function)
     return failure();
+  if (number == kFPFastMathDefault)
+    return importFastMathDefault(words);
   std::optional<spirv::ExecutionMode> mode =
       spirv::symbolizeExecutionMode(number);
   if (!mode)
@@ -237,10 +241,15 @@ enum class Section { Annotations, Definitions, Modes, EntryPoints, None };
 
 static Section getSection(spv::Op op) {
   switch (op) {
+  case spv::Op::OpCapability:
+  case spv::Op::OpMemoryModel:
   case spv::Op::OpName:
   case spv::Op::OpMemberName:
   case spv::Op::OpDecorate:
+  case spv::Op::OpDecorateId:
+  case spv::Op::OpDecorateString:
   case spv::Op::OpMemberDecorate:
+  case spv::Op::OpMemberDecorateString:
   case spv::Op::OpGroupDecorate:
   case spv::Op::OpGroupMemberDecorate:
     return Section::Annotations;
@@ -249,19 +258,14 @@ static Section getSection(spv::Op op) {
     return Section::Modes;
   case spv::Op::OpEntryPoint:
     return Section::EntryPoints;
-  case spv::Op::OpCapability:
   case spv::Op::OpExtension:
   case spv::Op::OpExtInstImport:
-  case spv::Op::OpMemoryModel:
   case spv::Op::OpString:
   case spv::Op::OpSource:
   case spv::Op::OpSourceContinued:
   case spv::Op::OpSourceExtension:
   case spv::Op::OpModuleProcessed:
   case spv::Op::OpDecorationGroup:
-  case spv::Op::OpDecorateId:
-  case spv::Op::OpDecorateString:
-  case spv::Op::OpMemberDecorateString:
   case spv::Op::OpTypeForwardPointer:
     return Section::None;
   default:
@@ -318,6 +322,7 @@ OwningOpRef<ModuleOp> Importer::run(Words words) {
                    : importLine(instruction)))
       return nullptr;
   }
+  addFastMathModes();
   return std::move(module);
 }
 

@@ -93,6 +93,36 @@ def EraseUnusedCallsPass : ShaderPass<"shader-erase-unused-calls"> {
   }];
 }
 
+def TrackDemotionPass : ShaderPass<"shader-track-demotion"> {
+  let summary = "Keep a flag that says whether the invocation was demoted";
+  let description = [{
+    The flag skips each store, atomic and message that others could see, and
+    answers `is_helper`, for GPUs that do neither after a demotion.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
+}
+
+def LowerDiscardPass : ShaderPass<"shader-lower-discard"> {
+  let summary = "Turn `shader.discard` into demotion and returns";
+  let description = [{
+    A discarded invocation sets a flag and returns, as does each caller that
+    finds the flag set.
+
+    With `keep-derivatives`, an invocation whose neighbours may still take a
+    derivative runs on for their sake. It returns before the first op that could
+    hang, write, leave an array or be undefined, and variables start at zero,
+    since it may have missed their assignments.
+
+    *Requires:* `shader-select-entry-point`.
+
+    *Ensures:* no `shader.discard` or `shader.unreachable` is left.
+  }];
+  let options = [
+    Option<"keepDerivatives", "keep-derivatives", "bool", "false",
+           "Run on as far as is harmless">];
+}
+
 def SinkVariablesPass : ShaderPass<"shader-sink-variables"> {
   let summary = "Declare each variable at its first assignment";
   let description = [{

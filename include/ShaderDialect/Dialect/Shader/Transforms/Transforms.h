@@ -19,6 +19,8 @@ void promoteParameters(ModuleOp module);
 void sinkVariables(ModuleOp module);
 void simplifyModule(ModuleOp module);
 void eraseUnusedCalls(Program &program);
+void trackDemotion(Program &program);
+void lowerDiscard(Program &program, bool keepDerivatives);
 void lowerAggregates(ModuleOp module);
 LogicalResult flattenInterface(Program &program);
 LogicalResult hoistGlobals(Program &program);

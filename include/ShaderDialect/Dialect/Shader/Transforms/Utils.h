@@ -45,6 +45,8 @@ public:
     op.setTypeAttr(internTypeAttr(type));
     return adopt(op);
   }
+  /// Creates a private boolean that starts as false.
+  GlobalOp createFlag(const Twine &name);
   FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
                         TypeRange results);
   /// Enters `op` in the symbol table, changing its symbol if that is taken.
@@ -110,6 +112,17 @@ void returnAnything(ShaderBuilder &b, FuncOp function);
 /// Whether `op` is in the continuing region of a loop, where nothing may
 /// return.
 bool isInContinuing(Operation *op);
+
+/// Whether `op` compares values of neighbouring invocations, as a derivative or
+/// an implicit level of detail does.
+bool takesDerivatives(Operation *op);
+
+/// Whether `op` is float arithmetic that must not be contracted or reordered.
+bool isPrecise(Operation *op);
+
+/// Whether an op in `module` gives or takes floats of `width` bits, other than
+/// to move them.
+bool computesWithFloats(ModuleOp module, unsigned width);
 
 /// Does to one function what `--shader-simplify` does to all.
 void simplifyFunction(Operation *function);

@@ -1,0 +1,4 @@
+add_shader_library(ShaderAnalysis
+  Memory.cpp
+  PCH MLIR
+  LINK ShaderDialect)
