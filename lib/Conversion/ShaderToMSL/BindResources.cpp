@@ -1,6 +1,7 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
 #include "Interface.h"
+#include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
 
 using namespace mlir;
@@ -18,15 +19,15 @@ public:
              uint32_t count) {
     if (first + count > size) {
       lowering.refuse(owner.getLoc())
-          << "'" << owner.getSourceName() << "' needs " << name << " index "
+          << describe(owner) << " needs " << name << " index "
           << first + count - 1 << ", but Metal's last is " << size - 1;
       return;
     }
     if (const Range *other = findOverlap(first, count))
       lowering.refuse(owner.getLoc())
-          << "'" << owner.getSourceName() << "' and '"
-          << ResourceOp(other->owner).getSourceName() << "' both need " << name
-          << " index " << std::max<uint64_t>(first, other->first);
+          << describe(owner) << " and " << describe(ResourceOp(other->owner))
+          << " both need " << name << " index "
+          << std::max<uint64_t>(first, other->first);
     ranges.try_emplace(first, Range{uint32_t(first), count, owner});
   }
 
@@ -223,8 +224,8 @@ void Binder::applyGivenIndices(Request &request) {
   }
   if (missesAll)
     lowering.refuse(resource.getLoc())
-        << "'" << resource.getSourceName()
-        << "' is given only indices of a kind that it does not take";
+        << describe(resource)
+        << " is given only indices of a kind that it does not take";
 }
 
 void Binder::run() {

@@ -1,6 +1,7 @@
 //===- LowerResources.cpp - Resources as entry arguments ------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
 
 using namespace mlir;
@@ -127,7 +128,7 @@ void ResourceLowering::rewriteElements(ResourceOp resource, Rewrite rewrite) {
           elementUse->set(pointer);
       } else {
         lowering.refuse(user->getLoc())
-            << "'" << resource.getSourceName() << "' can only be indexed";
+            << describe(resource) << " can only be indexed";
       }
     }
   }
@@ -164,8 +165,8 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
   lowering.require(Feature::UnsizedArrays, resource.getLoc());
   if (!lowering.options.argumentBufferTier)
     lowering.refuse(resource.getLoc())
-        << "'" << resource.getSourceName()
-        << "' is an unsized array, which needs --msl-argument-buffer-tier 1";
+        << describe(resource)
+        << " is an unsized array, which needs --msl-argument-buffer-tier 1";
   Type descriptor = stripArrays(getDescriptorType(resource));
   StructType slot =
       getDescriptorSlot(lowering.options, descriptor, resource.getSpace());
@@ -238,7 +239,7 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
                  "color(" + Twine(resource.getAttachment().value_or(0)) + ")");
   else if (!slots.getBuffer())
     lowering.refuse(resource.getLoc())
-        << "Metal cannot bind '" << resource.getSourceName() << "' as an array";
+        << "Metal cannot bind " << describe(resource) << " as an array";
   else if (!isBuffer(resource) && !array)
     makeArgument(resource, Space::Handle, type, "buffer(" + Twine(index) + ")");
   else if (!isBuffer(resource) || isBufferArray(resource))
@@ -293,7 +294,7 @@ void ResourceLowering::lowerArgumentBuffer(
     lowering.require(Feature::IndirectWrites, resource.getLoc());
     if (!lowering.options.argumentBufferTier)
       lowering.refuse(resource.getLoc())
-          << "'" << resource.getSourceName() << "' is written, which in an "
+          << describe(resource) << " is written, which in an "
           << "argument buffer needs --msl-argument-buffer-tier 1";
   }
   auto type = StructType::get(top.getContext(),

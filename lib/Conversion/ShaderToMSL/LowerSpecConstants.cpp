@@ -174,10 +174,16 @@ static void avoidEmptyArrays(Lowering &lowering, const Constants &lengths) {
   ModuleOp module = lowering.getModule();
   DenseMap<StringAttr, int64_t> defaults = evaluateDefaults(module);
   llvm::MapVector<StringAttr, SpecConstantOp> copies;
-  for (SpecConstantOp length : lengths)
-    if (defaults.lookup_or(length.getSymNameAttr(), 1) == 0)
+  for (SpecConstantOp length : lengths) {
+    int64_t count = defaults.lookup_or(length.getSymNameAttr(), 1);
+    if (count == 0)
       copies[length.getSymNameAttr()] = lowering.adopt(
           cast<SpecConstantOp>(OpBuilder(length).clone(*length)));
+    else if (count < 0 || count > INT32_MAX)
+      lowering.refuse(length.getLoc())
+          << "the length of an array is negative by default; give it a value "
+             "with --spec-constant";
+  }
   if (copies.empty())
     return;
 

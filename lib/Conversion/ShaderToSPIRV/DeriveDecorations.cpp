@@ -160,11 +160,15 @@ static void deriveBindings(ModuleOp module) {
   bool isForOpenGL = llvm::any_of(module.getOps<ResourceOp>(), isLooseUniform);
   for (ResourceOp resource : module.getOps<ResourceOp>()) {
     Space space = resource.getSpace();
-    if (space == Space::PushConstant || space == Space::ShaderRecord ||
-        isLooseUniform(resource))
-      continue;
     if (!isForOpenGL)
       resource.removeLocationAttr();
+    if (space == Space::PushConstant || space == Space::ShaderRecord) {
+      resource.removeSetAttr();
+      resource.removeBindingAttr();
+      continue;
+    }
+    if (isLooseUniform(resource))
+      continue;
     if (!resource.getSet())
       resource.setSet(0);
     if (resource.getBinding())
@@ -342,6 +346,9 @@ static LogicalResult deriveDecorations(ModuleOp module) {
       continue;
     auto variable = cast<VariableOpInterface>(op);
     Space space = variable.getSpace();
+    // Of other variables, only the data of rays have a location.
+    if (space == Space::Private || space == Space::Workgroup)
+      cast<GlobalOp>(op).removeLocationAttr();
     if (blocksOverlap && isBlock(variable)) {
       cast<GlobalOp>(op).setQualifiers(variable.getQualifiers() |
                                        Qualifiers::Aliased);
