@@ -33,7 +33,8 @@ static constexpr StringLiteral kRows[] = {
     "msl-domain-quads msl-patch-control-points=4 msl-domain-lower-left "
     "msl-disable-frag-depth-builtin msl-enable-frag-output-mask=2",
     "msl msl-vertex-for-tessellation msl-multi-patch-workgroup "
-    "msl-raw-buffer-tese-input msl-domain-triangles msl-patch-control-points=3",
+    "msl-raw-buffer-tese-input msl-domain-triangles msl-patch-control-points=3 "
+    "msl-half-tess-levels",
     "msl msl-vertex-binding=0=stride:32 "
     "msl-vertex-attribute=0=binding:0,format:r32g32b32_sfloat "
     "msl-vertex-attribute=1=binding:0,format:r8g8b8a8_unorm,offset:12",

@@ -57,6 +57,7 @@ static LogicalResult lowerAll(ModuleOp module, const msl::Options &options,
   for (auto entry : module.getOps<EntryPointOp>())
     if (failed(growth.addCopy(entry.getLoc(), module)))
       return failure();
+  msl::chooseMacros(module);
   llvm::StringSet<> names;
   for (auto entry : module.getOps<EntryPointOp>()) {
     IRMapping copies;

@@ -38,6 +38,11 @@ static Error setTarget(Options &options, OptionValues) {
   return Error::success();
 }
 
+static Error chooseFlutterAsset(Options &options, OptionValues values) {
+  options.flutterAsset = true;
+  return setTarget<Target::SkSL>(options, values);
+}
+
 template <typename T, typename Value>
 static Error assign(T &field, const Value &value) {
   field = value;
@@ -157,7 +162,7 @@ static constexpr OptionRow<Options> kOptions[] = {
   {{"sksl-ignore-float-controls", "", Topic::SkSL, "Accept precise arithmetic and float controls, which Skia does not keep"},
    APPLY(assign(options.sksl.ignoreFloatControls, true))},
   {{"sksl-asset", "", Topic::SkSL, "Write the JSON asset that Flutter for the web loads"},
-   APPLY(assign(options.flutterAsset, true))},
+   chooseFlutterAsset},
 
   {{"bind", "BINDING", Topic::MSL, "Give a resource its Metal indices, as in frag:0.1=texture:2,sampler:0 or push=buffer:8"},
    APPLY(parseBinding(options, values[0]))},

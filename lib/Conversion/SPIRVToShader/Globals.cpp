@@ -83,6 +83,8 @@ LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
     resource.setAttachment(decorations->attachment);
     return success();
   }
+  if (isa<ArrayType>(type) && isWorkgroupBlock(space, stripArrays(type)))
+    return error() << "workgroup memory cannot hold an array of blocks";
   GlobalOp global = create(std::type_identity<GlobalOp>());
   global.setLocationAttr(source.getLocationAttr());
   if (decorations->location)

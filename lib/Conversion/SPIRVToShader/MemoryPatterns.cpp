@@ -196,6 +196,11 @@ static Result createAtomic(ShaderBuilder &b, const Instruction &in,
   auto order = getOrder(in, 0);
   if (failed(order))
     return failure();
+  if (bitEnumContainsAny(order->second, Semantics::Volatile)) {
+    auto texel = in[0].getDefiningOp<TexelPointerOp>();
+    in.converter.qualify(texel ? texel.getImage() : in[0],
+                         Qualifiers::Volatile);
+  }
   SmallVector<Value, 2> values;
   for (Value operand : operands)
     values.push_back(coerce(b, operand, type));

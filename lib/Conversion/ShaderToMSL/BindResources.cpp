@@ -83,6 +83,7 @@ private:
   Table &getTable(const Request &request, unsigned kind);
 
   Lowering &lowering;
+  DenseSet<Operation *> emulatedImages;
   const Options &options;
   SmallVector<Request, 8> requests;
   llvm::SmallDenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t, 8>
@@ -131,18 +132,28 @@ static bool leadsToAtomics(Operation *pointer) {
   });
 }
 
-/// If one image raises the version for its atomics, no other needs a buffer.
-static void chooseImageAtomics(Lowering &lowering,
-                               const AddressMap &addresses) {
-  if (lowering.options.version)
-    return;
-  for (auto resource : lowering.getModule().getOps<ResourceOp>())
-    if (isa<ImageType>(stripArrays(resource.getType())) &&
-        !canEmulateAtomics(resource,
-                           addresses.lookup(resource.getSymNameAttr())) &&
-        llvm::any_of(addresses.lookup(resource.getSymNameAttr()),
-                     leadsToAtomics))
+/// The images whose atomics go through a buffer.
+static DenseSet<Operation *> chooseEmulatedImages(Lowering &lowering,
+                                                  const AddressMap &addresses) {
+  DenseSet<Operation *> emulated;
+  std::optional<DenseSet<Operation *>> aliased;
+  for (auto resource : lowering.getModule().getOps<ResourceOp>()) {
+    if (!isa<ImageType>(stripArrays(resource.getType())))
+      continue;
+    auto uses = addresses.lookup(resource.getSymNameAttr());
+    if (llvm::none_of(uses, leadsToAtomics))
+      continue;
+    if (!aliased)
+      aliased = findAliasedImages(lowering.getModule());
+    if (canEmulateAtomics(resource, uses) && !aliased->contains(resource))
+      emulated.insert(resource);
+    else if (!lowering.options.version)
       lowering.require(Feature::ImageAtomics, resource.getLoc());
+  }
+  // If one image raises the version for its atomics, no other needs a buffer.
+  if (lowering.targets(Feature::ImageAtomics))
+    emulated.clear();
+  return emulated;
 }
 
 void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
@@ -167,9 +178,7 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   request.counts[Texture] = image || isCombined ? count : 0;
   request.counts[Sampler] = isa<SamplerType>(type) || isCombined ? count : 0;
   if (request.counts[Texture] || request.counts[Sampler]) {
-    request.counts[Buffer] = !lowering.targets(Feature::ImageAtomics) &&
-                             llvm::any_of(addresses, leadsToAtomics) &&
-                             canEmulateAtomics(resource, addresses);
+    request.counts[Buffer] = emulatedImages.contains(resource);
     return;
   }
   request.counts[Buffer] = count;
@@ -231,7 +240,7 @@ void Binder::applyGivenIndices(Request &request) {
 void Binder::run() {
   ModuleOp module = lowering.getModule();
   AddressMap addresses = collectAddresses(module);
-  chooseImageAtomics(lowering, addresses);
+  emulatedImages = chooseEmulatedImages(lowering, addresses);
   // Unused inputs still take their place in a record.
   bool readsRecords = lowering.getStage() == Stage::TessControl ||
                       lowering.getStage() == Stage::TessEval;

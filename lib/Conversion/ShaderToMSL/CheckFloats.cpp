@@ -12,13 +12,17 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-/// An invariant output other than the position, which alone can say so in
-/// Metal. Without fast math, equal expressions give equal values anywhere.
+/// An invariant output, unless it is a position that is drawn, which alone can
+/// say so in Metal. Without fast math, equal expressions give equal values.
 static Operation *findInvariantOutput(Lowering &lowering) {
+  bool isDrawn = lowering.getStage() != Stage::TessControl &&
+                 !lowering.options.captureOutput &&
+                 !lowering.options.vertexForTessellation;
+  auto isInvariant = [&](IOAttr io) {
+    return io && io.has(IOFlags::Invariant) &&
+           !(isDrawn && io.getBuiltin() == Builtin::Position);
+  };
   for (InterfaceOp output : lowering.getModule().getOps<InterfaceOp>()) {
-    auto isInvariant = [](IOAttr io) {
-      return io && io.has(IOFlags::Invariant) && !io.getBuiltin();
-    };
     auto block = dyn_cast<StructType>(stripArrays(output.getType()));
     if (output.getSpace() == Space::Output &&
         (isInvariant(output.getIoAttr()) ||

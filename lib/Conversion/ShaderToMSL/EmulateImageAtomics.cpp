@@ -95,10 +95,6 @@ Value TexelBuffer::getRowLength(ShaderBuilder &b) {
   return b.bitAnd(b.add(width, mask), b.bitNot(mask));
 }
 
-static Value toUInt(ShaderBuilder &b, Value value) {
-  return b.convert(value, b.getUIntType(getWidth(value.getType())));
-}
-
 Value TexelBuffer::getTexel(ShaderBuilder &b, Value coordinate) {
   Value index = toUInt(b, coordinate);
   if (getWidth(index.getType()) == 2) {

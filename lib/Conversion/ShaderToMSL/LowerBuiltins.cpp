@@ -36,7 +36,7 @@ private:
   void retypeInput(InterfaceOp variable, Builtin builtin);
   InterfaceOp createDistance(InterfaceOp like, Builtin builtin, unsigned index);
   void lowerDistances(InterfaceOp variable, Builtin builtin);
-  void clip();
+  void writeClipDistances();
   void lowerOutput(InterfaceOp variable, Builtin builtin);
   void fixPosition();
   void requireFeature(InterfaceOp variable, Builtin builtin);
@@ -313,7 +313,7 @@ Value msl::getClipForCull(ShaderBuilder &b, Value distance) {
 }
 
 /// Gives Metal the clip distances, and then the cull distances, to clip by.
-void BuiltinLowering::clip() {
+void BuiltinLowering::writeClipDistances() {
   if (!clipDistances && !cullDistances)
     return;
   ShaderBuilder b = lowering.getEpilogue();
@@ -407,7 +407,7 @@ void BuiltinLowering::run() {
     retypeInput(variable, getBuiltin(variable));
   for (InterfaceOp variable : getBuiltins(Space::Output))
     lowerOutput(variable, getBuiltin(variable));
-  clip();
+  writeClipDistances();
   if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
     fixPosition();
   if (changedTypes)

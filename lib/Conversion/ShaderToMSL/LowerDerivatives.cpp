@@ -96,8 +96,14 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
 }
 
 static Value lower(Lowering &lowering, ShaderBuilder &b, SampleOp sample) {
-  Value coordinate = b.slice(sample.getCoordinate(), 0,
-                             sample.getImage().getType().getImage().getRank());
+  unsigned rank = sample.getImage().getType().getImage().getRank();
+  // Metal's 1D textures have one level.
+  if (rank == 1) {
+    sample.getBiasMutable().clear();
+    sample.getLodMutable().assign(b.real(b.getF32Type(), 0));
+    return {};
+  }
+  Value coordinate = b.slice(sample.getCoordinate(), 0, rank);
   // Doubling the gradients adds 1 to the level.
   Value scale;
   if (Value bias = sample.getBias())

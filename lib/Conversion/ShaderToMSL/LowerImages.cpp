@@ -10,9 +10,6 @@ using namespace mlir::shader::msl;
 static Value toFloat(ShaderBuilder &b, Value value) {
   return b.convert(value, withScalar(value.getType(), b.getF32Type()));
 }
-static Value toUInt(ShaderBuilder &b, Value value) {
-  return b.convert(value, b.getUIntType(getWidth(value.getType())));
-}
 static Value toInt(ShaderBuilder &b, Value value) {
   return b.convert(value, b.getSIntType(getWidth(value.getType())));
 }
@@ -184,11 +181,41 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
   op->erase();
 }
 
-/// Whether the constant `offset` is within the -8 to 7 that Metal takes.
-static bool isNear(ConstantOp offset) {
-  auto texels = dyn_cast<DenseIntElementsAttr>(offset.getValue());
-  return !texels ||
-         llvm::all_of(texels, [](const APInt &n) { return n.isSignedIntN(4); });
+namespace {
+/// How an offset compares with the -8 to 7 that Metal takes.
+enum class Distance { Near, Unknown, Far };
+} // namespace
+
+/// A specialisation constant is far if its default is, and else unknown.
+static Distance measure(Lowering &lowering, Value offset, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 8;
+  auto judge = [](bool isNear) {
+    return isNear ? Distance::Near : Distance::Far;
+  };
+  Operation *op = offset.getDefiningOp();
+  if (auto constant = dyn_cast_or_null<ConstantOp>(op)) {
+    auto texels = dyn_cast<DenseIntElementsAttr>(constant.getValue());
+    auto isNear = [](const APInt &n) { return n.isSignedIntN(4); };
+    return judge(texels ? llvm::all_of(texels, isNear)
+                        : llvm::isInt<4>(getConstantInt(offset).value_or(0)));
+  }
+  if (depth == kMaxDepth)
+    return Distance::Unknown;
+  if (auto use = dyn_cast_or_null<SpecValueOp>(op)) {
+    Region &body =
+        lowering.lookup<SpecConstantOp>(use.getConstantAttr()).getBody();
+    if (isa<VectorType>(offset.getType()) && !body.empty())
+      return measure(lowering, syntax::getYielded(body), depth + 1);
+    return std::max(
+        Distance::Unknown,
+        judge(llvm::isInt<4>(lowering.getDefault(use.getConstantAttr()))));
+  }
+  if (!isa_and_nonnull<ConstructOp>(op))
+    return Distance::Unknown;
+  Distance furthest = Distance::Near;
+  for (Value part : op->getOperands())
+    furthest = std::max(furthest, measure(lowering, part, depth + 1));
+  return furthest;
 }
 
 /// Adds `offset`, in texels of the first level, to the coordinate.
@@ -210,14 +237,14 @@ void ImageLowering::lower(SampleOp sample) {
   if (!appendReference(sample.getReference()))
     return;
   Value offset = sample.getOffset();
-  auto constant = offset ? offset.getDefiningOp<ConstantOp>() : nullptr;
+  Distance distance = offset ? measure(lowering, offset) : Distance::Near;
   bool isFirstLevel =
       sample.getLod() && isZero(sample.getLod()) && !sample.getMinLod();
   // Metal's 1D textures have one level, and take no offset.
   if (offset && (image.getDim() == Dim::D1 ||
-                 (isFirstLevel && !(constant && isNear(constant)))))
+                 (isFirstLevel && distance != Distance::Near)))
     moveCoordinate(std::exchange(offset, {}));
-  else if (constant && !isNear(constant))
+  else if (distance == Distance::Far)
     lowering.refuse(op->getLoc())
         << "beyond an image's first level, Metal takes offsets from -8 to 7";
   if (image.getDim() != Dim::D1)
@@ -245,8 +272,7 @@ void ImageLowering::lower(GatherOp gather) {
   if (!appendReference(gather.getReference()))
     return;
   Value offset = gather.getOffset();
-  if (auto constant = offset ? offset.getDefiningOp<ConstantOp>() : nullptr;
-      offset && !(constant && isNear(constant)))
+  if (offset && measure(lowering, offset) != Distance::Near)
     moveCoordinate(std::exchange(offset, {}));
   if (offset)
     arguments.push_back(toInt(b, offset));
@@ -404,6 +430,26 @@ static bool isMutable(Lowering &lowering, Value texture) {
   return isa<BlockArgument>(source) || (slots && !slots.getArgumentBuffer());
 }
 
+/// An atomic reads its texel, so it needs a fence after a write as well.
+static SmallVector<syntax::CallOp> fenceAtomics(ModuleOp module) {
+  llvm::SmallDenseSet<Type> written;
+  SmallVector<syntax::CallOp> calls, fences;
+  forEachOpOf<ImageStoreOp, syntax::CallOp>(module, [&](Operation *op) {
+    if (auto store = dyn_cast<ImageStoreOp>(op))
+      written.insert(store.getImage().getType());
+    else if (auto call = cast<syntax::CallOp>(op);
+             call.getMethod() && call.getWrites())
+      calls.push_back(call);
+  });
+  for (syntax::CallOp call : calls) {
+    ShaderBuilder b(call);
+    if (Value texture = call.getOperand(0); written.contains(texture.getType()))
+      fences.push_back(
+          syntax::callMethod(b, "fence", nullptr, texture, Effect::Write));
+  }
+  return fences;
+}
+
 void msl::runLowerImages(Lowering &lowering) {
   if (llvm::none_of(
           lowering.getModule().getOps<ResourceOp>(),
@@ -412,7 +458,7 @@ void msl::runLowerImages(Lowering &lowering) {
   typeImagesByUse(lowering);
   if (lowering.hasRefused())
     return;
-  SmallVector<syntax::CallOp> fences;
+  SmallVector<syntax::CallOp> fences = fenceAtomics(lowering.getModule());
   lowering.rewrite<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp, IntrinsicOp>(
       [&](ShaderBuilder &b, auto op) {
         auto combine =

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "mlir/IR/IRMapping.h"
@@ -17,41 +18,53 @@ using namespace mlir::shader::msl;
 
 using Constants = llvm::SetVector<SpecConstantOp>;
 
-static SmallVector<SpecConstantOp> getAll(Lowering &lowering) {
-  return llvm::to_vector(lowering.getModule().getOps<SpecConstantOp>());
+static SmallVector<SpecConstantOp> getAll(ModuleOp module) {
+  return llvm::to_vector(module.getOps<SpecConstantOp>());
+}
+
+static void setInitializer(Operation *variable, Attribute value) {
+  TypeSwitch<Operation *>(variable).Case<GlobalOp, InterfaceOp, ResourceOp>(
+      [&](auto op) { op.setInitializerAttr(value); });
 }
 
 /// The constants that types name as the length of an array.
-static Constants findLengths(Lowering &lowering) {
-  Constants lengths;
+static Constants findLengths(ModuleOp module) {
+  DenseSet<StringAttr> symbols;
   llvm::SmallDenseSet<Type, 32> seen;
   auto visit = [&](auto &visit, Type type) -> void {
     if (!isa<PointerType, ArrayType, StructType>(type) ||
         !seen.insert(type).second)
       return;
     if (auto array = dyn_cast<ArrayType>(type); array && array.getCountSymbol())
-      if (auto length = lowering.lookup<SpecConstantOp>(array.getCountSymbol()))
-        lengths.insert(length);
+      symbols.insert(array.getCountSymbol().getAttr());
     type.walkImmediateSubElements([](Attribute) {},
                                   [&](Type part) { visit(visit, part); });
   };
-  for (auto variable : lowering.getModule().getOps<VariableOpInterface>())
+  for (auto variable : module.getOps<VariableOpInterface>())
     visit(visit, variable.getType());
-  forEachOp(lowering.getModule(), [&](Operation *op) {
+  forEachOp(module, [&](Operation *op) {
     for (unsigned index : llvm::seq(op->getNumResults()))
       visit(visit, op->getResult(index).getType());
   });
+  Constants lengths;
+  for (SpecConstantOp constant : module.getOps<SpecConstantOp>())
+    if (symbols.contains(constant.getSymNameAttr()))
+      lengths.insert(constant);
   return lengths;
 }
 
 /// `constants` and all that they are computed from.
-static Constants withSources(Lowering &lowering, Constants constants) {
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-  for (size_t next = 0; next < constants.size(); ++next)
-    for (auto use :
-         SpecConstantOp(constants[next]).getBody().getOps<SpecValueOp>())
-      if (auto source = lowering.lookup<SpecConstantOp>(use.getConstantAttr()))
-        constants.insert(source);
+static Constants withSources(ModuleOp module, Constants constants) {
+  // Each constant follows its sources.
+  DenseSet<StringAttr> sources;
+  SmallVector<SpecConstantOp> all = getAll(module);
+  for (SpecConstantOp constant : llvm::reverse(all)) {
+    if (sources.contains(constant.getSymNameAttr()))
+      constants.insert(constant);
+    if (constants.contains(constant))
+      for (auto use : constant.getBody().getOps<SpecValueOp>())
+        sources.insert(use.getConstantAttr().getAttr());
+  }
   return constants;
 }
 
@@ -153,11 +166,11 @@ static bool hidesCall(Operation &op) {
 }
 
 static void scalarizeAll(Lowering &lowering, Constants wanted) {
-  SmallVector<SpecConstantOp> all = getAll(lowering);
+  SmallVector<SpecConstantOp> all = getAll(lowering.getModule());
   for (SpecConstantOp constant : all)
     if (llvm::any_of(constant.getBody().getOps(), hidesCall))
       wanted.insert(constant);
-  wanted = withSources(lowering, std::move(wanted));
+  wanted = withSources(lowering.getModule(), std::move(wanted));
   Growth growth("taking specialisation constants apart");
   for (SpecConstantOp constant : all)
     if (wanted.contains(constant) && !lowering.hasRefused())
@@ -168,8 +181,8 @@ static void scalarizeAll(Lowering &lowering, Constants wanted) {
 // Lengths
 //===----------------------------------------------------------------------===//
 
-/// Lets the symbol of each length that is 0 by default stand for at least 1,
-/// and gives its other uses a copy.
+/// Lets the symbol of each length that is not positive by default stand for at
+/// least 1, and gives its other uses a copy.
 static void avoidEmptyArrays(Lowering &lowering, const Constants &lengths) {
   ModuleOp module = lowering.getModule();
   DenseMap<StringAttr, int64_t> defaults = evaluateDefaults(module);
@@ -191,15 +204,12 @@ static void avoidEmptyArrays(Lowering &lowering, const Constants &lengths) {
     SpecConstantOp copy = copies.lookup(symbol.getAttr());
     return copy ? FlatSymbolRefAttr::get(copy.getSymNameAttr()) : symbol;
   };
-  forEachOp(module, [&](Operation *op) {
-    if (auto use = dyn_cast<SpecValueOp>(op))
-      use.setConstantAttr(redirect(use.getConstantAttr()));
-    else if (auto symbol =
-                 isa<GlobalOp, InterfaceOp>(op)
-                     ? op->getAttrOfType<FlatSymbolRefAttr>("initializer")
-                     : nullptr)
-      op->setAttr("initializer", redirect(symbol));
-  });
+  for (SpecValueOp use : collectOps<SpecValueOp>(module))
+    use.setConstantAttr(redirect(use.getConstantAttr()));
+  for (auto variable : module.getOps<VariableOpInterface>())
+    if (auto symbol =
+            dyn_cast_or_null<FlatSymbolRefAttr>(variable.getInitializerAttr()))
+      setInitializer(variable, redirect(symbol));
   for (auto [symbol, copy] : copies) {
     auto length =
         lowering.lookup<SpecConstantOp>(FlatSymbolRefAttr::get(symbol));
@@ -210,28 +220,39 @@ static void avoidEmptyArrays(Lowering &lowering, const Constants &lengths) {
     ShaderBuilder b(length);
     b.createBlock(&length.getBody());
     Value count = SpecValueOp::create(b, copy.getType(), copy.getSymName());
-    Value isEmpty = b.compare(Predicate::EQ, count, b.u32(0));
+    Value isEmpty = b.compare(Predicate::LE, b.withSign(count, true),
+                              b.integer(b.getSIntType(), 0));
     YieldOp::create(b, b.select(isEmpty, b.u32(1), count));
   }
 }
 
-/// A function constant cannot be the length of an array, but a macro can.
-static void markMacros(Lowering &lowering, const Constants &macros) {
-  DenseSet<uint64_t> macroIds;
-  for (SpecConstantOp constant : macros)
+static void markMacro(SpecConstantOp constant) {
+  constant->setAttr(MSLDialect::kMacro, UnitAttr::get(constant.getContext()));
+}
+
+/// Marks each constant with an id that feeds one of `lengths`.
+static void markMacroIds(ModuleOp module, const Constants &lengths) {
+  DenseSet<uint64_t> ids;
+  for (SpecConstantOp constant : withSources(module, lengths))
     if (std::optional<uint32_t> id = constant.getSpecId())
-      macroIds.insert(*id);
-  for (SpecConstantOp constant : getAll(lowering)) {
-    // Constants that share an id are set in one way.
-    std::optional<uint32_t> id = constant.getSpecId();
-    if (macros.contains(constant) || (id && macroIds.contains(*id)))
-      constant->setAttr(MSLDialect::kMacro,
-                        UnitAttr::get(constant.getContext()));
-    else if (id > 0xffffu)
+      ids.insert(*id);
+  // Constants that share an id are set in one way.
+  for (SpecConstantOp constant : module.getOps<SpecConstantOp>())
+    if (constant.getSpecId() && ids.contains(*constant.getSpecId()))
+      markMacro(constant);
+}
+
+void msl::chooseMacros(ModuleOp module) {
+  markMacroIds(module, findLengths(module));
+}
+
+static void checkIds(Lowering &lowering) {
+  for (SpecConstantOp constant : lowering.getModule().getOps<SpecConstantOp>())
+    if (constant.getSpecId() > 0xffffu &&
+        !constant->hasAttr(MSLDialect::kMacro))
       lowering.refuse(constant.getLoc())
-          << "'" << constant.getSourceName() << "' has id " << *id
-          << ", but Metal's last is 65535";
-  }
+          << "'" << constant.getSourceName() << "' has id "
+          << *constant.getSpecId() << ", but Metal's last is 65535";
 }
 
 //===----------------------------------------------------------------------===//
@@ -261,7 +282,7 @@ static void moveIntoFunctions(Lowering &lowering) {
            llvm::any_of(op.getResultTypes(), holdsMatrix) ||
            (use && functions.contains(use.getConstantAttr().getAttr()));
   };
-  for (SpecConstantOp constant : getAll(lowering)) {
+  for (SpecConstantOp constant : getAll(lowering.getModule())) {
     if (!holdsMatrix(constant.getType()) &&
         llvm::none_of(constant.getBody().getOps(), needsCode))
       continue;
@@ -292,20 +313,26 @@ static void moveIntoFunctions(Lowering &lowering) {
   for (auto variable : lowering.getModule().getOps<VariableOpInterface>()) {
     if (Value value = call(b, variable.getInitializerAttr())) {
       b.store(b.address(variable), value);
-      variable->removeAttr("initializer");
+      setInitializer(variable, nullptr);
     }
   }
 }
 
 void msl::lowerSpecConstants(Lowering &lowering) {
-  if (lowering.getModule().getOps<SpecConstantOp>().empty())
+  ModuleOp module = lowering.getModule();
+  if (module.getOps<SpecConstantOp>().empty())
     return;
-  Constants lengths = findLengths(lowering);
+  Constants lengths = findLengths(module);
+  // Hosts expect a macro for every part of a vector that feeds a length, so
+  // this comes before the vector is taken apart.
+  markMacroIds(module, lengths);
+  checkIds(lowering);
   scalarizeAll(lowering, lengths);
   if (lowering.hasRefused())
     return;
   if (!lengths.empty())
     avoidEmptyArrays(lowering, lengths);
-  markMacros(lowering, withSources(lowering, std::move(lengths)));
+  for (SpecConstantOp constant : withSources(module, std::move(lengths)))
+    markMacro(constant);
   moveIntoFunctions(lowering);
 }

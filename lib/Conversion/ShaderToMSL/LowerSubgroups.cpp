@@ -66,9 +66,9 @@ std::array<Value, 2> SubgroupLowering::keepBelow(Value ballot, Value count) {
 
 Value SubgroupLowering::findBit(Intrinsic kind, std::array<Value, 2> words) {
   Value low = b.intrinsic(kind, words[0]), high = b.intrinsic(kind, words[1]);
-  bool isLowest = kind == Intrinsic::FindLsb;
-  Value isInHigh = b.compare(isLowest ? Predicate::EQ : Predicate::NE,
-                             words[!isLowest], b.u32(0));
+  Value isInHigh = kind == Intrinsic::FindLsb
+                       ? b.compare(Predicate::EQ, words[0], b.u32(0))
+                       : b.compare(Predicate::NE, words[1], b.u32(0));
   // Setting the bit leaves "none", which is all ones, as it is.
   return b.select(isInHigh, b.bitOr(high, b.u32(32)), low);
 }

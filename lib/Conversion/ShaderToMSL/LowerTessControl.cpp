@@ -140,13 +140,14 @@ static bool mayBeRead(Value pointer) {
   });
 }
 
-/// Whether `output` is a level whose last element, which only quads have, is
-/// surely never written.
-static bool rulesOutQuads(StageVariable &output, ArrayRef<AddressOfOp> uses) {
+/// Whether the level `output` is written up to the element before its last.
+/// That is what triangles need, and leaves quads undefined.
+static bool servesOnlyTriangles(StageVariable &output,
+                                ArrayRef<AddressOfOp> uses) {
   IndexUse use = findIndexUse(uses);
   return isa<ArrayType>(output.op.getType()) &&
          !output.op.getInitializerAttr() && use.isOnlyLiteral &&
-         use.literalEnd < getPartCount(output.op.getType());
+         use.literalEnd + 1 == getPartCount(output.op.getType());
 }
 
 void ControlLowering::declareLevels() {
@@ -154,6 +155,7 @@ void ControlLowering::declareLevels() {
   Builder b(entry);
   AddressMap addresses = collectAddresses(lowering.getModule());
   bool isWritten = false, isRead = false;
+  unsigned triangleLevels = 0;
   for (StageVariable &output : outputs) {
     if (llvm::none_of(output.fields, [](const Field &field) {
           return field.isLevel() && field.isUsed;
@@ -163,9 +165,10 @@ void ControlLowering::declareLevels() {
     ArrayRef<AddressOfOp> uses = addresses[output.op.getSymNameAttr()];
     isRead |=
         llvm::any_of(uses, [](AddressOfOp use) { return mayBeRead(use); });
-    if (!patch.domain && rulesOutQuads(output, uses))
-      patch.domain = Mode::Triangles;
+    triangleLevels += servesOnlyTriangles(output, uses);
   }
+  if (!patch.domain && triangleLevels == 2)
+    patch.domain = Mode::Triangles;
   if (isWritten && !patch.domain) {
     lowering.refuse(lowering.getEntryFunction().getLoc())
         << "the stage does not state its domain, which decides how its factors "

@@ -110,6 +110,10 @@ Value PatchInput::load(ShaderBuilder &b, const Field &field, Value vertex) {
     return record ? readField(b, record, field) : b.zero(field.type);
   }
   if (field.isLevel()) {
+    if (!lowering.options.halfTessLevels && !lowering.hasRefused())
+      lowering.refuse(b.getLoc())
+          << "Metal keeps tessellation levels as halves; pass them on as patch "
+             "outputs, or pass --msl-half-tess-levels to read them rounded";
     std::optional<unsigned> factor = patch.getFactor(field);
     return factor ? b.convert(loadFactor(b, *factor), field.type)
                   : b.zero(field.type);

@@ -140,6 +140,17 @@ std::string getStageAttribute(Lowering &lowering, Type type, IOAttr io,
 /// Applies the options that change the position at `pointer`.
 void adjustPosition(const Options &options, ShaderBuilder &b, Value pointer);
 
+/// Makes `access` volatile if it is a load or a store.
+void makeVolatile(Operation *access);
+
+inline Value toUInt(ShaderBuilder &b, Value value) {
+  return b.convert(value, b.getUIntType(getWidth(value.getType())));
+}
+
+/// The storage images that may hold the same texels as another: those that
+/// share a binding, or are marked as aliased.
+DenseSet<Operation *> findAliasedImages(ModuleOp module);
+
 /// Whether `type` is or holds a matrix.
 bool holdsMatrix(Type type);
 

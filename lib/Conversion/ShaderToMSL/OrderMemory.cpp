@@ -20,8 +20,8 @@ constexpr Semantics kGroupMemory =
 namespace {
 class MemoryOrderer {
 public:
-  explicit MemoryOrderer(Lowering &lowering)
-      : lowering(lowering), sharing(qualifyAccesses(lowering)),
+  MemoryOrderer(Lowering &lowering, Sharing sharing)
+      : lowering(lowering), sharing(sharing),
         hasThreadgroups(getStageBit(lowering.getStage()) & kWorkgroupStages) {}
 
   void run();
@@ -37,7 +37,8 @@ private:
   }
   bool isReachedByAll(FenceOp fence);
   bool isObservable() const;
-  void addFences(Operation *op);
+  void addFences(BarrierOp barrier);
+  void addFences(AtomicOp atomic);
   void lower(FenceOp fence);
 
   Lowering &lowering;
@@ -56,7 +57,8 @@ Value MemoryOrderer::getFlags(ShaderBuilder &b, Semantics semantics) {
     flags = flags ? b.bitOr(flags, flag) : flag;
   };
   add(kDeviceMemory, "mem_flags::mem_device");
-  add(kGroupMemory, "mem_flags::mem_threadgroup");
+  if (hasThreadgroups)
+    add(kGroupMemory, "mem_flags::mem_threadgroup");
   add(Semantics::Images, "mem_flags::mem_texture");
   // SPIR-V counts the payload as workgroup memory.
   if (lowering.getStage() == Stage::Task)
@@ -76,11 +78,11 @@ void MemoryOrderer::callBarrier(ShaderBuilder &b, Scope execution,
 
 void MemoryOrderer::callFence(ShaderBuilder &b, FenceOp fence) {
   lowering.require(Feature::Fences, b.getLoc(), kWeakOrderOffer);
-  StringRef scope = reachesDevice(fence.getScope(), fence.getSemantics())
-                        ? "thread_scope_device"
-                    : fence.getScope() == Scope::Subgroup
-                        ? "thread_scope_simdgroup"
-                        : "thread_scope_threadgroup";
+  StringRef scope = "thread_scope_threadgroup";
+  if (reachesDevice(fence.getScope(), fence.getSemantics()) || !hasThreadgroups)
+    scope = "thread_scope_device";
+  else if (fence.getScope() == Scope::Subgroup)
+    scope = "thread_scope_simdgroup";
   syntax::call(b, "atomic_thread_fence", nullptr,
                {getFlags(b, fence.getSemantics()),
                 getWord(b, "memory_order_seq_cst"), getWord(b, scope)},
@@ -137,22 +139,21 @@ void MemoryOrderer::lower(FenceOp fence) {
   callFence(b, fence);
 }
 
-/// Metal's atomics are relaxed, and its barriers order for one group alone.
-void MemoryOrderer::addFences(Operation *op) {
-  auto add = [&](Scope scope, Semantics semantics, bool before, bool after) {
-    ShaderBuilder b(op);
-    if (before)
-      FenceOp::create(b, scope, semantics);
-    b.setInsertionPointAfter(op);
-    if (after)
-      FenceOp::create(b, scope, semantics);
-  };
-  if (auto barrier = dyn_cast<BarrierOp>(op)) {
-    if (crossesGroups(barrier.getScope(), barrier.getSemantics()))
-      add(barrier.getScope(), barrier.getSemantics(), true, true);
+/// Metal's barriers order memory only for the threads that they wait for.
+void MemoryOrderer::addFences(BarrierOp barrier) {
+  Scope scope = barrier.getScope();
+  Semantics semantics = barrier.getSemantics();
+  if (!crossesGroups(scope, semantics) &&
+      (barrier.getExecution() != Scope::Subgroup || scope == Scope::Subgroup))
     return;
-  }
-  auto atomic = cast<AtomicOp>(op);
+  ShaderBuilder b(barrier);
+  FenceOp::create(b, scope, semantics);
+  b.setInsertionPointAfter(barrier);
+  FenceOp::create(b, scope, semantics);
+}
+
+/// Metal's atomics are relaxed.
+void MemoryOrderer::addFences(AtomicOp atomic) {
   Semantics semantics = atomic.getSemantics();
   if (!ordersMemory(atomic.getScope(), semantics))
     return;
@@ -164,33 +165,39 @@ void MemoryOrderer::addFences(Operation *op) {
   Semantics own = space == Space::Image      ? Semantics::Images
                   : hasDeclaredLayout(space) ? Semantics::Buffers
                                              : Semantics::WorkgroupMemory;
-  add(atomic.getScope(), semantics | own,
-      has(Semantics::Release) && atomic.getKind() != AtomicKind::Load,
-      has(Semantics::Acquire) && atomic.getKind() != AtomicKind::Store);
+  ShaderBuilder b(atomic);
+  if (has(Semantics::Release) && atomic.getKind() != AtomicKind::Load)
+    FenceOp::create(b, atomic.getScope(), semantics | own);
+  b.setInsertionPointAfter(atomic);
+  if (has(Semantics::Acquire) && atomic.getKind() != AtomicKind::Store)
+    FenceOp::create(b, atomic.getScope(), semantics | own);
 }
 
 void MemoryOrderer::run() {
   ModuleOp module = lowering.getModule();
   SmallVector<Operation *> ordering;
-  bool hasOrder = false;
-  forEachOpOf<AtomicOp, BarrierOp, FenceOp>(module, [&](Operation *op) {
-    hasOrder = true;
-    if (!isa<FenceOp>(op))
-      ordering.push_back(op);
-  });
-  if (!hasOrder)
+  forEachOpOf<AtomicOp, BarrierOp, FenceOp>(
+      module, [&](Operation *op) { ordering.push_back(op); });
+  if (ordering.empty())
     return;
   for (Operation *op : ordering)
-    addFences(op);
+    TypeSwitch<Operation *>(op).Case<AtomicOp, BarrierOp>(
+        [&](auto order) { addFences(order); });
   forEachOpOf<FenceOp, BarrierOp>(module, [&](Operation *op) {
     ShaderBuilder b(op);
     if (auto fence = dyn_cast<FenceOp>(op))
       lower(fence);
     else if (auto barrier = cast<BarrierOp>(op);
-             hasThreadgroups || lowering.getStage() == Stage::Fragment)
+             lowering.getStage() != Stage::Vertex)
       callBarrier(b, barrier.getExecution(), barrier.getSemantics());
+    else
+      lowering.refuse(op->getLoc())
+          << "Metal has no barriers in a vertex function";
     op->erase();
   });
 }
 
-void msl::runOrderMemory(Lowering &lowering) { MemoryOrderer(lowering).run(); }
+void msl::runOrderMemory(Lowering &lowering) {
+  Sharing sharing = qualifyAccesses(lowering);
+  MemoryOrderer(lowering, sharing).run();
+}

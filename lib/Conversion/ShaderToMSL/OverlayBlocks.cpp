@@ -80,18 +80,17 @@ static ArrayType getStorageType(Lowering &lowering, ArrayRef<GlobalOp> blocks) {
                         length);
 }
 
-/// Keeps type-based alias analysis from telling the blocks apart.
-static void makeVolatile(Lowering &lowering, Operation *op) {
-  Value pointer = op->getOperand(0), root = getRootPointer(pointer);
-  if (getSpace(pointer) != Space::Workgroup ||
-      root.getDefiningOp<AddressOfOp>())
-    return;
+/// Whether `access` may reach a block, and if so, checks that it can find its
+/// way.
+static bool reachesBlocks(Lowering &lowering, Operation *access) {
+  Value root = getRootPointer(access->getOperand(0));
+  if (getSpace(root) != Space::Workgroup || root.getDefiningOp<AddressOfOp>())
+    return false;
   if (!root.getDefiningOp<BitcastOp>() && !getPointee(root).isIntOrFloat())
-    lowering.refuse(op->getLoc())
+    lowering.refuse(access->getLoc())
         << "of a workgroup block, only a pointer to a scalar can be passed or "
            "chosen";
-  TypeSwitch<Operation *>(op).Case<LoadOp, StoreOp>(
-      [](auto access) { access.setIsVolatile(true); });
+  return true;
 }
 
 void msl::runOverlayBlocks(Lowering &lowering) {
@@ -118,6 +117,9 @@ void msl::runOverlayBlocks(Lowering &lowering) {
     }
     lowering.erase(block);
   }
-  forEachOpOf<LoadOp, StoreOp>(
-      module, [&](Operation *op) { makeVolatile(lowering, op); });
+  // This keeps type-based alias analysis from telling the blocks apart.
+  forEachOpOf<LoadOp, StoreOp>(module, [&](Operation *access) {
+    if (reachesBlocks(lowering, access))
+      makeVolatile(access);
+  });
 }

@@ -21,8 +21,9 @@ private:
   Qualifiers getInner(Type type);
   Qualifiers getAnyVariable(Space space);
   Qualifiers getQualifiers(Value pointer);
+  SmallVector<Operation *> findSharedAccesses();
+  Operation *findSharedImageAccess();
   void qualifyShared();
-  void qualifyImages();
   void qualifyOverlapping();
 
   Lowering &lowering;
@@ -30,6 +31,9 @@ private:
   /// The kinds of memory that it orders across the device.
   Semantics ordered = Semantics::None;
   SmallVector<Operation *> bufferAccesses, imageAccesses, workgroupAccesses;
+  SmallVector<Operation *> bufferAtomics;
+  /// It makes an address from a number, so one struct may overlap another.
+  bool computesAddresses = false;
   DenseMap<Type, Qualifiers> innerQualifiers;
   llvm::SmallDenseMap<unsigned, Qualifiers> spaceQualifiers;
 };
@@ -47,7 +51,7 @@ static bool isVolatile(Operation *access) {
   return load ? load.getIsVolatile() : cast<StoreOp>(access).getIsVolatile();
 }
 
-static void setVolatile(Operation *access) {
+void msl::makeVolatile(Operation *access) {
   TypeSwitch<Operation *>(access).Case<LoadOp, StoreOp>(
       [](auto op) { op.setIsVolatile(true); });
 }
@@ -79,7 +83,13 @@ void AccessQualifier::visit(Operation *op) {
       .Case([&](AtomicOp atomic) {
         Space space = getSpace(atomic.getPointer());
         sharing.signals |= hasDeclaredLayout(space) || space == Space::Image;
+        if (hasDeclaredLayout(space))
+          bufferAtomics.push_back(op);
         noteOrder(atomic.getScope(), atomic.getSemantics());
+      })
+      .Case([&](BitcastOp cast) {
+        computesAddresses |= isa<PointerType>(cast.getType()) &&
+                             !isa<PointerType>(cast.getOperand().getType());
       })
       .Case<FenceOp, BarrierOp>([&](auto order) {
         noteOrder(order.getScope(), order.getSemantics());
@@ -127,49 +137,62 @@ Qualifiers AccessQualifier::getQualifiers(Value pointer) {
 // Memory that others use
 //===----------------------------------------------------------------------===//
 
-void AccessQualifier::qualifyShared() {
+/// The accesses to coherent or volatile buffers.
+SmallVector<Operation *> AccessQualifier::findSharedAccesses() {
   SmallVector<Operation *> shared;
   for (Operation *access : bufferAccesses) {
-    Qualifiers qualifiers = getQualifiers(access->getOperand(0));
-    if (isVolatile(access))
-      qualifiers = Qualifiers::Volatile;
+    Qualifiers qualifiers = isVolatile(access)
+                                ? Qualifiers::Volatile
+                                : getQualifiers(access->getOperand(0));
     sharing.signals |= bitEnumContainsAny(qualifiers, Qualifiers::Volatile);
     if (bitEnumContainsAny(qualifiers, kShared))
       shared.push_back(access);
   }
-  sharing.usesCoherent |= !shared.empty();
-  // Coherence shows only to a stage that signals or orders its accesses.
-  if (shared.empty() ||
-      !(sharing.signals || bitEnumContainsAny(ordered, Semantics::Buffers)))
-    return;
-  for (Operation *access : shared)
-    setVolatile(access);
-  ModuleOp module = lowering.getModule();
-  module->setAttr(MSLDialect::kCoherent, UnitAttr::get(module.getContext()));
+  return shared;
 }
 
-void AccessQualifier::qualifyImages() {
+/// The first access to a coherent or volatile image, or null.
+Operation *AccessQualifier::findSharedImageAccess() {
   Operation *first = nullptr;
   for (Operation *access : imageAccesses) {
     auto load = access->getOperand(0).getDefiningOp<LoadOp>();
     Qualifiers qualifiers = load && getSpace(load.getPointer()) == Space::Handle
                                 ? getQualifiers(load.getPointer())
                                 : getAnyVariable(Space::Handle);
-    sharing.signals |= bitEnumContainsAny(qualifiers, Qualifiers::Volatile);
+    // A volatile texel is a signal, and is ordered, in itself.
+    if (bitEnumContainsAny(qualifiers, Qualifiers::Volatile)) {
+      sharing.signals = true;
+      ordered = ordered | Semantics::Images;
+    }
     if (!first && bitEnumContainsAny(qualifiers, kShared))
       first = access;
   }
-  sharing.usesCoherent |= first != nullptr;
+  return first;
+}
+
+void AccessQualifier::qualifyShared() {
+  SmallVector<Operation *> buffers = findSharedAccesses();
+  Operation *image = findSharedImageAccess();
+  sharing.usesCoherent = image || !buffers.empty();
+
+  // Coherence shows only to a stage that signals or orders its accesses.
+  if (!buffers.empty() &&
+      (sharing.signals || bitEnumContainsAny(ordered, Semantics::Buffers))) {
+    llvm::for_each(buffers, makeVolatile);
+    ModuleOp module = lowering.getModule();
+    module->setAttr(MSLDialect::kCoherent, UnitAttr::get(module.getContext()));
+  }
+
   // Under an interlock, raster order groups pass the texels on.
-  if (!first || lowering.options.weakMemoryOrder ||
+  if (!image || lowering.options.weakMemoryOrder ||
       lowering.getEntryPoint().getModel().hasInterlock())
     return;
-  // Only a stage that does both can pass texels to another workgroup, so no
-  // other is refused for the version that was given.
+  // It takes both to pass texels to another workgroup, so no other stage is
+  // refused for the version that was given.
   bool orders = bitEnumContainsAny(ordered, Semantics::Images);
   if (lowering.options.version ? sharing.signals && orders
                                : sharing.signals || orders)
-    lowering.require(Feature::CoherentTextures, first->getLoc(),
+    lowering.require(Feature::CoherentTextures, image->getLoc(),
                      kWeakOrderOffer);
 }
 
@@ -190,15 +213,15 @@ static void copyVolatile(ShaderBuilder &b, Value target, Value source) {
   }
   auto load = LoadOp::create(b, source);
   auto store = StoreOp::create(b, target, load);
-  setVolatile(getSpace(source) == Space::Workgroup ? load.getOperation()
-                                                   : store.getOperation());
+  makeVolatile(getSpace(source) == Space::Workgroup ? load.getOperation()
+                                                    : store.getOperation());
 }
 
 static void makeWorkgroupAccessVolatile(Operation *access) {
   Value pointer = access->getOperand(0);
   Type type = getPointee(pointer);
   if (isScalarOrVector(type))
-    return setVolatile(access);
+    return makeVolatile(access);
   ShaderBuilder b(access);
   if (auto store = dyn_cast<StoreOp>(access)) {
     copyVolatile(b, pointer, b.var(type, store.getValue()));
@@ -213,62 +236,89 @@ static void makeWorkgroupAccessVolatile(Operation *access) {
 // Two views of the same bytes
 //===----------------------------------------------------------------------===//
 
-/// The buffers that share their binding with another.
-static DenseSet<Operation *> findSharedBindings(ModuleOp module) {
+/// Those of the resources that `accept` whose binding another of them has too.
+static DenseSet<Operation *>
+findSharedBindings(ModuleOp module, function_ref<bool(ResourceOp)> accept) {
   DenseSet<Operation *> shared;
   llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, ResourceOp, 8> owners;
-  for (ResourceOp buffer : module.getOps<ResourceOp>()) {
-    if (buffer.getSpace() != Space::Storage || !buffer.getBinding())
+  for (ResourceOp resource : module.getOps<ResourceOp>()) {
+    if (!resource.getBinding() || !accept(resource))
       continue;
     auto [owner, isNew] = owners.try_emplace(
-        {buffer.getSet().value_or(0), *buffer.getBinding()}, buffer);
+        {resource.getSet().value_or(0), *resource.getBinding()}, resource);
     if (!isNew)
-      shared.insert_range(std::array{owner->second, buffer});
+      shared.insert_range(std::array{owner->second, resource});
   }
   return shared;
+}
+
+DenseSet<Operation *> msl::findAliasedImages(ModuleOp module) {
+  auto isStorageImage = [](ResourceOp resource) {
+    auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+    return image && image.has(ImageFlags::Storage) &&
+           image.getDim() != Dim::Subpass;
+  };
+  DenseSet<Operation *> aliased = findSharedBindings(module, isStorageImage);
+  for (ResourceOp resource : module.getOps<ResourceOp>())
+    if (bitEnumContainsAny(resource.getQualifiers(), Qualifiers::Aliased) &&
+        isStorageImage(resource))
+      aliased.insert(resource);
+  return aliased;
+}
+
+static bool isStruct(Value pointer) {
+  return isa<StructType>(stripArrays(getPointee(pointer)));
 }
 
 /// Metal's compiler takes accesses through two types, or through two arguments,
 /// to be independent, unless both are volatile.
 void AccessQualifier::qualifyOverlapping() {
-  if (llvm::none_of(bufferAccesses, llvm::IsaPred<StoreOp>))
+  auto writes = [](Operation *access) { return !isa<LoadOp>(access); };
+  if (bufferAtomics.empty() && llvm::none_of(bufferAccesses, writes))
     return;
-  DenseSet<Operation *> shared = findSharedBindings(lowering.getModule());
+  DenseSet<Operation *> shared =
+      findSharedBindings(lowering.getModule(), [](ResourceOp resource) {
+        return resource.getSpace() == Space::Storage;
+      });
   // A struct that is passed by its address is read as another, tighter one.
   bool passesStructs = llvm::any_of(bufferAccesses, [](Operation *access) {
     Value root = getRootPointer(access->getOperand(0));
     return getSpace(root) == Space::Storage &&
-           !root.getDefiningOp<AddressOfOp>() &&
-           isa<StructType>(stripArrays(getPointee(root)));
+           !root.getDefiningOp<AddressOfOp>() && isStruct(root);
   });
 
   SmallVector<Operation *> overlapping;
-  SmallPtrSet<const void *, 4> views;
-  for (Operation *access : bufferAccesses) {
+  // Each view is a variable, or else the type that an address points to.
+  llvm::SmallDenseSet<std::pair<Operation *, Type>, 4> views;
+  bool differ = false;
+  for (Operation *access :
+       llvm::concat<Operation *>(bufferAccesses, bufferAtomics)) {
     Value pointer = access->getOperand(0), root = getRootPointer(pointer);
     auto address = root.getDefiningOp<AddressOfOp>();
     Operation *buffer = address ? lowering.getVariable(address) : nullptr;
-    if (getSpace(root) != Space::Physical && !passesStructs &&
+    bool isPhysical = getSpace(root) == Space::Physical;
+    if (!isPhysical && !passesStructs &&
         !(buffer ? shared.contains(buffer) : !shared.empty()) &&
         !bitEnumContainsAny(getQualifiers(pointer), Qualifiers::Aliased))
       continue;
     overlapping.push_back(access);
-    views.insert(buffer ? buffer : getPointee(root).getAsOpaquePointer());
-    // A pointer that was passed or chosen may lead into either of two buffers.
-    if (!buffer && getSpace(root) == Space::Storage)
-      views.insert(nullptr);
+    views.insert({buffer, getPointee(root)});
+    // One pointer that was passed or chosen may lead into either of two
+    // buffers, and one member of a struct may lie over another.
+    differ |= views.size() > 1 ||
+              (isPhysical ? computesAddresses && isStruct(root) &&
+                                getPartCount(stripArrays(getPointee(root))) > 1
+                          : !buffer);
   }
-  if (views.size() > 1 && llvm::any_of(overlapping, llvm::IsaPred<StoreOp>))
-    for (Operation *access : overlapping)
-      setVolatile(access);
+  if (differ && llvm::any_of(overlapping, writes))
+    llvm::for_each(overlapping, makeVolatile);
 }
 
 Sharing AccessQualifier::run() {
   forEachOpOf<LoadOp, StoreOp, ImageLoadOp, ImageStoreOp, AtomicOp, FenceOp,
-              BarrierOp>(lowering.getModule(),
-                         [&](Operation *op) { visit(op); });
+              BarrierOp, BitcastOp>(lowering.getModule(),
+                                    [&](Operation *op) { visit(op); });
   qualifyShared();
-  qualifyImages();
   qualifyOverlapping();
   for (Operation *access : workgroupAccesses)
     if (isVolatile(access) ||

@@ -66,13 +66,25 @@ static ImageFlags chooseFlags(ImageType image, Usage usage) {
 }
 
 void msl::typeImagesByUse(Lowering &lowering) {
-  AddressMap addresses = collectAddresses(lowering.getModule());
+  ModuleOp module = lowering.getModule();
+  AddressMap addresses = collectAddresses(module);
+  auto getUsage = [&](ResourceOp resource) {
+    return findUsage(lowering, addresses[resource.getSymNameAttr()]);
+  };
+  // What is written through one of these needs a fence before another is read,
+  // and only a writable texture has fences.
+  DenseSet<Operation *> aliased = findAliasedImages(module);
+  bool writesAliased = llvm::any_of(aliased, [&](Operation *image) {
+    return getUsage(cast<ResourceOp>(image)).writes;
+  });
+
   bool changed = false;
-  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+  for (ResourceOp resource : module.getOps<ResourceOp>()) {
     auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
     if (!image)
       continue;
-    Usage usage = findUsage(lowering, addresses[resource.getSymNameAttr()]);
+    Usage usage = getUsage(resource);
+    usage.writes |= writesAliased && usage.reads && aliased.contains(resource);
     if (usage.reads && usage.writes)
       lowering.require(Feature::ReadWriteTextures, resource.getLoc());
     if (usage.writes && !(getStageBit(lowering.getStage()) & kWorkgroupStages))

@@ -32,6 +32,20 @@ static unsigned getLiteralDepth(Type type) {
   return depth + kOperatorCost;
 }
 
+/// The operators that may stand to the left of `op` in one chain, as in
+/// `a + b + c`. The parser charges a right operand for each of them.
+static unsigned countChained(Operation *op) {
+  auto isInfix = [](Operation *op) {
+    return isa_and_nonnull<syntax::ConditionalOp>(op) ||
+           (op && op->getNumOperands() == 2 && !syntax::isStatement(op) &&
+            !isa<CallOp, IntrinsicOp, ConstructOp, ElementOp>(op));
+  };
+  unsigned count = 0;
+  while (isInfix(op) && isInfix(op = op->getOperand(0).getDefiningOp()))
+    ++count;
+  return count;
+}
+
 namespace {
 class Fitter {
 public:
@@ -55,14 +69,14 @@ unsigned Fitter::getDepth(Operation *op) {
   if (isa<ElementOp>(op))
     return depths.lookup(op->getOperand(0)) + 1 +
            depths.lookup(op->getOperand(1));
-  unsigned depth = 0;
-  for (Value operand : op->getOperands())
-    depth = std::max(depth, depths.lookup(operand));
+  unsigned depth = 0, chained = countChained(op);
+  for (auto [index, operand] : llvm::enumerate(op->getOperands()))
+    depth = std::max(depth, depths.lookup(operand) + (index ? chained : 0));
   if (isa<syntax::ConditionalOp>(op))
     for (Region &arm : op->getRegions())
       for (Operation &nested : arm.front()) {
         unsigned nestedDepth = getDepth(&nested);
-        depth = std::max(depth, nestedDepth);
+        depth = std::max(depth, nestedDepth + chained);
         for (Value result : nested.getResults())
           depths[result] = nestedDepth;
       }
@@ -94,8 +108,10 @@ LogicalResult Fitter::fit(Block &block, unsigned budget) {
   for (Operation &op : block) {
     prefetchAhead(&op);
     unsigned depth = getDepth(&op);
-    if (depth > budget) {
-      nameOperands(&op, isa<ElementOp, LoadOp>(op) ? 0 : budget / 2);
+    for (unsigned allowed : {isa<ElementOp, LoadOp>(op) ? 0 : budget / 2, 0U}) {
+      if (depth <= budget)
+        break;
+      nameOperands(&op, allowed);
       depth = getDepth(&op);
     }
     if (depth > budget)

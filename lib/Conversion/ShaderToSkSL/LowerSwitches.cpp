@@ -7,8 +7,9 @@
 // for every pixel whose selector matches. Where it may be in use,
 //   switch (n) { case 0: A; case 1: B; break; default: C; }
 // becomes
-//   if (n == 0) { A }  if (n == 0 || n == 1) { B }  if (!(n == 0 || n == 1)) {
-//   C }
+//   if (n == 0) { A }
+//   if (n == 0 || n == 1) { B }
+//   if (!(n == 0 || n == 1)) { C }
 //
 //===----------------------------------------------------------------------===//
 

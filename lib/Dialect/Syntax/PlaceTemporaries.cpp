@@ -201,7 +201,7 @@ void Placer::place(Operation *op) {
   ++clock;
   // The arms of a `?:` may read anything, and move with it.
   Effect effect = isa<syntax::ConditionalOp>(op) ? Effect::Convergent
-                                                 : memory.getEffect(op);
+                                                 : memory.getVisibleEffect(op);
   Evaluation evaluation{clock, 0, 1};
   if (op->getNumResults() == 1 && !op->getResult(0).use_empty() &&
       !isa<VarOp, syntax::LetOp>(op)) {

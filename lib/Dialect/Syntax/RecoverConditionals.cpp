@@ -34,7 +34,7 @@ static StoreOp getOnlyStore(Region &arm, MemoryAnalysis &memory) {
     if (++count > kMaxArmOps || op->getNumResults() != 1 ||
         op->getNumRegions() || syntax::isStatement(op) ||
         !(op->hasOneUse() || isa<ConstantOp, AddressOfOp>(op)) ||
-        memory.getEffect(op) >= Effect::Write)
+        memory.getVisibleEffect(op) >= Effect::Write)
       return nullptr;
   auto variable = store.getPointer().getDefiningOp<VarOp>();
   bool isTemporary = variable && variable.getName().value_or("").empty() &&

@@ -171,12 +171,14 @@ void Printer::printHeader(ModuleOp module) {
 
   os << "// Metal Shading Language " << version / 10000 << '.'
      << version / 100 % 100 << (options.ios ? " for iOS" : " for macOS")
-     << "\n#include <metal_stdlib>\n";
-  if (has(MSLDialect::kRayTracing))
-    os << "#include <metal_raytracing>\n";
+     << '\n';
+  // These come first, so that they govern the library's inline functions too.
   if (has(MSLDialect::kPrecise))
     os << (version >= 30200 ? "#pragma METAL fp math_mode(safe)\n" : "")
        << "#pragma METAL fp contract(off)\n";
+  os << "#include <metal_stdlib>\n";
+  if (has(MSLDialect::kRayTracing))
+    os << "#include <metal_raytracing>\n";
   os << "using namespace metal;\n";
 }
 

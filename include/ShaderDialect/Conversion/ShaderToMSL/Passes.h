@@ -23,6 +23,11 @@ void buildPipeline(OpPassManager &pm, StringRef entry = {},
 LogicalResult runPipeline(ModuleOp module, const Options &options,
                           function_ref<void()> afterBinding = nullptr);
 
+/// Marks the specialisation constants that the host sets by macros, since they
+/// feed the length of an array. Entry points that are lowered one by one and
+/// then share a library need this first, to agree.
+void chooseMacros(ModuleOp module);
+
 /// Registers `--shader-to-msl-pipeline`.
 void registerPipeline();
 

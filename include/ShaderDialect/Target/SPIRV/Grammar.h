@@ -92,6 +92,9 @@ const Instruction *findInstruction(StringRef name);
 const Enumerant *findEnumerant(Kind kind, uint32_t value);
 const Enumerant *findEnumerant(Kind kind, StringRef name);
 
+/// Also knows some enumerants that are newer than the grammar.
+std::optional<StringRef> findEnumerantName(Kind kind, uint32_t value);
+
 // For messages: a name, or else the number.
 std::string getInstructionName(Opcode opcode);
 std::string getEnumerantName(Kind kind, uint32_t value);

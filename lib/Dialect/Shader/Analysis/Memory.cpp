@@ -95,7 +95,7 @@ bool shader::hasAliasingArgument(CallOp call, unsigned index,
 // MemoryAnalysis
 //===----------------------------------------------------------------------===//
 
-Effect MemoryAnalysis::getEffect(Operation *op) {
+Effect MemoryAnalysis::getVisibleEffect(Operation *op) {
   if (auto call = dyn_cast<CallOp>(op))
     return getSummary(call).effect;
   if (op->getNumRegions() || isa<VarOp>(op) ||
@@ -111,7 +111,7 @@ void MemoryAnalysis::forEachPlace(Operation *op,
                                   function_ref<void(Place)> visit) {
   if (isa<LoadOp, StoreOp>(op))
     return visit(Place(op->getOperand(0)));
-  if (getEffect(op) == Effect::Pure)
+  if (getVisibleEffect(op) == Effect::Pure)
     return;
   auto call = dyn_cast<CallOp>(op);
   if (call && getSummary(call).reachesCallers)
@@ -125,7 +125,7 @@ void MemoryAnalysis::forEachPlace(Operation *op,
 bool MemoryAnalysis::mayTouch(Operation *op, Place place, Effect least) {
   bool touches = false;
   op->walk([&](Operation *nested) {
-    if (!touches && getEffect(nested) >= least)
+    if (!touches && getVisibleEffect(nested) >= least)
       forEachPlace(nested,
                    [&](Place other) { touches |= place.overlaps(other); });
   });
@@ -148,7 +148,7 @@ MemoryAnalysis::Summary MemoryAnalysis::summarize(FuncOp function) {
   SmallVector<Operation *> ops;
   forEachOp(function, [&](Operation *op) { ops.push_back(op); });
   for (Operation *op : ops) {
-    Effect effect = getEffect(op);
+    Effect effect = getVisibleEffect(op);
     if (effect == Effect::Pure)
       continue;
     forEachPlace(op, [&](Place place) {

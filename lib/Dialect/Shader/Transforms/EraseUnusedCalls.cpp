@@ -20,7 +20,7 @@ static void eraseCalls(Program &program, FuncOp function,
   SmallVector<CallOp> calls = collectOps<CallOp>(function);
   for (CallOp call : llvm::reverse(calls)) {
     if (call->getNumResults() && call->use_empty() &&
-        memory.getEffect(call) < Effect::Write)
+        memory.getVisibleEffect(call) < Effect::Write)
       eraseWithOperands(call, [](Operation *source) {
         return getEffect(source) < Effect::Write;
       });

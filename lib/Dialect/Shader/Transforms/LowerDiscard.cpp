@@ -6,7 +6,7 @@
 // SPIR-V leaves derivatives undefined beside a discarded invocation, but
 // shaders do sample after an alpha test, and GPUs let them. To keep that
 // working, the return can be put off until just before an op that would do
-// harm.
+// harm. A `shader.unreachable`, which such an invocation may reach, goes on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,8 +23,9 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
-/// A discarded invocation does not enter a loop that may be longer than this.
-constexpr unsigned kMaxHarmlessTrips = 1024;
+/// A discarded invocation does not enter a loop that may be longer than this,
+/// with the loops in it.
+constexpr double kMaxHarmlessTrips = 4096;
 
 namespace {
 /// What an op may do, with the ops in it and the functions that it calls.
@@ -33,6 +34,7 @@ struct Traits {
     discards |= other.discards;
     takesDerivatives |= other.takesDerivatives;
     isHarmful |= other.isHarmful;
+    trips = std::max(trips, other.trips);
   }
 
   bool discards = false;
@@ -40,6 +42,8 @@ struct Traits {
   /// With the values of a discarded invocation it may hang, be seen by others,
   /// or be undefined.
   bool isHarmful = false;
+  /// How often the innermost of its loops may run.
+  double trips = 1;
 };
 
 class DiscardLowering {
@@ -92,16 +96,13 @@ bool DiscardLowering::isInBounds(Value pointer) {
 }
 
 bool DiscardLowering::isHarmless(Operation *op) {
-  if (isa<MemberOp, ElementOp, IfOp, SwitchOp, VarOp>(op) ||
+  if (isa<MemberOp, ElementOp, IfOp, SwitchOp, LoopOp, VarOp, FuncOp>(op) ||
       op->hasTrait<OpTrait::IsTerminator>())
     return true;
   for (Value operand : op->getOperands())
     if (isa<PointerType>(operand.getType()) && !isInBounds(operand))
       return false;
   return TypeSwitch<Operation *, bool>(op)
-      .Case([&](LoopOp loop) {
-        return ranges.endsWithin(loop, kMaxHarmlessTrips);
-      })
       .Case([&](CallOp call) {
         return !traits.lookup(program.getCallee(call)).isHarmful;
       })
@@ -127,27 +128,33 @@ bool DiscardLowering::isHarmless(Operation *op) {
       .Case<SampleOp, GatherOp>([](auto) { return true; })
       .Case([&](IntrinsicOp intrinsic) {
         using enum Intrinsic;
+        if (intrinsic.getKind() == ImageLevelSize)
+          return isWithin(intrinsic.getOperand(1), 1);
         return takesDerivatives(op) || intrinsic.getKind() == Demote ||
                (getEffect(op) == Effect::Pure &&
-                !llvm::is_contained({BitFieldInsert, BitFieldExtract,
-                                     InterpolateAtSample, ImageLevelSize},
-                                    intrinsic.getKind()));
+                !llvm::is_contained(
+                    {BitFieldInsert, BitFieldExtract, InterpolateAtSample},
+                    intrinsic.getKind()));
       })
       .Default([](Operation *op) { return getEffect(op) == Effect::Pure; });
 }
 
 /// Callees must come first.
 Traits DiscardLowering::summarize(Operation *op) {
-  Traits all{isa<DiscardOp>(op), takesDerivatives(op),
-             !isa<FuncOp>(op) && !isHarmless(op)};
-  if (all.isHarmful)
-    harmful.insert(op);
+  Traits all{isa<DiscardOp>(op), takesDerivatives(op)};
   if (auto call = dyn_cast<CallOp>(op))
     all.join(traits.lookup(program.getCallee(call)));
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
       all.join(summarize(&nested));
-  if (all.discards || all.takesDerivatives || all.isHarmful)
+  auto loop = dyn_cast<LoopOp>(op);
+  if (loop)
+    all.trips *= std::max(ranges.getMaxTrips(loop), 1.0);
+  if (!isHarmless(op) || (loop && all.trips > kMaxHarmlessTrips)) {
+    all.isHarmful = true;
+    harmful.insert(op);
+  }
+  if (all.discards || all.takesDerivatives || all.isHarmful || all.trips > 1)
     traits[op] = all;
   return all;
 }
@@ -162,6 +169,7 @@ bool DiscardLowering::mayDeriveAfterDiscard() {
                       });
 }
 
+/// An invocation that runs on may read a variable that only the others set.
 static void startVariablesAtZero(ModuleOp module) {
   auto hasZero = [](Type type) {
     return !type.walk([](PointerType) { return WalkResult::interrupt(); })

@@ -55,11 +55,13 @@ static bool hasOnlyConstantAccesses(Value pointer) {
   });
 }
 
-static void promote(FuncOp function, ArrayRef<CallOp> calls) {
+static void promote(FuncOp function, ArrayRef<CallOp> calls,
+                    MemoryAnalysis &memory) {
   Block *body = function.getBody();
   for (unsigned index : llvm::seq(body->getNumArguments())) {
     BlockArgument pointer = body->getArgument(index);
-    if (!canPromote(pointer, calls) || !hasOnlyConstantAccesses(pointer))
+    if (!canPromote(pointer, calls) || !hasOnlyConstantAccesses(pointer) ||
+        memory.reachesCallers(calls.front()))
       continue;
     readFrom(body->insertArgument(index, getPointee(pointer), pointer.getLoc()),
              pointer);
@@ -75,10 +77,11 @@ void shader::promoteParameters(ModuleOp module) {
   if (llvm::all_of(functions, [](FuncOp f) { return !f.getNumArguments(); }))
     return;
   CallMap calls = collectCalls(module);
+  MemoryAnalysis memory;
   for (FuncOp function : functions)
     if (auto found = calls.find(function.getSymNameAttr());
         found != calls.end())
-      promote(function, found->second);
+      promote(function, found->second, memory);
 }
 
 namespace {

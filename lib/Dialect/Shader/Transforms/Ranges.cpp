@@ -406,10 +406,10 @@ bool RangeAnalysis::isFinite(LoopOp loop) {
          });
 }
 
-bool RangeAnalysis::endsWithin(LoopOp loop, double trips) {
+double RangeAnalysis::getMaxTrips(LoopOp loop) {
   if (!isFinite(loop))
-    return false;
+    return INFINITY;
   Counting counting = *getCounting(loop);
-  return counting.range.high - counting.range.low <
-         trips * double(std::abs(counting.loop.step));
+  return 1 + std::floor((counting.range.high - counting.range.low) /
+                        double(std::abs(counting.loop.step)));
 }

@@ -1,7 +1,8 @@
 //===- TrackDemotion.cpp - Keep a demoted invocation from acting ----------===//
 //
-//   demote; data = x;   becomes   demoted = true; demote; if (!demoted) data =
-//   x;
+//   demote; data = x;
+// becomes
+//   demoted = true; demote; if (!demoted) data = x;
 //
 //===----------------------------------------------------------------------===//
 

@@ -127,7 +127,11 @@ Value shader::getInitialValue(ShaderBuilder &builder,
 
 void shader::returnAnything(ShaderBuilder &b, FuncOp function) {
   ArrayRef<Type> results = function.getResultTypes();
-  ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
+  Value result;
+  if (!results.empty())
+    result = isHandle(results[0]) ? UndefOp::create(b, results[0]).getResult()
+                                  : b.zero(results[0]);
+  ReturnOp::create(b, result);
 }
 
 bool shader::isInContinuing(Operation *op) {

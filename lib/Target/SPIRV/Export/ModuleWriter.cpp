@@ -148,8 +148,15 @@ void ModuleWriter::require(const grammar::Requirements &requirements,
   if (!choices.empty() &&
       llvm::none_of(choices, [&](spv::Capability c) { return has(c); }))
     require(choices.back());
-  // A capability has brought its own extension.
-  if (choices.empty() && !requirements.extensions.empty())
+  // Most capabilities have brought their own extension, but not `Shader`.
+  auto bringsExtension = [](spv::Capability capability) {
+    const auto *info =
+        grammar::findEnumerant(Kind::Capability, word(capability));
+    return !info || !info->requirements.extensions.empty();
+  };
+  if (!requirements.extensions.empty() &&
+      (choices.empty() || (requirements.version == grammar::kNeverCore &&
+                           llvm::none_of(choices, bringsExtension))))
     requireExtension(requirements.extensions.front(), requirements.version);
   else if (requirements.version != grammar::kNeverCore &&
            requirements.extensions.empty() && choices.empty())

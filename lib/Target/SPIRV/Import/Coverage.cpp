@@ -17,35 +17,6 @@ using spv::Decoration;
 // Capabilities and the memory model
 //===----------------------------------------------------------------------===//
 
-/// Khronos's and multi-vendor capabilities that the oldest grammar that we
-/// build with lacks. Like those that it has, they only permit things.
-static constexpr uint32_t kNewerCapabilities[] = {
-    4166, // TileImageColorReadAccessEXT
-    4167, // TileImageDepthReadAccessEXT
-    4168, // TileImageStencilReadAccessEXT
-    4212, // Float8EXT
-    4213, // Float8CooperativeMatrixEXT
-    4473, // UntypedPointersKHR
-    5087, // QuadControlKHR
-    5116, // BFloat16TypeKHR
-    5117, // BFloat16DotProductKHR
-    5118, // BFloat16CooperativeMatrixKHR
-    5120, // AbortKHR
-    5128, // DescriptorHeapEXT
-    5146, // ConstantDataKHR
-    5156, // PoisonFreezeKHR
-    5336, // RayTracingPositionFetchKHR
-    5388, // ShaderInvocationReorderEXT
-    5391, // RayQueryPositionFetchKHR
-    5425, // LongVectorEXT
-    5426, // Shader64BitIndexingEXT
-    6022, // CooperativeMatrixKHR
-    6024, // ReplicatedCompositesEXT
-    6029, // FloatControls2
-    6030, // FMAKHR
-    6144, // ArithmeticFenceEXT
-};
-
 LogicalResult Importer::importCapability(const Instruction &instruction) {
   using enum spv::Capability;
   uint32_t number = instruction.operands[0];
@@ -56,8 +27,7 @@ LogicalResult Importer::importCapability(const Instruction &instruction) {
     (*module)->setAttr(spirv_ext::SPIRVExtDialect::kSkipsPrimitives,
                        builder.getUnitAttr());
   if (capability != RayTracingOpacityMicromapEXT &&
-      (findEnumerant(grammar::Kind::Capability, number) ||
-       llvm::is_contained(kNewerCapabilities, number)))
+      findEnumerantName(grammar::Kind::Capability, number))
     return success();
   return error() << "the capability "
                  << getEnumerantName(grammar::Kind::Capability, number)

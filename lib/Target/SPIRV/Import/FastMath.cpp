@@ -40,10 +40,25 @@ LogicalResult Importer::importFastMathDefault(Words operands) {
   FailureOr<uint64_t> mask = getConstantInt(operands[1]);
   if (failed(mask) || isKernel)
     return mask;
-  if (!allows(*mask, kIgnoresSpecialValues))
-    preserveSpecialValues(type);
-  isPreciseByDefault |= !allows(*mask, kRearranges);
+  fastMathDefaults.try_emplace(type, *mask).first->second &= *mask;
   return success();
+}
+
+void Importer::applyFastMathDefaults() {
+  if (fastMathDefaults.empty())
+    return;
+  for (const Instruction &instruction : instructions) {
+    const Definition *real = instruction.getOp() == spv::Op::OpTypeFloat
+                                 ? find(instruction.result)
+                                 : nullptr;
+    if (!real || !real->type)
+      continue;
+    // Once one type has a default, a type without one allows nothing.
+    uint32_t mask = fastMathDefaults.lookup(real->type);
+    if (!allows(mask, kIgnoresSpecialValues))
+      preserveSpecialValues(real->type);
+    isPreciseByDefault |= !allows(mask, kRearranges);
+  }
 }
 
 void Importer::preserveSpecialValues(Type type) {

@@ -176,6 +176,7 @@ private:
 
   LogicalResult importFastMathMode(uint32_t id, uint32_t mask);
   LogicalResult importFastMathDefault(Words operands);
+  void applyFastMathDefaults();
   void preserveSpecialValues(Type type);
   void addFastMathModes();
 
@@ -331,6 +332,8 @@ private:
   Attribute builtinSize;
   DenseMap<uint32_t, Attribute> localSizes;
   bool isKernel = false;
+  /// What every entry point that has a default mask for a type allows.
+  llvm::SmallDenseMap<Type, uint32_t> fastMathDefaults;
   /// No float arithmetic may be contracted or reordered.
   bool isPreciseByDefault = false;
   /// The instructions that must keep NaNs, infinities and negative zeros.

@@ -313,6 +313,7 @@ OwningOpRef<ModuleOp> Importer::run(Words words) {
   builder.setInsertionPointToEnd(module->getBody());
   if (failed(importPreamble()))
     return nullptr;
+  applyFastMathDefaults();
   for (; current < instructions.size(); ++current) {
     const Instruction &instruction = instructions[current];
     if (instruction.getOp() != spv::Op::OpFunction && !isIgnored(instruction))

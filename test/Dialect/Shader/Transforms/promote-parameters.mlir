@@ -28,3 +28,21 @@ shader.func @main() {
   %x = shader.call @aliased(%a, %a) : (!Ptr, !Ptr) -> f32
   shader.return
 }
+
+// The stored pointer may be %x.
+// CHECK-LABEL: @writes_through_a_stored_pointer(%arg0: !shader.ptr<f32, function>
+shader.func @writes_through_a_stored_pointer(%x: !Ptr, %stored: !shader.ptr<!Ptr, function>) -> f32 {
+  %one = shader.constant 1.0 : f32
+  %p = shader.load %stored : <!Ptr, function>
+  shader.store %p, %one : <f32, function>
+  %r = shader.load %x : <f32, function>
+  shader.return %r : f32
+}
+
+shader.func @stores_a_pointer() {
+  %a = shader.var : <f32, function>
+  %p = shader.var : <!Ptr, function>
+  shader.store %p, %a : <!Ptr, function>
+  %x = shader.call @writes_through_a_stored_pointer(%a, %p) : (!Ptr, !shader.ptr<!Ptr, function>) -> f32
+  shader.return
+}

@@ -1,6 +1,7 @@
 //===- Memory.h - What may alias, and what ops do to memory ---------------===//
 //
-// Every pass that moves, merges or drops a load or a store asks here.
+// A pass that moves, merges or drops a load or a store asks here, unless it
+// stops at every write.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,7 @@ private:
   friend class MemoryAnalysis;
   friend class WriteLog;
 
+  /// From the most known to the least, which `mayOverlap` relies on.
   enum Kind : uint8_t {
     Local,
     /// A variable that shares its bytes with no other, but that a parameter
@@ -69,9 +71,9 @@ class MemoryAnalysis {
 public:
   /// As `shader::getEffect`, but a call has the effect that its caller can see.
   /// Declarations, control flow and ops with regions have none of their own.
-  Effect getEffect(Operation *op);
+  Effect getVisibleEffect(Operation *op);
 
-  /// Visits what `op` may read, or write if `getEffect` says so. The ops in its
+  /// Visits what `op` may read, or write if its effect says so. The ops in its
   /// regions speak for themselves.
   void forEachPlace(Operation *op, function_ref<void(Place)> visit);
 
@@ -83,6 +85,9 @@ public:
   bool mayAccess(Operation *op, Value pointer) {
     return mayTouch(op, Place(pointer), Effect::Read);
   }
+  /// Whether the callee may reach a local variable that is no argument, through
+  /// a pointer that it loads or chooses.
+  bool reachesCallers(CallOp call) { return getSummary(call).reachesCallers; }
 
 private:
   struct Summary {

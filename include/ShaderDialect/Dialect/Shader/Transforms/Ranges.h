@@ -50,8 +50,8 @@ public:
 
   /// Whether each trip of `loop` takes a counter a step towards its limit.
   bool isFinite(LoopOp loop);
-  /// Whether `loop` is finite, and gets past its test at most `trips` times.
-  bool endsWithin(LoopOp loop, double trips);
+  /// How often `loop` may get past its test, which may be infinitely often.
+  double getMaxTrips(LoopOp loop);
 
 protected:
   /// The range of the argument of a loop of another dialect.
