@@ -160,7 +160,8 @@ static void setEnvironment(glslang::TShader &shader, const Stage &stage,
     return;
   }
   // 1.3 has subgroups, and more Vulkan drivers take it than 1.4.
-  bool needsSPIRV14 = stage.needsSPIRV14 || source.contains("GL_EXT_ray_");
+  bool needsSPIRV14 = stage.needsSPIRV14 || source.contains("GL_EXT_ray_") ||
+                      source.contains("GL_EXT_shared_memory_block");
   shader.setEnvInput(EShSourceGlsl, stage.language, EShClientVulkan, 100);
   shader.setEnvClient(EShClientVulkan,
                       needsSPIRV14 ? EShTargetVulkan_1_2 : EShTargetVulkan_1_1);
