@@ -1,5 +1,5 @@
-# What makes the library and shader-cross faster at link time: ops come from an
-# arena, and BOLT puts the code that translations run in one place.
+# BOLT puts the code that translations run in one place, which makes the library
+# and shader-cross faster.
 
 find_program(SHADER_LLVM_BOLT llvm-bolt HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 include(CMakeDependentOption)
@@ -13,10 +13,6 @@ cmake_dependent_option(SHADER_BOLT
 
 # shader_tune(<target> library|tool)
 function(shader_tune target kind)
-  if(LINUX AND is_plain_release)
-    target_link_libraries(${target} PRIVATE ShaderOpArenaHooks)
-    target_link_options(${target} PRIVATE LINKER:--wrap=malloc,--wrap=free)
-  endif()
   if(NOT SHADER_BOLT)
     return()
   endif()

@@ -1,6 +1,6 @@
 add_shader_library(ShaderMutator Mutator.cpp
   PCH LLVM
-  LINK ShaderSPIRVTables)
+  LINK ShaderSPIRVGrammar)
 add_shader_tool(shader-damage shader-damage.cpp LINK ShaderMutator)
 
 # scripts/fuzz builds these, with coverage and sanitizers on every file.

@@ -1,7 +1,7 @@
 //===- Mutator.cpp - Damages SPIR-V modules -------------------------------===//
 
 #include "Mutator.h"
-#include "ShaderDialect/Target/SPIRV/Grammar.h"
+#include "ShaderDialect/Support/SPIRVGrammar.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <random>

@@ -7,6 +7,8 @@
 //     move-set-opt --convert-spirv-to-shader --move-set='from=1 to=3' |
 //     shader-cross - --msl --msl-argument-buffers
 //
+// It also has the pass of ExpandMath.cpp.
+//
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
@@ -36,10 +38,13 @@ struct MoveSet : PassWrapper<MoveSet, OperationPass<ModuleOp>> {
 };
 } // namespace
 
+void registerExpandMath();
+
 int main(int argc, char **argv) {
   DialectRegistry registry;
   shader::registerAllDialects(registry);
   shader::registerAllPasses();
   PassRegistration<MoveSet>();
+  registerExpandMath();
   return asMainReturnCode(MlirOptMain(argc, argv, "move-set-opt", registry));
 }

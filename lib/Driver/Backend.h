@@ -1,6 +1,6 @@
 //===- Backend.h - What the driver needs of a target ----------------------===//
 //
-// A new target is a class like this, a case of `Target` and of `createBackend`,
+// A new target is a class like this, a case of `Target`, a row of `kTargets`,
 // and its rows in the table of options.
 //
 //===----------------------------------------------------------------------===//
@@ -10,8 +10,17 @@
 
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
 #include "ShaderDialect/Driver/Compiler.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::shader::driver {
+
+/// Runs passes on a module that has been verified, and verifies it no more.
+struct Pipeline : PassManager {
+  explicit Pipeline(MLIRContext *context)
+      : PassManager(context, ModuleOp::getOperationName()) {
+    enableVerifier(false);
+  }
+};
 
 /// Lives as long as its context, so it builds its pipeline once.
 class Backend {
@@ -25,7 +34,7 @@ public:
                                   Result &result) = 0;
 };
 
-std::unique_ptr<Backend> createSkSLBackend();
+std::unique_ptr<Backend> createSkSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);
 

@@ -5,7 +5,6 @@ add_shader_library(ShaderDriver
   EntryPoints.cpp
   Input.cpp
   MSLBackend.cpp
-  MSLLibrary.cpp
   Messages.cpp
   Options.cpp
   SPIRVBackend.cpp
@@ -20,6 +19,7 @@ add_shader_library(ShaderDriver
     ShaderFrontend
     ShaderMLIRText
     ShaderToSkSL
+    ShaderSPIRVExport
     ShaderSPIRVImport
     ShaderSPIRVToShader
     ShaderToSPIRV

@@ -6,7 +6,6 @@
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
 #include "ShaderDialect/Dialect/Shader/Verify.h"
-#include "ShaderDialect/Support/OpArena.h"
 #include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/Verifier.h"
@@ -20,23 +19,27 @@ using namespace mlir::shader::driver;
 /// size, or failures on tiny inputs would pile up.
 constexpr size_t kBytesPerContext = 4 << 20;
 constexpr size_t kBytesPerTranslation = 2 << 10;
-/// An instruction of four words becomes an op of about 200 bytes, twice.
-constexpr size_t kOpBytesPerInputByte = 32;
 
-static std::unique_ptr<Backend> createBackend(Target target,
-                                              MLIRContext *context) {
-  switch (target) {
-  case Target::SPIRV:
-    return createSPIRVBackend(context);
-  case Target::MSL:
-    return createMSLBackend(context);
-  case Target::SkSL:
-    return createSkSLBackend();
-  case Target::None:
-  default:
-    emitError(UnknownLoc::get(context), "this target is not built in");
-    return nullptr;
-  }
+namespace {
+struct TargetInfo {
+  Target target;
+  std::unique_ptr<Backend> (*createBackend)(MLIRContext *);
+  bool readsAdjacentStages = false;
+  bool canBeRobust = false;
+};
+} // namespace
+
+constexpr TargetInfo kTargets[] = {
+    {Target::MSL, createMSLBackend, /*readsAdjacentStages=*/true,
+     /*canBeRobust=*/true},
+    {Target::SkSL, createSkSLBackend},
+    {Target::SPIRV, createSPIRVBackend},
+};
+
+/// `target` is not `None`.
+static const TargetInfo &getInfo(Target target) {
+  return *llvm::find_if(
+      kTargets, [&](const TargetInfo &info) { return info.target == target; });
 }
 
 /// A context, and all that is built on it.
@@ -61,7 +64,6 @@ private:
   GLSLProcess *glslProcess;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   InternCache cache;
-  OpArena arena;
   SPIRVConversion conversion{&context};
   std::map<Target, std::unique_ptr<Backend>> backends;
 };
@@ -135,7 +137,6 @@ LogicalResult Compiler::Session::run(Input &input, const Options &options,
 LogicalResult Compiler::Session::translate(Input &input, const Options &options,
                                            Result &result,
                                            ImportLocations locations) {
-  OpArena::Use use(arena, kOpBytesPerInputByte * input.size());
   OwningOpRef<ModuleOp> module = load(input, options, result, locations);
   if (!module || failed(setSpecConstants(*module, options)))
     return failure();
@@ -151,14 +152,15 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
     result.reflection["format_version"] = kReflectionVersion;
   if (!options.entry.empty() || options.stage)
     keepEntryPoint(*entry);
-  if (options.target == Target::MSL)
+  const TargetInfo &target = getInfo(options.target);
+  if (target.readsAdjacentStages)
     for (const AdjacentStage &stage : options.adjacentStages)
       if (failed(readAdjacent(*entry, stage, options, result)))
         return failure();
   std::unique_ptr<Backend> &backend = backends[options.target];
   if (!backend)
-    backend = createBackend(options.target, &context);
-  if (!backend || failed(backend->translate(*module, options, result)))
+    backend = target.createBackend(&context);
+  if (failed(backend->translate(*module, options, result)))
     return failure();
   eraseInOrder(module.release());
   return success();
@@ -178,7 +180,7 @@ Result Compiler::compile(StringRef bytes, StringRef name,
          name.str()});
     return result;
   }
-  if (options.target != Target::MSL && options.target != Target::None &&
+  if (options.target != Target::None && !getInfo(options.target).canBeRobust &&
       options.msl.asksForRobustness()) {
     result.messages.push_back(
         {Severity::Error, "--robust and its switches need --msl", name.str()});

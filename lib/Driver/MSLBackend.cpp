@@ -1,12 +1,11 @@
 //===- MSLBackend.cpp - Lowers and prints Metal Shading Language ----------===//
 
 #include "Backend.h"
-#include "MSLLibrary.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Target/MSL/Export.h"
-#include "ShaderDialect/Target/Reflection/MSLReflection.h"
+#include "ShaderDialect/Target/MSL/Reflection.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -16,28 +15,41 @@ using namespace mlir::shader::driver;
 namespace json = llvm::json;
 
 namespace {
-
 class MSLBackend : public Backend {
 public:
-  explicit MSLBackend(MLIRContext *context) {
+  explicit MSLBackend(MLIRContext *context)
+      : binding(context), lowering(context), linking(context) {
     context->loadDialect<msl::MSLDialect>();
+    msl::buildBindingPipeline(binding);
+    msl::buildLoweringPipeline(lowering);
+    linking.addPass(msl::createLinkLibraryPass());
   }
 
   LogicalResult translate(ModuleOp module, const Options &options,
                           Result &result) override;
+
+private:
+  LogicalResult lower(ModuleOp module, json::Array *functions);
+  LogicalResult lowerAll(ModuleOp module, ModuleOp library,
+                         json::Array *functions);
+
+  Pipeline binding, lowering, linking;
 };
 } // namespace
 
 /// Lowers the first entry point, and adds to `functions` unless it is null.
-static LogicalResult lower(ModuleOp module, const msl::Options &options,
-                           json::Array *functions) {
-  if (!functions)
-    return msl::runPipeline(module, options);
-  MSLReflector reflector(*module.getOps<EntryPointOp>().begin());
-  if (failed(msl::runPipeline(module, options,
-                              [&] { reflector.recordIndices(module); })))
+LogicalResult MSLBackend::lower(ModuleOp module, json::Array *functions) {
+  std::optional<MSLReflector> reflector;
+  if (functions)
+    reflector.emplace(*module.getOps<EntryPointOp>().begin());
+  if (failed(binding.run(module)))
     return failure();
-  functions->push_back(reflector.finish(module));
+  if (reflector)
+    reflector->recordIndices(module);
+  if (failed(lowering.run(module)))
+    return failure();
+  if (reflector)
+    functions->push_back(reflector->finish(module));
   return success();
 }
 
@@ -51,8 +63,8 @@ static std::string claimName(EntryPointOp entry, llvm::StringSet<> &taken) {
   return name;
 }
 
-static LogicalResult lowerAll(ModuleOp module, const msl::Options &options,
-                              MSLLibrary &library, json::Array *functions) {
+LogicalResult MSLBackend::lowerAll(ModuleOp module, ModuleOp library,
+                                   json::Array *functions) {
   Growth growth("copying the module for each entry point", limits::kLibraryOps);
   for (auto entry : module.getOps<EntryPointOp>())
     if (failed(growth.addCopy(entry.getLoc(), module)))
@@ -65,13 +77,14 @@ static LogicalResult lowerAll(ModuleOp module, const msl::Options &options,
     auto copy = cast<EntryPointOp>(copies.lookup(entry.getOperation()));
     copy.setName(claimName(entry, names));
     keepEntryPoint(copy);
-    if (failed(lower(*part, options, functions)) || failed(library.add(*part)))
+    if (failed(lower(*part, functions)))
       return failure();
+    library.push_back(part.release());
     if (functions)
       (*functions->back().getAsObject())["entry_point"] =
           toJSONString(entry.getName());
   }
-  return success();
+  return linking.run(library);
 }
 
 LogicalResult MSLBackend::translate(ModuleOp module, const Options &options,
@@ -79,14 +92,14 @@ LogicalResult MSLBackend::translate(ModuleOp module, const Options &options,
   options.msl.attach(module);
   json::Array functions;
   json::Array *wanted = options.reflect ? &functions : nullptr;
-  std::optional<MSLLibrary> library;
-  if (failed(options.allEntryPoints
-                 ? lowerAll(module, options.msl,
-                            library.emplace(module.getLoc()), wanted)
-                 : lower(module, options.msl, wanted)))
+  OwningOpRef<ModuleOp> library;
+  if (options.allEntryPoints)
+    library = ModuleOp::create(module.getLoc());
+  if (failed(library ? lowerAll(module, *library, wanted)
+                     : lower(module, wanted)))
     return failure();
   if (library)
-    module = library->getModule();
+    module = *library;
 
   if (options.reflect) {
     result.reflection["target"] = "msl";

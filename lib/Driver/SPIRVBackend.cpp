@@ -4,7 +4,6 @@
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Target/SPIRV/Export.h"
 #include "Validate.h"
-#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -13,9 +12,7 @@ using namespace mlir::shader::driver;
 namespace {
 class SPIRVBackend : public Backend {
 public:
-  explicit SPIRVBackend(MLIRContext *context)
-      : pipeline(context, ModuleOp::getOperationName()) {
-    pipeline.enableVerifier(false);
+  explicit SPIRVBackend(MLIRContext *context) : pipeline(context) {
     buildShaderToSPIRVPipeline(pipeline);
   }
 
@@ -33,7 +30,7 @@ public:
   }
 
 private:
-  PassManager pipeline;
+  Pipeline pipeline;
 };
 } // namespace
 

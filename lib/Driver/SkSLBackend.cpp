@@ -16,7 +16,7 @@ public:
                           Result &result) override;
 
 private:
-  std::optional<PassManager> pipeline;
+  std::optional<Pipeline> pipeline;
   sksl::Options builtFor;
 };
 } // namespace
@@ -30,8 +30,7 @@ LogicalResult SkSLBackend::translate(ModuleOp module, const Options &options,
   wanted.intsAsFloats |= options.flutterAsset;
   if (!pipeline || builtFor != wanted) {
     builtFor = wanted;
-    pipeline.emplace(module.getContext(), ModuleOp::getOperationName());
-    pipeline->enableVerifier(false);
+    pipeline.emplace(module.getContext());
     sksl::buildPipeline(*pipeline, builtFor);
   }
   llvm::raw_string_ostream os(result.output);
@@ -51,6 +50,6 @@ LogicalResult SkSLBackend::translate(ModuleOp module, const Options &options,
   return success();
 }
 
-std::unique_ptr<Backend> driver::createSkSLBackend() {
+std::unique_ptr<Backend> driver::createSkSLBackend(MLIRContext *) {
   return std::make_unique<SkSLBackend>();
 }

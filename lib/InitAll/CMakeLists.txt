@@ -2,6 +2,7 @@ add_shader_library(ShaderInitAll
   InitAll.cpp
   PCH MLIR
   LINK
+    MLIRTransforms
     MLIRTranslateLib
     ShaderExportSkSLRegistration
     ShaderSPIRVExportRegistration

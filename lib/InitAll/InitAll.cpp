@@ -15,6 +15,7 @@
 #include "ShaderDialect/Target/SPIRV/Export.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 #include "ShaderDialect/Target/SkSL/Export.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -27,6 +28,8 @@ void shader::registerAllDialects(DialectRegistry &registry) {
 }
 
 void shader::registerAllPasses() {
+  registerCanonicalizerPass();
+  registerCSEPass();
   // One line for each folder of passes, and one for each pipeline.
   msl::registerPipeline();
   msl::registerShaderToMSLPasses();

@@ -11,7 +11,7 @@
 // RUN:   | grep -F '[[16, 1, 1], [5]]'
 
 // RUN: for value in 0=-1 1=big 2=2 4=2147483648 3=0; do \
-// RUN:   not shader-cross %s --msl --spec-constant $value; done 2>&1 | FileCheck %s --check-prefix=WRONG
+// RUN:   not shader-cross %s --msl --spec-constant $value || exit; done 2>&1 | FileCheck %s --check-prefix=WRONG
 // WRONG: is of type uint, which '-1' is not
 // WRONG: ('gain') is of type float, which 'big' is not
 // WRONG: is of type bool, which '2' is not

@@ -1,7 +1,7 @@
 //===- Operations.h - Cheaper forms of what MLIR does to ops --------------===//
 //
-// A shader has about a hundred ops, so the fixed costs of making, visiting and
-// erasing each decide our speed.
+// A shader has about a hundred ops, so the fixed costs of visiting and erasing
+// each decide our speed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,41 +13,25 @@
 
 namespace mlir::shader {
 
-/// Creates an op whose properties the caller then sets. A null `result` means
-/// none. `Op::create` spends most of its time on hashing the op's name and on
-/// an `OperationState`, which this does without.
-Operation *createOp(OpBuilder &builder, Location loc, OperationName name,
-                    Type result, ArrayRef<Value> operands = {},
-                    unsigned regions = 0);
-
-namespace detail {
-Operation *createOp(OpBuilder &builder, Location loc, TypeID kind, Type result,
-                    ArrayRef<Value> operands, unsigned regions);
-void forEachOpOf(Operation *root, ArrayRef<TypeID> kinds,
-                 function_ref<void(Operation *)> visit);
-} // namespace detail
-
-template <typename Op>
-Op createOp(OpBuilder &builder, Location loc, Type result,
-            ArrayRef<Value> operands = {}, unsigned regions = 0) {
-  return cast<Op>(detail::createOp(builder, loc, TypeID::get<Op>(), result,
-                                   operands, regions));
-}
-
-template <typename Op>
-Op createOp(ImplicitLocOpBuilder &builder, Type result,
-            ArrayRef<Value> operands = {}, unsigned regions = 0) {
-  return createOp<Op>(builder, builder.getLoc(), result, operands, regions);
-}
-
-/// Visits every op nested in `root`, parents first and in order. `visit` may
-/// erase its op if that has no region, and insert before it.
-void forEachOp(Operation *root, function_ref<void(Operation *)> visit);
-
-/// As `forEachOp`, for the ops of the given types alone.
+/// Visits the ops of the given types that are nested in `root`, parents first
+/// and in order. `visit` may erase its op if that has no region, and insert
+/// before it.
 template <typename... Ops>
 void forEachOpOf(Operation *root, function_ref<void(Operation *)> visit) {
-  detail::forEachOpOf(root, {TypeID::get<Ops>()...}, visit);
+  for (Region &region : root->getRegions())
+    for (Block &block : region)
+      for (Operation &op : llvm::make_early_inc_range(block)) {
+        bool hasRegions = op.getNumRegions();
+        if (sizeof...(Ops) == 0 || (isa<Ops>(op) || ...))
+          visit(&op);
+        if (hasRegions)
+          forEachOpOf<Ops...>(&op, visit);
+      }
+}
+
+/// As `forEachOpOf`, for ops of any type.
+inline void forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
+  forEachOpOf<>(root, visit);
 }
 
 /// The ops of type `Op` nested in `root`, in order.

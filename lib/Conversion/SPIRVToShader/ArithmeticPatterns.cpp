@@ -32,13 +32,12 @@ template <typename Target>
 static Value createBinary(ShaderBuilder &b, Type type, const Instruction &in) {
   Value lhs = coerce(b, in[0], type);
   bool isShift = llvm::is_one_of<Target, ShlOp, ShrOp>::value;
-  return createOp<Target>(b, type,
-                          {lhs, isShift ? in[1] : coerce(b, in[1], type)});
+  return Target::create(b, type, lhs, isShift ? in[1] : coerce(b, in[1], type));
 }
 
 template <typename Target>
 static Value createUnary(ShaderBuilder &b, Type type, const Instruction &in) {
-  return createOp<Target>(b, type, coerce(b, in[0], type));
+  return Target::create(b, type, coerce(b, in[0], type));
 }
 
 Result from_spirv::lowerArithmetic(ShaderBuilder &b, const Instruction &in) {
@@ -63,9 +62,8 @@ Result from_spirv::lowerCompare(ShaderBuilder &b, const Instruction &in) {
   if (!type)
     return failure();
   Value lhs = coerce(b, in[0], type), rhs = coerce(b, in[1], type);
-  auto op = createOp<CompareOp>(b, in.type, {lhs, rhs});
-  op.setPredicate(in.rule.row->meaning.get<Predicate>());
-  return Value(op);
+  return Value(CompareOp::create(
+      b, in.type, in.rule.row->meaning.get<Predicate>(), lhs, rhs));
 }
 
 static Value compare(ShaderBuilder &b, const Instruction &in,
@@ -106,7 +104,7 @@ static Result lowerSignBit(ShaderBuilder &b, const Instruction &in) {
 }
 
 static Result lowerProduct(ShaderBuilder &b, const Instruction &in) {
-  return Value(createOp<ProductOp>(b, in.type, in.operands));
+  return Value(ProductOp::create(b, TypeRange(in.type), in.operands));
 }
 
 static Result lowerSelect(ShaderBuilder &b, const Instruction &in) {

@@ -11,4 +11,4 @@ add_shader_library(ShaderSPIRVToShader
   Types.cpp
   Values.cpp
   PCH SPIRV
-  LINK MLIRPass  ShaderSPIRVExtDialect)
+  LINK MLIRPass ShaderSPIRVExtDialect ShaderSPIRVTables)

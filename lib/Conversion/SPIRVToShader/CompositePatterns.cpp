@@ -23,18 +23,15 @@ static Result lowerConstruct(ShaderBuilder &b, const Instruction &in) {
   if (isa<VectorType>(in.type) && parts.size() == getWidth(in.type) &&
       llvm::all_equal(parts))
     parts.resize(1);
-  return Value(createOp<ConstructOp>(b, in.type, parts));
+  return b.construct(in.type, parts);
 }
 
 static Result lowerExtract(ShaderBuilder &b, const Instruction &in) {
   Value value = in[0];
   for (uint32_t index : in.literals) {
-    Type part = getPart(in, value.getType(), index);
-    if (!part)
+    if (!getPart(in, value.getType(), index))
       return failure();
-    auto extract = createOp<ExtractOp>(b, part, value);
-    extract.setIndex(index);
-    value = extract;
+    value = b.extract(value, index);
   }
   return value;
 }

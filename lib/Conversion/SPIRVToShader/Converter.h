@@ -13,7 +13,6 @@
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
 #include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
 #include "ShaderDialect/Limits.h"
-#include "ShaderDialect/Support/Locality.h"
 #include "ShaderDialect/Support/Operations.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/PatternMatch.h"
@@ -147,7 +146,7 @@ private:
   DenseMap<std::pair<unsigned, uint64_t>, GlobalOp> rayData;
   llvm::SmallDenseMap<DictionaryAttr, DictionaryAttr> decorationCache;
 
-  ValueMap<Binding, 256> bindings;
+  llvm::SmallDenseMap<Value, Binding, 256> bindings;
   SmallPtrSet<Block *, 16> openBlocks;
   Block *entry = nullptr;
   Operation *lastAtTop = nullptr;

@@ -58,10 +58,7 @@ LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
     return failure();
 
   auto create = [&]<typename Op>(std::type_identity<Op>) {
-    auto op = createOp<Op>(b, nullptr);
-    op.setSpace(pointer.getSpace());
-    op.setSymNameAttr(source.getSymNameAttr());
-    op.setTypeAttr(internTypeAttr(type));
+    auto op = Op::create(b, pointer.getSpace(), source.getSymNameAttr(), type);
     op.setQualifiers(decorations->qualifiers);
     op.setInitializerAttr(first);
     copyIdentity(source, op);

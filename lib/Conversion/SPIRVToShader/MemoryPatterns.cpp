@@ -51,16 +51,16 @@ struct Access {
 } // namespace
 
 static Value load(const Instruction &in, Value pointer, const Access &access) {
-  auto op = createOp<LoadOp>(in.converter.b, getPointee(pointer), pointer);
+  auto op = in.converter.b.load(pointer).getDefiningOp<LoadOp>();
   access.applyTo(in.converter, op);
   return op;
 }
 
 static Value store(const Instruction &in, Value value, const Access &access) {
   ShaderBuilder &b = in.converter.b;
-  access.applyTo(in.converter,
-                 createOp<StoreOp>(
-                     b, nullptr, {in[0], coerce(b, value, getPointee(in[0]))}));
+  access.applyTo(
+      in.converter,
+      StoreOp::create(b, in[0], coerce(b, value, getPointee(in[0]))));
   return nullptr;
 }
 
@@ -105,9 +105,6 @@ static Result lowerCopyMemory(ShaderBuilder &, const Instruction &in) {
 /// constants behind.
 static Result access(ShaderBuilder &b, const Instruction &in, Value pointer,
                      ArrayRef<Value> indices) {
-  auto getPointerTo = [space = getSpace(pointer)](Type part) {
-    return PointerType::get(part, space);
-  };
   for (Value index : indices) {
     Type type = getPointee(pointer);
     if (auto block = dyn_cast<StructType>(type)) {
@@ -118,18 +115,14 @@ static Result access(ShaderBuilder &b, const Instruction &in, Value pointer,
         return in.error() << "expected a constant below " << block.size()
                           << " to choose a member of " << block.getNameAttr();
       unsigned place = number.getValue().getZExtValue();
-      auto member = createOp<MemberOp>(
-          b, getPointerTo(block.getMember(place).type), pointer);
-      member.setIndex(place);
-      pointer = member;
+      pointer = b.part(pointer, place);
       continue;
     }
     if (!getPartType(type, 0))
       return in.error() << type << " has no elements";
     if (!(index = in.converter.lookup(index)))
       return failure();
-    pointer = createOp<ElementOp>(b, getPointerTo(getPartType(type, 0)),
-                                  {pointer, index});
+    pointer = b.element(pointer, index);
   }
   return pointer;
 }

@@ -261,18 +261,14 @@ static LogicalResult convertConstant(Converter &converter, Source op) {
     Attribute value = converter.convertConstant(op.getValue(), type);
     if (!value)
       return nullptr;
-    auto constant = createOp<ConstantOp>(converter.b, type);
-    constant.setValueAttr(value);
-    return constant;
+    return converter.b.constant(type, value);
   });
 }
 
 template <typename Source>
 static LogicalResult convertAddress(Converter &converter, Source op) {
   return convertLeaf(converter, op, [&](Type type) -> Value {
-    auto address = createOp<AddressOfOp>(converter.b, type);
-    address.setVariableAttr(op.getVariableAttr());
-    return address;
+    return AddressOfOp::create(converter.b, type, op.getVariableAttr());
   });
 }
 
@@ -310,10 +306,8 @@ static LogicalResult convertVariable(Converter &converter,
       op->getDiscardableAttr(spirv_ext::SPIRVExtDialect::kName));
   Value variable;
   if (converter.isOutermost()) {
-    auto var =
-        createOp<VarOp>(converter.b, pointer, ArrayRef(&first, first ? 1 : 0));
-    var.setNameAttr(name);
-    variable = var;
+    variable = VarOp::create(converter.b, pointer.getPointee(), name, first,
+                             pointer.getSpace());
   } else {
     variable = converter.createVariable(pointer.getPointee(), name);
     if (first)
@@ -359,7 +353,7 @@ template <typename Source, typename Target>
 static LogicalResult convertExit(Converter &converter, Source op) {
   FailureOr<SmallVector<Value>> operands = lookupOperands(converter, op);
   if (succeeded(operands))
-    createOp<Target>(converter.b, nullptr, *operands);
+    Target::create(converter.b, TypeRange(), *operands);
   return operands;
 }
 

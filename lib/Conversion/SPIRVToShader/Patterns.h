@@ -4,7 +4,7 @@
 #define SHADERDIALECT_CONVERSION_SPIRVTOSHADER_PATTERNS_H
 
 #include "Converter.h"
-#include "ShaderDialect/Target/SPIRV/Opcodes.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/Opcodes.h"
 
 namespace mlir::shader::from_spirv {
 

@@ -95,7 +95,7 @@ private:
   Next resume(Construct &construct, Block *merge);
   template <typename Op>
   Block *end() {
-    createOp<Op>(b, nullptr);
+    Op::create(b);
     return nullptr;
   }
 
@@ -225,8 +225,7 @@ static bool doesNothing(Region &region) {
 
 IfOp Structurizer::createIf(spirv::BranchConditionalOp branch) {
   Value condition = converter.lookup(branch.getCondition());
-  return condition ? createOp<IfOp>(b, nullptr, condition, /*regions=*/2)
-                   : nullptr;
+  return condition ? IfOp::create(b, condition) : nullptr;
 }
 
 void Structurizer::negate(IfOp op) {
@@ -460,7 +459,6 @@ Next Structurizer::emitLoop(Block *header, spirv_ext::MergeOp merge) {
 Next Structurizer::emitBlock(Block *block, spirv_ext::MergeOp selection) {
   Operation *last = &block->back();
   for (Operation &op : llvm::drop_end(*block)) {
-    prefetchAhead(&op);
     if (!isa<spirv_ext::LabelOp, spirv_ext::MergeOp>(op) &&
         failed(converter.convert(&op)))
       return failure();

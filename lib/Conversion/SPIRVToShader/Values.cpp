@@ -57,9 +57,7 @@ LogicalResult Converter::atTop(function_ref<LogicalResult()> create) {
 Value Converter::createVariable(Type type, StringAttr name) {
   Value variable;
   (void)atTop([&] {
-    auto op = createOp<VarOp>(b, PointerType::get(type, Space::Function));
-    op.setNameAttr(name);
-    variable = op;
+    variable = VarOp::create(b, type, name);
     return success();
   });
   return variable;

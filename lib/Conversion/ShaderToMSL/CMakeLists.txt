@@ -1,48 +1,50 @@
 add_shader_library(ShaderToMSL
-  BindResources.cpp
-  BuildEntry.cpp
-  CaptureVertices.cpp
   CheckFloats.cpp
   CheckSupport.cpp
-  EmulateImageAtomics.cpp
-  FitAttachments.cpp
   Harden.cpp
-  LowerArrayLength.cpp
-  LowerAtomics.cpp
-  LowerBuiltins.cpp
-  LowerConstants.cpp
-  LowerDerivatives.cpp
-  LowerGeometry.cpp
-  LowerImages.cpp
-  LowerInterface.cpp
-  LowerMath.cpp
-  LowerMesh.cpp
-  LowerMultiview.cpp
-  LowerRayQueries.cpp
-  LowerResources.cpp
-  LowerSpecConstants.cpp
-  LowerSubgroups.cpp
-  LowerTessControl.cpp
-  LowerTessEval.cpp
+  LinkLibrary.cpp
   Lowering.cpp
-  MatchLayout.cpp
-  MeshOutput.cpp
   NameInterface.cpp
-  OrderMemory.cpp
-  OverlayBlocks.cpp
-  PadArgumentBuffers.cpp
-  Patch.cpp
   Pipeline.cpp
-  Placement.cpp
-  ProjectCubeGradients.cpp
-  PullVertices.cpp
-  QualifyAccesses.cpp
-  RedirectFields.cpp
-  SelectInterpolants.cpp
-  SplitSamplers.cpp
-  StageRecords.cpp
-  StoredTypes.cpp
-  TypeImages.cpp
-  WrapIntegers.cpp
+  RelaxPrecision.cpp
+  Layout/LowerConstants.cpp
+  Layout/LowerSpecConstants.cpp
+  Layout/MatchLayout.cpp
+  Layout/OverlayBlocks.cpp
+  Layout/Placement.cpp
+  Layout/StoredTypes.cpp
+  Ops/LowerAtomics.cpp
+  Ops/LowerDerivatives.cpp
+  Ops/LowerImages.cpp
+  Ops/LowerMath.cpp
+  Ops/LowerRayQueries.cpp
+  Ops/LowerSubgroups.cpp
+  Ops/OrderMemory.cpp
+  Ops/ProjectCubeGradients.cpp
+  Ops/QualifyAccesses.cpp
+  Resources/BindResources.cpp
+  Resources/EmulateImageAtomics.cpp
+  Resources/LowerArrayLength.cpp
+  Resources/LowerResources.cpp
+  Resources/PadArgumentBuffers.cpp
+  Resources/SplitSamplers.cpp
+  Resources/TypeImages.cpp
+  Stages/BuildEntry.cpp
+  Stages/CaptureVertices.cpp
+  Stages/FitAttachments.cpp
+  Stages/LowerBuiltins.cpp
+  Stages/LowerGeometry.cpp
+  Stages/LowerInterface.cpp
+  Stages/LowerMesh.cpp
+  Stages/LowerMultiview.cpp
+  Stages/LowerTessControl.cpp
+  Stages/LowerTessEval.cpp
+  Stages/MeshOutput.cpp
+  Stages/Patch.cpp
+  Stages/PullVertices.cpp
+  Stages/RedirectFields.cpp
+  Stages/SelectInterpolants.cpp
+  Stages/StageRecords.cpp
   PCH MLIR
   LINK ShaderMSL)
+target_include_directories(ShaderToMSL PRIVATE .)

@@ -3,6 +3,11 @@
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_CHECKSUPPORTPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
@@ -119,42 +124,47 @@ static void checkIntrinsic(Lowering &lowering, IntrinsicOp op) {
            "--msl-texel-buffer-whole-rows if the buffer fills the texture";
 }
 
-void msl::runCheckSupport(Lowering &lowering) {
-  checkStage(lowering);
-  ModuleOp module = lowering.getModule();
-  TypeChecker types(lowering);
-  Growth growth("copying structs and arrays between layouts");
-  Operation *firstPrecise = nullptr;
-  // Functions come first, so that an error points at a use.
-  for (FuncOp function : module.getOps<FuncOp>()) {
-    for (Type type : function.getArgumentTypes())
-      types.check(type, function.getLoc());
-    forEachOp(function, [&](Operation *op) {
-      // A constant has no line of its own.
-      Operation *place = isa<ConstantOp>(op) && !isUnused(op)
-                             ? *op->getResult(0).user_begin()
-                             : op;
-      // A part of what a pointer points to was checked with the whole.
-      if (!isa<MemberOp, ElementOp>(op))
-        for (unsigned index : llvm::seq(op->getNumResults()))
-          types.check(op->getResult(index).getType(), place->getLoc());
-      if (Type type = getRelaidType(op))
-        lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
-      if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
-        checkIntrinsic(lowering, intrinsic);
-      if (!firstPrecise && isPrecise(op))
-        firstPrecise = op;
-    });
+namespace {
+struct CheckSupport
+    : LoweringPass<msl::impl::CheckSupportPassBase<CheckSupport>> {
+  void runOn(Lowering &lowering) override {
+    checkStage(lowering);
+    ModuleOp module = lowering.getModule();
+    TypeChecker types(lowering);
+    Growth growth("copying structs and arrays between layouts");
+    Operation *firstPrecise = nullptr;
+    // Functions come first, so that an error points at a use.
+    for (FuncOp function : module.getOps<FuncOp>()) {
+      for (Type type : function.getArgumentTypes())
+        types.check(type, function.getLoc());
+      forEachOp(function, [&](Operation *op) {
+        // A constant has no line of its own.
+        Operation *place = isa<ConstantOp>(op) && !isUnused(op)
+                               ? *op->getResult(0).user_begin()
+                               : op;
+        // A part of what a pointer points to was checked with the whole.
+        if (!isa<MemberOp, ElementOp>(op))
+          for (unsigned index : llvm::seq(op->getNumResults()))
+            types.check(op->getResult(index).getType(), place->getLoc());
+        if (Type type = getRelaidType(op))
+          lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
+        if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
+          checkIntrinsic(lowering, intrinsic);
+        if (!firstPrecise && isPrecise(op))
+          firstPrecise = op;
+      });
+    }
+    for (Operation &op : *module.getBody()) {
+      if (auto constant = dyn_cast<SpecConstantOp>(op))
+        types.check(constant.getType(), op.getLoc());
+      else if (auto variable = dyn_cast<VariableOpInterface>(op);
+               variable && !isa<InterfaceOp>(op))
+        types.check(PointerType::get(variable.getType(), variable.getSpace()),
+                    op.getLoc());
+    }
+    checkFloats(lowering, firstPrecise);
+    lowering.getEntryFunction().setDebugNameAttr(internString(
+        module.getContext(), getEntryName(lowering.getEntryPoint().getName())));
   }
-  for (Operation &op : *module.getBody()) {
-    if (auto constant = dyn_cast<SpecConstantOp>(op))
-      types.check(constant.getType(), op.getLoc());
-    else if (auto variable = dyn_cast<VariableOpInterface>(op);
-             variable && !isa<InterfaceOp>(op))
-      types.check(PointerType::get(variable.getType(), variable.getSpace()),
-                  op.getLoc());
-  }
-  checkFloats(lowering, firstPrecise);
-  lowering.getEntryFunction().setDebugNameAttr(internString(
-      module.getContext(), getEntryName(lowering.getEntryPoint().getName())));
-}
+};
+} // namespace

@@ -42,6 +42,24 @@ Lowering::Lowering(Program program, const Options &options)
     setVersion(getModule(), version);
 }
 
+Lowering *LoweringAnalysis::get() {
+  if (!lowering) {
+    FailureOr<Program> program = Program::get(module);
+    if (failed(program))
+      return nullptr;
+    lowering.emplace(std::move(*program), options);
+  }
+  return &*lowering;
+}
+
+bool LoweringAnalysis::isInvalidated(
+    const AnalysisManager::PreservedAnalyses &preserved) {
+  if (preserved.isPreserved<LoweringAnalysis>())
+    return false;
+  lowering.reset();
+  return stored != module->getDiscardableAttr(MSLDialect::kOptions);
+}
+
 bool Lowering::targets(Feature feature) const {
   return version >= getFirstVersion(feature, options);
 }
@@ -145,33 +163,4 @@ Value Lowering::getAuxiliaryBuffer(ShaderBuilder &b, StringRef name,
   return AddressOfOp::create(
       b, createArgument(getEntryPoint(), Space::Uniform, name,
                         ArrayType::get(b.getUIntType(), 0), attribute));
-}
-
-Value Lowering::callHelper(ShaderBuilder &b, StringRef signature,
-                           ValueRange arguments, HelperBody body) {
-  Operation *user = b.getInsertionBlock()->getParentOp();
-  // A constant's initialiser cannot call a function.
-  if (isa<SpecConstantOp>(user))
-    return body(b, arguments);
-
-  std::pair<StringRef, Type> key{signature,
-                                 b.getFunctionType(arguments.getTypes(), {})};
-  FuncOp helper = helpers.lookup(key);
-  if (!helper) {
-    SmallVector<StringRef, 4> names;
-    signature.split(names, ' ');
-    helper = createFunction(getModule().getBody()->findAncestorOpInBlock(*user),
-                            names[0], arguments.getTypes(), {});
-    for (auto [index, name] : llvm::enumerate(llvm::drop_begin(names)))
-      helper.setArgAttr(index, ShaderDialect::kName, b.getStringAttr(name));
-    ShaderBuilder inner(b.getLoc(), helper.getBody(), helper.getBody()->end());
-    Value result = body(inner, helper.getArguments());
-    ReturnOp::create(inner, result);
-    helper.setFunctionType(
-        b.getFunctionType(arguments.getTypes(), result.getType()));
-    helpers[key] = helper;
-  }
-  return CallOp::create(b, helper.getResultTypes()[0], helper.getSymName(),
-                        arguments)
-      .getResult();
 }

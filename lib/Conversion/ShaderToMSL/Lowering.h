@@ -3,6 +3,7 @@
 #ifndef SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H
 #define SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H
 
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Places.h"
@@ -23,7 +24,7 @@ public:
   /// Drops what a pass has learnt, so that the next does as it would alone.
   void endPass() {
     forgetExits();
-    helpers.clear();
+    forgetHelpers();
     defaults.reset();
   }
 
@@ -80,19 +81,52 @@ public:
   /// The first element of a buffer of `uint`s that the host must supply.
   Value getAuxiliaryBuffer(ShaderBuilder &b, StringRef name, uint32_t index);
 
-  using HelperBody = function_ref<Value(ShaderBuilder &, ValueRange)>;
-  /// Calls a function that `body` builds once for these argument types.
-  /// `signature` is its name and those of its parameters, as in "mod x y".
-  Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
-                   HelperBody body);
-
   const Options &options;
 
 private:
   uint32_t version;
   bool refused = false;
-  DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
   std::optional<DenseMap<StringAttr, int64_t>> defaults;
+};
+
+/// Hands one `Lowering` on through a row of `LoweringPass`es.
+class LoweringAnalysis {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoweringAnalysis)
+
+  explicit LoweringAnalysis(ModuleOp module)
+      : module(module),
+        stored(module->getDiscardableAttr(MSLDialect::kOptions)),
+        options(Options::get(module)) {}
+
+  /// Null, after an error, unless the module has one entry point.
+  Lowering *get();
+  /// After any other pass, only the options are kept, if they are unchanged.
+  bool isInvalidated(const AnalysisManager::PreservedAnalyses &preserved);
+
+private:
+  ModuleOp module;
+  Attribute stored;
+  Options options;
+  std::optional<Lowering> lowering;
+};
+
+/// As `ProgramPass`, for a pass that needs Metal's options. It fails if it has
+/// refused anything, and must add and erase symbols through the `Lowering`.
+template <typename PassBase>
+class LoweringPass : public PassBase {
+  virtual void runOn(Lowering &lowering) = 0;
+
+  void runOnOperation() final {
+    Lowering *lowering = this->template getAnalysis<LoweringAnalysis>().get();
+    if (lowering)
+      runOn(*lowering);
+    if (!lowering || lowering->hasRefused())
+      return this->signalPassFailure();
+    lowering->endPass();
+    if (lowering->getEntryPoint())
+      this->template markAnalysesPreserved<LoweringAnalysis>();
+  }
 };
 
 inline SlotsAttr getSlots(Operation *resource) {
@@ -171,40 +205,6 @@ void retypeWorkgroupMemory(Lowering &lowering);
 void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);
 void lowerBuiltins(Lowering &lowering);
 void typeImagesByUse(Lowering &lowering);
-
-// The passes; see Passes.td.
-void runBindResources(Lowering &lowering);
-void runBuildEntry(Lowering &lowering);
-void runCaptureVertices(Lowering &lowering);
-void runCheckSupport(Lowering &lowering);
-void runEmulateImageAtomics(Lowering &lowering);
-void runFitAttachments(Lowering &lowering);
-void runHarden(Lowering &lowering);
-void runLowerArrayLength(Lowering &lowering);
-void runLowerAtomics(Lowering &lowering);
-void runLowerConstants(Lowering &lowering);
-void runLowerDerivatives(Lowering &lowering);
-void runLowerGeometry(Lowering &lowering);
-void runLowerImages(Lowering &lowering);
-void runLowerInterface(Lowering &lowering);
-void runLowerMath(Lowering &lowering);
-void runLowerMesh(Lowering &lowering);
-void runLowerMultiview(Lowering &lowering);
-void runLowerRayQueries(Lowering &lowering);
-void runLowerResources(Lowering &lowering);
-void runLowerSubgroups(Lowering &lowering);
-void runLowerTessControl(Lowering &lowering);
-void runLowerTessEval(Lowering &lowering);
-void runMatchLayout(Lowering &lowering);
-void runOrderMemory(Lowering &lowering);
-void runOverlayBlocks(Lowering &lowering);
-void runPadArgumentBuffers(Lowering &lowering);
-void runProjectCubeGradients(Lowering &lowering);
-void runPullVertices(Lowering &lowering);
-void runRelaxPrecision(Lowering &lowering);
-void runSelectInterpolants(Lowering &lowering);
-void runSplitSamplers(Lowering &lowering);
-void runWrapIntegers(Lowering &lowering);
 
 } // namespace mlir::shader::msl
 

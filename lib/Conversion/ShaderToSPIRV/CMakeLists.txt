@@ -6,4 +6,4 @@ add_shader_library(ShaderToSPIRV
   SpecializePointers.cpp
   TypeMapper.cpp
   PCH MLIR
-  LINK ShaderSPIRVExport ShaderTransforms)
+  LINK ShaderSPIRVTables ShaderTransforms)

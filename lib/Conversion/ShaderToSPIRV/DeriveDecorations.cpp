@@ -10,9 +10,9 @@
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Reach.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/ExportForm.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
-#include "ShaderDialect/Target/SPIRV/Export.h"
 #include "TypeMapper.h"
 
 namespace mlir::shader {

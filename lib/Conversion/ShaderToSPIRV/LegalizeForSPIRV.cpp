@@ -2,9 +2,9 @@
 
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Reach.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/ExportForm.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
-#include "ShaderDialect/Target/SPIRV/Export.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LEGALIZEFORSPIRVPASS

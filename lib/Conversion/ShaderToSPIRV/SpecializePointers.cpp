@@ -12,10 +12,10 @@
 
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/ExportForm.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
-#include "ShaderDialect/Target/SPIRV/Export.h"
 #include "llvm/ADT/BitVector.h"
 
 #include <map>

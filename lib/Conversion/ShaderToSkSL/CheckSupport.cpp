@@ -327,7 +327,7 @@ void Checker::check(Operation *op) {
 namespace {
 struct CheckSupport
     : ProgramPass<sksl::impl::CheckSupportPassBase<CheckSupport>> {
-  using ProgramPass::ProgramPass;
+  using Base::Base;
 
   LogicalResult run(Program &program) override {
     ModuleOp module = program.getModule();

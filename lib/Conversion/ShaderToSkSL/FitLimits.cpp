@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_FITLIMITSPASS
@@ -58,7 +57,7 @@ private:
   unsigned getDepth(Operation *op);
   void nameOperands(Operation *op, unsigned budget);
 
-  ValueMap<unsigned> depths;
+  DenseMap<Value, unsigned> depths;
 };
 } // namespace
 
@@ -106,7 +105,6 @@ void Fitter::nameOperands(Operation *op, unsigned budget) {
 
 LogicalResult Fitter::fit(Block &block, unsigned budget) {
   for (Operation &op : block) {
-    prefetchAhead(&op);
     unsigned depth = getDepth(&op);
     for (unsigned allowed : {isa<ElementOp, LoadOp>(op) ? 0 : budget / 2, 0U}) {
       if (depth <= budget)

@@ -232,7 +232,7 @@ LogicalResult Flattener::run() {
 namespace {
 struct FlattenUniforms
     : ProgramPass<sksl::impl::FlattenUniformsPassBase<FlattenUniforms>> {
-  using ProgramPass::ProgramPass;
+  using Base::Base;
 
   LogicalResult run(Program &program) override {
     return Flattener(program, inputsAsUniforms, intsAsFloats).run();

@@ -149,7 +149,7 @@ struct LowerImages : sksl::impl::LowerImagesPassBase<LowerImages> {
           signalPassFailure();
       });
       // Drops the loads of images and samplers.
-      simplifyFunction(function);
+      simplify(function);
     }
   }
 };

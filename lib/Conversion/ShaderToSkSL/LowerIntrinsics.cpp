@@ -125,10 +125,6 @@ SmallVector<Value, 2> IntrinsicLowering::lower(Intrinsic kind) {
   if (!helper.empty())
     return {callHelper(b, helper, type, op->getOperands())};
 
-  auto isBelow = [&](Value lhs, Value rhs) {
-    return b.convert(callHelper(b, "uless", getBoolLike(type), {lhs, rhs}),
-                     type);
-  };
   switch (kind) {
   case Fma:
     return {b.add(b.mul(x, op->getOperand(1)), y)};
@@ -140,12 +136,6 @@ SmallVector<Value, 2> IntrinsicLowering::lower(Intrinsic kind) {
     Value exponent = callHelper(b, "exponent", op->getResult(1).getType(), x);
     return {callHelper(b, "ldexp", type, {x, b.neg(exponent)}), exponent};
   }
-  case AddCarry: {
-    Value sum = b.add(x, y);
-    return {sum, isBelow(sum, x)};
-  }
-  case SubBorrow:
-    return {b.sub(x, y), isBelow(x, y)};
   case MulExtended:
     return {b.mul(x, y),
             callHelper(b, isSignedLike(type) ? "mul_high" : "umul_high", type,

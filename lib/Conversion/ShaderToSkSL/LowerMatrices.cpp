@@ -73,10 +73,6 @@ static Value lower(ShaderBuilder &b, Operation *op) {
         return b.extract(b.extract(op->getOperand(0), row), column);
       });
     });
-  case Intrinsic::OuterProduct:
-    return buildParts(b, type, [&](unsigned column) {
-      return b.mul(op->getOperand(0), b.extract(op->getOperand(1), column));
-    });
   case Intrinsic::Determinant:
     return getDeterminant(
         b, op->getOperand(0),

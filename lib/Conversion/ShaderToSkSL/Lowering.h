@@ -4,7 +4,7 @@
 #define SHADERDIALECT_LIB_CONVERSION_SHADERTOSKSL_LOWERING_H
 
 #include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 #include "ShaderDialect/Dialect/SkSL/SkSLOps.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 
@@ -58,20 +58,6 @@ void replaceValues(Operation *root,
 
 /// Does to one function what `--sksl-lower-subscripts` does to all.
 void lowerSubscripts(FuncOp function);
-
-/// Gives a pass over a module with one entry point its `Program`.
-template <typename Base>
-struct ProgramPass : Base {
-  using Base::Base;
-
-  virtual LogicalResult run(Program &program) = 0;
-
-  void runOnOperation() final {
-    FailureOr<Program> program = Program::get(this->getOperation());
-    if (failed(program) || failed(run(*program)))
-      this->signalPassFailure();
-  }
-};
 
 } // namespace mlir::shader::sksl
 

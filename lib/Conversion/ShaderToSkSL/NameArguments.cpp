@@ -12,7 +12,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_NAMEARGUMENTSPASS
@@ -64,7 +63,7 @@ private:
   /// What each function calls and writes, itself or through others.
   DenseMap<StringAttr, Footprint> functions;
   /// What each value calls and reads if it is written out in its user.
-  ValueMap<Footprint> values;
+  DenseMap<Value, Footprint> values;
 };
 } // namespace
 
@@ -106,7 +105,6 @@ void ArgumentNamer::nameArguments(Operation *call, uint64_t callee,
 }
 
 void ArgumentNamer::visit(Operation *op, Footprint &function) {
-  prefetchAhead(op);
   Footprint own;
   if (auto call = dyn_cast<CallOp>(op)) {
     StringAttr name = call.getCalleeAttr().getAttr();

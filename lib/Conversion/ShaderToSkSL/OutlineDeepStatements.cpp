@@ -189,7 +189,7 @@ struct OutlineDeepStatements
         pending.push_back(nested);
       }
       if (!deep.empty())
-        simplifyFunction(function);
+        simplify(function);
     }
     return success();
   }

@@ -37,6 +37,7 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   add(createSinkVariablesPass());
   if (options.version != 300)
     add(createLowerLoopsPass({options.maxLoopTrips}));
+  add(createPolyfillPass({.carries = true, .outerProduct = true}));
   add(createLowerMatricesPass());
   add(createLowerIntrinsicsPass());
   add(createLowerIntegersPass());

@@ -4,7 +4,7 @@
 #define SHADERDIALECT_LIB_CONVERSION_SHADERTOSKSL_RANGES_H
 
 #include "Lowering.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Ranges.h"
 
 namespace mlir::shader::sksl {
 

@@ -5,4 +5,4 @@ add_shader_library(ShaderMSL
   VertexFormat.cpp
   VertexLayout.cpp
   PCH MLIR
-  LINK ShaderTargetSource)
+  LINK ShaderSupport ShaderSyntax)

@@ -2,8 +2,8 @@
 
 #include "ShaderDialect/Dialect/MSL/Names.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Support/Namer.h"
 #include "ShaderDialect/Support/WordSet.h"
-#include "ShaderDialect/Target/Source/Namer.h"
 
 using namespace mlir;
 using namespace mlir::shader;

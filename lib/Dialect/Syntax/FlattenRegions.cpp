@@ -6,10 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::shader::syntax {
@@ -78,33 +77,32 @@ static bool inlineContinuing(LoopOp loop, ArrayRef<Operation *> exits) {
   return true;
 }
 
-void syntax::flattenRegions(ModuleOp module) {
-  SmallVector<Operation *> constructs;
-  Exits exits;
-  forEachOpOf<LoopOp, SwitchOp, BreakOp, ContinueOp>(
-      module, [&](Operation *op) {
-        if (op->getNumRegions())
-          constructs.push_back(op);
-        else
-          exits[getExitTarget(op)].push_back(op);
-      });
-  bool hasChanged = false;
-  for (Operation *op : constructs) {
-    if (auto loop = dyn_cast<LoopOp>(op))
-      hasChanged |= inlineContinuing(loop, exits[op]);
-    else
-      hasChanged |= unwrap(cast<SwitchOp>(op), exits[op]);
-  }
-  // The selectors are unused now, and so are variables that only crossed a
-  // region.
-  if (hasChanged) {
-    sinkVariables(module);
-    simplifyModule(module);
-  }
-}
-
 namespace {
 struct FlattenRegions : syntax::impl::FlattenRegionsPassBase<FlattenRegions> {
-  void runOnOperation() override { syntax::flattenRegions(getOperation()); }
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<Operation *> constructs;
+    Exits exits;
+    forEachOpOf<LoopOp, SwitchOp, BreakOp, ContinueOp>(
+        module, [&](Operation *op) {
+          if (op->getNumRegions())
+            constructs.push_back(op);
+          else
+            exits[getExitTarget(op)].push_back(op);
+        });
+    bool hasChanged = false;
+    for (Operation *op : constructs) {
+      if (auto loop = dyn_cast<LoopOp>(op))
+        hasChanged |= inlineContinuing(loop, exits[op]);
+      else
+        hasChanged |= unwrap(cast<SwitchOp>(op), exits[op]);
+    }
+    // The selectors are unused now, and so are variables that only crossed a
+    // region.
+    if (hasChanged) {
+      sinkVariables(module);
+      simplify(module);
+    }
+  }
 };
 } // namespace

@@ -9,7 +9,6 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_MERGECOMPONENTSTORESPASS
@@ -116,22 +115,18 @@ static void dropUnchanged(StoreOp store, ConstructOp construct) {
   eraseStore(store);
 }
 
-void syntax::mergeComponentStores(ModuleOp module) {
-  // Only ops up to the store in hand are erased, as `forEachOp` allows.
-  forEachOpOf<StoreOp>(module, [](Operation *op) {
-    auto store = cast<StoreOp>(op);
-    if (auto part = store.getValue().getDefiningOp<ExtractOp>())
-      mergeRun(store, part);
-    else if (auto whole = store.getValue().getDefiningOp<ConstructOp>())
-      dropUnchanged(store, whole);
-  });
-}
-
 namespace {
 struct MergeComponentStores
     : syntax::impl::MergeComponentStoresPassBase<MergeComponentStores> {
   void runOnOperation() override {
-    syntax::mergeComponentStores(getOperation());
+    // Only ops up to the store in hand are erased, as `forEachOp` allows.
+    forEachOpOf<StoreOp>(getOperation(), [](Operation *op) {
+      auto store = cast<StoreOp>(op);
+      if (auto part = store.getValue().getDefiningOp<ExtractOp>())
+        mergeRun(store, part);
+      else if (auto whole = store.getValue().getDefiningOp<ConstructOp>())
+        dropUnchanged(store, whole);
+    });
   }
 };
 } // namespace

@@ -10,8 +10,6 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Dialect/Syntax/Transforms.h"
-#include "ShaderDialect/Support/Locality.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_PLACETEMPORARIESPASS
@@ -192,7 +190,6 @@ void Placer::noteOperands(Operation *op, Evaluation evaluation) {
 }
 
 void Placer::place(Operation *op) {
-  prefetchAhead(op, Direction::Backward);
   if (isLeaf(op))
     return;
   for (Region &region : llvm::reverse(op->getRegions()))
@@ -216,10 +213,10 @@ void Placer::place(Operation *op) {
         evaluation.latest = clock;
     } else {
       OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
-      auto let = createOp<syntax::LetOp>(builder, op->getLoc(), value.getType(),
-                                         value);
-      let.setNameAttr(dyn_cast_or_null<StringAttr>(
-          op->getDiscardableAttr(ShaderDialect::kName)));
+      auto let = syntax::LetOp::create(
+          builder, op->getLoc(), value.getType(), value,
+          dyn_cast_or_null<StringAttr>(
+              op->getDiscardableAttr(ShaderDialect::kName)));
       value.replaceAllUsesExcept(let, let);
     }
   }
@@ -237,10 +234,6 @@ static void placeAll(ModuleOp module, unsigned maxDepth) {
   MemoryAnalysis memory;
   for (FuncOp function : module.getOps<FuncOp>())
     Placer(memory, maxDepth).place(*function.getBody());
-}
-
-void syntax::placeTemporaries(ModuleOp module) {
-  placeAll(module, PlaceTemporariesPassOptions().maxDepth);
 }
 
 namespace {

@@ -7,10 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 
 namespace mlir::shader::syntax {
 #define GEN_PASS_DEF_RECOVERCONDITIONALSPASS
@@ -147,8 +146,6 @@ static void recoverAll(ModuleOp module, unsigned maxNesting) {
   if (hasChanged)
     sinkVariables(module);
 }
-
-void syntax::recoverConditionals(ModuleOp module) { recoverAll(module, 0); }
 
 namespace {
 struct RecoverConditionals

@@ -5,7 +5,6 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Dialect/Syntax/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -241,15 +240,13 @@ static void recoverLoop(LoopOp original, MemoryAnalysis &memory) {
   recoverCounter(loop);
 }
 
-void syntax::recoverLoops(ModuleOp module) {
-  SmallVector<LoopOp> loops = collectOps<LoopOp>(module);
-  MemoryAnalysis memory;
-  for (LoopOp loop : llvm::reverse(loops))
-    recoverLoop(loop, memory);
-}
-
 namespace {
 struct RecoverLoops : syntax::impl::RecoverLoopsPassBase<RecoverLoops> {
-  void runOnOperation() override { syntax::recoverLoops(getOperation()); }
+  void runOnOperation() override {
+    SmallVector<LoopOp> loops = collectOps<LoopOp>(getOperation());
+    MemoryAnalysis memory;
+    for (LoopOp loop : llvm::reverse(loops))
+      recoverLoop(loop, memory);
+  }
 };
 } // namespace

@@ -38,11 +38,11 @@ bool syntax::isPlace(Value pointer) {
 
 syntax::CallOp syntax::call(ImplicitLocOpBuilder &builder, StringRef name,
                             Type result, ValueRange arguments, Effect effect) {
-  auto op = createOp<CallOp>(builder, result, SmallVector<Value>(arguments));
-  op.setCalleeAttr(internString(builder.getContext(), name));
-  op.setReads(effect == Effect::Read || effect == Effect::Convergent);
-  op.setWrites(effect >= Effect::Write);
-  return op;
+  return CallOp::create(
+      builder, result, internString(builder.getContext(), name), arguments,
+      /*method=*/false, /*by_address=*/false,
+      /*reads=*/effect == Effect::Read || effect == Effect::Convergent,
+      /*writes=*/effect >= Effect::Write);
 }
 
 syntax::CallOp syntax::callMethod(ImplicitLocOpBuilder &builder, StringRef name,

@@ -1,9 +1,10 @@
 add_shader_library(ShaderTargetMSL
   Declarations.cpp
   Expressions.cpp
+  Reflection.cpp
   Types.cpp
   PCH MLIR
-  LINK ShaderMSL)
+  LINK ShaderMSL ShaderTargetReflection ShaderTargetSource)
 
 add_shader_library(ShaderMSLRegistration
   Registration.cpp

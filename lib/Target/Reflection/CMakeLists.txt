@@ -1,7 +1,6 @@
 add_shader_library(ShaderTargetReflection
   DeclaredTypes.cpp
-  MSLReflection.cpp
   Names.cpp
   Reflection.cpp
   PCH MLIR
-  LINK ShaderMSL ShaderTransforms)
+  LINK ShaderTransforms)

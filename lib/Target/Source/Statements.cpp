@@ -1,6 +1,5 @@
 //===- Statements.cpp - Spells statements ---------------------------------===//
 
-#include "ShaderDialect/Support/Locality.h"
 #include "ShaderDialect/Target/Source/SourcePrinter.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -43,7 +42,6 @@ void SourcePrinter::printBlock(Block &block) {
   os << "{\n";
   ++depth;
   for (Operation &op : block) {
-    prefetchAhead(&op);
     if (!isStatement(&op) || isImplied(&op) || isLoopCounter(&op))
       continue;
     currentLoc = op.getLoc();

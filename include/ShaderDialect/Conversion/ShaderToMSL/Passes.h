@@ -12,16 +12,14 @@ namespace mlir::shader::msl {
 #define GEN_PASS_REGISTRATION
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
 
-/// Adds the passes that take an entry point, by default the first, to what
-/// `exportMSL` prints. They read their options from the module; see
-/// `Options::attach`.
-void buildPipeline(OpPassManager &pm, StringRef entry = {},
-                   StringRef stage = {});
+/// Adds the passes that choose an entry point, by default the first, and give
+/// its resources their indices. MSL's passes read their options from the
+/// module; see `Options::attach`.
+void buildBindingPipeline(OpPassManager &pm, StringRef entry = {},
+                          StringRef stage = {});
 
-/// Does to the first entry point what those passes do, and saves the cost of a
-/// pass manager. `afterBinding` sees the resources with their indices.
-LogicalResult runPipeline(ModuleOp module, const Options &options,
-                          function_ref<void()> afterBinding = nullptr);
+/// Adds the passes that go on from there to what `exportMSL` prints.
+void buildLoweringPipeline(OpPassManager &pm);
 
 /// Marks the specialisation constants that the host sets by macros, since they
 /// feed the length of an array. Entry points that are lowered one by one and

@@ -252,13 +252,6 @@ def SelectInterpolantsPass : MSLPass<"msl-select-interpolants"> {
   }];
 }
 
-def WrapIntegersPass : MSLPass<"msl-wrap-integers"> {
-  let summary = "Compute in unsigned where signed overflow would be undefined";
-  let description = [{
-    The step of a counted loop that cannot overflow stays as it is.
-  }];
-}
-
 def LowerResourcesPass : MSLPass<"msl-lower-resources"> {
   let summary = "Turn resources into `msl.argument`s";
   let description = [{
@@ -276,6 +269,15 @@ def BuildEntryPass : MSLPass<"msl-build-entry"> {
     `shader-globals-to-signature`.
 
     *Ensures:* no `shader.entry_point` or `msl.argument` is left.
+  }];
+}
+
+def LinkLibraryPass : MSLPass<"msl-link-library"> {
+  let summary = "Join the nested modules, each a lowered entry point, into one";
+  let description = [{
+    *Requires:* the nested modules began as copies of one.
+
+    *Ensures:* what they have alike stands once, and `msl.version` is the highest.
   }];
 }
 

@@ -3,7 +3,7 @@
 #ifndef SHADERDIALECT_DIALECT_SPIRVEXT_SPIRVEXT_H
 #define SHADERDIALECT_DIALECT_SPIRVEXT_SPIRVEXT_H
 
-#include "ShaderDialect/Target/SPIRV/Grammar.h"
+#include "ShaderDialect/Support/SPIRVGrammar.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"

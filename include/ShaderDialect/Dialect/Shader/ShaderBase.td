@@ -22,6 +22,7 @@ def Shader_Dialect : Dialect {
     `shader.convert` between floats may carry `shader.round_to_even`. Function
     parameters and results may carry `shader.name` and `shader.io`.
   }];
+  let hasConstantMaterializer = 1;
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
   let extraClassDeclaration = [{

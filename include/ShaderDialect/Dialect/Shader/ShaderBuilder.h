@@ -46,7 +46,7 @@ public:
   template <typename Op>
   Value binary(Value lhs, Value rhs) {
     matchWidths(lhs, rhs);
-    return createOp<Op>(*this, lhs.getType(), {lhs, rhs});
+    return make<Op>(lhs.getType(), {lhs, rhs});
   }
   Value add(Value lhs, Value rhs) { return binary<AddOp>(lhs, rhs); }
   Value sub(Value lhs, Value rhs) { return binary<SubOp>(lhs, rhs); }
@@ -97,6 +97,13 @@ public:
   Value length(ArrayType type);
 
 private:
+  /// An op whose properties the caller then sets; a null `result` means none.
+  /// `Op::create` would look the op's name up each time.
+  template <typename Op>
+  Op make(Type result, ArrayRef<Value> operands = {}) {
+    return cast<Op>(make(TypeID::get<Op>(), result, operands));
+  }
+  Operation *make(TypeID kind, Type result, ArrayRef<Value> operands);
   void matchWidths(Value &lhs, Value &rhs);
 };
 

@@ -22,6 +22,7 @@ def Shader_ImageOfOp : Shader_Op<"image_of", [Pure,
   let arguments = (ins Shader_SampledImageType:$pair);
   let results = (outs Shader_ImageType:$result);
   let assemblyFormat = "$pair attr-dict `:` type($pair)";
+  let hasFolder = 1;
 }
 
 // `coordinate` ends with the layer of an arrayed image, and has no component

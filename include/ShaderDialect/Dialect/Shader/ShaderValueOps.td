@@ -6,7 +6,7 @@
 include "ShaderDialect/Dialect/Shader/ShaderStructureOps.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 
-def Shader_ConstantOp : Shader_Op<"constant", [Pure]> {
+def Shader_ConstantOp : Shader_Op<"constant", [Pure, ConstantLike]> {
   let summary = "A literal value";
   let description = [{
     A scalar or vector is a typed attribute. A matrix, array or struct is a list
@@ -26,6 +26,7 @@ def Shader_ConstantOp : Shader_Op<"constant", [Pure]> {
       build($_builder, $_state, value.getType(), value);
     }]>];
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def Shader_UndefOp : Shader_Op<"undef", [Pure]> {
@@ -40,6 +41,7 @@ class Shader_UnaryOp<string mnemonic, Type type, string text>
   let arguments = (ins type:$operand);
   let results = (outs type:$result);
   let assemblyFormat = "$operand attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 class Shader_BinaryOp<string mnemonic, Type type, string text>
     : Shader_Op<mnemonic, [Pure, AllTypesMatch<["lhs", "rhs", "result"]>]> {
@@ -47,6 +49,7 @@ class Shader_BinaryOp<string mnemonic, Type type, string text>
   let arguments = (ins type:$lhs, type:$rhs);
   let results = (outs type:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 class Shader_ShiftOp<string mnemonic, string text>
     : Shader_Op<mnemonic, [Pure, AllTypesMatch<["lhs", "result"]>]> {
@@ -60,10 +63,13 @@ class Shader_ShiftOp<string mnemonic, string text>
       return detail::verifySameWidth(*this, getLhs(), getRhs());
     }
   }];
+  let hasFolder = 1;
 }
 
 def Shader_NegOp : Shader_UnaryOp<"neg", Shader_Numeric, "Negation">;
-def Shader_NotOp : Shader_UnaryOp<"not", Shader_Bits, "Bitwise or logical complement">;
+def Shader_NotOp : Shader_UnaryOp<"not", Shader_Bits, "Bitwise or logical complement"> {
+  let hasCanonicalizeMethod = 1;
+}
 def Shader_AddOp : Shader_BinaryOp<"add", Shader_Numeric, "Sum">;
 def Shader_SubOp : Shader_BinaryOp<"sub", Shader_Numeric, "Difference">;
 def Shader_MulOp : Shader_BinaryOp<"mul", Shader_Numeric, "Product by components">;
@@ -93,6 +99,7 @@ def Shader_ProductOp : Shader_Op<"product", [Pure]> {
     $lhs `,` $rhs attr-dict `:` type($lhs) `,` type($rhs) `->` type($result)
   }];
   let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Shader_CompareOp : Shader_Op<"compare", [Pure, AllTypesMatch<["lhs", "rhs"]>,
@@ -111,6 +118,7 @@ def Shader_CompareOp : Shader_Op<"compare", [Pure, AllTypesMatch<["lhs", "rhs"]>
   let results = (outs Shader_Bool:$result);
   let assemblyFormat = "$predicate $lhs `,` $rhs attr-dict `:` type($lhs)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def Shader_SelectOp : Shader_Op<"select", [Pure,
@@ -126,6 +134,7 @@ def Shader_SelectOp : Shader_Op<"select", [Pure,
   let results = (outs AnyType:$result);
   let assemblyFormat = "operands attr-dict `:` type($condition) `,` type($result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 class Shader_CastOp<string mnemonic, string text> : Shader_Op<mnemonic, [Pure]> {
@@ -134,11 +143,14 @@ class Shader_CastOp<string mnemonic, string text> : Shader_Op<mnemonic, [Pure]> 
   let results = (outs AnyType:$result);
   let assemblyFormat = "$operand attr-dict `:` type($operand) `to` type($result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
 }
 
 def Shader_ConvertOp : Shader_CastOp<"convert", "Keeps the number, as a C cast does">;
 def Shader_BitcastOp : Shader_CastOp<"bitcast",
-  "Keeps the bits of a number, or the address of a pointer">;
+  "Keeps the bits of a number, or the address of a pointer"> {
+  let hasCanonicalizeMethod = 1;
+}
 def Shader_RelayoutOp : Shader_CastOp<"relayout",
   "Copies an aggregate to a type that differs only in names and layout">;
 
@@ -156,6 +168,8 @@ def Shader_ConstructOp : Shader_Op<"construct", [Pure]> {
   let results = (outs Shader_Value:$result);
   let assemblyFormat = "$parts attr-dict `:` functional-type($parts, $result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Shader_ExtractOp : Shader_Op<"extract", [Pure]> {
@@ -173,6 +187,8 @@ def Shader_ExtractOp : Shader_Op<"extract", [Pure]> {
   }];
   let builders = [OpBuilder<(ins "Value":$composite, "uint32_t":$index)>];
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Shader_InsertOp
@@ -191,6 +207,7 @@ def Shader_InsertOp
     `` custom<PartType>(ref(type($composite)), ref($index), type($part))
   }];
   let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 class Shader_ComponentOf<string vector, string component>
@@ -204,6 +221,7 @@ def Shader_ExtractDynamicOp : Shader_Op<"extract_dynamic", [Pure,
   let results = (outs AnyType:$result);
   let assemblyFormat =
     "$vector `[` $index `:` type($index) `]` attr-dict `:` type($vector)";
+  let hasCanonicalizeMethod = 1;
 }
 
 def Shader_InsertDynamicOp : Shader_Op<"insert_dynamic", [Pure,
@@ -228,6 +246,8 @@ def Shader_SwizzleOp : Shader_Op<"swizzle", [Pure]> {
   let assemblyFormat =
     "$vector $components attr-dict `:` type($vector) `->` type($result)";
   let hasVerifier = 1;
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Shader_IntrinsicProp : Property<"::mlir::shader::Intrinsic", "intrinsic"> {
@@ -273,6 +293,7 @@ def Shader_IntrinsicOp : Shader_Op<"intrinsic", [
   let extraClassDeclaration = [{
     const IntrinsicInfo &getInfo() { return getIntrinsicInfo(getKind()); }
   }];
+  let hasFolder = 1;
 }
 
 #endif // SHADERDIALECT_DIALECT_SHADER_SHADERVALUEOPS_TD

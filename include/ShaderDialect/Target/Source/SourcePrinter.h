@@ -4,7 +4,7 @@
 #define SHADERDIALECT_TARGET_SOURCE_SOURCEPRINTER_H
 
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
-#include "ShaderDialect/Target/Source/Namer.h"
+#include "ShaderDialect/Support/Namer.h"
 #include "ShaderDialect/Target/Source/TextStream.h"
 #include "llvm/ADT/SmallString.h"
 

@@ -1,7 +1,9 @@
 add_shader_library(ShaderDialect
   Assembly.cpp
+  Canonicalize.cpp
   ControlOps.cpp
   Describe.cpp
+  Fold.cpp
   ImageOps.cpp
   Intrinsics.cpp
   Layout.cpp

@@ -5,6 +5,14 @@
 using namespace mlir;
 using namespace mlir::shader;
 
+Operation *ShaderBuilder::make(TypeID kind, Type result,
+                               ArrayRef<Value> operands) {
+  return insert(Operation::create(
+      getLoc(), internOpName(context, kind), ArrayRef(&result, result ? 1 : 0),
+      operands, DictionaryAttr::get(context), /*properties=*/nullptr,
+      /*successors=*/{}, /*numRegions=*/0));
+}
+
 static Type getWordType(MLIRContext *context,
                         IntegerType::SignednessSemantics sign) {
   return intern(context, sign,
@@ -35,7 +43,7 @@ Value ShaderBuilder::real(Type type, double value) {
 }
 
 Value ShaderBuilder::constant(Type type, Attribute value) {
-  auto op = createOp<ConstantOp>(*this, type);
+  auto op = make<ConstantOp>(type);
   op.setValueAttr(value);
   return op;
 }
@@ -49,11 +57,11 @@ void ShaderBuilder::matchWidths(Value &lhs, Value &rhs) {
 }
 
 Value ShaderBuilder::neg(Value value) {
-  return createOp<NegOp>(*this, value.getType(), value);
+  return make<NegOp>(value.getType(), value);
 }
 
 Value ShaderBuilder::bitNot(Value value) {
-  return createOp<NotOp>(*this, value.getType(), value);
+  return make<NotOp>(value.getType(), value);
 }
 
 Value ShaderBuilder::compare(Predicate predicate, Value lhs, Value rhs) {
@@ -73,8 +81,7 @@ Value ShaderBuilder::intrinsic(Intrinsic kind, ValueRange operands,
                                Type result) {
   if (!result)
     result = operands.front().getType();
-  auto op =
-      createOp<IntrinsicOp>(*this, result, SmallVector<Value, 4>(operands));
+  auto op = make<IntrinsicOp>(result, SmallVector<Value, 4>(operands));
   op.setKind(kind);
   return op.getResult(0);
 }
@@ -85,7 +92,7 @@ Value ShaderBuilder::convert(Value value, Type type) {
   if (isIntegerLike(type))
     if (std::optional<int64_t> number = getConstantInt(value))
       return integer(type, *number);
-  return createOp<ConvertOp>(*this, type, value);
+  return make<ConvertOp>(type, value);
 }
 
 Value ShaderBuilder::bitcast(Value value, Type type) {
@@ -96,7 +103,7 @@ Value ShaderBuilder::bitcast(Value value, Type type) {
       getScalarBits(type) == getScalarBits(value.getType()))
     if (std::optional<int64_t> number = getConstantInt(value))
       return integer(type, *number);
-  return createOp<BitcastOp>(*this, type, value);
+  return make<BitcastOp>(type, value);
 }
 
 Value ShaderBuilder::withSign(Value value, bool isSigned) {
@@ -104,7 +111,7 @@ Value ShaderBuilder::withSign(Value value, bool isSigned) {
 }
 
 Value ShaderBuilder::construct(Type type, ValueRange parts) {
-  return createOp<ConstructOp>(*this, type, SmallVector<Value, 4>(parts));
+  return make<ConstructOp>(type, SmallVector<Value, 4>(parts));
 }
 
 Value ShaderBuilder::splat(Value scalar, unsigned width) {
@@ -117,8 +124,7 @@ Value ShaderBuilder::splat(Value scalar, unsigned width) {
 }
 
 Value ShaderBuilder::extract(Value composite, unsigned index) {
-  auto op = createOp<ExtractOp>(*this, getPartType(composite.getType(), index),
-                                composite);
+  auto op = make<ExtractOp>(getPartType(composite.getType(), index), composite);
   op.setIndex(index);
   return op;
 }
@@ -131,8 +137,8 @@ Value ShaderBuilder::swizzle(Value vector, ArrayRef<int32_t> components) {
     return splat(vector, components.size());
   if (components.size() == 1)
     return extract(vector, components[0]);
-  auto op = createOp<SwizzleOp>(
-      *this, internVector(getScalarType(type), components.size()), vector);
+  auto op = make<SwizzleOp>(
+      internVector(getScalarType(type), components.size()), vector);
   op.setComponentsAttr(internI32Array(context, components));
   return op;
 }
@@ -148,33 +154,31 @@ Value ShaderBuilder::var(Type type, Value init, StringRef name) {
 }
 
 Value ShaderBuilder::address(VariableOpInterface variable) {
-  auto op = createOp<AddressOfOp>(
-      *this, PointerType::get(variable.getType(), variable.getSpace()));
+  auto op = make<AddressOfOp>(
+      PointerType::get(variable.getType(), variable.getSpace()));
   op.setVariableAttr(internSymbolRef(variable.getSymNameAttr()));
   return op;
 }
 
 Value ShaderBuilder::load(Value pointer) {
-  return createOp<LoadOp>(*this, getPointee(pointer), pointer);
+  return make<LoadOp>(getPointee(pointer), pointer);
 }
 
 void ShaderBuilder::store(Value pointer, Value value) {
-  createOp<StoreOp>(*this, nullptr, {pointer, value});
+  make<StoreOp>(nullptr, {pointer, value});
 }
 
 Value ShaderBuilder::element(Value base, Value index) {
   Type part = getPartType(getPointee(base), 0);
-  return createOp<ElementOp>(*this, PointerType::get(part, getSpace(base)),
-                             {base, index});
+  return make<ElementOp>(PointerType::get(part, getSpace(base)), {base, index});
 }
 
 Value ShaderBuilder::part(Value base, unsigned index) {
   auto whole = dyn_cast<StructType>(getPointee(base));
   if (!whole)
     return element(base, integer(getSIntType(), index));
-  auto op = createOp<MemberOp>(
-      *this, PointerType::get(whole.getMember(index).type, getSpace(base)),
-      base);
+  auto op = make<MemberOp>(
+      PointerType::get(whole.getMember(index).type, getSpace(base)), base);
   op.setIndex(index);
   return op;
 }

@@ -1,33 +1,36 @@
 add_shader_library(ShaderTransforms
-  BoundLoops.cpp
   EraseUnusedCalls.cpp
   Evaluate.cpp
-  FlattenInterface.cpp
-  FlattenSignature.cpp
-  GlobalsToSignature.cpp
   Growth.cpp
-  GuardArithmetic.cpp
-  GuardImages.cpp
-  GuardIndices.cpp
-  Guards.cpp
-  HoistGlobals.cpp
-  LoopBound.cpp
-  LowerAggregates.cpp
-  LowerDiscard.cpp
-  PointerBounds.cpp
+  PatternWalk.cpp
   PrintLayout.cpp
+  Program.cpp
   PromoteParameters.cpp
   PropagateTypes.cpp
-  Ranges.cpp
-  RelaxedPlaces.cpp
-  RelaxedToHalf.cpp
-  SelectEntryPoint.cpp
-  Signature.cpp
-  SignatureToGlobals.cpp
   Simplify.cpp
   SinkVariables.cpp
-  TrackDemotion.cpp
   Utils.cpp
-  ZeroMemory.cpp
+  Interface/FlattenInterface.cpp
+  Interface/FlattenSignature.cpp
+  Interface/GlobalsToSignature.cpp
+  Interface/HoistGlobals.cpp
+  Interface/SelectEntryPoint.cpp
+  Interface/Signature.cpp
+  Interface/SignatureToGlobals.cpp
+  Legalize/LowerAggregates.cpp
+  Legalize/LowerDiscard.cpp
+  Legalize/RelaxedPlaces.cpp
+  Legalize/RelaxedToHalf.cpp
+  Legalize/TrackDemotion.cpp
+  Legalize/WrapIntegers.cpp
+  Polyfill/Inverse.cpp
+  Polyfill/Polyfill.cpp
+  Robustness/BoundLoops.cpp
+  Robustness/GuardArithmetic.cpp
+  Robustness/GuardImages.cpp
+  Robustness/GuardIndices.cpp
+  Robustness/Guards.cpp
+  Robustness/PointerBounds.cpp
+  Robustness/ZeroMemory.cpp
   PCH MLIR
-  LINK MLIRPass ShaderAnalysis ShaderDialect)
+  LINK MLIRPass MLIRRewrite ShaderAnalysis ShaderDialect)

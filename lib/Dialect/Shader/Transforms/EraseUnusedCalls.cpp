@@ -3,7 +3,7 @@
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_ERASEUNUSEDCALLSPASS
@@ -29,28 +29,22 @@ static void eraseCalls(Program &program, FuncOp function,
   }
 }
 
-void shader::eraseUnusedCalls(Program &program) {
-  auto functions = program.getModule().getOps<FuncOp>();
-  if (llvm::hasSingleElement(functions))
-    return;
-  MemoryAnalysis memory;
-  llvm::SetVector<FuncOp> reached;
-  reached.insert(program.getEntryFunction());
-  for (size_t next = 0; next < reached.size(); ++next)
-    eraseCalls(program, reached[next], memory, reached);
-  for (FuncOp function : llvm::make_early_inc_range(functions))
-    if (!reached.contains(function))
-      program.erase(function);
-}
-
 namespace {
 struct EraseUnusedCalls
-    : shader::impl::EraseUnusedCallsPassBase<EraseUnusedCalls> {
-  void runOnOperation() override {
-    FailureOr<Program> program = Program::get(getOperation());
-    if (failed(program))
-      return signalPassFailure();
-    eraseUnusedCalls(*program);
+    : ProgramPass<shader::impl::EraseUnusedCallsPassBase<EraseUnusedCalls>> {
+  LogicalResult run(Program &program) override {
+    auto functions = program.getModule().getOps<FuncOp>();
+    if (llvm::hasSingleElement(functions))
+      return success();
+    MemoryAnalysis memory;
+    llvm::SetVector<FuncOp> reached;
+    reached.insert(program.getEntryFunction());
+    for (size_t next = 0; next < reached.size(); ++next)
+      eraseCalls(program, reached[next], memory, reached);
+    for (FuncOp function : llvm::make_early_inc_range(functions))
+      if (!reached.contains(function))
+        program.erase(function);
+    return success();
   }
 };
 } // namespace

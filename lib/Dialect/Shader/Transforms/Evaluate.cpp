@@ -1,50 +1,18 @@
 //===- Evaluate.cpp - Integer arithmetic at compile time ------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
-#include "llvm/ADT/TypeSwitch.h"
+#include "ShaderDialect/Support/Intern.h"
 
 using namespace mlir;
 using namespace mlir::shader;
-
-static std::optional<int64_t> compare(Predicate predicate, int64_t x,
-                                      int64_t y) {
-  const bool outcomes[] = {x == y, x != y, (x < y), x <= y, (x > y), x >= y};
-  return outcomes[unsigned(predicate)];
-}
-
-/// The result of `op` on numbers of at most 32 bits, before it wraps.
-static std::optional<int64_t> evaluate(Operation *op, ArrayRef<int64_t> in) {
-  using Result = std::optional<int64_t>;
-  int64_t x = in.front(), y = in.back();
-  return TypeSwitch<Operation *, Result>(op)
-      .Case([&](AddOp) { return x + y; })
-      .Case([&](SubOp) { return x - y; })
-      .Case([&](MulOp) { return uint64_t(x) * uint64_t(y); })
-      .Case([&](DivOp) { return y ? Result(x / y) : Result(); })
-      .Case([&](RemOp) { return y ? Result(x % y) : Result(); })
-      .Case([&](ModOp) { return y ? Result((x % y + y) % y) : Result(); })
-      .Case([&](AndOp) { return x & y; })
-      .Case([&](OrOp) { return x | y; })
-      .Case([&](XorOp) { return x ^ y; })
-      .Case([&](ShlOp) { return uint64_t(x) << (y & 31); })
-      .Case([&](ShrOp) { return x >> (y & 31); })
-      .Case([&](NegOp) { return -x; })
-      .Case([&](NotOp) { return ~x; })
-      .Case([&](SelectOp) { return x ? in[1] : y; })
-      .Case([&](CompareOp op) { return compare(op.getPredicate(), x, y); })
-      .Case([&](BitcastOp) { return x; })
-      .Case([&](ConvertOp op) { return isBoolLike(op.getType()) ? x != 0 : x; })
-      .Default([](Operation *) { return std::nullopt; });
-}
 
 static bool isSmall(Type type) {
   return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
 }
 
-static int64_t wrap(uint64_t number, Type type) {
-  unsigned bits = type.getIntOrFloatBitWidth();
-  return type.isSignedInteger() ? llvm::SignExtend64(number, bits)
-                                : int64_t(number & llvm::maxUIntN(bits));
+static int64_t extend(IntegerAttr number) {
+  return number.getType().isSignedInteger() ? number.getValue().getSExtValue()
+                                            : number.getValue().getZExtValue();
 }
 
 std::optional<int64_t> shader::evaluateInteger(Operation *op,
@@ -52,15 +20,19 @@ std::optional<int64_t> shader::evaluateInteger(Operation *op,
   if (op->getNumResults() != 1 || !op->getNumOperands() ||
       !isSmall(op->getResult(0).getType()))
     return std::nullopt;
-  SmallVector<int64_t, 3> numbers;
+  SmallVector<Attribute, 3> numbers;
   for (Value operand : op->getOperands()) {
     std::optional<int64_t> number = getOperand(operand);
     if (!number || !isSmall(operand.getType()))
       return std::nullopt;
-    numbers.push_back(*number);
+    numbers.push_back(internNumber(operand.getType(), *number));
   }
-  std::optional<int64_t> result = evaluate(op, numbers);
-  return result ? wrap(*result, op->getResult(0).getType()) : result;
+  SmallVector<OpFoldResult, 1> results;
+  if (failed(op->fold(numbers, results)) || results.empty())
+    return std::nullopt;
+  if (auto value = dyn_cast<Value>(results[0]))
+    return getOperand(value);
+  return extend(cast<IntegerAttr>(cast<Attribute>(results[0])));
 }
 
 DenseMap<StringAttr, int64_t> shader::evaluateDefaults(ModuleOp module) {
@@ -80,7 +52,7 @@ DenseMap<StringAttr, int64_t> shader::evaluateDefaults(ModuleOp module) {
       continue;
     std::optional<int64_t> result;
     if (auto value = dyn_cast_or_null<IntegerAttr>(constant.getValueAttr()))
-      result = wrap(value.getValue().getZExtValue(), constant.getType());
+      result = extend(value);
     for (Operation &op : constant.getBody().getOps()) {
       if (isa<YieldOp>(op))
         result = get(op.getOperand(0));

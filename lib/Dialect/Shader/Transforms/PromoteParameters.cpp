@@ -2,7 +2,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_PROMOTEPARAMETERSPASS
@@ -72,21 +72,20 @@ static void promote(FuncOp function, ArrayRef<CallOp> calls,
   function.syncArgumentTypes();
 }
 
-void shader::promoteParameters(ModuleOp module) {
-  auto functions = module.getOps<FuncOp>();
-  if (llvm::all_of(functions, [](FuncOp f) { return !f.getNumArguments(); }))
-    return;
-  CallMap calls = collectCalls(module);
-  MemoryAnalysis memory;
-  for (FuncOp function : functions)
-    if (auto found = calls.find(function.getSymNameAttr());
-        found != calls.end())
-      promote(function, found->second, memory);
-}
-
 namespace {
 struct PromoteParameters
     : shader::impl::PromoteParametersPassBase<PromoteParameters> {
-  void runOnOperation() override { promoteParameters(getOperation()); }
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    auto functions = module.getOps<FuncOp>();
+    if (llvm::all_of(functions, [](FuncOp f) { return !f.getNumArguments(); }))
+      return;
+    CallMap calls = collectCalls(module);
+    MemoryAnalysis memory;
+    for (FuncOp function : functions)
+      if (auto found = calls.find(function.getSymNameAttr());
+          found != calls.end())
+        promote(function, found->second, memory);
+  }
 };
 } // namespace

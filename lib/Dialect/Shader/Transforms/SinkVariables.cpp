@@ -9,8 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
-#include "ShaderDialect/Support/Locality.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_SINKVARIABLESPASS
@@ -66,7 +65,6 @@ void FirstStores::noteUse(OpOperand &use, VarOp variable) {
 void FirstStores::scan(Block &block) {
   openBlocks.insert(&block);
   for (Operation &op : block) {
-    prefetchAhead(&op);
     for (OpOperand &operand : op.getOpOperands())
       if (auto variable = operand.get().getDefiningOp<VarOp>())
         noteUse(operand, variable);

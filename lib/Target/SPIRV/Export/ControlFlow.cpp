@@ -7,30 +7,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::spirv_export;
 
-template <typename Terminator>
-static bool holdsOnly(Region &region) {
-  return !region.empty() && isa<Terminator>(region.front().front());
-}
-
-static bool doesNothing(Region &region) {
-  return region.empty() || holdsOnly<YieldOp>(region);
-}
-
-/// Whether one side of `op` only breaks, and the other does nothing.
-static bool isBreakTest(IfOp op) {
-  Region &thenRegion = op.getThenRegion(), &elseRegion = op.getElseRegion();
-  return (holdsOnly<BreakOp>(thenRegion) && doesNothing(elseRegion)) ||
-         (holdsOnly<BreakOp>(elseRegion) && doesNothing(thenRegion));
-}
-
-IfOp shader::getBackEdgeTest(LoopOp loop) {
-  if (loop.getContinuing().empty())
-    return nullptr;
-  Operation *terminator = loop.getContinuing().front().getTerminator();
-  auto test = dyn_cast_or_null<IfOp>(terminator->getPrevNode());
-  return isa<YieldOp>(terminator) && test && isBreakTest(test) ? test : nullptr;
-}
-
 void Exporter::writeBreakTest(IfOp op, Id next) {
   Id targets[] = {exits.breakTarget, next};
   bool isNegated = doesNothing(op.getThenRegion());

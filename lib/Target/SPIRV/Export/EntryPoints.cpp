@@ -9,18 +9,6 @@ using namespace mlir::shader::spirv_export;
 
 using spv::ExecutionMode;
 
-FailureOr<uint32_t> shader::getSPIRVVersion(ModuleOp module) {
-  Attribute attribute = module->getAttr(kSPIRVVersion);
-  if (!attribute)
-    return getSPIRVVersionWord(0);
-  auto text = dyn_cast<StringAttr>(attribute);
-  for (unsigned minor : llvm::seq(7))
-    if (text && text.getValue() == "1." + std::to_string(minor))
-      return getSPIRVVersionWord(minor);
-  return emitError(module.getLoc())
-         << "expected a SPIR-V version from 1.0 to 1.6, found " << attribute;
-}
-
 //===----------------------------------------------------------------------===//
 // What stages and builtins need
 //===----------------------------------------------------------------------===//

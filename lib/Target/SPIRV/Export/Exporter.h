@@ -5,10 +5,9 @@
 
 #include "ModuleWriter.h"
 #include "ShaderDialect/Dialect/Shader/Reach.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/Opcodes.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
-#include "ShaderDialect/Support/Locality.h"
 #include "ShaderDialect/Target/SPIRV/Export.h"
-#include "ShaderDialect/Target/SPIRV/Opcodes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::shader::spirv_export {
@@ -149,7 +148,7 @@ private:
   DenseMap<std::pair<Attribute, Type>, Id> constants;
   /// Of functions, variables and specialisation constants.
   DenseMap<Operation *, Id> symbolIds;
-  ValueMap<Id> values;
+  DenseMap<Value, Id> values;
   DenseSet<Value> nonUniformValues;
   DenseSet<Id> volatileVariables;
   /// The strides that decorate logical pointer types.

@@ -8,7 +8,7 @@
 #ifndef SHADERDIALECT_LIB_TARGET_SPIRV_EXPORT_MODULEWRITER_H
 #define SHADERDIALECT_LIB_TARGET_SPIRV_EXPORT_MODULEWRITER_H
 
-#include "ShaderDialect/Target/SPIRV/Grammar.h"
+#include "ShaderDialect/Support/SPIRVGrammar.h"
 #include "mlir/IR/Location.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"

@@ -10,7 +10,7 @@ add_shader_library(ShaderSPIRVImport
   Read.cpp
   Types.cpp
   PCH SPIRV
-  LINK ShaderSPIRVExtDialect ShaderSupport SPIRV-Tools-static)
+  LINK ShaderDialect ShaderSPIRVExtDialect ShaderSupport SPIRV-Tools-static)
 
 add_shader_library(ShaderSPIRVImportRegistration Registration.cpp
   PCH MLIR

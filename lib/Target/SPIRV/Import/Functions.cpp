@@ -291,7 +291,7 @@ LogicalResult Importer::importTerminator(const Instruction &instruction) {
   case spv::Op::OpSwitch:
     return importBranch(instruction);
   case spv::Op::OpReturn:
-    createOp<spirv::ReturnOp>(builder, getLoc(), nullptr);
+    spirv::ReturnOp::create(builder, getLoc());
     return success();
   case spv::Op::OpReturnValue: {
     Value value = getValue(instruction.operands[0]);
@@ -317,15 +317,13 @@ LogicalResult Importer::importBlock(uint32_t block) {
   builder.setInsertionPointToEnd(info.block);
   current = info.label;
   if (info.needsLabel && block)
-    createOp<spirv_ext::LabelOp>(builder, getLoc(), nullptr)
-        .setId(instructions[current].result);
+    spirv_ext::LabelOp::create(builder, getLoc(), instructions[current].result);
   for (current = info.start; current < info.terminator; ++current) {
     const Instruction &instruction = instructions[current];
     if (current == info.merge) {
       bool isLoop = instruction.getOp() == spv::Op::OpLoopMerge;
-      auto merge = createOp<spirv_ext::MergeOp>(builder, getLoc(), nullptr);
-      merge.setMerge(instruction.operands[0]);
-      merge.setContinuing(isLoop ? instruction.operands[1] : 0);
+      spirv_ext::MergeOp::create(builder, getLoc(), instruction.operands[0],
+                                 isLoop ? instruction.operands[1] : 0);
     } else if (failed(isIgnored(instruction)
                           ? importLine(instruction)
                           : importInstruction(instruction))) {

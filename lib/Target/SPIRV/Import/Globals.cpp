@@ -175,9 +175,11 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
   if (failed(checkDecorated(instruction, variable)) ||
       failed(grow(find(instruction.type)->weight / 8)))
     return failure();
-  auto op = createOp<spirv::GlobalVariableOp>(builder, getLoc(), nullptr);
-  op.setTypeAttr(internTypeAttr(pointer));
-  op.setSymNameAttr(createSymbol(variable));
+  spirv::GlobalVariableOp::Properties properties;
+  properties.type = internTypeAttr(pointer);
+  properties.sym_name = createSymbol(variable);
+  auto op = spirv::GlobalVariableOp::create(builder, getLoc(), TypeRange(),
+                                            ValueRange(), properties);
   identify(op, variable);
   variable.kind = Definition::Variable;
 

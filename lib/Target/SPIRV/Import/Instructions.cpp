@@ -40,9 +40,8 @@ Value Importer::materialize(Definition &definition) {
 
   Operation *&op = scope.lastConstant;
   if (definition.kind == Definition::Variable) {
-    auto address = createOp<spirv_ext::AddressOfOp>(top, loc, type);
-    address.setVariableAttr(cast<FlatSymbolRefAttr>(value));
-    op = address;
+    op = spirv_ext::AddressOfOp::create(top, loc, type,
+                                        cast<FlatSymbolRefAttr>(value));
   } else if (definition.kind == Definition::SpecConstant) {
     op = spirv_ext::SpecValueOp::create(top, loc, type,
                                         cast<FlatSymbolRefAttr>(value));
@@ -51,9 +50,7 @@ Value Importer::materialize(Definition &definition) {
   } else if (isa<ArrayAttr, UnitAttr>(value)) {
     op = spirv_ext::ConstantOp::create(top, loc, type, value);
   } else {
-    auto constant = createOp<spirv::ConstantOp>(top, loc, type);
-    constant.setValueAttr(value);
-    op = constant;
+    op = spirv::ConstantOp::create(top, loc, type, value);
   }
   definition.scope = scope.number;
   return definition.value = op->getResult(0);
@@ -150,13 +147,11 @@ LogicalResult Importer::decodeAll(const grammar::Instruction &info, Words words,
 Operation *Importer::createExt(const grammar::Instruction &info,
                                const Operands &operands, Type type,
                                StringAttr text) {
-  auto op = createOp<spirv_ext::InstructionOp>(builder, getLoc(), type,
-                                               operands.values);
-  op.setOpcode(info.opcode);
-  op.setTextAttr(text);
-  if (!operands.literals.empty())
-    op.setLiteralsAttr(internI32Array(context, operands.literals));
-  return op;
+  return spirv_ext::InstructionOp::create(
+      builder, getLoc(), type, info.opcode, operands.values,
+      operands.literals.empty() ? DenseI32ArrayAttr()
+                                : internI32Array(context, operands.literals),
+      text);
 }
 
 ArrayAttr Importer::getIndices(ArrayRef<int32_t> indices) {
@@ -227,7 +222,11 @@ Operation *Importer::createUniform(const grammar::Instruction &info,
   std::optional<RegisteredOperationName> name = dialect->getUpstreamOp(info);
   if (!name)
     return nullptr;
-  return createOp(builder, getLoc(), *name, type, operands.values);
+  OperationState state(getLoc(), *name);
+  state.addOperands(operands.values);
+  if (type)
+    state.addTypes(type);
+  return builder.create(state);
 }
 
 Operation *Importer::createUpstream(const Instruction &instruction,
@@ -245,39 +244,36 @@ Operation *Importer::createUpstream(const Instruction &instruction,
   case spv::Op::OpLoad:
     if (hasMemoryOperands)
       return nullptr;
-    return createOp<spirv::LoadOp>(builder, getLoc(), type, values);
+    return spirv::LoadOp::create(builder, getLoc(), TypeRange(type), values);
   case spv::Op::OpStore:
     if (hasMemoryOperands)
       return nullptr;
-    return createOp<spirv::StoreOp>(builder, getLoc(), nullptr, values);
+    return spirv::StoreOp::create(builder, getLoc(), TypeRange(), values);
   case spv::Op::OpAccessChain:
   case spv::Op::OpInBoundsAccessChain:
     if (values.size() < 2 || getTypeOf(instruction.operands[0]).isIrregular)
       return nullptr;
-    return createOp<spirv::AccessChainOp>(builder, getLoc(), type, values);
+    return spirv::AccessChainOp::create(builder, getLoc(), TypeRange(type),
+                                        values);
   case spv::Op::OpCompositeConstruct:
     if (find(instruction.type)->isIrregular)
       return nullptr;
-    return createOp<spirv::CompositeConstructOp>(builder, getLoc(), type,
-                                                 values);
+    return spirv::CompositeConstructOp::create(builder, getLoc(),
+                                               TypeRange(type), values);
   case spv::Op::OpCompositeExtract: {
     if (literals.empty() || !isPlain(0))
       return nullptr;
-    auto op =
-        createOp<spirv::CompositeExtractOp>(builder, getLoc(), type, values);
-    op.setIndicesAttr(getIndices(literals));
-    return op;
+    return spirv::CompositeExtractOp::create(builder, getLoc(), type, values[0],
+                                             getIndices(literals));
   }
   case spv::Op::OpCompositeInsert:
     if (literals.empty() || !isPlain(1))
       return nullptr;
     return spirv::CompositeInsertOp::create(builder, getLoc(), type, values[0],
                                             values[1], getIndices(literals));
-  case spv::Op::OpVectorShuffle: {
-    auto op = createOp<spirv::VectorShuffleOp>(builder, getLoc(), type, values);
-    op.setComponentsAttr(getIndices(literals));
-    return op;
-  }
+  case spv::Op::OpVectorShuffle:
+    return spirv::VectorShuffleOp::create(builder, getLoc(), type, values[0],
+                                          values[1], getIndices(literals));
   case spv::Op::OpUndef:
     return spirv::UndefOp::create(builder, getLoc(), type);
   default:
@@ -357,12 +353,9 @@ Operation *Importer::importLocalVariable(const Instruction &instruction,
     return nullptr;
   // `spirv.Variable` takes only upstream's own constants as a first value.
   bool needsStore = first && !first.getDefiningOp<spirv::ConstantOp>();
-  auto variable = createOp<spirv::VariableOp>(
-      builder, getLoc(), pointer,
-      ArrayRef(&first, first && !needsStore ? 1 : 0));
-  variable.setStorageClassAttr(intern(context, 0, [&] {
-    return spirv::StorageClassAttr::get(context, spirv::StorageClass::Function);
-  }));
+  auto variable = spirv::VariableOp::create(builder, getLoc(), pointer,
+                                            spirv::StorageClass::Function,
+                                            needsStore ? Value() : first);
   if (needsStore)
     spirv::StoreOp::create(builder, getLoc(), variable, first);
   return variable;

@@ -2,7 +2,7 @@
 
 #include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/HostSettings.h"
-#include "ShaderDialect/Target/SPIRV/Grammar.h"
+#include "ShaderDialect/Support/SPIRVGrammar.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"

@@ -162,6 +162,39 @@ def GlobalsToSignaturePass : ShaderPass<"shader-globals-to-signature"> {
   }];
 }
 
+def PolyfillPass : ShaderPass<"shader-polyfill"> {
+  let summary = "Build the operations that a target lacks from others";
+  let description = [{
+    Each option names something to replace. Long formulas become functions.
+    `populatePolyfillPatterns` gives the same patterns to any driver.
+  }];
+  let options = [
+    Option<"angles", "angles", "bool", "false",
+           "`radians` and `degrees`">,
+    Option<"scalarGeometry", "scalar-geometry", "bool", "false",
+           "`length`, `reflect` and the like on scalars">,
+    Option<"integerSign", "integer-sign", "bool", "false",
+           "`sign` of an integer">,
+    Option<"carries", "carries", "bool", "false",
+           "Sums with a carry and differences with a borrow">,
+    Option<"outerProduct", "outer-product", "bool", "false",
+           "The outer product of two vectors">,
+    Option<"halfPacking", "half-packing", "bool", "false",
+           "Packing two halves into a word, and back">,
+    Option<"inverse", "inverse", "bool", "false",
+           "The inverse of a matrix">,
+    Option<"remainders", "remainders", "bool", "false",
+           "`mod`, and `rem` of signed integers">,
+  ];
+}
+
+def WrapIntegersPass : ShaderPass<"shader-wrap-integers"> {
+  let summary = "Compute in unsigned where signed overflow would be undefined";
+  let description = [{
+    The step of a counted loop that cannot overflow stays as it is.
+  }];
+}
+
 def ZeroMemoryPass : ShaderPass<"shader-zero-memory"> {
   let summary = "Start workgroup, private and local memory at zero";
   let description = [{

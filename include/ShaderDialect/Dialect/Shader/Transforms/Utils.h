@@ -3,7 +3,9 @@
 #ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H
 #define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Uses.h"
 #include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -11,84 +13,6 @@ namespace mlir::shader {
 
 /// Marks a `shader.global` that is initialised and never written.
 constexpr StringLiteral kConstantData = "shader.constant_data";
-
-/// A module that has one entry point, with its symbols.
-class Program {
-public:
-  /// Reports an error that names the missing pass unless there is exactly one.
-  static FailureOr<Program> get(ModuleOp module);
-
-  ModuleOp getModule() const { return module; }
-  EntryPointOp getEntryPoint() const { return entryPoint; }
-  FuncOp getEntryFunction() const { return entryFunction; }
-  Stage getStage() const { return getEntryPoint().getStage(); }
-
-  template <typename Op>
-  Op lookup(FlatSymbolRefAttr symbol) const {
-    return dyn_cast_or_null<Op>(symbols.lookup(symbol.getAttr()));
-  }
-  FuncOp getCallee(CallOp call) const {
-    return lookup<FuncOp>(call.getCalleeAttr());
-  }
-  VariableOpInterface getVariable(AddressOfOp address) const {
-    return lookup<VariableOpInterface>(address.getVariableAttr());
-  }
-
-  /// Creates a symbol op before `before`, named `name` in the source.
-  template <typename Op>
-  Op createVariable(Operation *before, Space space, const Twine &name,
-                    Type type) {
-    ShaderBuilder builder(before);
-    auto op = createOp<Op>(builder, nullptr);
-    op.setSpace(space);
-    op.setSymNameAttr(builder.getStringAttr(name));
-    op.setTypeAttr(internTypeAttr(type));
-    return adopt(op);
-  }
-  /// Creates a private boolean that starts as false.
-  GlobalOp createFlag(const Twine &name);
-  FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
-                        TypeRange results);
-  /// Enters `op` in the symbol table, changing its symbol if that is taken.
-  template <typename Op>
-  Op adopt(Op op) {
-    StringAttr name = op.getSymNameAttr();
-    if (insert(op) != name && !op.getDebugNameAttr())
-      op.setDebugNameAttr(name);
-    return op;
-  }
-  /// Builds at the very start of the entry function.
-  ShaderBuilder getPrologue();
-  /// Builds at its very end. If it returns early, its body first moves to a
-  /// function of its own.
-  ShaderBuilder getEpilogue();
-  /// Erases a symbol op that nothing uses.
-  void erase(Operation *symbol);
-
-protected:
-  /// Must follow whatever may have added a return to the entry function.
-  void forgetExits() { hasOneExit = false; }
-
-private:
-  Program() = default;
-  StringAttr insert(Operation *symbol);
-
-  ModuleOp module;
-  EntryPointOp entryPoint;
-  FuncOp entryFunction;
-  llvm::SmallDenseMap<StringAttr, Operation *, 32> symbols;
-  unsigned suffix = 0;
-  bool hasOneExit = false;
-};
-
-/// The `shader.address_of` ops of each variable, by its symbol.
-using AddressMap =
-    llvm::SmallDenseMap<StringAttr, SmallVector<AddressOfOp, 2>, 16>;
-AddressMap collectAddresses(ModuleOp module);
-
-/// The calls of each function, by its symbol.
-using CallMap = DenseMap<StringAttr, SmallVector<CallOp, 2>>;
-CallMap collectCalls(ModuleOp module);
 
 inline void replaceOp(Operation *op, ValueRange values) {
   op->replaceAllUsesWith(values);
@@ -124,8 +48,14 @@ bool isPrecise(Operation *op);
 /// to move them.
 bool computesWithFloats(ModuleOp module, unsigned width);
 
-/// Does to one function what `--shader-simplify` does to all.
-void simplifyFunction(Operation *function);
+/// As `--shader-simplify`, on a module or on one function or constant.
+void simplify(Operation *root);
+/// As `--shader-sink-variables`.
+void sinkVariables(ModuleOp module);
+
+/// Copies `value` part by part into a `type` of the same shape, as
+/// `--shader-lower-aggregates` does for a change of layout.
+Value convertParts(ShaderBuilder &b, Value value, Type type);
 
 /// Whether anything but loads is done through `pointer`. Calls are followed
 /// if `program` is given, and count as writes otherwise.

@@ -1,0 +1,102 @@
+//===- Program.h - A module, its symbols and its entry point --------------===//
+
+#ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PROGRAM_H
+#define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PROGRAM_H
+
+#include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
+
+namespace mlir::shader {
+
+/// The symbols of a module, for as long as they come and go through here.
+class ModuleSymbols {
+public:
+  ModuleSymbols() = default;
+  explicit ModuleSymbols(ModuleOp module);
+
+  ModuleOp getModule() const { return module; }
+
+  template <typename Op>
+  Op lookup(FlatSymbolRefAttr symbol) const {
+    return dyn_cast_or_null<Op>(symbols.lookup(symbol.getAttr()));
+  }
+  FuncOp getCallee(CallOp call) const {
+    return lookup<FuncOp>(call.getCalleeAttr());
+  }
+  VariableOpInterface getVariable(AddressOfOp address) const {
+    return lookup<VariableOpInterface>(address.getVariableAttr());
+  }
+
+  /// Creates a symbol op before `before`, named `name` in the source.
+  template <typename Op>
+  Op createVariable(Operation *before, Space space, const Twine &name,
+                    Type type) {
+    ShaderBuilder builder(before);
+    return adopt(Op::create(builder, space, builder.getStringAttr(name), type));
+  }
+  FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
+                        TypeRange results);
+  /// Enters `op` in the symbol table, changing its symbol if that is taken.
+  template <typename Op>
+  Op adopt(Op op) {
+    StringAttr name = op.getSymNameAttr();
+    if (insert(op) != name && !op.getDebugNameAttr())
+      op.setDebugNameAttr(name);
+    return op;
+  }
+
+  using HelperBody = function_ref<Value(ShaderBuilder &, ValueRange)>;
+  /// Calls a function that `body` builds once for these argument types.
+  /// `signature` is its name and those of its parameters, as in "mod x y".
+  Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
+                   HelperBody body);
+
+protected:
+  void erase(Operation *symbol);
+  void forgetHelpers() { helpers.clear(); }
+
+private:
+  StringAttr insert(Operation *symbol);
+
+  ModuleOp module;
+  DenseMap<StringAttr, Operation *> symbols;
+  DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
+  unsigned suffix = 0;
+};
+
+/// A module that has one entry point.
+class Program : public ModuleSymbols {
+public:
+  /// Reports an error that names the missing pass unless there is exactly one.
+  static FailureOr<Program> get(ModuleOp module);
+
+  EntryPointOp getEntryPoint() const { return entryPoint; }
+  FuncOp getEntryFunction() const { return entryFunction; }
+  Stage getStage() const { return getEntryPoint().getStage(); }
+
+  /// Creates a private boolean that starts as false.
+  GlobalOp createFlag(const Twine &name);
+  /// Builds at the very start of the entry function.
+  ShaderBuilder getPrologue();
+  /// Builds at its very end. If it returns early, its body first moves to a
+  /// function of its own.
+  ShaderBuilder getEpilogue();
+  /// Erases a symbol op that nothing uses.
+  void erase(Operation *symbol);
+  /// After this, `getEntryPoint` gives null.
+  void eraseEntryPoint() { std::exchange(entryPoint, {}).erase(); }
+
+protected:
+  /// Must follow whatever may have added a return to the entry function.
+  void forgetExits() { hasOneExit = false; }
+
+private:
+  explicit Program(EntryPointOp entryPoint);
+
+  EntryPointOp entryPoint;
+  FuncOp entryFunction;
+  bool hasOneExit = false;
+};
+
+} // namespace mlir::shader
+
+#endif // SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_PROGRAM_H

@@ -1,0 +1,6 @@
+set(output ${CMAKE_CURRENT_BINARY_DIR}/SPIRVGrammar.inc)
+add_custom_command(OUTPUT ${output}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_grammar.py
+    ${SHADER_SPIRV_GRAMMAR} ${output}
+  DEPENDS generate_grammar.py ${SHADER_SPIRV_GRAMMAR})
+shader_generated(Grammar ${output})

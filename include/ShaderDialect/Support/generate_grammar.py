@@ -1,0 +1,124 @@
+#!/usr/bin/env python3
+"""Turns SPIRV-Headers' JSON grammars into the tables behind SPIRVGrammar.h.
+
+usage: generate_grammar.py spirv.core.grammar.json OUTPUT
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+Entry = dict[str, Any]
+
+# In the order of `InstructionSet`, after the core.
+EXTENDED_SETS = [("glsl.std.450", "GL."), ("opencl.std.100", "CL."),
+                 ("nonsemantic.debugprintf", "")]
+QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
+RESULT_KINDS = ("IdResultType", "IdResult")
+
+
+def rank(name: str) -> int:
+    """Orders the names of one number: core, KHR, EXT, then vendors'."""
+    if name.endswith("KHR"):
+        return 1
+    if name.endswith("EXT"):
+        return 2
+    return 3 if name[-2:].isupper() else 0
+
+
+def merge_aliases(entries: list[Entry], name: str, number: str) -> list[Entry]:
+    """One entry for each number, in ascending order."""
+    merged: dict[int, Entry] = {}
+    for entry in sorted(entries, key=lambda entry: rank(entry[name])):
+        value = int(str(entry[number]), 0)
+        first = merged.setdefault(value, {**entry, number: value})
+        first["extensions"] = list(dict.fromkeys(
+            first.get("extensions", []) + entry.get("extensions", [])))
+    return [merged[value] for value in sorted(merged)]
+
+
+class Tables:
+    def __init__(self, core: Entry) -> None:
+        self.kinds: list[Entry] = core["operand_kinds"]
+        self.lists: dict[tuple[str, str], str] = {}
+        self.capabilities = {
+            name: entry["value"]
+            for kind in self.kinds if kind["kind"] == "Capability"
+            for entry in kind["enumerants"]
+            for name in [entry["enumerant"], *entry.get("aliases", [])]}
+
+    def share(self, element: str, items: list[str]) -> str:
+        """Names an array of `items`; equal arrays share one name."""
+        if not items:
+            return "{}"
+        return self.lists.setdefault((element, ",\n  ".join(items)),
+                                     f"kList{len(self.lists)}")
+
+    def operands(self, operands: list[Entry]) -> str:
+        return self.share("Operand", [
+            f"{{Kind::{operand['kind']}, "
+            f"Quantifier::{QUANTIFIERS[operand.get('quantifier', '')]}}}"
+            for operand in operands if operand["kind"] not in RESULT_KINDS])
+
+    def requirements(self, entry: Entry) -> str:
+        extensions = entry.get("extensions", [])
+        version = entry.get("version", "None" if extensions else "1.0")
+        word = "kNeverCore" if version == "None" else \
+            "0x{:02x}{:02x}00".format(*map(int, version.split(".")))
+        capabilities = self.share("spv::Capability", [
+            f"spv::Capability({self.capabilities[name]})"
+            for name in entry.get("capabilities", [])])
+        names = self.share("StringLiteral", [
+            f'"{name}"' for name in sorted(extensions, key=lambda name: (
+                "_KHR_" not in name, "_EXT_" not in name))])
+        return f"{{{word}, {capabilities}, {names}}}"
+
+    def instruction(self, entry: Entry, index: int, prefix: str) -> str:
+        operands = entry.get("operands", [])
+        kinds = [operand["kind"] for operand in operands]
+        flags = ", ".join(str(index > 0 or kind in kinds).lower()
+                          for kind in RESULT_KINDS)
+        return (f'{{"{prefix}{entry["opname"]}", '
+                f'{index << 16 | entry["opcode"]}, {flags}, '
+                f"{self.operands(operands)}, {self.requirements(entry)}}}")
+
+    def kind(self, kind: Entry) -> str:
+        enumerants = self.share("Enumerant", [
+            f'{{"{entry["enumerant"]}", {entry["value"]}u, '
+            f'{self.operands(entry.get("parameters", []))}, '
+            f"{self.requirements(entry)}}}"
+            for entry in merge_aliases(kind.get("enumerants", []),
+                                       "enumerant", "value")])
+        return (f'{{"{kind["kind"]}", Category::{kind["category"]}, '
+                f"{enumerants}}}")
+
+
+def generate(path: Path) -> str:
+    core = json.loads(path.read_text(encoding="utf-8"))
+    sets = [(core, "")]
+    for name, prefix in EXTENDED_SETS:
+        file = path.with_name(f"extinst.{name}.grammar.json")
+        sets.append((json.loads(file.read_text(encoding="utf-8")), prefix))
+
+    tables = Tables(core)
+    instructions = [
+        tables.instruction(entry, index, prefix)
+        for index, (grammar, prefix) in enumerate(sets)
+        for entry in merge_aliases(grammar["instructions"], "opname", "opcode")]
+    kinds = [tables.kind(kind) for kind in tables.kinds]
+    arrays = {**tables.lists,
+              ("Instruction", ",\n  ".join(instructions)): "kInstructions",
+              ("KindInfo", ",\n  ".join(kinds)): "kKinds"}
+    return "\n".join([
+        "#ifdef GET_GRAMMAR_KINDS",
+        *(f"{kind['kind']}," for kind in tables.kinds),
+        "#undef GET_GRAMMAR_KINDS",
+        "#else",
+        *(f"constexpr {element} {name}[] = {{\n  {items}}};"
+          for (element, items), name in arrays.items()),
+        "#endif\n"])
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_text(generate(Path(sys.argv[1])), encoding="utf-8")

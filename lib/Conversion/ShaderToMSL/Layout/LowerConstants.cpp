@@ -1,0 +1,116 @@
+//===- LowerConstants.cpp - Macros, tables and initialisers ---------------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_LOWERCONSTANTSPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+/// Moves arrays that never change to program scope, once for each value.
+class Tables {
+public:
+  explicit Tables(Lowering &lowering) : lowering(lowering) {}
+
+  void hoist(VarOp variable) {
+    auto constant = variable.getInit()
+                        ? variable.getInit().getDefiningOp<ConstantOp>()
+                        : nullptr;
+    if (!constant || !isa<ArrayType>(constant.getType()) ||
+        mayBeWritten(variable))
+      return;
+    GlobalOp &table = tables[{constant.getValue(), constant.getType()}];
+    if (!table) {
+      // glslang's name for the copy that it makes in order to index a constant.
+      StringRef name = variable.getName().value_or("");
+      table = lowering.createVariable<GlobalOp>(
+          variable->getParentOfType<FuncOp>(), Space::Private,
+          name.empty() || name == "indexable" ? "table" : name,
+          constant.getType());
+      table.setInitializerAttr(constant.getValue());
+      mark(table);
+    }
+    ShaderBuilder b(variable);
+    replaceOp(variable, Value(AddressOfOp::create(b, table)));
+  }
+
+  static void mark(GlobalOp table) {
+    table->setAttr(kConstantData, UnitAttr::get(table.getContext()));
+  }
+  bool empty() const { return tables.empty(); }
+
+private:
+  Lowering &lowering;
+  DenseMap<std::pair<Attribute, Type>, GlobalOp> tables;
+};
+} // namespace
+
+static void hoistTables(Lowering &lowering) {
+  ModuleOp module = lowering.getModule();
+  AddressMap addresses;
+  for (GlobalOp global : module.getOps<GlobalOp>()) {
+    if (global.getSpace() != Space::Private ||
+        !isa<ArrayType>(global.getType()) ||
+        !isa_and_nonnull<ArrayAttr>(global.getInitializerAttr()))
+      continue;
+    if (addresses.empty())
+      addresses = collectAddresses(module);
+    if (llvm::none_of(
+            addresses.lookup(global.getSymNameAttr()),
+            [](AddressOfOp address) { return mayBeWritten(address); }))
+      Tables::mark(global);
+  }
+  Tables tables(lowering);
+  forEachOpOf<VarOp>(module,
+                     [&](Operation *op) { tables.hoist(cast<VarOp>(op)); });
+  if (!tables.empty())
+    lowering.check(propagateTypes(lowering));
+
+  addresses.clear();
+  for (GlobalOp global : module.getOps<GlobalOp>()) {
+    if (!global->hasAttr(kConstantData) || !holdsMatrix(global.getType()))
+      continue;
+    if (addresses.empty())
+      addresses = collectAddresses(module);
+    storeColumns(global, addresses.lookup(global.getSymNameAttr()));
+  }
+}
+
+/// Metal's threadgroup variables take no initialiser.
+static void initializeWorkgroupMemory(Lowering &lowering) {
+  SmallVector<GlobalOp> variables;
+  for (GlobalOp global : lowering.getModule().getOps<GlobalOp>())
+    if (global.getSpace() == Space::Workgroup && global.getInitializerAttr())
+      variables.push_back(global);
+  if (variables.empty())
+    return;
+  ShaderBuilder b = lowering.getPrologue();
+  Value index =
+      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  b.ifThen(b.compare(Predicate::EQ, index, b.u32(0)), [&] {
+    for (GlobalOp variable : variables) {
+      Value value = getInitialValue(b, variable);
+      b.store(AddressOfOp::create(b, variable), value);
+      variable.removeInitializerAttr();
+    }
+  });
+  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
+                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+}
+
+namespace {
+struct LowerConstants
+    : LoweringPass<msl::impl::LowerConstantsPassBase<LowerConstants>> {
+  void runOn(Lowering &lowering) override {
+    lowerSpecConstants(lowering);
+    hoistTables(lowering);
+    initializeWorkgroupMemory(lowering);
+    retypeWorkgroupMemory(lowering);
+  }
+};
+} // namespace

@@ -1,0 +1,113 @@
+//===- StoredTypes.cpp - Types that some memory cannot hold ---------------===//
+//
+// Some of Apple's compilers crash on a `threadgroup bool`, so it is stored as a
+// `short`. A matrix has no constructor at program scope, nor in threadgroup
+// memory below MSL 3.0, so it is stored as an array of its columns.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "mlir/IR/AttrTypeSubElements.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static bool holds(Type type, function_ref<bool(Type)> isWanted) {
+  type = stripArrays(type);
+  auto record = dyn_cast<StructType>(type);
+  if (!record)
+    return isWanted(type);
+  return llvm::any_of(record.getMembers(), [&](const StructMember &member) {
+    return holds(member.type, isWanted);
+  });
+}
+
+bool msl::holdsMatrix(Type type) {
+  return holds(type, llvm::IsaPred<MatrixType>);
+}
+
+static Type getColumns(MatrixType type) {
+  return ArrayType::get(type.getColumnType(), type.getColumns());
+}
+
+/// Lets `load` give the type that it did, whatever its pointer now points to.
+static void convertLoad(LoadOp load) {
+  ShaderBuilder b(load);
+  Value stored = b.clone(*load)->getResult(0);
+  stored.setType(getPointee(load.getPointer()));
+  replaceOp(load, convertParts(b, stored, load.getType()));
+}
+
+static void retypeReads(Value pointer, AttrTypeReplacer &replacer) {
+  pointer.setType(replacer.replace(pointer.getType()));
+  for (Operation *user : llvm::to_vector(pointer.getUsers())) {
+    if (auto load = dyn_cast<LoadOp>(user))
+      convertLoad(load);
+    else
+      retypeReads(user->getResult(0), replacer);
+  }
+}
+
+void msl::storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement(getColumns);
+  table.setType(replacer.replace(table.getType()));
+  for (AddressOfOp address : addresses)
+    retypeReads(address, replacer);
+}
+
+static LogicalResult convertAccess(Operation *op, Growth &growth) {
+  if (!isa<LoadOp, StoreOp>(op) ||
+      getSpace(op->getOperand(0)) != Space::Workgroup)
+    return success();
+  Type stored = getPointee(op->getOperand(0));
+  if (failed(growth.addValue(op->getLoc(), stored, /*unrolled=*/4)))
+    return failure();
+  ShaderBuilder b(op);
+  if (auto load = dyn_cast<LoadOp>(op))
+    convertLoad(load);
+  else
+    op->setOperand(1, convertParts(b, op->getOperand(1), stored));
+  return success();
+}
+
+void msl::retypeWorkgroupMemory(Lowering &lowering) {
+  ModuleOp module = lowering.getModule();
+  bool hasMatrices = lowering.targets(Feature::ThreadgroupMatrices);
+  if (llvm::none_of(module.getOps<GlobalOp>(), [&](GlobalOp global) {
+        return global.getSpace() == Space::Workgroup &&
+               (holds(global.getType(), isBoolLike) ||
+                (!hasMatrices && holdsMatrix(global.getType())));
+      }))
+    return;
+
+  Growth growth("converting values in workgroup memory");
+  AttrTypeReplacer stored, pointers;
+  stored.addReplacement([](IntegerType type) -> Type {
+    return type.getWidth() == 1
+               ? IntegerType::get(type.getContext(), 16, IntegerType::Signed)
+               : type;
+  });
+  if (!hasMatrices)
+    stored.addReplacement(getColumns);
+  pointers.addReplacement([&](PointerType type) -> Type {
+    return type.getSpace() == Space::Workgroup ? stored.replace(type) : type;
+  });
+  forEachOp(module, [&](Operation *op) {
+    if (auto global = dyn_cast<GlobalOp>(op))
+      global.setType((global.getSpace() == Space::Workgroup ? stored : pointers)
+                         .replace(global.getType()));
+    if (auto function = dyn_cast<FuncOp>(op)) {
+      function.setFunctionType(
+          cast<FunctionType>(pointers.replace(function.getFunctionType())));
+      for (Value parameter : function.getArguments())
+        parameter.setType(pointers.replace(parameter.getType()));
+    }
+    for (Value result : op->getResults())
+      result.setType(pointers.replace(result.getType()));
+    lowering.check(convertAccess(op, growth));
+  });
+}

@@ -1,0 +1,486 @@
+//===- LowerImages.cpp - Image ops as texture methods ---------------------===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/ValueNames.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_LOWERIMAGESPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static Value toFloat(ShaderBuilder &b, Value value) {
+  return b.convert(value, withScalar(value.getType(), b.getF32Type()));
+}
+static Value toInt(ShaderBuilder &b, Value value) {
+  return b.convert(value, b.getSIntType(getWidth(value.getType())));
+}
+
+constexpr StringLiteral kAxes[] = {"get_width", "get_height", "get_depth"};
+
+static Value query(ShaderBuilder &b, StringRef method, ValueRange arguments) {
+  return syntax::callMethod(b, method, b.getUIntType(), arguments).getResult();
+}
+
+static bool isEmulatedBuffer(Lowering &lowering, ImageType image) {
+  return image.getDim() == Dim::Buffer && !lowering.options.textureBufferNative;
+}
+
+void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
+                             ImageType image, Value coordinate,
+                             SmallVectorImpl<Value> &arguments) {
+  coordinate = toUInt(b, coordinate);
+  if (isEmulatedBuffer(lowering, image)) {
+    Value width = b.u32(std::max(lowering.options.texelBufferWidth, 1u));
+    arguments.push_back(
+        b.construct(b.getUIntType(2),
+                    {b.rem(coordinate, width), b.div(coordinate, width)}));
+    return;
+  }
+  bool isCube = image.getDim() == Dim::Cube;
+  if (isCube)
+    lowering.require(Feature::CubeTexels, b.getLoc());
+  unsigned rank = image.getRank() - isCube;
+  arguments.push_back(b.slice(coordinate, 0, rank));
+  if (getWidth(coordinate.getType()) == rank)
+    return;
+  Value layer = b.extract(coordinate, rank);
+  if (isCube && image.isArrayed())
+    arguments.append({b.rem(layer, b.u32(6)), b.div(layer, b.u32(6))});
+  else
+    arguments.push_back(layer);
+}
+
+namespace {
+class ImageLowering {
+public:
+  ImageLowering(Lowering &lowering, ShaderBuilder &b, Operation *op,
+                SmallVectorImpl<syntax::CallOp> &fences)
+      : lowering(lowering), b(b), op(op), fences(fences) {}
+
+  void lower(SampleOp sample);
+  void lower(GatherOp gather);
+  void lower(ImageLoadOp load);
+  void lower(ImageStoreOp store);
+  void lower(IntrinsicOp query);
+
+private:
+  /// Starts `arguments` with the texture and any sampler.
+  bool start(Value source);
+  void appendCoordinate(Value coordinate);
+  void appendLevel(SampleOp sample);
+  bool appendReference(Value reference);
+  void moveCoordinate(Value offset);
+  Value getSize(Value lod);
+  /// Calls `method`, and replaces the op with the texel and any residency.
+  void finishRead(StringRef method, bool givesScalar);
+
+  Lowering &lowering;
+  ShaderBuilder &b;
+  Operation *op;
+  SmallVectorImpl<syntax::CallOp> &fences;
+  ImageType image;
+  SmallVector<Value, 8> arguments;
+};
+} // namespace
+
+bool ImageLowering::start(Value source) {
+  if (auto combine = source.getDefiningOp<CombineOp>())
+    arguments = {combine.getImage(), combine.getSampler()};
+  else
+    arguments = {source};
+  image = dyn_cast<ImageType>(arguments[0].getType());
+  if (!image)
+    lowering.refuse(op->getLoc()) << "run --msl-split-samplers first";
+  return bool(image);
+}
+
+void ImageLowering::appendCoordinate(Value coordinate) {
+  coordinate = toFloat(b, coordinate);
+  arguments.push_back(b.slice(coordinate, 0, image.getRank()));
+  if (!image.isArrayed())
+    return;
+  // A negative layer means the first, and has no value as a uint.
+  Value layer =
+      b.intrinsic(Intrinsic::RoundEven, b.extract(coordinate, image.getRank()));
+  arguments.push_back(toUInt(
+      b, b.intrinsic(Intrinsic::Max, {layer, b.real(b.getF32Type(), 0)})));
+}
+
+bool ImageLowering::appendReference(Value reference) {
+  if (!reference)
+    return true;
+  arguments.push_back(toFloat(b, reference));
+  if (!image.has(ImageFlags::Depth))
+    lowering.refuse(op->getLoc())
+        << "Metal compares depth only in 2D and cube images of 32-bit floats";
+  return image.has(ImageFlags::Depth);
+}
+
+static bool isZero(Value value) {
+  auto constant = value.getDefiningOp<ConstantOp>();
+  return constant && constant.getValue() == getZeroAttr(value.getType());
+}
+
+void ImageLowering::appendLevel(SampleOp sample) {
+  if (sample.getReference() && (sample.getBias() || sample.getDx() ||
+                                (sample.getLod() && !isZero(sample.getLod()))))
+    lowering.require(Feature::CompareWithLevel, op->getLoc());
+  Value minLod = sample.getMinLod();
+  if (Value bias = sample.getBias()) {
+    arguments.push_back(construct(b, "bias", toFloat(b, bias)));
+  } else if (Value lod = sample.getLod()) {
+    lod = toFloat(b, lod);
+    if (minLod)
+      lod = b.intrinsic(Intrinsic::Max,
+                        {lod, toFloat(b, std::exchange(minLod, {}))});
+    arguments.push_back(construct(b, "level", lod));
+  } else if (sample.getDx()) {
+    StringRef gradient = image.getDim() == Dim::Cube ? "gradientcube"
+                         : image.getDim() == Dim::D3 ? "gradient3d"
+                                                     : "gradient2d";
+    arguments.push_back(construct(
+        b, gradient, {toFloat(b, sample.getDx()), toFloat(b, sample.getDy())}));
+  }
+  if (minLod) {
+    lowering.require(Feature::MinLod, op->getLoc());
+    arguments.push_back(construct(b, "min_lod_clamp", toFloat(b, minLod)));
+  }
+}
+
+void ImageLowering::finishRead(StringRef method, bool givesScalar) {
+  Type element = image.getElementType();
+  Type type = getVectorOrScalar(element, givesScalar ? 1 : 4);
+  Value texel;
+  if (op->getNumResults() == 1 || op->getResult(1).use_empty()) {
+    texel = syntax::callMethod(b, method, type, arguments, Effect::Convergent)
+                .getResult();
+  } else {
+    lowering.require(Feature::SparseTextures, op->getLoc());
+    if (image.getRank() == 1)
+      lowering.refuse(op->getLoc()) << "Metal has no sparse 1D images";
+    std::string color;
+    llvm::raw_string_ostream os(color);
+    printNumericType(os << "sparse_color<", type);
+    Value sparse = syntax::callMethod(b, ("sparse_" + method).str(),
+                                      getNamedType(b, color + ">"), arguments,
+                                      Effect::Convergent)
+                       .getResult();
+    texel = syntax::callMethod(b, "value", type, sparse).getResult();
+    Value resident =
+        syntax::callMethod(b, "resident", b.getI1Type(), sparse).getResult();
+    op->getResult(1).replaceAllUsesWith(
+        b.convert(resident, op->getResult(1).getType()));
+  }
+  Value result = op->getResult(0);
+  // Vulkan reads a depth format as (d, 0, 0, 1).
+  if (givesScalar && getWidth(result.getType()) == 4)
+    texel = b.construct(
+        VectorType::get(4, element),
+        {texel, b.real(element, 0), b.real(element, 0), b.real(element, 1)});
+  result.replaceAllUsesWith(
+      inheritName(b.convert(texel, result.getType()), op));
+  op->erase();
+}
+
+namespace {
+/// How an offset compares with the -8 to 7 that Metal takes.
+enum class Distance { Near, Unknown, Far };
+} // namespace
+
+/// A specialisation constant is far if its default is, and else unknown.
+static Distance measure(Lowering &lowering, Value offset, unsigned depth = 0) {
+  constexpr unsigned kMaxDepth = 8;
+  auto judge = [](bool isNear) {
+    return isNear ? Distance::Near : Distance::Far;
+  };
+  Operation *op = offset.getDefiningOp();
+  if (auto constant = dyn_cast_or_null<ConstantOp>(op)) {
+    auto texels = dyn_cast<DenseIntElementsAttr>(constant.getValue());
+    auto isNear = [](const APInt &n) { return n.isSignedIntN(4); };
+    return judge(texels ? llvm::all_of(texels, isNear)
+                        : llvm::isInt<4>(getConstantInt(offset).value_or(0)));
+  }
+  if (depth == kMaxDepth)
+    return Distance::Unknown;
+  if (auto use = dyn_cast_or_null<SpecValueOp>(op)) {
+    Region &body =
+        lowering.lookup<SpecConstantOp>(use.getConstantAttr()).getBody();
+    if (isa<VectorType>(offset.getType()) && !body.empty())
+      return measure(lowering, syntax::getYielded(body), depth + 1);
+    return std::max(
+        Distance::Unknown,
+        judge(llvm::isInt<4>(lowering.getDefault(use.getConstantAttr()))));
+  }
+  if (!isa_and_nonnull<ConstructOp>(op))
+    return Distance::Unknown;
+  Distance furthest = Distance::Near;
+  for (Value part : op->getOperands())
+    furthest = std::max(furthest, measure(lowering, part, depth + 1));
+  return furthest;
+}
+
+/// Adds `offset`, in texels of the first level, to the coordinate.
+void ImageLowering::moveCoordinate(Value offset) {
+  SmallVector<Value, 3> sizes;
+  for (unsigned axis : llvm::seq(image.getRank()))
+    sizes.push_back(query(b, kAxes[axis], arguments[0]));
+  Value size = sizes.size() == 1
+                   ? sizes[0]
+                   : b.construct(b.getUIntType(sizes.size()), sizes);
+  size = toFloat(b, size);
+  arguments[2] = b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), size));
+}
+
+void ImageLowering::lower(SampleOp sample) {
+  if (!start(sample.getImage()))
+    return;
+  appendCoordinate(sample.getCoordinate());
+  if (!appendReference(sample.getReference()))
+    return;
+  Value offset = sample.getOffset();
+  Distance distance = offset ? measure(lowering, offset) : Distance::Near;
+  bool isFirstLevel =
+      sample.getLod() && isZero(sample.getLod()) && !sample.getMinLod();
+  // Metal's 1D textures have one level, and take no offset.
+  if (offset && (image.getDim() == Dim::D1 ||
+                 (isFirstLevel && distance != Distance::Near)))
+    moveCoordinate(std::exchange(offset, {}));
+  else if (distance == Distance::Far)
+    lowering.refuse(op->getLoc())
+        << "beyond an image's first level, Metal takes offsets from -8 to 7";
+  if (image.getDim() != Dim::D1)
+    appendLevel(sample);
+  if (offset)
+    arguments.push_back(toInt(b, offset));
+  finishRead(sample.getReference() ? "sample_compare" : "sample",
+             image.has(ImageFlags::Depth));
+}
+
+void ImageLowering::lower(GatherOp gather) {
+  if (!start(gather.getImage()))
+    return;
+  std::optional<int64_t> component =
+      gather.getComponent() ? getConstantInt(gather.getComponent()) : 0;
+  if (!component || uint64_t(*component) > 3) {
+    lowering.refuse(op->getLoc())
+        << "Metal gathers only a literal component from 0 to 3";
+    return;
+  }
+  if (*component && image.has(ImageFlags::Depth) && !gather.getResidency())
+    return replaceOp(op, b.real(gather.getTexel().getType(), *component == 3));
+
+  appendCoordinate(gather.getCoordinate());
+  if (!appendReference(gather.getReference()))
+    return;
+  Value offset = gather.getOffset();
+  if (offset && measure(lowering, offset) != Distance::Near)
+    moveCoordinate(std::exchange(offset, {}));
+  if (offset)
+    arguments.push_back(toInt(b, offset));
+  else if (*component && image.getDim() != Dim::Cube)
+    arguments.push_back(b.zero(b.getSIntType(2)));
+  if (*component)
+    arguments.push_back(
+        getWord(b, std::string("component::") + "xyzw"[*component]));
+  finishRead(gather.getReference() ? "gather_compare" : "gather", false);
+}
+
+void ImageLowering::lower(ImageLoadOp load) {
+  if (!start(load.getImage()))
+    return;
+  Value coordinate = load.getCoordinate();
+  Value offset = load.getOffset();
+  if (image.getDim() == Dim::Subpass) {
+    if (lowering.options.framebufferFetch) {
+      // `retypeForMetal` makes the operand the colour itself.
+      Value color =
+          ConvertOp::create(b, load.getTexel().getType(), arguments[0]);
+      return replaceOp(op, color);
+    }
+    Value position = lowering.readBuiltin(b, Builtin::FragCoord,
+                                          VectorType::get(4, b.getF32Type()));
+    offset = isZero(coordinate) ? Value() : coordinate;
+    coordinate = toUInt(b, b.slice(position, 0, 2));
+  }
+  if (offset) {
+    offset = toUInt(b, offset);
+    if (offset.getType() != b.getUIntType(getWidth(coordinate.getType())))
+      offset =
+          b.construct(b.getUIntType(image.getRank() + 1), {offset, b.u32(0)});
+    coordinate = b.add(toUInt(b, coordinate), offset);
+  }
+  // A thread sees its own writes to a texture only after a fence.
+  if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
+    fences.push_back(
+        syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write));
+  appendTexelAddress(lowering, b, image, coordinate, arguments);
+  if (Value sample = load.getSample())
+    arguments.push_back(toUInt(b, sample));
+  else if (Value lod = load.getLod();
+           lod && image.getRank() > 1 && !isZero(lod))
+    arguments.push_back(toUInt(b, lod));
+  finishRead("read", image.has(ImageFlags::Depth));
+}
+
+void ImageLowering::lower(ImageStoreOp store) {
+  start(store.getImage());
+  if (store.getSample()) {
+    lowering.refuse(op->getLoc())
+        << "Metal cannot write to a multisampled image";
+    return;
+  }
+  arguments.push_back(
+      b.convert(store.getTexel(), VectorType::get(4, image.getElementType())));
+  appendTexelAddress(lowering, b, image, store.getCoordinate(), arguments);
+  if (Value lod = store.getLod(); lod && image.getRank() > 1)
+    arguments.push_back(toUInt(b, lod));
+  syntax::callMethod(b, "write", nullptr, arguments, Effect::Write);
+  op->erase();
+}
+
+Value ImageLowering::getSize(Value lod) {
+  Value texture = arguments[0];
+  if (isEmulatedBuffer(lowering, image))
+    return b.mul(query(b, "get_width", texture),
+                 query(b, "get_height", texture));
+  if (lod && !isZero(lod) && image.getRank() > 1 &&
+      !image.has(ImageFlags::Multisampled))
+    arguments.push_back(toUInt(b, lod));
+  SmallVector<Value, 4> sizes;
+  for (unsigned axis :
+       llvm::seq(image.getRank() - (image.getDim() == Dim::Cube)))
+    sizes.push_back(query(b, kAxes[axis], arguments));
+  if (image.isArrayed())
+    sizes.push_back(query(b, "get_array_size", texture));
+  return sizes.size() == 1 ? sizes[0]
+                           : b.construct(b.getUIntType(sizes.size()), sizes);
+}
+
+void ImageLowering::lower(IntrinsicOp intrinsic) {
+  Intrinsic kind = intrinsic.getKind();
+  if (kind == Intrinsic::TexelsResident) {
+    Value code = op->getOperand(0);
+    return replaceOp(op,
+                     b.compare(Predicate::NE, code, b.zero(code.getType())));
+  }
+  if (kind < Intrinsic::ImageSize || kind > Intrinsic::ImageLod ||
+      !start(op->getOperand(0)))
+    return;
+  Type type = op->getResult(0).getType();
+  Value result;
+  if (kind == Intrinsic::ImageLevels) {
+    bool hasLevels =
+        image.getDim() != Dim::Buffer && !image.has(ImageFlags::Multisampled);
+    result = hasLevels ? query(b, "get_num_mip_levels", arguments) : b.u32(1);
+  } else if (kind == Intrinsic::ImageSamples) {
+    result = image.has(ImageFlags::Multisampled)
+                 ? query(b, "get_num_samples", arguments)
+                 : b.u32(1);
+  } else if (kind != Intrinsic::ImageLod) {
+    result = getSize(op->getNumOperands() > 1 ? op->getOperand(1) : Value());
+  } else if (image.getRank() == 1 || image.has(ImageFlags::Multisampled)) {
+    lowering.refuse(op->getLoc())
+        << "Metal has no levels of detail in " << image;
+    return;
+  } else {
+    lowering.require(Feature::LodQuery, op->getLoc());
+    arguments.push_back(toFloat(b, op->getOperand(1)));
+    auto calculate = [&](StringRef method) {
+      return syntax::callMethod(b, method, b.getF32Type(), arguments,
+                                Effect::Convergent)
+          .getResult();
+    };
+    result = b.construct(type, {calculate("calculate_clamped_lod"),
+                                calculate("calculate_unclamped_lod")});
+  }
+  replaceOp(op, inheritName(b.convert(result, type), op));
+}
+
+/// Changes the types that only the ops' meaning kept from being Metal's.
+static void retypeForMetal(Lowering &lowering) {
+  bool changed = false;
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+    auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+    if (!image)
+      continue;
+    Type type = image;
+    if (isEmulatedBuffer(lowering, image)) {
+      type = ImageType::get(image.getContext(), image.getElementType(), Dim::D2,
+                            image.getFlags(), image.getFormat());
+    } else if (image.getDim() == Dim::Buffer) {
+      lowering.require(Feature::TextureBuffers, resource.getLoc());
+    } else if (image.getDim() == Dim::Subpass &&
+               lowering.options.framebufferFetch) {
+      lowering.require(Feature::FramebufferFetch, resource.getLoc());
+      type = VectorType::get(4, image.getElementType());
+    }
+    changed |= type != image;
+    resource.setType(withInnermost(resource.getType(), type));
+  }
+  if (changed)
+    lowering.check(propagateTypes(lowering));
+}
+
+/// Whether `texture` will be a parameter of its function, as `fence` needs,
+/// rather than a part of a constant array or an argument buffer.
+static bool isMutable(Lowering &lowering, Value texture) {
+  auto load = texture.getDefiningOp<LoadOp>();
+  Value source = load ? load.getPointer() : texture;
+  auto address = source.getDefiningOp<AddressOfOp>();
+  SlotsAttr slots = address ? getSlots(lowering.getVariable(address)) : nullptr;
+  return isa<BlockArgument>(source) || (slots && !slots.getArgumentBuffer());
+}
+
+/// An atomic reads its texel, so it needs a fence after a write as well.
+static SmallVector<syntax::CallOp> fenceAtomics(ModuleOp module) {
+  llvm::SmallDenseSet<Type> written;
+  SmallVector<syntax::CallOp> calls, fences;
+  forEachOpOf<ImageStoreOp, syntax::CallOp>(module, [&](Operation *op) {
+    if (auto store = dyn_cast<ImageStoreOp>(op))
+      written.insert(store.getImage().getType());
+    else if (auto call = cast<syntax::CallOp>(op);
+             call.getMethod() && call.getWrites())
+      calls.push_back(call);
+  });
+  for (syntax::CallOp call : calls) {
+    ShaderBuilder b(call);
+    if (Value texture = call.getOperand(0); written.contains(texture.getType()))
+      fences.push_back(
+          syntax::callMethod(b, "fence", nullptr, texture, Effect::Write));
+  }
+  return fences;
+}
+
+namespace {
+struct LowerImages : LoweringPass<msl::impl::LowerImagesPassBase<LowerImages>> {
+  void runOn(Lowering &lowering) override {
+    if (llvm::none_of(
+            lowering.getModule().getOps<ResourceOp>(),
+            [](ResourceOp op) { return op.getSpace() == Space::Handle; }))
+      return;
+    typeImagesByUse(lowering);
+    if (lowering.hasRefused())
+      return;
+    SmallVector<syntax::CallOp> fences = fenceAtomics(lowering.getModule());
+    lowering.rewrite<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp,
+                     IntrinsicOp>([&](ShaderBuilder &b, auto op) {
+      auto combine = op->getNumOperands()
+                         ? op->getOperand(0).template getDefiningOp<CombineOp>()
+                         : nullptr;
+      ImageLowering(lowering, b, op, fences).lower(op);
+      if (combine && combine->use_empty())
+        combine.erase();
+      return Value();
+    });
+    retypeForMetal(lowering);
+    for (syntax::CallOp fence : fences)
+      if (Value texture = fence.getOperand(0); !isMutable(lowering, texture))
+        fence.setOperand(
+            0, ShaderBuilder(fence).var(texture.getType(), texture, "fenced"));
+  }
+};
+} // namespace

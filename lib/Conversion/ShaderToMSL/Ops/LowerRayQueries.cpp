@@ -1,0 +1,146 @@
+//===- LowerRayQueries.cpp - Ray queries as intersection queries ----------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_LOWERRAYQUERIESPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+/// `{}` in a method stands for "candidate" or "committed".
+struct Method {
+  Intrinsic intrinsic;
+  StringLiteral name;
+};
+
+/// The call that one of SPIR-V's ray flags stands for.
+struct RayFlag {
+  uint32_t bit;
+  StringLiteral method, argument;
+};
+} // namespace
+
+using enum Intrinsic;
+
+constexpr Method kMethods[] = {
+    {RayQueryTerminate, "abort"},
+    {RayQueryGenerate, "commit_bounding_box_intersection"},
+    {RayQueryConfirm, "commit_triangle_intersection"},
+    {RayQueryProceed, "next"},
+    {RayQueryTMin, "get_ray_min_distance"},
+    {RayQueryCandidateOpaque, "is_candidate_non_opaque_bounding_box"},
+    {RayQueryWorldDirection, "get_world_space_ray_direction"},
+    {RayQueryWorldOrigin, "get_world_space_ray_origin"},
+    {Intrinsic::RayQueryType, "get_{}_intersection_type"},
+    {RayQueryT, "get_{}_distance"},
+    {RayQueryCustomIndex, "get_{}_user_instance_id"},
+    {RayQueryInstanceId, "get_{}_instance_id"},
+    {RayQueryGeometryIndex, "get_{}_geometry_id"},
+    {RayQueryPrimitiveIndex, "get_{}_primitive_id"},
+    {RayQueryBarycentrics, "get_{}_triangle_barycentric_coord"},
+    {RayQueryFrontFace, "is_{}_triangle_front_facing"},
+    {RayQueryObjectDirection, "get_{}_ray_direction"},
+    {RayQueryObjectOrigin, "get_{}_ray_origin"},
+    {RayQueryObjectToWorld, "get_{}_object_to_world_transform"},
+    {RayQueryWorldToObject, "get_{}_world_to_object_transform"}};
+
+constexpr RayFlag kRayFlags[] = {
+    {0x1, "force_opacity", "raytracing::forced_opacity::opaque"},
+    {0x2, "force_opacity", "raytracing::forced_opacity::non_opaque"},
+    {0x4, "accept_any_intersection", "true"},
+    {0x10, "set_triangle_cull_mode", "raytracing::triangle_cull_mode::back"},
+    {0x20, "set_triangle_cull_mode", "raytracing::triangle_cull_mode::front"},
+    {0x40, "set_opacity_cull_mode", "raytracing::opacity_cull_mode::opaque"},
+    {0x80, "set_opacity_cull_mode",
+     "raytracing::opacity_cull_mode::non_opaque"},
+    {0x100, "set_geometry_cull_mode",
+     "raytracing::geometry_cull_mode::triangle"},
+    {0x200, "set_geometry_cull_mode",
+     "raytracing::geometry_cull_mode::bounding_box"}};
+
+static void initializeQuery(ShaderBuilder &b, IntrinsicOp op) {
+  OperandRange operands = op.getArguments();
+  Value flags = b.convert(operands[2], b.getUIntType());
+  std::optional<int64_t> known = getConstantInt(flags);
+  Value params =
+      b.var(getNamedType(b, "raytracing::intersection_params"), {}, "params");
+  for (const RayFlag &flag : kRayFlags) {
+    auto apply = [&] {
+      syntax::callMethod(b, flag.method, nullptr,
+                         {params, getWord(b, flag.argument)}, Effect::Write);
+    };
+    if (!known)
+      b.ifThen(
+          b.compare(Predicate::NE, b.bitAnd(flags, b.u32(flag.bit)), b.u32(0)),
+          apply);
+    else if (*known & flag.bit)
+      apply();
+  }
+  Value ray = construct(b, "raytracing::ray",
+                        {operands[4], operands[6], operands[5], operands[7]});
+  Value mask = b.bitAnd(b.convert(operands[3], b.getUIntType()), b.u32(0xff));
+  syntax::callMethod(b, "reset", nullptr,
+                     {operands[0], ray, operands[1], mask, params},
+                     Effect::Write);
+}
+
+static void callMethod(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op,
+                       StringRef pattern) {
+  SmallVector<Value, 2> arguments(op.getArguments());
+  std::string name = pattern.str();
+  bool isCandidate = false;
+  if (size_t hole = pattern.find("{}"); hole != StringRef::npos) {
+    std::optional<int64_t> which = getConstantInt(arguments.pop_back_val());
+    if (!which)
+      lowering.refuse(op.getLoc())
+          << "expected a literal choice of intersection";
+    isCandidate = which == 0;
+    name.replace(hole, 2,
+                 !isCandidate                ? "committed"
+                 : op.getKind() == RayQueryT ? "candidate_triangle"
+                                             : "candidate");
+  }
+  Type type = op.getNumResults() ? op.getResult(0).getType() : Type();
+  bool isIndex = type && isIntegerLike(type);
+  Value result = syntax::callMethod(b, name, isIndex ? b.getUIntType() : type,
+                                    arguments, op.getInfo().effect)
+                     .getResult();
+  if (op.getKind() == RayQueryCandidateOpaque)
+    result = b.bitNot(result);
+  if (op.getKind() == Intrinsic::RayQueryType) {
+    // Metal's kinds start with "none", which a candidate never is.
+    result = callPure(b, "uint", b.getUIntType(), result);
+    if (isCandidate)
+      result = b.sub(result, b.u32(1));
+  }
+  if (result)
+    op.getResult(0).replaceAllUsesWith(b.convert(result, type));
+}
+
+namespace {
+struct LowerRayQueries
+    : LoweringPass<msl::impl::LowerRayQueriesPassBase<LowerRayQueries>> {
+  void runOn(Lowering &lowering) override {
+    if (!lowering.getModule()->hasAttr(MSLDialect::kRayTracing))
+      return;
+    lowering.rewrite<IntrinsicOp>([&](ShaderBuilder &b, IntrinsicOp op) {
+      const Method *method = llvm::find_if(kMethods, [&](const Method &m) {
+        return m.intrinsic == op.getKind();
+      });
+      if (method != std::end(kMethods))
+        callMethod(lowering, b, op, method->name);
+      else if (op.getKind() == RayQueryInitialize)
+        initializeQuery(b, op);
+      else
+        return Value();
+      op.erase();
+      return Value();
+    });
+  }
+};
+} // namespace

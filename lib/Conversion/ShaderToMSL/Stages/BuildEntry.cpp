@@ -1,0 +1,248 @@
+//===- BuildEntry.cpp - The entry function's parameters and attributes ----===//
+
+#include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Describe.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_BUILDENTRYPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+static std::string getInterpolation(IOAttr io, bool isPerspective) {
+  return std::string(io.has(IOFlags::Sample)     ? "sample_"
+                     : io.has(IOFlags::Centroid) ? "centroid_"
+                                                 : "center_") +
+         (isPerspective ? "perspective" : "no_perspective");
+}
+
+static std::string getBuiltinAttribute(Lowering &lowering, IOAttr io,
+                                       Space space) {
+  ModelAttr model = lowering.getEntryPoint().getModel();
+  Location loc = lowering.getEntryPoint().getLoc();
+  Builtin builtin = *io.getBuiltin();
+  std::string name = getBuiltinInfo(builtin).Metal;
+  if (builtin == Builtin::FragDepth)
+    return name + (model.has(Mode::DepthGreater) ? "(greater)"
+                   : model.has(Mode::DepthLess)  ? "(less)"
+                                                 : "(any)");
+  if (builtin == Builtin::BaryCoord || builtin == Builtin::BaryCoordNoPersp)
+    return name + ", " + getInterpolation(io, builtin == Builtin::BaryCoord);
+  if (builtin == Builtin::Position && io.has(IOFlags::Invariant)) {
+    lowering.require(Feature::Invariance, loc);
+    return name + ", invariant";
+  }
+  if (builtin == Builtin::SampleMask && space == Space::Input &&
+      model.has(Mode::PostDepthCoverage)) {
+    lowering.require(Feature::PostDepthCoverage, loc);
+    return name + ", post_depth_coverage";
+  }
+  return name;
+}
+
+std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
+                                   Space space) {
+  if (io.getBuiltin())
+    return getBuiltinAttribute(lowering, io, space);
+  uint32_t location = io.getLocation().value_or(0);
+  bool isFragment = lowering.getStage() == Stage::Fragment;
+  bool isInput = space == Space::Input;
+  if (isInput != isFragment) {
+    std::string text =
+        (isInput ? "attribute(" : "color(") + llvm::utostr(location) + ')';
+    if (io.getIndex()) {
+      lowering.require(Feature::DualSource, lowering.getEntryPoint().getLoc());
+      text += ", index(" + llvm::utostr(*io.getIndex()) + ')';
+    }
+    return text;
+  }
+
+  std::string text = location >= kCullLocation   ? "user(cull"
+                     : location >= kClipLocation ? "user(clip"
+                                                 : "user(locn";
+  text += llvm::utostr(location % kClipLocation);
+  if (io.getComponent())
+    text += '_' + llvm::utostr(io.getComponent());
+  text += ')';
+  // Integers are always flat, and an interpolant's type says the rest.
+  if (!isInput || !isFloatLike(type))
+    return text;
+  if (io.has(IOFlags::Flat | IOFlags::PerPrimitive))
+    text += ", flat";
+  else if (io.has(IOFlags::Sample | IOFlags::Centroid | IOFlags::NoPerspective))
+    text += ", " + getInterpolation(io, !io.has(IOFlags::NoPerspective));
+  return text;
+}
+
+static void annotate(Lowering &lowering, Type interface, Space space) {
+  ShaderBuilder b(lowering.getEntryFunction());
+  auto type = dyn_cast<StructType>(interface);
+  SmallVector<Attribute, 16> attributes;
+  for (const StructMember &member :
+       type ? type.getMembers() : ArrayRef<StructMember>())
+    if (member.io)
+      attributes.push_back(b.getStringAttr(
+          getStageAttribute(lowering, member.type, member.io, space)));
+  if (!type || attributes.size() != type.size()) {
+    lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
+    return;
+  }
+  AnnotateOp::create(b, TypeAttr::get(type), b.getArrayAttr(attributes));
+}
+
+/// Auxiliary buffers are placed after the others have their indices.
+static void checkBufferIndices(Lowering &lowering) {
+  llvm::SmallDenseMap<StringRef, ArgumentOp, 8> owners;
+  for (ArgumentOp argument : lowering.getModule().getOps<ArgumentOp>()) {
+    StringRef slot = argument.getAttribute().split(',').first;
+    if (slot.empty())
+      continue;
+    auto [owner, isNew] = owners.try_emplace(slot, argument);
+    uint32_t index = 0;
+    if (!isNew)
+      lowering.refuse(argument.getLoc())
+          << describe(argument) << " and " << describe(owner->second)
+          << " both need " << slot;
+    else if (slot.consume_front("buffer(") && !slot.consumeInteger(10, index) &&
+             index > 30)
+      lowering.refuse(argument.getLoc())
+          << describe(argument) << " needs buffer index " << index
+          << ", but Metal's last is 30";
+  }
+}
+
+static void addParameters(Lowering &lowering) {
+  FuncOp function = lowering.getEntryFunction();
+  ShaderBuilder b(function);
+  SmallVector<Attribute, 16> attributes;
+  auto describe = [&](StringRef name, StringAttr attribute) {
+    attributes.push_back(b.getDictionaryAttr(
+        {b.getNamedAttr(MSLDialect::kAttribute, attribute),
+         b.getNamedAttr(ShaderDialect::kName, b.getStringAttr(name))}));
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    auto io = dyn_cast_or_null<IOAttr>(
+        function.getParameterAttr(index, ShaderDialect::kIO));
+    if (!io)
+      annotate(lowering, type, Space::Input);
+    describe(
+        function.getArgumentName(index),
+        b.getStringAttr(io ? getStageAttribute(lowering, type, io, Space::Input)
+                           : "stage_in"));
+  }
+
+  AddressMap addresses = collectAddresses(lowering.getModule());
+  for (ArgumentOp argument :
+       llvm::make_early_inc_range(lowering.getModule().getOps<ArgumentOp>())) {
+    Value parameter = function.getBody()->addArgument(
+        PointerType::get(argument.getType(), argument.getSpace()),
+        argument.getLoc());
+    describe(argument.getSourceName(), argument.getAttributeAttr());
+    for (AddressOfOp address : addresses[argument.getSymNameAttr()]) {
+      if (function->isAncestor(address))
+        replaceOp(address, parameter);
+      else
+        lowering.refuse(address.getLoc()) << "run --shader-hoist-globals first";
+    }
+    lowering.erase(argument);
+  }
+  function.syncArgumentTypes();
+  function.setParameterAttrs(attributes);
+}
+
+/// Whether all that is done through `pointer` is reading, given the marks on
+/// the functions that it is passed to.
+static bool isOnlyRead(Lowering &lowering, Value pointer) {
+  return llvm::all_of(pointer.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto call = dyn_cast<CallOp>(user))
+      return lowering.getCallee(call).getArgAttr(use.getOperandNumber(),
+                                                 MSLDialect::kConst) != nullptr;
+    if (auto load = dyn_cast<LoadOp>(user))
+      return !load.getIsVolatile();
+    return isa<MemberOp, ElementOp>(user) &&
+           isOnlyRead(lowering, user->getResult(0));
+  });
+}
+
+/// Metal tracks hazards only for buffers that are not `const`.
+static void markConstParameters(Lowering &lowering) {
+  UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
+  for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
+    for (BlockArgument parameter : function.getArguments()) {
+      auto pointer = dyn_cast<PointerType>(parameter.getType());
+      if (pointer &&
+          (pointer.getSpace() == Space::Storage ||
+           pointer.getSpace() == Space::TaskPayload) &&
+          isOnlyRead(lowering, parameter))
+        function.setArgAttr(parameter.getArgNumber(), MSLDialect::kConst, unit);
+    }
+  }
+}
+
+static void requireVertexWrites(Lowering &lowering) {
+  FuncOp function = lowering.getEntryFunction();
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    auto pointer = dyn_cast<PointerType>(type);
+    if (!pointer)
+      continue;
+    auto image = dyn_cast<ImageType>(stripArrays(pointer.getPointee()));
+    if (image && image.has(ImageFlags::Storage) &&
+        !image.has(ImageFlags::ReadOnly))
+      lowering.require(Feature::VertexImageWrites, function.getLoc());
+    else if (pointer.getSpace() == Space::Storage &&
+             !function.getArgAttr(index, MSLDialect::kConst))
+      lowering.require(Feature::VertexBufferWrites, function.getLoc());
+  }
+}
+
+static StringRef getQualifier(ModelAttr model) {
+  if (model.getStage() == Stage::Vertex)
+    return "vertex";
+  if (model.getStage() != Stage::Fragment)
+    return "kernel";
+  return model.has(Mode::EarlyFragmentTests) ||
+                 model.has(Mode::PostDepthCoverage)
+             ? "[[early_fragment_tests]] fragment"
+             : "fragment";
+}
+
+/// The passes so far may have brought arrays into a shader that had none.
+static void requireArrays(Lowering &lowering) {
+  if (lowering.targets(Feature::ArrayValues))
+    return;
+  AttrTypeWalker walker;
+  walker.addWalk([](ArrayType array) {
+    return array.isRuntime() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  forEachOp(lowering.getModule(), [&](Operation *op) {
+    for (Type type : op->getResultTypes())
+      if (walker.walk(type).wasInterrupted())
+        lowering.require(Feature::ArrayValues, op->getLoc());
+  });
+}
+
+namespace {
+struct BuildEntry : LoweringPass<msl::impl::BuildEntryPassBase<BuildEntry>> {
+  void runOn(Lowering &lowering) override {
+    FuncOp function = lowering.getEntryFunction();
+    requireArrays(lowering);
+    checkBufferIndices(lowering);
+    addParameters(lowering);
+    markConstParameters(lowering);
+    for (Type result : function.getResultTypes()) {
+      annotate(lowering, result, Space::Output);
+      if (lowering.getStage() == Stage::Vertex)
+        requireVertexWrites(lowering);
+    }
+    if (!function->getDiscardableAttr(MSLDialect::kQualifier))
+      setAttr(function, MSLDialect::kQualifier,
+              internString(function.getContext(),
+                           getQualifier(lowering.getEntryPoint().getModel())));
+    lowering.eraseEntryPoint();
+  }
+};
+} // namespace

@@ -1,0 +1,171 @@
+//===- CaptureVertices.cpp - A vertex stage that fills a buffer -----------===//
+
+#include "StageRecords.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_CAPTUREVERTICESPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+namespace {
+/// A draw as a grid of vertices by instances, whose origin holds the bases.
+class Grid : public FieldStorage {
+public:
+  explicit Grid(Lowering &lowering) : lowering(lowering) {}
+
+  static bool provides(const Field &field) {
+    return field.is(Builtin::VertexIndex) || field.is(Builtin::BaseVertex) ||
+           field.is(Builtin::InstanceIndex) || field.is(Builtin::BaseInstance);
+  }
+  Value load(ShaderBuilder &b, const Field &field, Value) override;
+  Value getRecordIndex(ShaderBuilder &b);
+  Value isOutside(ShaderBuilder &b);
+
+private:
+  Value getPosition(ShaderBuilder &b) {
+    return lowering.readBuiltin(b, Builtin::GlobalInvocationId,
+                                b.getUIntType(3));
+  }
+  Value getSize(ShaderBuilder &b) {
+    return read(b, size, "spvStageInputSize", "grid_size");
+  }
+  Value read(ShaderBuilder &b, ArgumentOp &argument, StringRef name,
+             StringRef attribute);
+  Value lookUpIndex(ShaderBuilder &b, Value position);
+
+  Lowering &lowering;
+  ArgumentOp size, origin, indices;
+};
+} // namespace
+
+Value Grid::read(ShaderBuilder &b, ArgumentOp &argument, StringRef name,
+                 StringRef attribute) {
+  if (!argument)
+    argument = lowering.createArgument(lowering.getEntryPoint(), Space::Input,
+                                       name, b.getUIntType(3), attribute);
+  return loadVariable(b, argument);
+}
+
+Value Grid::lookUpIndex(ShaderBuilder &b, Value position) {
+  uint32_t bits = lowering.options.vertexIndexBits;
+  if (!bits)
+    return position;
+  if (!indices)
+    indices = createBuffer(lowering, "spvIndices",
+                           b.getIntegerType(bits, /*isSigned=*/false),
+                           lowering.options.indexBuffer);
+  return b.convert(b.load(getElement(b, indices, position)), b.getUIntType());
+}
+
+Value Grid::load(ShaderBuilder &b, const Field &field, Value) {
+  if (!provides(field))
+    return lowering.readBuiltin(b, *field.io.getBuiltin(), field.type);
+  unsigned axis =
+      field.is(Builtin::InstanceIndex) || field.is(Builtin::BaseInstance);
+  Value value =
+      b.extract(read(b, origin, "spvDispatchBase", "grid_origin"), axis);
+  if (field.is(Builtin::VertexIndex))
+    value = b.add(lookUpIndex(b, b.extract(getPosition(b), 0)), value);
+  else if (field.is(Builtin::InstanceIndex))
+    value = b.add(b.extract(getPosition(b), 1), value);
+  return b.convert(value, field.type);
+}
+
+Value Grid::getRecordIndex(ShaderBuilder &b) {
+  Value position = getPosition(b), instance = b.extract(position, 1);
+  Value first = b.mul(instance, b.extract(getSize(b), 0));
+  return b.add(first, b.extract(position, 0));
+}
+
+Value Grid::isOutside(ShaderBuilder &b) {
+  Value position = getPosition(b);
+  return b.intrinsic(Intrinsic::Any,
+                     b.compare(Predicate::GE, position, getSize(b)),
+                     b.getI1Type());
+}
+
+/// The record of this vertex in an ordinary draw.
+static Value getDrawnIndex(Lowering &lowering, ShaderBuilder &b) {
+  auto countFromBase = [&](Builtin index, Builtin base) {
+    Value value = lowering.readBuiltin(b, index, b.getUIntType());
+    return b.sub(value, lowering.readBuiltin(b, base, b.getUIntType()));
+  };
+  Value instance = countFromBase(Builtin::InstanceIndex, Builtin::BaseInstance);
+  Value counts = lowering.getAuxiliaryBuffer(
+      b, "spvIndirectParams", lowering.options.indirectParamsBuffer);
+  Value first = b.mul(instance, b.load(b.part(counts, 0)));
+  return b.add(first, countFromBase(Builtin::VertexIndex, Builtin::BaseVertex));
+}
+
+/// Outputs stay private until the end, since an index may be drawn twice.
+static void captureOutputs(Lowering &lowering, ArrayRef<StageVariable> outputs,
+                           function_ref<Value(ShaderBuilder &)> getIndex) {
+  ArgumentOp buffer = createBuffer(
+      lowering, "spvOut", getRecordType(lowering, outputs, Rate::Vertex),
+      lowering.options.outputBuffer);
+  ShaderBuilder b = lowering.getEpilogue();
+  Value index =
+      buffer ? b.var(b.getUIntType(), getIndex(b), "record") : Value();
+  for (const StageVariable &output : outputs) {
+    GlobalOp copy = lowering.makePrivate(output.op);
+    for (const Field &field : output.fields) {
+      if (!field.isUsed)
+        continue;
+      Value value = b.load(field.getPointer(b, AddressOfOp::create(b, copy)));
+      b.store(getMember(b, getElement(b, buffer, b.load(index)), field), value);
+    }
+  }
+  lowering.check(propagateTypes(lowering));
+}
+
+static void makeKernel(Lowering &lowering, ArrayRef<StageVariable> outputs) {
+  uint32_t bits = lowering.options.vertexIndexBits;
+  if (bits && bits != 16 && bits != 32) {
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "expected indices of 16 or 32 bits, found " << bits;
+    return;
+  }
+  FailureOr<StageVariables> inputs = getStageVariables(lowering, Space::Input);
+  if (failed(inputs))
+    return lowering.check(inputs);
+  llvm::erase_if(*inputs, [](const StageVariable &input) {
+    return llvm::none_of(input.fields, Grid::provides);
+  });
+  Grid grid(lowering);
+  redirect(lowering, *inputs, grid);
+  captureOutputs(lowering, outputs,
+                 [&](ShaderBuilder &b) { return grid.getRecordIndex(b); });
+  ShaderBuilder b = lowering.getPrologue();
+  returnIf(b, grid.isOutside(b));
+  setQualifier(lowering, "kernel");
+}
+
+namespace {
+struct CaptureVertices
+    : LoweringPass<msl::impl::CaptureVerticesPassBase<CaptureVertices>> {
+  void runOn(Lowering &lowering) override {
+    const Options &options = lowering.options;
+    if (lowering.getStage() != Stage::Vertex ||
+        (!options.captureOutput && !options.vertexForTessellation))
+      return;
+    if (options.multiview) {
+      lowering.refuse(lowering.getEntryFunction().getLoc())
+          << "--msl-multiview does not work with captured outputs";
+      return;
+    }
+    FailureOr<StageVariables> outputs =
+        getStageVariables(lowering, Space::Output);
+    if (failed(outputs))
+      return lowering.check(outputs);
+    if (options.vertexForTessellation)
+      return makeKernel(lowering, *outputs);
+    captureOutputs(lowering, *outputs, [&](ShaderBuilder &b) {
+      return getDrawnIndex(lowering, b);
+    });
+  }
+};
+} // namespace

@@ -1,0 +1,132 @@
+//===- LowerMultiview.cpp - Views as instances and layers -----------------===//
+//
+// The host draws each instance once for each view, and passes the first view
+// and the number of views in `spvViewMask`:
+//
+//   layer    = (instance - base) % count
+//   view     = first + layer
+//   instance = (instance - base) / count + base
+//
+// Without layered rendering, it draws one view at a time.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_LOWERMULTIVIEWPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::msl;
+
+enum ViewMaskWord { FirstView, ViewCount };
+
+static Value readViewMask(Lowering &lowering, ShaderBuilder &b,
+                          ViewMaskWord word) {
+  return b.load(b.part(lowering.getAuxiliaryBuffer(
+                           b, "spvViewMask", lowering.options.viewMaskBuffer),
+                       word));
+}
+
+/// Turns each input of `builtin` into a private variable.
+static SmallVector<GlobalOp, 1> takeOver(Lowering &lowering, Builtin builtin) {
+  SmallVector<GlobalOp, 1> copies;
+  while (InterfaceOp input = lowering.findBuiltin(builtin, Space::Input))
+    copies.push_back(lowering.makePrivate(input));
+  return copies;
+}
+
+static void assign(ShaderBuilder &b, ArrayRef<GlobalOp> copies, Value value) {
+  for (GlobalOp copy : copies) {
+    Value converted = b.convert(value, copy.getType());
+    b.store(AddressOfOp::create(b, copy), converted);
+  }
+}
+
+/// Each view has its own layer of an input attachment.
+static void layerSubpassInputs(Lowering &lowering) {
+  lowering.rewrite<ImageLoadOp>([&](ShaderBuilder &b, ImageLoadOp load) {
+    auto image = dyn_cast<ImageType>(load.getImage().getType());
+    if (!image || image.getDim() != Dim::Subpass)
+      return Value();
+    Value position = lowering.readBuiltin(b, Builtin::FragCoord,
+                                          VectorType::get(4, b.getF32Type()));
+    Value texel = b.convert(b.slice(position, 0, 2), b.getUIntType(2));
+    Value offset = b.slice(load.getCoordinate(), 0, 2);
+    if (getConstantInt(offset) != 0)
+      texel = b.add(texel, b.convert(offset, b.getUIntType(2)));
+    Value view = lowering.readBuiltin(b, Builtin::ViewIndex, b.getUIntType());
+    load.getCoordinateMutable().assign(
+        b.construct(b.getUIntType(3), {texel, view}));
+    return Value();
+  });
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+    auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+    if (!image || image.getDim() != Dim::Subpass)
+      continue;
+    ImageFlags flags =
+        (image.getFlags() & ImageFlags::Multisampled) | ImageFlags::Arrayed;
+    resource.setType(
+        withInnermost(resource.getType(),
+                      ImageType::get(image.getContext(), image.getElementType(),
+                                     Dim::D2, flags, image.getFormat())));
+  }
+}
+
+/// Splits Metal's instance into the shader's and a layer, which it returns.
+static Value splitInstance(Lowering &lowering, ShaderBuilder &b) {
+  if (InterfaceOp own = lowering.findBuiltin(Builtin::Layer, Space::Output))
+    lowering.refuse(own.getLoc()) << "with --msl-multiview, the view decides "
+                                     "the layer, so a shader cannot write it";
+  SmallVector<GlobalOp, 1> copies = takeOver(lowering, Builtin::InstanceIndex);
+  Type type = b.getUIntType();
+  Value base = lowering.readBuiltin(b, Builtin::BaseInstance, type);
+  Value drawn =
+      b.sub(lowering.readBuiltin(b, Builtin::InstanceIndex, type), base);
+  Value count = readViewMask(lowering, b, ViewCount);
+  assign(b, copies, b.add(b.div(drawn, count), base));
+
+  Value layer = b.rem(drawn, count);
+  b.store(AddressOfOp::create(
+              b, lowering.createBuiltin(Builtin::Layer, Space::Output, type)),
+          layer);
+  return layer;
+}
+
+namespace {
+struct LowerMultiview
+    : LoweringPass<msl::impl::LowerMultiviewPassBase<LowerMultiview>> {
+  void runOn(Lowering &lowering) override {
+    const Options &options = lowering.options;
+    Stage stage = lowering.getStage();
+    if (!options.multiview || stage == Stage::Compute)
+      return;
+    if (stage != Stage::Vertex && stage != Stage::Fragment) {
+      lowering.refuse(lowering.getEntryPoint().getLoc())
+          << "--msl-multiview works only for vertex and fragment shaders";
+      return;
+    }
+    if (stage == Stage::Fragment && !options.framebufferFetch)
+      layerSubpassInputs(lowering);
+
+    // There is one device, whose index of 0 is what the view's is by default.
+    if (!options.viewIndexFromDevice) {
+      SmallVector<GlobalOp, 1> views = takeOver(lowering, Builtin::ViewIndex);
+      ShaderBuilder b = lowering.getPrologue();
+      Value layer;
+      if (!options.multiviewUnlayered && stage == Stage::Vertex)
+        layer = splitInstance(lowering, b);
+      else if (!options.multiviewUnlayered && !views.empty())
+        layer = lowering.readBuiltin(b, Builtin::Layer, b.getUIntType());
+      if (!views.empty()) {
+        Value first = readViewMask(lowering, b, FirstView);
+        assign(b, views, layer ? b.add(first, layer) : first);
+      }
+    }
+    lowering.check(propagateTypes(lowering));
+  }
+};
+} // namespace

@@ -1,0 +1,118 @@
+//===- StageRecords.h - Stage variables as records in memory --------------===//
+//
+// Around tessellation, stages hand each other buffers of records. A record has
+// one member for each scalar or vector of the stage's variables, so that its
+// layout does not depend on how a stage groups them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_STAGES_STAGERECORDS_H
+#define SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_STAGES_STAGERECORDS_H
+
+#include "Lowering.h"
+
+namespace mlir::shader::msl {
+
+/// A scalar or vector in a stage variable.
+struct Field {
+  std::string name;
+  Type type;
+  IOAttr io;
+  /// From the variable, or one vertex of it, down to the field.
+  SmallVector<unsigned, 2> path;
+  /// Whether there is one for each vertex or primitive.
+  bool isArrayed = false;
+  /// Whether an input is mentioned, or an output written.
+  bool isUsed = false;
+
+  bool is(Builtin builtin) const { return io.getBuiltin() == builtin; }
+  bool isLevel() const {
+    return is(Builtin::TessLevelOuter) || is(Builtin::TessLevelInner);
+  }
+  /// Its place in a builtin that is an array.
+  unsigned getElement() const { return path.empty() ? 0 : path.back(); }
+  /// Its location; for a builtin, a number past all locations.
+  uint32_t getSlot() const;
+  /// Its address within the variable, or the vertex of it, at `root`.
+  Value getPointer(ShaderBuilder &b, Value root) const;
+};
+
+struct StageVariable {
+  InterfaceOp op;
+  bool isArrayed = false;
+  /// Depth first. A mesh stage's indices have none.
+  SmallVector<Field, 1> fields = {};
+};
+using StageVariables = SmallVector<StageVariable, 0>;
+
+/// The inputs or the outputs; reports those that Metal cannot pass.
+FailureOr<StageVariables> getStageVariables(const Program &program,
+                                            Space space);
+
+/// The fields that `keep` accepts, in the order of a record.
+SmallVector<const Field *> selectFields(ArrayRef<StageVariable> variables,
+                                        function_ref<bool(const Field &)> keep);
+
+/// Whether a record holds a vertex, or what belongs to a whole patch.
+enum class Rate { Vertex, Patch };
+
+/// The record of `variables`, or null if it would be empty. Each member's `io`
+/// has the slot of its field as the location.
+StructType getRecordType(const Program &program,
+                         ArrayRef<StageVariable> variables, Rate rate);
+
+/// A struct for the entry function called by `suffix`; null without members.
+StructType getInterfaceType(const Program &program, StringRef suffix,
+                            ArrayRef<StructMember> members);
+
+/// Declares a buffer of `element`s; nothing for a null type.
+ArgumentOp createBuffer(Lowering &lowering, StringRef name, Type element,
+                        uint32_t index);
+
+/// Reads `field` from the members of `record` that hold its components.
+/// Components that none holds are zero.
+Value readField(ShaderBuilder &b, Value record, const Field &field);
+/// A pointer to the member of `record` that is `field`.
+Value getMember(ShaderBuilder &b, Value record, const Field &field);
+
+/// Where fields live. `vertex` is a `ui32`, and null unless they are arrayed.
+class FieldStorage {
+public:
+  virtual ~FieldStorage() = default;
+
+  virtual Value load(ShaderBuilder &b, const Field &field, Value vertex) = 0;
+  /// Writes the field, or only its `component` if that is given.
+  virtual void store(ShaderBuilder &, const Field &, Value /*vertex*/,
+                     Value /*component*/, Value) {}
+  /// How many vertices exist, however many `array` declares.
+  virtual Value countVertices(ShaderBuilder &b, ArrayType array) {
+    return b.length(array);
+  }
+};
+
+/// Sends every access to `variables` to `storage`, and erases them.
+void redirect(Lowering &lowering, ArrayRef<StageVariable> variables,
+              FieldStorage &storage);
+
+/// Sets what goes before the entry function, such as `kernel`.
+void setQualifier(Lowering &lowering, const Twine &qualifier);
+
+/// Makes every barrier order `memory`, which now holds the stage's outputs.
+void orderAtBarriers(Lowering &lowering, Semantics memory);
+
+inline void returnIf(ShaderBuilder &b, Value condition) {
+  b.ifThen(condition, [&] { ReturnOp::create(b); });
+}
+
+inline Value loadVariable(ShaderBuilder &b, VariableOpInterface variable) {
+  return b.load(AddressOfOp::create(b, variable));
+}
+
+inline Value getElement(ShaderBuilder &b, VariableOpInterface array,
+                        Value index) {
+  return b.element(AddressOfOp::create(b, array), index);
+}
+
+} // namespace mlir::shader::msl
+
+#endif // SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_STAGES_STAGERECORDS_H

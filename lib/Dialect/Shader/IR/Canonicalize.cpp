@@ -1,0 +1,242 @@
+//===- Canonicalize.cpp - Shortcuts for producers' detours ----------------===//
+
+#include "Fold.h"
+#include "ShaderDialect/Dialect/Shader/Patterns.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+//===----------------------------------------------------------------------===//
+// Arithmetic and casts
+//===----------------------------------------------------------------------===//
+
+static Value simplify(ShaderBuilder &b, NotOp op) {
+  // Floats have no inverse order because of NaN.
+  auto compare = op.getOperand().getDefiningOp<CompareOp>();
+  if (!compare || compare.getPredicate() > Predicate::NE ||
+      !compare->hasOneUse())
+    return {};
+  return b.compare(compare.getPredicate() == Predicate::EQ ? Predicate::NE
+                                                           : Predicate::EQ,
+                   compare.getLhs(), compare.getRhs());
+}
+
+LogicalResult NotOp::canonicalize(NotOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+/// Transposed factors multiply the other way round.
+static Value simplify(ShaderBuilder &b, ProductOp op) {
+  Value lhs = getTransposed(op.getLhs()), rhs = getTransposed(op.getRhs());
+  if ((!lhs && !rhs) || op->getDiscardableAttr(ShaderDialect::kPrecise))
+    return {};
+  if (isa<VectorType>(op.getType()))
+    return lhs ? ProductOp::create(b, op.getType(), op.getRhs(), lhs)
+               : ProductOp::create(b, op.getType(), rhs, op.getLhs());
+  if (!lhs || !rhs)
+    return {};
+  Type swapped = cast<MatrixType>(op.getType()).transpose();
+  return b.intrinsic(Intrinsic::Transpose,
+                     Value(ProductOp::create(b, swapped, rhs, lhs)),
+                     op.getType());
+}
+
+LogicalResult ProductOp::canonicalize(ProductOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+static Value simplify(ShaderBuilder &b, BitcastOp op) {
+  Value source = op.getOperand();
+  if (isa<PointerType>(source.getType()) || isa<PointerType>(op.getType()))
+    return {};
+  if (Value original = getReinterpreted(source))
+    return b.bitcast(original, op.getType());
+  std::optional<int64_t> number = getConstantInt(source);
+  if (number && isIntegerLike(op.getType()) &&
+      getWidth(op.getType()) == getWidth(source.getType()))
+    return b.integer(op.getType(), *number);
+  return {};
+}
+
+LogicalResult BitcastOp::canonicalize(BitcastOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+//===----------------------------------------------------------------------===//
+// Taking composites apart
+//===----------------------------------------------------------------------===//
+
+static Value simplify(ShaderBuilder &b, ExtractOp op) {
+  Value composite = op.getComposite();
+  unsigned index = op.getIndex();
+  if (auto construct = composite.getDefiningOp<ConstructOp>();
+      construct && isa<VectorType>(construct.getType())) {
+    auto [part, place] = findComponent(construct, index);
+    return b.slice(part, place, 1);
+  }
+  if (auto swizzle = composite.getDefiningOp<SwizzleOp>())
+    return b.extract(swizzle.getVector(), swizzle.getComponents()[index]);
+
+  // Copying a struct or array for the sake of one part is costly.
+  auto load = composite.getDefiningOp<LoadOp>();
+  if (!load || load.getIsVolatile() || load.getAlignment() ||
+      !isa<StructType, ArrayType>(composite.getType()) ||
+      !(composite.hasOneUse() || getEffect(load) == Effect::Pure))
+    return {};
+  if (composite.hasOneUse())
+    b.setInsertionPoint(load);
+  return b.load(b.part(load.getPointer(), index));
+}
+
+LogicalResult ExtractOp::canonicalize(ExtractOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+static Value simplify(ShaderBuilder &b, ExtractDynamicOp op) {
+  std::optional<int64_t> index = getConstantInt(op.getIndex());
+  if (!index || uint64_t(*index) >= getWidth(op.getVector().getType()))
+    return {};
+  return b.extract(op.getVector(), *index);
+}
+
+LogicalResult ExtractDynamicOp::canonicalize(ExtractDynamicOp op,
+                                             PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+static Value simplify(ShaderBuilder &b, SwizzleOp op) {
+  if (auto construct = op.getVector().getDefiningOp<ConstructOp>()) {
+    // The leading components may be exactly the first part.
+    Value first = construct.getOperand(0);
+    if (uint32_t(*llvm::max_element(op.getComponents())) <
+        getWidth(first.getType()))
+      return b.swizzle(first, op.getComponents());
+    // Or each may be a part of its own.
+    if (construct.getNumOperands() == getWidth(construct.getType()) &&
+        construct->hasOneUse())
+      return b.construct(
+          op.getType(),
+          llvm::map_to_vector<4>(op.getComponents(), [&](int32_t index) {
+            return construct.getOperand(index);
+          }));
+  }
+  auto inner = op.getVector().getDefiningOp<SwizzleOp>();
+  if (!inner)
+    return {};
+  SmallVector<int32_t, 4> indices;
+  for (int32_t index : op.getComponents())
+    indices.push_back(inner.getComponents()[index]);
+  return b.swizzle(inner.getVector(), indices);
+}
+
+LogicalResult SwizzleOp::canonicalize(SwizzleOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}
+
+//===----------------------------------------------------------------------===//
+// Putting vectors together
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// Some components of a vector.
+struct Components {
+  Value vector;
+  SmallVector<int32_t, 4> indices;
+};
+} // namespace
+
+/// What `value` picks out of a vector, if that is all it does.
+static std::optional<Components> getComponents(Value value) {
+  if (auto swizzle = value.getDefiningOp<SwizzleOp>())
+    return Components{swizzle.getVector(),
+                      SmallVector<int32_t, 4>(swizzle.getComponents())};
+  auto extract = value.getDefiningOp<ExtractOp>();
+  if (extract && isa<VectorType>(extract.getComposite().getType()))
+    return Components{extract.getComposite(), {int32_t(extract.getIndex())}};
+  return std::nullopt;
+}
+
+/// Whether `later` reads what `first` has just read.
+static bool isReload(LoadOp first, LoadOp later) {
+  constexpr unsigned kMaxDistance = 8;
+  if (first.getPointer() != later.getPointer())
+    return false;
+  Operation *op = first;
+  for (unsigned i = 0; op && i < kMaxDistance; ++i, op = op->getNextNode()) {
+    if (op->getNumRegions() || getEffect(op) >= Effect::Write)
+      return false;
+    if (op == later)
+      return true;
+  }
+  return false;
+}
+
+/// Whether two vectors are one value, though perhaps fetched twice.
+static bool areSameVector(Value first, Value later) {
+  if (first == later)
+    return true;
+  if (auto load = first.getDefiningOp<LoadOp>())
+    return later.getDefiningOp<LoadOp>() &&
+           isReload(load, later.getDefiningOp<LoadOp>());
+  auto part = first.getDefiningOp<ExtractOp>(),
+       other = later.getDefiningOp<ExtractOp>();
+  return part && other && part.getIndex() == other.getIndex() &&
+         part.getComposite() == other.getComposite();
+}
+
+/// As few parts as make the same vector: `float4(v.x, v.y, v.z, 1)` is
+/// `float4(v, 1)`, and `float2(x, x)` a splat.
+static SmallVector<Value, 4> mergeParts(ShaderBuilder &b, ValueRange given) {
+  if (given.size() > 1 && llvm::all_equal(given) &&
+      getWidth(given[0].getType()) == 1)
+    return {b.splat(given[0], given.size())};
+  SmallVector<Value, 4> parts;
+  for (unsigned i = 0, size = given.size(); i < size;) {
+    unsigned first = i++;
+    std::optional<Components> run = getComponents(given[first]);
+    for (; run && i < size; ++i) {
+      std::optional<Components> next = getComponents(given[i]);
+      if (!next || !areSameVector(run->vector, next->vector))
+        break;
+      run->indices.append(next->indices);
+    }
+    parts.push_back(i - first == 1 ? given[first]
+                                   : b.swizzle(run->vector, run->indices));
+  }
+  return parts;
+}
+
+LogicalResult ConstructOp::canonicalize(ConstructOp op,
+                                        PatternRewriter &rewriter) {
+  if (!isa<VectorType>(op.getType()))
+    return failure();
+  ShaderBuilder b(op.getLoc(), rewriter);
+  SmallVector<Value, 4> parts = mergeParts(b, op.getParts());
+  if (parts.size() == op.getNumOperands())
+    return failure();
+  if (parts.size() == 1)
+    rewriter.replaceOp(op, parts);
+  else
+    rewriter.modifyOpInPlace(op, [&] { op->setOperands(parts); });
+  return success();
+}
+
+/// Inserts that replace every component of a vector build a new one.
+static Value simplify(ShaderBuilder &b, InsertOp op) {
+  auto type = dyn_cast<VectorType>(op.getType());
+  if (!type)
+    return {};
+  SmallVector<Value, 4> parts(getWidth(type));
+  for (size_t count = 0; count < parts.size(); ++count) {
+    if (!op || parts[op.getIndex()])
+      return {};
+    parts[op.getIndex()] = op.getPart();
+    op = op.getComposite().getDefiningOp<InsertOp>();
+  }
+  parts = mergeParts(b, parts);
+  return parts.size() == 1 ? parts[0] : b.construct(type, parts);
+}
+
+LogicalResult InsertOp::canonicalize(InsertOp op, PatternRewriter &rewriter) {
+  return replaceByBuilt(op, rewriter, simplify);
+}

@@ -1,0 +1,3 @@
+add_shader_library(ShaderSPIRVTables ExportForm.cpp Opcodes.cpp
+  PCH MLIR
+  LINK ShaderDialect ShaderSPIRVGrammar)

@@ -1,0 +1,89 @@
+//===- TrackDemotion.cpp - Keep a demoted invocation from acting ----------===//
+//
+//   demote; data = x;
+// becomes
+//   demoted = true; demote; if (!demoted) data = x;
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+
+namespace mlir::shader {
+#define GEN_PASS_DEF_TRACKDEMOTIONPASS
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
+} // namespace mlir::shader
+
+using namespace mlir;
+using namespace mlir::shader;
+
+static bool isIntrinsic(Operation *op, Intrinsic kind) {
+  auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  return intrinsic && intrinsic.getKind() == kind;
+}
+
+/// Whether anyone but the invocation can tell that `op` ran.
+static bool isVisible(Operation *op) {
+  if (auto store = dyn_cast<StoreOp>(op))
+    return hasDeclaredLayout(getSpace(store.getPointer()));
+  if (auto atomic = dyn_cast<AtomicOp>(op))
+    return atomic.getKind() != AtomicKind::Load;
+  return isa<ImageStoreOp, PrintfOp>(op);
+}
+
+static void skipIf(ShaderBuilder &b, Value condition, Operation *op) {
+  Value result;
+  if (!isUnused(op)) {
+    // A skipped exchange seems to succeed, so that a retry loop ends.
+    auto atomic = cast<AtomicOp>(op);
+    Type type = atomic.getResult().getType();
+    result = b.var(type, atomic.getKind() == AtomicKind::CompareExchange
+                             ? atomic.getValues()[1]
+                             : b.zero(type));
+  }
+  b.ifThen(b.bitNot(condition), [&] {
+    Operation *guarded = b.clone(*op);
+    if (result)
+      b.store(result, guarded->getResult(0));
+  });
+  if (result)
+    replaceOp(op, b.load(result));
+  else
+    op->erase();
+}
+
+namespace {
+struct TrackDemotion
+    : ProgramPass<shader::impl::TrackDemotionPassBase<TrackDemotion>> {
+  LogicalResult run(Program &program) override {
+    if (program.getStage() != Stage::Fragment)
+      return success();
+    SmallVector<Operation *> demotions, dependents;
+    forEachOpOf<IntrinsicOp, StoreOp, AtomicOp, ImageStoreOp, PrintfOp>(
+        program.getModule(), [&](Operation *op) {
+          if (isIntrinsic(op, Intrinsic::Demote))
+            demotions.push_back(op);
+          else if (isIntrinsic(op, Intrinsic::IsHelper) || isVisible(op))
+            dependents.push_back(op);
+        });
+    if (demotions.empty() || dependents.empty())
+      return success();
+
+    GlobalOp flag = program.createFlag("demoted");
+    for (Operation *op : demotions) {
+      ShaderBuilder b(op);
+      Value address = b.address(flag);
+      b.store(address, b.boolean(true));
+    }
+    for (Operation *op : dependents) {
+      ShaderBuilder b(op);
+      Value isDemoted = b.load(b.address(flag));
+      if (isa<IntrinsicOp>(op))
+        replaceOp(op, b.bitOr(isDemoted, b.clone(*op)->getResult(0)));
+      else
+        skipIf(b, isDemoted, op);
+    }
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,141 @@
+//===- Program.cpp - A module, its symbols and its entry point ------------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+//===----------------------------------------------------------------------===//
+// ModuleSymbols
+//===----------------------------------------------------------------------===//
+
+static StringAttr getSymbol(Operation *op) {
+  return TypeSwitch<Operation *, StringAttr>(op)
+      .Case<InterfaceOp, ResourceOp, FuncOp, GlobalOp, SpecConstantOp>(
+          [](auto symbol) { return symbol.getSymNameAttr(); })
+      .Default([](Operation *op) {
+        auto variable = dyn_cast<VariableOpInterface>(op);
+        return variable ? variable.getSymNameAttr() : nullptr;
+      });
+}
+
+ModuleSymbols::ModuleSymbols(ModuleOp module) : module(module) {
+  constexpr unsigned kTypicalSymbols = 24;
+  symbols.reserve(kTypicalSymbols);
+  for (Operation &op : *module.getBody())
+    if (StringAttr symbol = getSymbol(&op))
+      symbols[symbol] = &op;
+}
+
+StringAttr ModuleSymbols::insert(Operation *symbol) {
+  StringAttr wanted = getSymbol(symbol), name = wanted;
+  while (!symbols.try_emplace(name, symbol).second)
+    name = StringAttr::get(name.getContext(),
+                           wanted.getValue() + "_" + Twine(suffix++));
+  if (name != wanted)
+    SymbolTable::setSymbolName(symbol, name);
+  return name;
+}
+
+FuncOp ModuleSymbols::createFunction(Operation *before, const Twine &name,
+                                     TypeRange inputs, TypeRange results) {
+  ShaderBuilder builder(before);
+  return adopt(FuncOp::create(builder, builder.getStringAttr(name),
+                              builder.getFunctionType(inputs, results)));
+}
+
+void ModuleSymbols::erase(Operation *symbol) {
+  symbols.erase(getSymbol(symbol));
+  symbol->erase();
+}
+
+Value ModuleSymbols::callHelper(ShaderBuilder &b, StringRef signature,
+                                ValueRange arguments, HelperBody body) {
+  Operation *user = b.getInsertionBlock()->getParentOp();
+  // A constant's initialiser cannot call a function.
+  if (isa<SpecConstantOp>(user))
+    return body(b, arguments);
+
+  FunctionType inputs = b.getFunctionType(arguments.getTypes(), {});
+  Operation *outermost = module.getBody()->findAncestorOpInBlock(*user);
+  FuncOp helper = helpers.lookup({signature, inputs});
+  OpBuilder::InsertPoint callPlace = b.saveInsertionPoint();
+  if (!helper) {
+    SmallVector<StringRef, 4> names;
+    signature.split(names, ' ');
+    b.setInsertionPoint(outermost);
+    helper = adopt(FuncOp::create(b, outermost->getLoc(),
+                                  b.getStringAttr(names[0]), inputs));
+    for (auto [index, name] : llvm::enumerate(llvm::drop_begin(names)))
+      helper.setArgAttr(index, ShaderDialect::kName, b.getStringAttr(name));
+    b.setInsertionPointToEnd(helper.getBody());
+    Value result = body(b, helper.getArguments());
+    ReturnOp::create(b, result);
+    helper.setFunctionType(
+        b.getFunctionType(inputs.getInputs(), result.getType()));
+    helpers[{signature, inputs}] = helper;
+  } else if (outermost->isBeforeInBlock(helper)) {
+    // Callees stand before their callers, in whatever order a driver goes.
+    helper->moveBefore(outermost);
+  }
+  b.restoreInsertionPoint(callPlace);
+  return CallOp::create(b, helper.getResultTypes()[0], helper.getSymName(),
+                        arguments)
+      .getResult();
+}
+
+//===----------------------------------------------------------------------===//
+// Program
+//===----------------------------------------------------------------------===//
+
+Program::Program(EntryPointOp entryPoint)
+    : ModuleSymbols(cast<ModuleOp>(entryPoint->getParentOp())),
+      entryPoint(entryPoint),
+      entryFunction(lookup<FuncOp>(entryPoint.getFunctionAttr())) {}
+
+FailureOr<Program> Program::get(ModuleOp module) {
+  auto entryPoints = llvm::to_vector<1>(module.getOps<EntryPointOp>());
+  if (entryPoints.size() != 1)
+    return emitError(module.getLoc())
+           << "expected one entry point, found " << entryPoints.size()
+           << "; run --convert-spirv-to-shader and --shader-select-entry-point";
+  return Program(entryPoints.front());
+}
+
+GlobalOp Program::createFlag(const Twine &name) {
+  Builder builder(entryPoint);
+  auto flag = createVariable<GlobalOp>(entryPoint, Space::Private, name,
+                                       builder.getI1Type());
+  flag.setInitializerAttr(builder.getBoolAttr(false));
+  return flag;
+}
+
+ShaderBuilder Program::getPrologue() {
+  ShaderBuilder builder(&entryFunction.getBody()->front());
+  builder.setLoc(entryFunction.getLoc());
+  return builder;
+}
+
+ShaderBuilder Program::getEpilogue() {
+  Block *body = entryFunction.getBody();
+  if (!std::exchange(hasOneExit, true) &&
+      (!isa<ReturnOp>(body->back()) ||
+       collectOps<ReturnOp>(entryFunction).size() > 1)) {
+    FuncOp inner = createFunction(
+        entryFunction, entryFunction.getSourceName() + "_body", {}, {});
+    inner.getBody()->getOperations().splice(inner.getBody()->end(),
+                                            body->getOperations());
+    auto builder = ImplicitLocOpBuilder::atBlockEnd(inner.getLoc(), body);
+    CallOp::create(builder, Type(), inner.getSymName(), ValueRange());
+    ReturnOp::create(builder);
+  }
+  return ShaderBuilder(&body->back());
+}
+
+void Program::erase(Operation *symbol) {
+  // The list only keeps unused variables alive until the entry point is chosen,
+  // and editing it for each erasure would be quadratic.
+  entryPoint.removeInterfaceAttr();
+  ModuleSymbols::erase(symbol);
+}

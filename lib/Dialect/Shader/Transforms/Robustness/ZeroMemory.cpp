@@ -1,0 +1,149 @@
+//===- ZeroMemory.cpp - Start memory at zero ------------------------------===//
+//
+// Invocation i of n clears elements i, i + n, ... of each array in workgroup
+// memory, and the first invocation clears what is no array.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Guards.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+
+namespace mlir::shader {
+#define GEN_PASS_DEF_ZEROMEMORYPASS
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
+} // namespace mlir::shader
+
+using namespace mlir;
+using namespace mlir::shader;
+
+namespace {
+class WorkgroupClearer {
+public:
+  explicit WorkgroupClearer(Program &program)
+      : b(program.getPrologue()),
+        invocation(readCount(program, b, Builtin::LocalInvocationIndex)),
+        invocations(countInvocations(program)) {}
+
+  void run(ArrayRef<GlobalOp> variables);
+
+private:
+  Value countInvocations(Program &program);
+  void clear(ArrayRef<Value> pointers);
+  void clearArray(Value pointer, ArrayType array);
+
+  ShaderBuilder b;
+  Value invocation, invocations;
+};
+} // namespace
+
+Value WorkgroupClearer::countInvocations(Program &program) {
+  Attribute size = program.getEntryPoint().getModel().getWorkgroupSize();
+  if (auto symbol = dyn_cast_or_null<FlatSymbolRefAttr>(size)) {
+    Type type = program.lookup<SpecConstantOp>(symbol).getType();
+    Value axes = SpecValueOp::create(b, type, symbol);
+    Value count = b.slice(axes, 0, 1);
+    for (unsigned axis : llvm::seq(1u, getWidth(type)))
+      count = b.mul(count, b.extract(axes, axis));
+    return b.convert(count, b.getUIntType());
+  }
+  uint32_t count = 1;
+  if (auto stated = dyn_cast_or_null<DenseI32ArrayAttr>(size))
+    for (uint32_t extent : stated.asArrayRef())
+      count *= extent;
+  return b.u32(std::max(count, 1u));
+}
+
+/// The length of the longest array in `type`; one that is specialised may be
+/// any.
+static uint32_t getLongestArray(Type type) {
+  uint32_t longest = 0;
+  type.walk([&](ArrayType array) {
+    longest = std::max(longest, array.getCount() ? array.getCount() : ~0u);
+  });
+  return longest;
+}
+
+void WorkgroupClearer::clearArray(Value pointer, ArrayType array) {
+  Value length = b.length(array);
+  if (getLongestArray(array.getElementType()) > std::max(array.getCount(), 8u))
+    return b.forEach(length, [&](Value i) { clear(b.element(pointer, i)); });
+  Value index = b.var(b.getUIntType(), invocation, "i");
+  auto loop = LoopOp::create(b);
+  b.fill(loop.getBody(), [&] {
+    Value isInside = b.compare(Predicate::LT, b.load(index), length);
+    b.ifThen(b.bitNot(isInside), [&] { BreakOp::create(b); });
+    Value element = b.element(pointer, b.load(index));
+    b.store(element, b.zero(array.getElementType()));
+  });
+  b.fill(loop.getContinuing(),
+         [&] { b.store(index, b.add(b.load(index), invocations)); });
+}
+
+void WorkgroupClearer::clear(ArrayRef<Value> pointers) {
+  SmallVector<Value> pending(llvm::reverse(pointers)), small;
+  while (!pending.empty()) {
+    Value pointer = pending.pop_back_val();
+    Type type = getPointee(pointer);
+    if (!getLongestArray(type))
+      small.push_back(pointer);
+    else if (auto array = dyn_cast<ArrayType>(type))
+      clearArray(pointer, array);
+    else
+      for (unsigned member : llvm::reverse(llvm::seq(getPartCount(type))))
+        pending.push_back(b.part(pointer, member));
+  }
+  if (small.empty())
+    return;
+  b.ifThen(b.compare(Predicate::EQ, invocation, b.u32(0)), [&] {
+    for (Value pointer : small)
+      b.store(pointer, b.zero(getPointee(pointer)));
+  });
+}
+
+void WorkgroupClearer::run(ArrayRef<GlobalOp> variables) {
+  clear(llvm::map_to_vector(variables, [&](GlobalOp variable) -> Value {
+    return AddressOfOp::create(b, variable);
+  }));
+  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
+                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+}
+
+static bool hasZero(Type type) {
+  Type element = stripArrays(type);
+  return !isHandle(element) && !isa<RayQueryType>(element);
+}
+
+void shader::zeroMemory(Program &program) {
+  SmallVector<GlobalOp> shared;
+  forEachOp(program.getModule(), [&](Operation *op) {
+    if (auto variable = dyn_cast<VarOp>(op)) {
+      if (!variable.getInit() && hasZero(getPointee(variable)))
+        variable.getInitMutable().assign(
+            ShaderBuilder(op).zero(getPointee(variable)));
+    } else if (auto undef = dyn_cast<UndefOp>(op)) {
+      if (hasZero(undef.getType()))
+        replaceOp(op, ShaderBuilder(op).zero(undef.getType()));
+    } else if (auto global = dyn_cast<GlobalOp>(op)) {
+      if (global.getInitializerAttr() || !hasZero(global.getType()))
+        return;
+      Space space = global.getSpace();
+      if (space == Space::Private)
+        global.setInitializerAttr(getZeroAttr(global.getType()));
+      else if (space == Space::Workgroup || (space == Space::TaskPayload &&
+                                             program.getStage() == Stage::Task))
+        shared.push_back(global);
+    }
+  });
+  if (!shared.empty())
+    WorkgroupClearer(program).run(shared);
+}
+
+namespace {
+struct ZeroMemory : ProgramPass<shader::impl::ZeroMemoryPassBase<ZeroMemory>> {
+  LogicalResult run(Program &program) override {
+    zeroMemory(program);
+    return success();
+  }
+};
+} // namespace

@@ -1,0 +1,237 @@
+//===- Reflection.cpp - What a host needs to run an MSL function ----------===//
+
+#include "ShaderDialect/Target/MSL/Reflection.h"
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/MSL/Places.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using msl::MSLDialect;
+namespace json = llvm::json;
+
+static json::Object reflectGeometry(ModelAttr model) {
+  static constexpr StringLiteral kPrimitives[] = {
+      "points",          "lines", "triangles",
+      "lines_adjacency", "",      "triangles_adjacency"};
+  unsigned vertices = msl::countInputVertices(model);
+  return json::Object{
+      {"input_primitive", kPrimitives[vertices - 1]},
+      {"input_vertices", vertices},
+      {"output_primitive", model.has(Mode::OutputPoints)      ? "points"
+                           : model.has(Mode::OutputLineStrip) ? "lines"
+                                                              : "triangles"},
+      {"max_vertices", model.getOutputVertices()},
+      {"invocations", std::max(model.getInvocations(), 1u)}};
+}
+
+static json::Object reflectPatch(ModelAttr model) {
+  json::Object patch;
+  if (!model.getModes().empty())
+    patch["domain"] = stringifyMode(model.getModes().front());
+  if (model.getOutputVertices())
+    patch["control_points"] = model.getOutputVertices();
+  return patch;
+}
+
+/// Names the builtin that `member` carries. Returns false if it carries none.
+static bool addBuiltin(json::Object &item, const StructMember &member) {
+  std::optional<msl::BuiltinPlace> place = msl::BuiltinPlace::at(
+      member.io ? member.io.getLocation().value_or(0) : 0);
+  if (!place)
+    return false;
+  item["builtin"] = stringifyBuiltin(place->builtin);
+  if (place->element)
+    item["element"] = place->element;
+  return true;
+}
+
+MSLReflector::MSLReflector(EntryPointOp entry)
+    : function(reflectEntryPoint(entry)) {
+  auto module = entry->getParentOfType<ModuleOp>();
+  if (entry.getStage() == Stage::Geometry)
+    function["geometry"] = reflectGeometry(entry.getModel());
+  ReflectedNames names(module);
+  for (auto resource : module.getOps<ResourceOp>()) {
+    StringRef kind = getResourceKind(resource);
+    json::Object &item = resources[resource.getSymNameAttr()];
+    item = json::Object{{"name", toJSONString(names.get(resource))},
+                        {"kind", kind.empty() ? "uniforms" : kind},
+                        {"used", false}};
+    addNumbers(
+        item, {{"set", resource.getSet()}, {"binding", resource.getBinding()}});
+  }
+}
+
+void MSLReflector::recordIndices(ModuleOp module) {
+  AddressMap addresses = collectAddresses(module);
+  for (auto resource : module.getOps<ResourceOp>()) {
+    auto slots = resource->getAttrOfType<msl::SlotsAttr>(MSLDialect::kSlots);
+    auto *known = resources.find(resource.getSymNameAttr());
+    if (!slots || known == resources.end())
+      continue;
+    json::Object &item = known->second;
+    item["used"] = addresses.contains(resource.getSymNameAttr());
+    addNumbers(item, {{"buffer", slots.getBuffer()},
+                      {"texture", slots.getTexture()},
+                      {"sampler", slots.getSampler()},
+                      {"sampler_buffer", slots.getSamplerBuffer()},
+                      {"argument_buffer", slots.getArgumentBuffer()}});
+    if (auto array = dyn_cast<ArrayType>(resource.getType());
+        array && array.isRuntime() && resource.getSpace() == Space::Storage &&
+        msl::Options::get(module).hasRichDescriptors())
+      item["rich_descriptors"] = true;
+    if (slots.getBuffer() && !slots.getArgumentBuffer())
+      buffers.insert(*slots.getBuffer());
+  }
+}
+
+/// The number in an attribute such as `buffer(3)`, if it is of that `kind`.
+static std::optional<uint32_t> getIndex(Attribute attribute, StringRef kind) {
+  StringRef text = cast<StringAttr>(attribute);
+  uint32_t index = 0;
+  if (!text.consume_front(kind) || !text.consume_front("(") ||
+      text.consumeInteger(10, index))
+    return std::nullopt;
+  return index;
+}
+
+static void addAttributes(Type type,
+                          const DenseMap<Type, ArrayAttr> &annotations,
+                          json::Array &attributes) {
+  ArrayAttr places = annotations.lookup(type);
+  if (!places)
+    return;
+  for (auto [member, place] :
+       llvm::zip(cast<StructType>(type).getMembers(), places)) {
+    if (auto points = dyn_cast<msl::TemplateType>(member.type))
+      addAttributes(points.getArguments().front(), annotations, attributes);
+    std::optional<uint32_t> number = getIndex(place, "attribute");
+    if (!number)
+      continue;
+    json::Object item{{"name", toJSONString(member.name)},
+                      {"attribute", *number},
+                      {"type", getReflectedType(member.type)}};
+    addBuiltin(item, member);
+    attributes.push_back(std::move(item));
+  }
+}
+
+void MSLReflector::addParameter(FuncOp entry, unsigned index) {
+  Type type = entry.getArgumentTypes()[index];
+  if (auto pointer = dyn_cast<PointerType>(type))
+    type = pointer.getPointee();
+  addAttributes(type, annotations, attributes);
+  json::Object argumentBuffer;
+  if (ArrayAttr places = annotations.lookup(type)) {
+    for (auto [member, place] :
+         llvm::zip(cast<StructType>(type).getMembers(), places)) {
+      if (member.name == "spvBufferSizeConstants")
+        addNumbers(argumentBuffer,
+                   {{"buffer_sizes_id", getIndex(place, "id")}});
+    }
+  }
+
+  Attribute place = entry.getArgAttr(index, MSLDialect::kAttribute);
+  std::optional<uint32_t> buffer =
+      place ? getIndex(place, "buffer") : std::nullopt;
+  StringRef name = entry.getArgumentName(index);
+  if (!buffer || buffers.contains(*buffer) || !name.starts_with("spv"))
+    return;
+  if (uint32_t set = 0;
+      name.consume_front("spvDescriptorSet") && !name.getAsInteger(10, set)) {
+    addNumbers(argumentBuffer, {{"set", set}, {"buffer", buffer}});
+    argumentBuffers.push_back(std::move(argumentBuffer));
+  } else if (!entry.getArgument(index).use_empty()) {
+    auxiliaryBuffers[llvm::json::fixUTF8(name)] = *buffer;
+  }
+}
+
+/// The records that stages pass on, by the name of their buffer.
+static json::Object reflectRecords(FuncOp entry) {
+  json::Object records;
+  for (BlockArgument parameter : entry.getArguments()) {
+    auto pointer = dyn_cast<PointerType>(parameter.getType());
+    auto array = pointer ? dyn_cast<ArrayType>(pointer.getPointee()) : nullptr;
+    auto record =
+        array ? dyn_cast<StructType>(array.getElementType()) : nullptr;
+    if (!record || !record.size() || !record.getMember(0).io)
+      continue;
+    json::Array members;
+    for (auto [member, offset] :
+         llvm::zip(record.getMembers(),
+                   getMemberOffsets(record, LayoutRule::Metal))) {
+      json::Object item{{"name", toJSONString(member.name)},
+                        {"type", getReflectedType(member.type)},
+                        {"offset", offset}};
+      if (!addBuiltin(item, member) && member.io)
+        addNumbers(item, {{"location", member.io.getLocation()},
+                          {"component", member.io.getComponent()}});
+      members.push_back(std::move(item));
+    }
+    records[entry.getArgumentName(parameter.getArgNumber()).str()] =
+        json::Object{{"size", getLayout(record, LayoutRule::Metal).size},
+                     {"members", std::move(members)}};
+  }
+  return records;
+}
+
+/// The buffers, among `used` ones, that the function pulls vertices from.
+static json::Array reflectVertexBuffers(const msl::VertexLayout &layout,
+                                        const json::Object &used) {
+  json::Array buffers;
+  for (const msl::VertexBinding &binding : layout.getBindings())
+    if (used.get(binding.getName()))
+      buffers.push_back(
+          json::Object{{"binding", binding.binding},
+                       {"buffer", binding.getBuffer()},
+                       {"stride", binding.stride},
+                       {"rate", binding.isPerInstance ? "instance" : "vertex"},
+                       {"divisor", binding.divisor}});
+  return buffers;
+}
+
+json::Object MSLReflector::finish(ModuleOp module) {
+  for (auto annotate : module.getOps<msl::AnnotateOp>())
+    annotations[annotate.getType()] = annotate.getMembers();
+  function["entry_point"] = json::Value(std::move(function["name"]));
+  for (auto entry : module.getOps<FuncOp>()) {
+    if (!entry->hasAttr(MSLDialect::kQualifier))
+      continue;
+    function["name"] = entry.getSourceName().str();
+    for (unsigned index : llvm::seq(entry.getNumArguments()))
+      addParameter(entry, index);
+    if (json::Object records = reflectRecords(entry); !records.empty())
+      function["records"] = std::move(records);
+  }
+  if (auto facts = module->getAttrOfType<DictionaryAttr>(MSLDialect::kAdjacent))
+    if (auto patch = facts.getAs<ModelAttr>(msl::kAssumedPatch))
+      function["tessellation"] = reflectPatch(patch);
+
+  json::Array constants;
+  for (auto constant : module.getOps<SpecConstantOp>()) {
+    if (!constant.getSpecId())
+      continue;
+    json::Object item = reflectSpecConstant(constant);
+    if (constant->hasAttr(MSLDialect::kMacro))
+      item["macro"] =
+          "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*constant.getSpecId());
+    constants.push_back(std::move(item));
+  }
+  function["function_constants"] = std::move(constants);
+  json::Array described;
+  for (json::Object &resource : llvm::make_second_range(resources))
+    described.push_back(std::move(resource));
+  function["resources"] = std::move(described);
+  if (json::Array pulled = reflectVertexBuffers(
+          msl::Options::get(module).vertexLayout, auxiliaryBuffers);
+      !pulled.empty())
+    function["vertex_buffers"] = std::move(pulled);
+  function["auxiliary_buffers"] = std::move(auxiliaryBuffers);
+  function["vertex_attributes"] = std::move(attributes);
+  if (!argumentBuffers.empty())
+    function["argument_buffers"] = std::move(argumentBuffers);
+  return std::move(function);
+}

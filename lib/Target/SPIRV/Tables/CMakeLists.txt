@@ -1,3 +1,0 @@
-add_shader_library(ShaderSPIRVTables Grammar.cpp Opcodes.cpp
-  PCH MLIR
-  LINK ShaderDialect SPIRV-Headers::SPIRV-Headers)

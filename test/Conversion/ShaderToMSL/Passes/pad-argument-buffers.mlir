@@ -1,0 +1,14 @@
+// RUN: shader-opt %s --msl-pad-argument-buffers | FileCheck %s
+
+// Without its option, it changes nothing.
+// RUN: sed '/^module/s/msl.options = {[^}]*}, //' %s | shader-opt > %t
+// RUN: shader-opt %t --msl-pad-argument-buffers | diff %t -
+
+// The binding map names a texture that the shader does not declare.
+// CHECK: shader.resource handle @unused3 : !shader.image<{{.*}} set(0) binding(3)
+module attributes {msl.options = {argumentBuffers, bindings = array<i64: -1, 0, 3, -1, 0, -1>, padArgumentBuffers}, msl.version = 20300 : i32} {
+  shader.entry_point "main" @main <fragment>
+  shader.func @main() {
+    shader.return
+  }
+}

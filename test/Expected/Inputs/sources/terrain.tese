@@ -1,0 +1,10 @@
+#version 450
+layout(quads, fractional_odd_spacing) in;
+layout(location = 0) patch in vec4 bounds;
+layout(location = 0) out vec2 uv;
+layout(binding = 0) uniform sampler2D heights;
+
+void main() {
+  uv = mix(bounds.xy, bounds.zw, gl_TessCoord.xy);
+  gl_Position = vec4(uv, textureLod(heights, uv, 0).r, 1);
+}
