@@ -31,8 +31,8 @@ shader.func @no_quotient() -> si32 {
 }
 
 // CHECK-LABEL: @inserts
-// CHECK-NEXT: %[[RUN:.*]] = shader.swizzle %arg0 [2, 0]
-// CHECK-NEXT: shader.construct %[[RUN]], %arg1
+// CHECK-NEXT: %[[PAIR:.*]] = shader.swizzle %arg0 [2, 0]
+// CHECK-NEXT: shader.construct %[[PAIR]], %arg1
 shader.func @inserts(%v: vector<3xf32>, %w: f32) -> vector<3xf32> {
   %z = shader.extract %v[2] : vector<3xf32>
   %x = shader.extract %v[0] : vector<3xf32>

@@ -74,6 +74,9 @@ static Value simplify(ShaderBuilder &b, ExtractOp op) {
     auto [part, place] = findComponent(construct, index);
     return b.slice(part, place, 1);
   }
+  if (auto constant = composite.getDefiningOp<ConstantOp>())
+    return b.constant(op.getType(), getConstantPart(constant.getValue(),
+                                                    constant.getType(), index));
   if (auto swizzle = composite.getDefiningOp<SwizzleOp>())
     return b.extract(swizzle.getVector(), swizzle.getComponents()[index]);
 

@@ -216,10 +216,8 @@ OpFoldResult ConstructOp::fold(FoldAdaptor) {
   return isCopy ? getOperand(0) : OpFoldResult();
 }
 
-OpFoldResult ExtractOp::fold(FoldAdaptor adaptor) {
+OpFoldResult ExtractOp::fold(FoldAdaptor) {
   Value composite = getComposite();
-  if (Attribute constant = adaptor.getComposite())
-    return getConstantPart(constant, composite.getType(), getIndex());
   if (auto insert = composite.getDefiningOp<InsertOp>();
       insert && insert.getIndex() == getIndex())
     return insert.getPart();

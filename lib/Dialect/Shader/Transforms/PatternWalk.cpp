@@ -1,7 +1,7 @@
 //===- PatternWalk.cpp - Apply patterns in one walk -----------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
-#include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
+#include "ShaderDialect/Support/Operations.h"
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 
@@ -31,23 +31,14 @@ struct PatternWalk::Prepared {
 PatternWalk::PatternWalk(RewritePatternSet patterns, ArrayRef<TypeID> folded)
     : prepared(std::make_shared<Prepared>(std::move(patterns), folded)) {}
 
-/// Replaces `op` by what it folds to, if anything.
+/// Replaces the one result of `op` by the value that it folds to, if any.
 static bool fold(Operation *op, PatternRewriter &rewriter) {
-  SmallVector<Attribute, 4> constants;
-  for (Value operand : op->getOperands()) {
-    auto constant = operand.getDefiningOp<ConstantOp>();
-    constants.push_back(constant ? constant.getValue() : nullptr);
-  }
+  SmallVector<Attribute, 4> noConstants(op->getNumOperands());
   SmallVector<OpFoldResult, 1> results;
-  if (failed(op->fold(constants, results)) || results.empty())
+  if (failed(op->fold(noConstants, results)) || results.size() != 1 ||
+      !isa<Value>(results[0]))
     return false;
-  SmallVector<Value, 1> values;
-  for (auto [result, type] : llvm::zip_equal(results, op->getResultTypes())) {
-    auto constant = dyn_cast<Attribute>(result);
-    values.push_back(constant ? ShaderBuilder(op).constant(type, constant)
-                              : cast<Value>(result));
-  }
-  rewriter.replaceOp(op, values);
+  rewriter.replaceOp(op, cast<Value>(results[0]));
   return true;
 }
 

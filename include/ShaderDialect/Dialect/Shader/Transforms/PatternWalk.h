@@ -14,7 +14,8 @@ class PatternWalk {
 public:
   PatternWalk() = default;
   /// Each pattern must name its root, an op without regions, and erase no
-  /// other. Ops of the kinds `folded` are folded if they can be.
+  /// other. Ops of the kinds `folded` are first folded, as far as that takes no
+  /// arithmetic on constants.
   explicit PatternWalk(RewritePatternSet patterns,
                        ArrayRef<TypeID> folded = {});
 
