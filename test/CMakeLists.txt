@@ -2,3 +2,5 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_shader_tool(api-test CAPI/Inputs/api-test.c LINK shader-dialect Threads::Threads)
 add_shader_tool(host-test CAPI/Inputs/host-test.cpp LINK shader-dialect)
+add_shader_tool(greedy-opt Patterns/Inputs/greedy-opt.cpp
+  LINK MLIROptLib MLIRTransformUtils ShaderInitAll)

@@ -19,10 +19,6 @@ static Value buildTangent(ShaderBuilder &b, IntrinsicOp op) {
   return b.div(sine, b.intrinsic(Intrinsic::Cos, op.getArguments()));
 }
 
-static LogicalResult expandTangent(IntrinsicOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, buildTangent);
-}
-
 namespace {
 struct ExpandMath : PassWrapper<ExpandMath, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExpandMath)
@@ -34,7 +30,7 @@ struct ExpandMath : PassWrapper<ExpandMath, OperationPass<ModuleOp>> {
     RewritePatternSet patterns(&getContext());
     populatePolyfillPatterns(patterns, {.angles = true, .remainders = true},
                              symbols);
-    patterns.add(expandTangent);
+    addRule<IntrinsicOp>(patterns, buildTangent);
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
       signalPassFailure();
   }

@@ -7,6 +7,10 @@
 using namespace mlir;
 using namespace mlir::shader;
 
+constexpr StringLiteral kIsLowered =
+    "a target's passes have already run on this module; give it to "
+    "shader-translate";
+
 namespace {
 class Checker {
 public:
@@ -38,6 +42,8 @@ LogicalResult Checker::check(Operation *op, unsigned nesting) {
   if (!isa_and_nonnull<ShaderDialect>(op->getDialect()))
     return emitError(op->getLoc())
            << "'" << op->getName() << "' is not an op of the shader dialect";
+  if (isa<CountedLoopOp>(op))
+    return emitError(op->getLoc(), kIsLowered);
   if (op->getNumResults() && isa<ModuleOp>(op->getParentOp()))
     return emitError(op->getLoc())
            << "'" << op->getName() << "' cannot stand outside a function";
@@ -60,6 +66,8 @@ LogicalResult Checker::check(Operation *op, unsigned nesting) {
 }
 
 LogicalResult driver::checkFromMLIR(ModuleOp module) {
+  if (isLowered(module))
+    return emitError(module.getLoc(), kIsLowered);
   Checker checker;
   return success(llvm::all_of(*module.getBody(), [&](Operation &op) {
     return succeeded(checker.check(&op, 0));

@@ -33,7 +33,8 @@ constexpr TargetInfo kTargets[] = {
     {Target::MSL, createMSLBackend, /*readsAdjacentStages=*/true,
      /*canBeRobust=*/true},
     {Target::SkSL, createSkSLBackend},
-    {Target::SPIRV, createSPIRVBackend},
+    {Target::SPIRV, createSPIRVBackend, /*readsAdjacentStages=*/false,
+     /*canBeRobust=*/true},
 };
 
 /// `target` is not `None`.
@@ -181,9 +182,10 @@ Result Compiler::compile(StringRef bytes, StringRef name,
     return result;
   }
   if (options.target != Target::None && !getInfo(options.target).canBeRobust &&
-      options.msl.asksForRobustness()) {
+      options.robustness.guardsAny()) {
     result.messages.push_back(
-        {Severity::Error, "--robust and its switches need --msl", name.str()});
+        {Severity::Error,
+         "--robust and its switches need --msl or --emit-spirv", name.str()});
     return result;
   }
   if (!session || session->bytesSeen > kBytesPerContext) {

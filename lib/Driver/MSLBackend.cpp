@@ -15,13 +15,23 @@ using namespace mlir::shader::driver;
 namespace json = llvm::json;
 
 namespace {
+/// Reflection looks at the module between the two.
+struct Pipelines {
+  Pipelines(MLIRContext *context, const msl::Settings &settings,
+            Robustness robustness, Stage stage)
+      : binding(context), lowering(context) {
+    msl::buildBindingPipeline(binding, settings);
+    msl::buildLoweringPipeline(lowering, settings, robustness,
+                               getStageBit(stage));
+  }
+
+  Pipeline binding, lowering;
+};
+
 class MSLBackend : public Backend {
 public:
-  explicit MSLBackend(MLIRContext *context)
-      : binding(context), lowering(context), linking(context) {
+  explicit MSLBackend(MLIRContext *context) : linking(context) {
     context->loadDialect<msl::MSLDialect>();
-    msl::buildBindingPipeline(binding);
-    msl::buildLoweringPipeline(lowering);
     linking.addPass(msl::createLinkLibraryPass());
   }
 
@@ -33,15 +43,25 @@ private:
   LogicalResult lowerAll(ModuleOp module, ModuleOp library,
                          json::Array *functions);
 
-  Pipeline binding, lowering, linking;
+  /// Those of the translation in hand.
+  msl::Options given;
+  Robustness robustness;
+  std::map<std::tuple<msl::Settings, Robustness, Stage>, Pipelines> pipelines;
+  Pipeline linking;
 };
 } // namespace
 
 /// Lowers the first entry point, and adds to `functions` unless it is null.
 LogicalResult MSLBackend::lower(ModuleOp module, json::Array *functions) {
+  EntryPointOp entry = *module.getOps<EntryPointOp>().begin();
+  auto &[binding, lowering] =
+      pipelines
+          .try_emplace({given, robustness, entry.getStage()},
+                       module.getContext(), given, robustness, entry.getStage())
+          .first->second;
   std::optional<MSLReflector> reflector;
   if (functions)
-    reflector.emplace(*module.getOps<EntryPointOp>().begin());
+    reflector.emplace(entry);
   if (failed(binding.run(module)))
     return failure();
   if (reflector)
@@ -89,7 +109,10 @@ LogicalResult MSLBackend::lowerAll(ModuleOp module, ModuleOp library,
 
 LogicalResult MSLBackend::translate(ModuleOp module, const Options &options,
                                     Result &result) {
-  options.msl.attach(module);
+  given = options.msl;
+  robustness = options.robustness;
+  given.guardsIndices = robustness.indices;
+  given.attach(module);
   json::Array functions;
   json::Array *wanted = options.reflect ? &functions : nullptr;
   OwningOpRef<ModuleOp> library;

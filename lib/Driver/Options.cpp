@@ -141,6 +141,11 @@ static constexpr OptionRow<Options> kOptions[] = {
    addSpecConstant},
   {{"validate", "", Topic::Module, "Also check the input with SPIRV-Tools' validator"},
    APPLY(assign(options.validate, true))},
+  {{"robust", "", Topic::Robustness, "Make any shader safe to run: all of the next five"},
+   APPLY(options.robustness.guardAll(), Error(Error::success()))},
+#define ROBUSTNESS(field, flag, help)                                          \
+  {{flag, "", Topic::Robustness, help}, APPLY(assign(options.robustness.field, true))},
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.def"
   {{"Werror", "", Topic::General, "Treat warnings as errors"},
    APPLY(assign(options.warningsAsErrors, true))},
 

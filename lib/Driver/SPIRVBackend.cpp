@@ -12,10 +12,6 @@ using namespace mlir::shader::driver;
 namespace {
 class SPIRVBackend : public Backend {
 public:
-  explicit SPIRVBackend(MLIRContext *context) : pipeline(context) {
-    buildShaderToSPIRVPipeline(pipeline);
-  }
-
   LogicalResult translate(ModuleOp module, const Options &options,
                           Result &result) override {
     if (!options.spirvVersion.empty())
@@ -23,6 +19,11 @@ public:
                                                      options.spirvVersion));
     if (options.reflect)
       result.reflection["target"] = "spirv";
+    auto [known, isNew] =
+        pipelines.try_emplace(options.robustness, module.getContext());
+    Pipeline &pipeline = known->second;
+    if (isNew)
+      buildShaderToSPIRVPipeline(pipeline, "", options.robustness);
     llvm::raw_string_ostream os(result.output);
     return success(succeeded(pipeline.run(module)) &&
                    succeeded(exportSPIRV(module, os)) &&
@@ -30,10 +31,10 @@ public:
   }
 
 private:
-  Pipeline pipeline;
+  std::map<Robustness, Pipeline> pipelines;
 };
 } // namespace
 
-std::unique_ptr<Backend> driver::createSPIRVBackend(MLIRContext *context) {
-  return std::make_unique<SPIRVBackend>(context);
+std::unique_ptr<Backend> driver::createSPIRVBackend(MLIRContext *) {
+  return std::make_unique<SPIRVBackend>();
 }

@@ -32,6 +32,7 @@ static constexpr std::pair<Topic, StringLiteral> kHeadings[] = {
     {Topic::Files, "Files and batches"},
     {Topic::Module, "Entry points and constants"},
     {Topic::GLSL, "GLSL input"},
+    {Topic::Robustness, "Untrusted shaders, for Metal and SPIR-V"},
     {Topic::MSL, "Metal"},
     {Topic::SkSL, "SkSL and Flutter"},
     {Topic::SPIRV, "SPIR-V output"},

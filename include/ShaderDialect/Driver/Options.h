@@ -11,6 +11,7 @@
 #include "ShaderDialect/Conversion/ShaderToSkSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/RobustnessOptions.h"
 #include "ShaderDialect/Frontend/GLSL.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -51,6 +52,7 @@ struct Options {
   bool validate = false;
   bool warningsAsErrors = false;
 
+  Robustness robustness;
   sksl::Options sksl;
   /// Wrap SkSL in the JSON that Flutter for the web loads.
   bool flutterAsset = false;
@@ -65,7 +67,17 @@ struct Options {
 };
 
 /// The sections of `--help`, in order.
-enum class Topic { Target, Files, Module, GLSL, MSL, SkSL, SPIRV, General };
+enum class Topic {
+  Target,
+  Files,
+  Module,
+  GLSL,
+  Robustness,
+  MSL,
+  SkSL,
+  SPIRV,
+  General
+};
 
 struct OptionSpelling {
   /// Without dashes. A name that ends in `=` takes its value only that way.

@@ -1,12 +1,10 @@
 add_shader_library(ShaderToMSL
   CheckFloats.cpp
   CheckSupport.cpp
-  Harden.cpp
   LinkLibrary.cpp
   Lowering.cpp
   NameInterface.cpp
   Pipeline.cpp
-  RelaxPrecision.cpp
   Layout/LowerConstants.cpp
   Layout/LowerSpecConstants.cpp
   Layout/MatchLayout.cpp
@@ -27,7 +25,6 @@ add_shader_library(ShaderToMSL
   Resources/LowerArrayLength.cpp
   Resources/LowerResources.cpp
   Resources/PadArgumentBuffers.cpp
-  Resources/SplitSamplers.cpp
   Resources/TypeImages.cpp
   Stages/BuildEntry.cpp
   Stages/CaptureVertices.cpp

@@ -22,7 +22,7 @@ constexpr FeatureInfo kFeatures[] = {
 #include "ShaderDialect/Dialect/MSL/Features.def"
 };
 
-static uint32_t getFirstVersion(Feature feature, const Options &options) {
+uint32_t msl::getFirstVersion(Feature feature, const Settings &options) {
   const FeatureInfo &info = kFeatures[unsigned(feature)];
   return options.ios ? info.iOS : info.macOS;
 }
@@ -35,11 +35,14 @@ static void setVersion(ModuleOp module, uint32_t version) {
 Lowering::Lowering(Program program, const Options &options)
     : Program(std::move(program)), options(options),
       version(options.version ? options.version : kDefaultVersion) {
-  if (auto stored =
-          getModule()->getAttrOfType<IntegerAttr>(MSLDialect::kVersion))
+  if (auto stored = dyn_cast_or_null<IntegerAttr>(
+          getModule()->getDiscardableAttr(MSLDialect::kVersion)))
     version = stored.getValue().getLimitedValue();
   else
     setVersion(getModule(), version);
+  if (!isLowered(getModule()))
+    setAttr(getModule(), ShaderDialect::kLowered,
+            UnitAttr::get(getModule().getContext()));
 }
 
 Lowering *LoweringAnalysis::get() {
@@ -103,38 +106,6 @@ int64_t Lowering::getDefault(FlatSymbolRefAttr constant) {
   return defaults->lookup(constant.getAttr());
 }
 
-InterfaceOp Lowering::findBuiltin(Builtin builtin, Space space) {
-  for (InterfaceOp variable : getModule().getOps<InterfaceOp>())
-    if (variable.getSpace() == space && variable.getIoAttr() &&
-        variable.getIoAttr().getBuiltin() == builtin)
-      return variable;
-  return nullptr;
-}
-
-InterfaceOp Lowering::createBuiltin(Builtin builtin, Space space, Type type) {
-  auto variable = createVariable<InterfaceOp>(getEntryPoint(), space,
-                                              stringifyBuiltin(builtin), type);
-  variable.setIoAttr(IOAttr::get(type.getContext(), builtin));
-  return variable;
-}
-
-Value Lowering::readBuiltin(ShaderBuilder &b, Builtin builtin, Type type) {
-  InterfaceOp variable = findBuiltin(builtin, Space::Input);
-  if (!variable)
-    variable = createBuiltin(builtin, Space::Input, type);
-  return b.convert(b.load(b.address(variable)), type);
-}
-
-GlobalOp Lowering::makePrivate(InterfaceOp variable) {
-  ShaderBuilder b(variable);
-  auto copy = GlobalOp::create(b, Space::Private, variable.getSymNameAttr(),
-                               variable.getType());
-  copy.setDebugNameAttr(variable.getDebugNameAttr());
-  copy.setInitializerAttr(variable.getInitializerAttr());
-  erase(variable);
-  return adopt(copy);
-}
-
 SpecConstantOp Lowering::createComputed(ShaderBuilder &b, const Twine &name,
                                         Type type) {
   SpecConstantOp constant = adopt(
@@ -146,21 +117,25 @@ SpecConstantOp Lowering::createComputed(ShaderBuilder &b, const Twine &name,
 
 ArgumentOp Lowering::createArgument(Operation *before, Space space,
                                     const Twine &name, Type type,
-                                    const Twine &attribute) {
+                                    Attribute annotation) {
   ShaderBuilder b(before);
   return adopt(ArgumentOp::create(b, space, b.getStringAttr(name),
-                                  TypeAttr::get(type),
-                                  b.getStringAttr(attribute), StringAttr()));
+                                  TypeAttr::get(type), annotation,
+                                  StringAttr()));
 }
 
-Value Lowering::getAuxiliaryBuffer(ShaderBuilder &b, StringRef name,
-                                   uint32_t index) {
-  std::string attribute = "buffer(" + llvm::utostr(index) + ")";
+ArgumentOp Lowering::createBuffer(Role role, Type element, Space space) {
+  if (!element)
+    return nullptr;
+  return createArgument(getEntryPoint(), space, getHostName(role),
+                        ArrayType::get(element, 0),
+                        SlotAttr::get(element.getContext(), SlotKind::Buffer,
+                                      options.getBufferIndex(role), role));
+}
+
+Value Lowering::getTable(ShaderBuilder &b, Role role) {
   for (ArgumentOp argument : getModule().getOps<ArgumentOp>())
-    if (argument.getSourceName() == name &&
-        argument.getAttribute() == attribute)
-      return AddressOfOp::create(b, argument);
-  return AddressOfOp::create(
-      b, createArgument(getEntryPoint(), Space::Uniform, name,
-                        ArrayType::get(b.getUIntType(), 0), attribute));
+    if (argument.getSlot() && argument.getSlot().getRole() == role)
+      return b.address(argument);
+  return b.address(createBuffer(role, b.getUIntType(), Space::Uniform));
 }

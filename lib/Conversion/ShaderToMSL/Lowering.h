@@ -4,90 +4,12 @@
 #define SHADERDIALECT_LIB_CONVERSION_SHADERTOMSL_LOWERING_H
 
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
-#include "ShaderDialect/Dialect/MSL/MSLOps.h"
-#include "ShaderDialect/Dialect/MSL/Options.h"
-#include "ShaderDialect/Dialect/MSL/Places.h"
+#include "ShaderDialect/Conversion/ShaderToMSL/Patterns.h"
+#include "ShaderDialect/Dialect/MSL/Stages.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader::msl {
-
-enum class Feature {
-#define MSL_FEATURE(id, ...) id,
-#include "ShaderDialect/Dialect/MSL/Features.def"
-};
-
-/// A program on its way to MSL.
-class Lowering : public Program {
-public:
-  Lowering(Program program, const Options &options);
-
-  /// Drops what a pass has learnt, so that the next does as it would alone.
-  void endPass() {
-    forgetExits();
-    forgetHelpers();
-    defaults.reset();
-  }
-
-  /// Whether the version asked for, or needed so far, has `feature`.
-  bool targets(Feature feature) const;
-  /// Raises the version for `feature`, or refuses if it was given as lower.
-  /// The message offers `otherWay`, if there is one.
-  void require(Feature feature, Location loc, StringRef otherWay = {});
-  /// Reports an error. The pass goes on, to find more, and then fails.
-  InFlightDiagnostic refuse(Location loc);
-  bool hasRefused() const { return refused; }
-  /// Refuses unless `result` is a success; whoever failed has said why.
-  void check(LogicalResult result) { refused |= failed(result); }
-
-  /// Calls `lower` on each op of the given types with a builder before it. If
-  /// it returns a value, that replaces the op.
-  template <typename... Ops, typename Fn>
-  void rewrite(Fn lower) {
-    forEachOpOf<Ops...>(getModule(), [&](Operation *op) {
-      TypeSwitch<Operation *>(op).template Case<Ops...>([&](auto match) {
-        ShaderBuilder builder(op);
-        if (Value result = lower(builder, match))
-          replaceOp(op, result);
-      });
-    });
-  }
-
-  bool isInArgumentBuffer(uint32_t set) const {
-    constexpr uint32_t kMaxArgumentBuffers = 8;
-    return options.argumentBuffers && set < kMaxArgumentBuffers &&
-           !(options.discreteSets >> set & 1);
-  }
-  /// The entry of the binding map for this stage, else that for all, or null.
-  const Binding *findBinding(uint32_t set, uint32_t number) const;
-
-  /// The default of an integer specialisation constant; 0 if it is unknown.
-  int64_t getDefault(FlatSymbolRefAttr constant);
-
-  /// The interface variable of a builtin, or null.
-  InterfaceOp findBuiltin(Builtin builtin, Space space);
-  InterfaceOp createBuiltin(Builtin builtin, Space space, Type type);
-  /// Reads a builtin input as `type`, declaring it if need be.
-  Value readBuiltin(ShaderBuilder &b, Builtin builtin, Type type);
-
-  /// Puts a private variable in the place of `variable`, under its symbol.
-  /// `propagateTypes` must follow.
-  GlobalOp makePrivate(InterfaceOp variable);
-
-  /// Starts a computed specialisation constant at `b`, and moves `b` into it.
-  SpecConstantOp createComputed(ShaderBuilder &b, const Twine &name, Type type);
-
-  ArgumentOp createArgument(Operation *before, Space space, const Twine &name,
-                            Type type, const Twine &attribute);
-  /// The first element of a buffer of `uint`s that the host must supply.
-  Value getAuxiliaryBuffer(ShaderBuilder &b, StringRef name, uint32_t index);
-
-  const Options &options;
-
-private:
-  uint32_t version;
-  bool refused = false;
-  std::optional<DenseMap<StringAttr, int64_t>> defaults;
-};
 
 /// Hands one `Lowering` on through a row of `LoweringPass`es.
 class LoweringAnalysis {
@@ -129,6 +51,19 @@ class LoweringPass : public PassBase {
   }
 };
 
+/// A `LoweringPass` that applies the patterns of `populate`.
+template <typename PassBase,
+          void (*populate)(RewritePatternSet &, ModuleState<Lowering>)>
+class LoweringPatternPass : public LoweringPass<PassBase> {
+protected:
+  void runOn(Lowering &lowering) override {
+    walk.apply(lowering.getModule(), lowering, populate);
+  }
+
+private:
+  PatternWalkWith<Lowering> walk;
+};
+
 inline SlotsAttr getSlots(Operation *resource) {
   return dyn_cast_or_null<SlotsAttr>(
       resource->getDiscardableAttr(MSLDialect::kSlots));
@@ -157,9 +92,6 @@ uint32_t getDescriptorCount(Lowering &lowering, Type type, Location loc);
 StructType getDescriptorSlot(const Options &options, Type descriptor,
                              Space space);
 
-/// The size in bytes of the buffer at `index`, outside any argument buffer.
-Value getBufferSize(Lowering &lowering, ShaderBuilder &b, uint32_t index);
-
 /// The buffer index of the argument buffer of `set`.
 uint32_t getArgumentBufferIndex(Lowering &lowering, uint32_t set);
 
@@ -168,11 +100,8 @@ void appendTexelAddress(Lowering &lowering, ShaderBuilder &b, ImageType image,
                         Value coordinate, SmallVectorImpl<Value> &arguments);
 
 /// The Metal attribute of a stage input or output.
-std::string getStageAttribute(Lowering &lowering, Type type, IOAttr io,
-                              Space space);
-
-/// Applies the options that change the position at `pointer`.
-void adjustPosition(const Options &options, ShaderBuilder &b, Value pointer);
+Attribute getStageAttribute(Lowering &lowering, Type type, IOAttr io,
+                            Space space);
 
 /// Makes `access` volatile if it is a load or a store.
 void makeVolatile(Operation *access);
@@ -204,6 +133,7 @@ void lowerSpecConstants(Lowering &lowering);
 void retypeWorkgroupMemory(Lowering &lowering);
 void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);
 void lowerBuiltins(Lowering &lowering);
+void nameInterface(ModuleOp module);
 void typeImagesByUse(Lowering &lowering);
 
 } // namespace mlir::shader::msl

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Interface.h"
+#include "Lowering.h"
 #include "ShaderDialect/Dialect/MSL/Names.h"
 #include "llvm/ADT/StringMap.h"
 

@@ -3,6 +3,7 @@
 #include "Lowering.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 #include "mlir/Pass/PassManager.h"
@@ -11,15 +12,24 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-void msl::buildBindingPipeline(OpPassManager &pm, StringRef entry,
-                               StringRef stage) {
+void msl::buildBindingPipeline(OpPassManager &pm, const Settings &settings,
+                               StringRef entry, StringRef stage) {
   pm.addPass(createSignatureToGlobalsPass());
   pm.addPass(createSelectEntryPointPass({entry.str(), stage.str()}));
-  pm.addPass(createPadArgumentBuffersPass());
+  if (settings.padArgumentBuffers)
+    pm.addPass(createPadArgumentBuffersPass());
   pm.addPass(createBindResourcesPass());
 }
 
-void msl::buildLoweringPipeline(OpPassManager &pm) {
+void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
+                                Robustness robustness, StageSet stages) {
+  auto addFor = [&](std::initializer_list<Stage> own,
+                    std::unique_ptr<Pass> (*create)()) {
+    if (llvm::any_of(own,
+                     [&](Stage stage) { return stages & getStageBit(stage); }))
+      pm.addPass(create());
+  };
+  using enum Stage;
   // Fewer variables leave fewer pointers and handles in memory.
   pm.addPass(createPromoteParametersPass());
   pm.addPass(createSinkVariablesPass());
@@ -27,29 +37,32 @@ void msl::buildLoweringPipeline(OpPassManager &pm) {
   pm.addPass(createEraseUnusedCallsPass());
   pm.addPass(createCheckSupportPass());
   // These act only if asked, and on the shader as it was written.
-  pm.addPass(createRelaxPrecisionPass());
-  pm.addPass(createHardenPass());
-  pm.addPass(createPullVerticesPass());
+  if (settings.relaxedAsHalf)
+    pm.addPass(createRelaxedToHalfPass());
+  buildRobustnessPipeline(pm, robustness);
+  addFor({Vertex}, createPullVerticesPass);
 
-  pm.addPass(createLowerDerivativesPass());
+  addFor({Compute, Task, Mesh}, createLowerDerivativesPass);
   // After these, each stage is a kernel, a vertex or a fragment function.
-  pm.addPass(createCaptureVerticesPass());
-  pm.addPass(createLowerTessControlPass());
-  pm.addPass(createLowerTessEvalPass());
-  pm.addPass(createLowerGeometryPass());
-  pm.addPass(createLowerMeshPass());
-  pm.addPass(createSelectInterpolantsPass());
+  addFor({Vertex}, createCaptureVerticesPass);
+  addFor({TessControl}, createLowerTessControlPass);
+  addFor({TessEval}, createLowerTessEvalPass);
+  addFor({Geometry}, createLowerGeometryPass);
+  addFor({Task, Mesh}, createLowerMeshPass);
+  addFor({Fragment}, createSelectInterpolantsPass);
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());
 
   // These read builtins and buffers, so they precede the passes for those.
-  pm.addPass(createLowerMultiviewPass());
-  pm.addPass(createTrackDemotionPass());
+  if (settings.multiview)
+    pm.addPass(createLowerMultiviewPass());
+  addFor({Fragment}, createTrackDemotionPass);
   pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
   pm.addPass(createLowerArrayLengthPass());
-  pm.addPass(createOverlayBlocksPass());
+  addFor({TessControl, Compute, Task, Mesh}, createOverlayBlocksPass);
   pm.addPass(createLowerConstantsPass());
-  pm.addPass(createProjectCubeGradientsPass());
+  if (settings.projectCubeGradients || settings.ios)
+    pm.addPass(createProjectCubeGradientsPass());
   pm.addPass(createSplitSamplersPass());
   pm.addPass(createEmulateImageAtomicsPass());
   pm.addPass(createOrderMemoryPass());
@@ -59,8 +72,14 @@ void msl::buildLoweringPipeline(OpPassManager &pm) {
   pm.addPass(createLowerRayQueriesPass());
 
   pm.addPass(createLowerInterfacePass());
+  if (settings.flipVertY || settings.fixupClipSpace)
+    pm.addPass(createAdjustPositionPass(
+        {settings.flipVertY, settings.fixupClipSpace}));
   pm.addPass(createFitAttachmentsPass());
   pm.addPass(createMatchLayoutPass());
+  bool hasInt64 = !settings.version ||
+                  settings.version >= getFirstVersion(Feature::Int64, settings);
+  // Metal has `mulhi`, but it crashes some of Apple's compilers.
   pm.addPass(createPolyfillPass({.angles = true,
                                  .scalarGeometry = true,
                                  .integerSign = true,
@@ -68,7 +87,9 @@ void msl::buildLoweringPipeline(OpPassManager &pm) {
                                  .outerProduct = true,
                                  .halfPacking = true,
                                  .inverse = true,
-                                 .remainders = true}));
+                                 .remainders = true,
+                                 .extendedProducts = true,
+                                 .integerBits = hasInt64 ? 64u : 32u}));
   pm.addPass(createLowerMathPass());
   pm.addPass(createWrapIntegersPass());
   pm.addPass(createLowerResourcesPass());
@@ -102,6 +123,7 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
                                          llvm::cl::desc("Each one in braces")};
   ListOption<std::string> vertexAttributes{
       *this, "vertex-attribute", llvm::cl::desc("Each one in braces")};
+  RobustnessOptions robustness{*this};
 #define MSL_FLAG(field, flag, help)                                            \
   Option<bool> field{*this, getName(flag), llvm::cl::desc(help)};
 #define MSL_NUMBER(field, flag, value, help)                                   \
@@ -120,6 +142,7 @@ struct AttachOptions : PassWrapper<AttachOptions, OperationPass<ModuleOp>> {
 #define MSL_NUMBER MSL_FLAG
 #define MSL_SETS MSL_FLAG
 #include "ShaderDialect/Dialect/MSL/Options.def"
+    options.guardsIndices = given.robustness.get().indices;
     for (StringRef text : given.vertexBindings)
       problem += toString(options.vertexLayout.parseBinding(text));
     for (StringRef text : given.vertexAttributes)
@@ -141,8 +164,10 @@ void msl::registerPipeline() {
   PassPipelineRegistration<PipelineOptions>(
       "shader-to-msl-pipeline", "Lower the shader dialect for --export-msl",
       [](OpPassManager &pm, const PipelineOptions &options) {
-        pm.addPass(std::make_unique<AttachOptions>(options));
-        buildBindingPipeline(pm, options.entry, options.stage);
-        buildLoweringPipeline(pm);
+        auto attach = std::make_unique<AttachOptions>(options);
+        Settings settings = attach->options;
+        pm.addPass(std::move(attach));
+        buildBindingPipeline(pm, settings, options.entry, options.stage);
+        buildLoweringPipeline(pm, settings, options.robustness.get());
       });
 }

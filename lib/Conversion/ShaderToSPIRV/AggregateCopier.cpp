@@ -1,6 +1,7 @@
 //===- AggregateCopier.cpp - Copies between versions of one type ----------===//
 
 #include "AggregateCopier.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Aggregates.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -27,21 +28,9 @@ Value AggregateCopier::copyParts(ShaderBuilder &builder, Value value,
   // in later versions; there it is left for what cannot be unrolled.
   unsigned limit = hasCopyLogical ? UINT16_MAX - 3 : kMaxUnrolled;
   auto array = dyn_cast<ArrayType>(type);
-  if (array && (!array.getCount() || array.getCount() > limit)) {
-    Value source = builder.var(value.getType(), value);
-    Value target = builder.var(type);
-    builder.forEach(builder.length(array), [&](Value index) {
-      Value element = builder.load(builder.element(source, index));
-      element = copy(builder, element, array.getElementType());
-      builder.store(builder.element(target, index), element);
-    });
-    return builder.load(target);
-  }
-  SmallVector<Value> parts;
-  for (unsigned index : llvm::seq(getPartCount(type)))
-    parts.push_back(
-        copy(builder, builder.extract(value, index), getPartType(type, index)));
-  return builder.construct(type, parts);
+  bool inLoop = array && (!array.getCount() || array.getCount() > limit);
+  return mapParts(builder, value, type, inLoop,
+                  [&](Value part, Type to) { return copy(builder, part, to); });
 }
 
 FuncOp AggregateCopier::getFunction(Location loc, Type from, Type to) {

@@ -2,8 +2,8 @@ add_shader_library(ShaderToSPIRV
   AggregateCopier.cpp
   DeriveDecorations.cpp
   LegalizeForSPIRV.cpp
+  MarkAliases.cpp
   Pipeline.cpp
-  SpecializePointers.cpp
   TypeMapper.cpp
   PCH MLIR
   LINK ShaderSPIRVTables ShaderTransforms)

@@ -203,16 +203,6 @@ static LogicalResult foldWorkgroupSizes(ModuleOp module,
   return success();
 }
 
-/// The verifier leaves a stage to the target that has marked it.
-static LogicalResult checkNotLowered(Operation *op) {
-  for (NamedAttribute attribute : op->getDiscardableAttrs())
-    if (StringRef name = attribute.getName();
-        name.starts_with("msl.") || name.starts_with("sksl."))
-      return emitError(op->getLoc()) << "cannot write SPIR-V for what '" << name
-                                     << "' marks as meant for another target";
-  return success();
-}
-
 namespace {
 struct LegalizeForSPIRV
     : shader::impl::LegalizeForSPIRVPassBase<LegalizeForSPIRV> {
@@ -222,16 +212,17 @@ struct LegalizeForSPIRV
     ModuleOp module = getOperation();
     if (!version.empty())
       module->setAttr(kSPIRVVersion, StringAttr::get(&getContext(), version));
+    if (isLowered(module)) {
+      emitError(module.getLoc(), "cannot write SPIR-V for a module that is "
+                                 "lowered for another target");
+      return signalPassFailure();
+    }
     FailureOr<uint32_t> versionWord = getSPIRVVersion(module);
     SymbolTable symbols(module);
-    if (failed(versionWord) || failed(checkNotLowered(module)) ||
-        failed(foldWorkgroupSizes(module, symbols)))
+    if (failed(versionWord) || failed(foldWorkgroupSizes(module, symbols)))
       return signalPassFailure();
-    for (EntryPointOp entry : module.getOps<EntryPointOp>()) {
-      if (failed(checkNotLowered(entry)))
-        return signalPassFailure();
+    for (EntryPointOp entry : module.getOps<EntryPointOp>())
       pruneInterface(entry, symbols);
-    }
     separateEntryFunctions(module, symbols);
     for (FuncOp function : module.getOps<FuncOp>())
       legalizeBody(function, symbols, *versionWord);

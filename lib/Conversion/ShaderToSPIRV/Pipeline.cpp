@@ -2,16 +2,19 @@
 
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "mlir/Pass/PassManager.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.h"
 
 using namespace mlir;
 
 void shader::buildShaderToSPIRVPipeline(OpPassManager &passes,
-                                        StringRef version) {
+                                        StringRef version,
+                                        Robustness robustness) {
   passes.addPass(createSignatureToGlobalsPass());
+  buildRobustnessPipeline(passes, robustness);
   // This leaves views, which the next pass turns into variables.
   passes.addPass(createLegalizeForSPIRVPass({version.str()}));
   passes.addPass(createSpecializePointersPass());
+  passes.addPass(createMarkAliasesPass());
   // Last, since it needs to see which variable each pointer leads into.
   passes.addPass(createDeriveDecorationsPass());
 }
@@ -22,6 +25,7 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
       *this, "version",
       llvm::cl::desc(
           "SPIR-V version, 1.0 to 1.6; by default the lowest that serves")};
+  shader::RobustnessOptions robustness{*this};
 };
 } // namespace
 
@@ -30,6 +34,7 @@ void shader::registerShaderToSPIRV() {
   PassPipelineRegistration<PipelineOptions>(
       "shader-to-spirv-pipeline", "Prepare a module for --export-spirv",
       [](OpPassManager &passes, const PipelineOptions &options) {
-        buildShaderToSPIRVPipeline(passes, options.version);
+        buildShaderToSPIRVPipeline(passes, options.version,
+                                   options.robustness.get());
       });
 }

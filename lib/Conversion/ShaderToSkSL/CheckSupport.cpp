@@ -200,7 +200,7 @@ void Checker::checkType(Operation *op, Type type) {
                "or ray queries; use each one directly");
   } else if (!getPartCount(type)) {
     refuse(op, "SkSL has no empty structs or unsized arrays");
-  } else if (countScalars(type) > kMaxScalars) {
+  } else if (countScalars(type, kMaxScalars) > kMaxScalars) {
     refuse(op, "a value has more than Skia's limit of " + Twine(kMaxScalars) +
                    " scalars; keep the data in an image");
   } else if (nestsDeeperThan(type, kMaxStructDepth)) {
@@ -343,6 +343,7 @@ struct CheckSupport
     if (entry.getNumArguments() || entry.getNumResults())
       return emitError(entry.getLoc(),
                        "expected an entry point that uses interface variables");
+    module->setAttr(ShaderDialect::kLowered, UnitAttr::get(&getContext()));
     module->setAttr(SkSLDialect::kVersion,
                     Builder(module).getI32IntegerAttr(version));
 

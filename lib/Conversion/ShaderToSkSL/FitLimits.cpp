@@ -88,7 +88,8 @@ unsigned Fitter::getDepth(Operation *op) {
 void Fitter::nameOperands(Operation *op, unsigned budget) {
   for (Value operand : op->getOperands()) {
     Operation *source = operand.getDefiningOp();
-    if (depths.lookup(operand) <= budget || source->hasAttr(syntax::kInline) ||
+    if (depths.lookup(operand) <= budget ||
+        source->hasAttr(ShaderDialect::kInline) ||
         (isa<ConstantOp>(source) && isScalarOrVector(operand.getType())))
       continue;
     if (isa<PointerType>(operand.getType())) {
@@ -136,7 +137,7 @@ LogicalResult Fitter::fit(Block &block, unsigned budget) {
 }
 
 LogicalResult Fitter::count(Operation *variable, Type type, uint64_t &scalars) {
-  scalars = llvm::SaturatingAdd(scalars, countScalars(type));
+  scalars = llvm::SaturatingAdd(scalars, countScalars(type, kMaxScalars));
   if (scalars <= kMaxScalars)
     return success();
   return emitError(variable->getLoc())
@@ -159,7 +160,7 @@ struct FitLimits : sksl::impl::FitLimitsPassBase<FitLimits> {
         for (Type type : function.getArgumentTypes()) {
           auto pointer = dyn_cast<PointerType>(type);
           fitter.localScalars +=
-              countScalars(pointer ? pointer.getPointee() : type);
+              countScalars(pointer ? pointer.getPointee() : type, kMaxScalars);
         }
         result = fitter.fit(*function.getBody(), kDepthBudget);
       } else if (auto variable = dyn_cast<VariableOpInterface>(op)) {

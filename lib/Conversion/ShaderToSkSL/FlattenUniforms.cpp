@@ -214,7 +214,8 @@ LogicalResult Flattener::run() {
       program.erase(variable);
       continue;
     }
-    scalars = llvm::SaturatingAdd(scalars, countScalars(variable.getType()));
+    scalars = llvm::SaturatingAdd(
+        scalars, countScalars(variable.getType(), kMaxScalars));
     if (scalars > kMaxScalars)
       return emitError(variable.getLoc())
              << "with '" << variable.getSourceName()

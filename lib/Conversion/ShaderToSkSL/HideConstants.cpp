@@ -199,12 +199,10 @@ struct HideConstants
           b.constant(global.getType(), global.removeInitializerAttr());
       b.store(AddressOfOp::create(b, global), value);
     }
-    replaceValues(module, [](ShaderBuilder &b, Operation *op) -> Value {
-      auto constant = dyn_cast<ConstantOp>(op);
-      if (!constant || !needsRewrite(constant.getValue()))
-        return nullptr;
-      return rewrite(b, constant.getValue(), constant.getType());
-    });
+    for (ConstantOp constant : collectOps<ConstantOp>(module))
+      if (ShaderBuilder b(constant); needsRewrite(constant.getValue()))
+        replaceOp(constant,
+                  rewrite(b, constant.getValue(), constant.getType()));
 
     // Callers first, which tells what each parameter may be.
     Hider hider(program);

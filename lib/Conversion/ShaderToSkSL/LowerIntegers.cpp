@@ -1,13 +1,8 @@
-//===- LowerIntegers.cpp - Do without uint and bit operators --------------===//
-//
-// An int wraps at 32 bits, so it can hold a uint's bits and share its `+ - *`.
-// A shift is a multiplication or division, and a mask of few runs a remainder.
-// Only AND, OR and XOR of two unknown values take a loop.
-//
-//===----------------------------------------------------------------------===//
+//===- LowerIntegers.cpp - The integer operators that SkSL lacks ----------===//
 
 #include "Lowering.h"
-#include "Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Polyfill.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_LOWERINTEGERSPASS
@@ -18,213 +13,33 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-/// Past this many runs of ones, a mask is cheaper as a loop.
-constexpr unsigned kMaxMaskRuns = 3;
-
-namespace {
-/// Works on the operands as signed numbers; `lower` restores the result's type.
-class IntegerLowering {
-public:
-  IntegerLowering(ShaderBuilder &b, Ranges &ranges, Operation *op)
-      : b(b), ranges(ranges), op(op) {}
-
-  Value lowerForVersion100();
-  Value lowerForVersion300();
-
-private:
-  /// Whether every operand means the same number with or without a sign.
-  bool areSmall() {
-    return llvm::all_of(op->getOperands(), [&](Value x) { return isSmall(x); });
-  }
-  bool isSmall(Value x) { return ranges.get(x).isWithin(0, INT32_MAX); }
-  bool isUnsigned() { return !isSignedLike(op->getOperand(0).getType()); }
-  Value getSigned(unsigned index) {
-    return b.withSign(op->getOperand(index), true);
-  }
-  Value callWithOperands(StringRef name) {
-    return callHelper(b, name, op->getResult(0).getType(), op->getOperands());
-  }
-
-  Value getShiftFactor();
-  Value lowerRightShift();
-  Value lowerRemainder();
-  Value lowerBitwise();
-  Value lowerComparison(CompareOp compare);
-  Value lowerConversion();
-  Value mask(Value x, uint32_t bits);
-  bool areDisjoint(Value shifted, Value low);
-
-  ShaderBuilder &b;
-  Ranges &ranges;
-  Operation *op;
-};
-} // namespace
-
-Value IntegerLowering::getShiftFactor() {
-  Type type = withSign(op->getResult(0).getType(), true);
-  if (std::optional<int64_t> count = getConstantInt(op->getOperand(1)))
-    return b.integer(type, int64_t(1) << (*count & 31));
-  return callHelper(b, "bit", type, op->getOperand(1));
+static Value callRoutine(ShaderBuilder &b, IntegerRoutine routine, Type result,
+                         ValueRange operands) {
+  static constexpr StringLiteral kHelpers[] = {
+      "bit", "shift_down",    "ushift_down",  "bits_below", "rem",
+      "mod", "urem",          "udiv",         "and",        "or",
+      "xor", "uint_to_float", "float_to_uint"};
+  return callHelper(b, kHelpers[unsigned(routine)], result, operands);
 }
 
-Value IntegerLowering::lowerRightShift() {
-  Value x = getSigned(0), factor = getShiftFactor();
-  if (isSmall(op->getOperand(0)))
-    return b.div(x, factor);
-  return callHelper(b, isUnsigned() ? "ushift_down" : "shift_down", x.getType(),
-                    {x, factor});
-}
-
-Value IntegerLowering::lowerRemainder() {
-  if (areSmall())
-    return callWithOperands("rem");
-  return callWithOperands(isUnsigned()     ? "urem"
-                          : isa<RemOp>(op) ? "rem"
-                                           : "mod");
-}
-
-/// `x & bits`, as the sum over each run of ones of the bits below its top less
-/// those below its bottom.
-Value IntegerLowering::mask(Value x, uint32_t bits) {
-  Value operand = b.withSign(x, true), sum;
-  Type type = operand.getType();
-  auto getBitsBelow = [&](unsigned top) {
-    if (top == 32 || ranges.get(x).isWithin(0, (int64_t(1) << top) - 1))
-      return operand;
-    return callHelper(b, isSmall(x) ? "rem" : "bits_below", type,
-                      {operand, b.integer(type, int64_t(1) << top)});
-  };
-  while (bits) {
-    unsigned bottom = llvm::countr_zero(bits);
-    unsigned top = bottom + llvm::countr_one(bits >> bottom);
-    bits &= ~llvm::maskTrailingOnes<uint32_t>(top);
-    Value run = getBitsBelow(top);
-    if (bottom)
-      run = b.sub(run, getBitsBelow(bottom));
-    sum = sum ? b.add(sum, run) : run;
-  }
-  return sum ? sum : b.zero(type);
-}
-
-/// Whether `low` fits in the zeros that a shift left in `shifted`.
-bool IntegerLowering::areDisjoint(Value shifted, Value low) {
-  auto shift = shifted.getDefiningOp<ShlOp>();
-  std::optional<int64_t> count =
-      shift ? getConstantInt(shift.getRhs()) : std::nullopt;
-  return count &&
-         ranges.get(low).isWithin(0, (int64_t(1) << (*count & 31)) - 1);
-}
-
-Value IntegerLowering::lowerBitwise() {
-  Value x = op->getOperand(0), y = op->getOperand(1);
-  if (getConstantInt(x))
-    std::swap(x, y);
-  auto getSum = [&] {
-    Value lhs = getSigned(0);
-    return b.add(lhs, getSigned(1));
-  };
-  if (!isa<AndOp>(op) && (areDisjoint(x, y) || areDisjoint(y, x)))
-    return getSum();
-  std::optional<uint32_t> bits = getConstantInt(y);
-  if (!bits || unsigned(llvm::popcount(*bits & ~(*bits << 1))) > kMaxMaskRuns)
-    return callWithOperands(op->getName().stripDialect());
-  Value both = mask(x, *bits);
-  if (isa<AndOp>(op))
-    return both;
-  if (isa<XorOp>(op))
-    both = b.mul(both, b.integer(both.getType(), 2));
-  return b.sub(getSum(), both);
-}
-
-/// Adding 2^31 to both sides turns the unsigned order into the signed one.
-Value IntegerLowering::lowerComparison(CompareOp compare) {
-  if (compare.getPredicate() <= Predicate::NE || !isUnsigned() || areSmall())
-    return nullptr;
-  auto bias = [&](unsigned index) {
-    Value x = getSigned(index);
-    if (std::optional<int64_t> number = getConstantInt(x))
-      return b.integer(x.getType(), *number + INT32_MIN);
-    return b.add(x, b.integer(x.getType(), INT32_MIN));
-  };
-  Value lhs = bias(0);
-  return b.compare(compare.getPredicate(), lhs, bias(1));
-}
-
-Value IntegerLowering::lowerConversion() {
-  Type from = getScalarType(op->getOperand(0).getType());
-  Type to = getScalarType(op->getResult(0).getType());
-  if (from.isUnsignedInteger() && to.isF32() && !areSmall())
-    return callWithOperands("uint_to_float");
-  if (from.isF32() && to.isUnsignedInteger() && !areSmall())
-    return callWithOperands("float_to_uint");
-  return nullptr;
-}
-
-Value IntegerLowering::lowerForVersion100() {
-  if (isa<ConvertOp>(op))
-    return lowerConversion();
-  if (!op->getNumOperands() || !isIntegerLike(op->getOperand(0).getType()))
-    return nullptr;
-  return TypeSwitch<Operation *, Value>(op)
-      .Case([&](CompareOp compare) { return lowerComparison(compare); })
-      .Case([&](NotOp) {
-        Value x = getSigned(0);
-        return b.sub(b.integer(x.getType(), -1), x);
-      })
-      .Case([&](ShlOp) {
-        Value x = getSigned(0);
-        return b.mul(x, getShiftFactor());
-      })
-      .Case([&](ShrOp) { return lowerRightShift(); })
-      .Case([&](DivOp) {
-        return isUnsigned() && !areSmall() ? callWithOperands("udiv") : Value();
-      })
-      .Case<RemOp, ModOp>([&](auto) { return lowerRemainder(); })
-      .Case<AndOp, OrOp, XorOp>([&](auto) { return lowerBitwise(); })
-      .Default([](Operation *) { return nullptr; });
-}
-
-Value IntegerLowering::lowerForVersion300() {
-  if (!op->getNumOperands() || !isIntegerLike(op->getOperand(0).getType()))
-    return nullptr;
+static Rewritten lowerForVersion300(RangeAnalysis &ranges, ShaderBuilder &b,
+                                    Operation *op) {
   Value x = op->getOperand(0), y = op->getOperands().back();
+  Type type = op->getResult(0).getType();
+  if (!isIntegerLike(x.getType()) || !isIntegerLike(type))
+    return {};
   if (isa<BitcastOp>(op))
-    return b.convert(x, op->getResult(0).getType());
-  if (isa<ShlOp, ShrOp>(op))
-    op->setOperand(1, b.convert(y, x.getType()));
-  if (!isa<RemOp, ModOp>(op))
-    return nullptr;
+    return b.convert(x, type);
+  if (isa<ShlOp, ShrOp>(op)) {
+    if (y.getType() == type)
+      return {};
+    op->setOperand(1, b.convert(y, type));
+    return Rewritten::inPlace();
+  }
   // `%` is undefined for negative operands.
-  return isUnsigned() || areSmall() ? b.rem(x, y) : lowerRemainder();
-}
-
-static Attribute makeSigned(Attribute value) {
-  if (auto parts = dyn_cast<ArrayAttr>(value))
-    return ArrayAttr::get(value.getContext(),
-                          llvm::map_to_vector(parts, makeSigned));
-  auto typed = dyn_cast<TypedAttr>(value);
-  if (!typed || !isIntegerLike(typed.getType()))
-    return value;
-  Type type = withSign(typed.getType(), true);
-  if (auto vector = dyn_cast<DenseElementsAttr>(value))
-    return vector.bitcast(getScalarType(type));
-  return IntegerAttr::get(type, cast<IntegerAttr>(value).getValue());
-}
-
-static void dropUnsignedTypes(ModuleOp module) {
-  replaceTypes(module, [](Type type) {
-    return isIntegerLike(type) ? withSign(type, true) : type;
-  });
-  forEachOp(module, [](Operation *op) {
-    if (auto constant = dyn_cast<ConstantOp>(op))
-      constant.setValueAttr(makeSigned(constant.getValue()));
-    else if (auto global = dyn_cast<GlobalOp>(op);
-             global && global.getInitializer())
-      global.setInitializerAttr(makeSigned(*global.getInitializer()));
-    else if (isa<BitcastOp, ConvertOp>(op) &&
-             op->getOperand(0).getType() == op->getResult(0).getType())
-      replaceOp(op, op->getOperand(0));
-  });
+  if (isSignedLike(type) && (ranges.get(x).low < 0 || ranges.get(y).low < 0))
+    return callHelper(b, isa<RemOp>(op) ? "rem" : "mod", type, {x, y});
+  return isa<ModOp>(op) ? b.rem(x, y) : Value();
 }
 
 /// Both versions switch on an int only.
@@ -242,18 +57,21 @@ namespace {
 struct LowerIntegers : sksl::impl::LowerIntegersPassBase<LowerIntegers> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    for (SwitchOp op : collectOps<SwitchOp>(module))
-      makeSigned(op);
-    bool is300 = isVersion300(module);
-    Ranges ranges(module);
-    replaceValues(module, [&](ShaderBuilder &b, Operation *op) -> Value {
-      IntegerLowering lowering(b, ranges, op);
-      Value value =
-          is300 ? lowering.lowerForVersion300() : lowering.lowerForVersion100();
-      return value ? b.convert(value, op->getResult(0).getType()) : value;
+    llvm::for_each(collectOps<SwitchOp>(module), makeSigned);
+    RangeAnalysis ranges(module, RangeAnalysis::Trusted);
+    if (isVersion300(module))
+      return native.apply(module, ranges, [](auto &patterns, auto state) {
+        addRule<BitcastOp, ShlOp, ShrOp, RemOp, ModOp>(
+            patterns, [=](ShaderBuilder &b, Operation *op) {
+              return lowerForVersion300(*state, b, op);
+            });
+      });
+    emulation.apply(module, ranges, [](auto &patterns, auto state) {
+      populateIntegerEmulationPatterns(patterns, callRoutine, state);
     });
-    if (!is300)
-      dropUnsignedTypes(module);
+    dropUnsignedTypes(module);
   }
+
+  PatternWalkWith<RangeAnalysis> native, emulation;
 };
 } // namespace

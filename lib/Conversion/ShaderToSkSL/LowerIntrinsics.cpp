@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_LOWERINTRINSICSPASS
@@ -82,52 +83,20 @@ static StringRef chooseHelper(ArrayRef<Replacement> table, Intrinsic kind,
              : row->unsignedHelper;
 }
 
-namespace {
-class IntrinsicLowering {
-public:
-  IntrinsicLowering(Operation *op, bool isVersion300)
-      : b(op), op(op), isVersion300(isVersion300) {}
-
-  /// The values that replace the op's results; none if it can stay.
-  SmallVector<Value, 2> lower() {
-    if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
-      return lower(intrinsic.getKind());
-    if (Value value = op->getNumResults() == 1 ? lowerOperator() : Value())
-      return {value};
-    return {};
-  }
-
-private:
-  SmallVector<Value, 2> lower(Intrinsic kind);
-  Value lowerOperator();
-  Value lowerBitcast(Value operand, Type type);
-  Value byComponent(function_ref<Value(ValueRange)> build);
-  Value callNative(StringRef name) {
-    return syntax::call(b, name, op->getResult(0).getType(), op->getOperands())
-        .getResult();
-  }
-
-  ShaderBuilder b;
-  Operation *op;
-  bool isVersion300;
-};
-} // namespace
-
-SmallVector<Value, 2> IntrinsicLowering::lower(Intrinsic kind) {
+static Rewritten lower(ShaderBuilder &b, IntrinsicOp op) {
   if (!op->getNumOperands() || !op->getNumResults())
     return {};
   Value x = op->getOperand(0), y = op->getOperands().back();
   Type type = op->getResult(0).getType();
-  StringRef helper =
-      chooseHelper(kReplacements, kind, x.getType(), isVersion300);
+  Intrinsic kind = op.getKind();
+  bool is300 = isVersion300(op);
+  StringRef helper = chooseHelper(kReplacements, kind, x.getType(), is300);
   if (helper.empty() && isIntegerLike(type))
-    helper = chooseHelper(kIntegerReplacements, kind, type, isVersion300);
+    helper = chooseHelper(kIntegerReplacements, kind, type, is300);
   if (!helper.empty())
-    return {callHelper(b, helper, type, op->getOperands())};
+    return callHelper(b, helper, type, op->getOperands());
 
   switch (kind) {
-  case Fma:
-    return {b.add(b.mul(x, op->getOperand(1)), y)};
   case Modf: {
     Value whole = callHelper(b, "trunc", type, x);
     return {b.sub(x, whole), whole};
@@ -145,26 +114,26 @@ SmallVector<Value, 2> IntrinsicLowering::lower(Intrinsic kind) {
   }
 }
 
-Value IntrinsicLowering::byComponent(function_ref<Value(ValueRange)> build) {
-  return buildParts(b, op->getResult(0).getType(), [&](unsigned index) {
-    return build(llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-      return b.extract(operand, index);
-    }));
-  });
-}
-
-Value IntrinsicLowering::lowerBitcast(Value operand, Type type) {
-  bool fromFloat = isFloatLike(operand.getType());
+static Value lower(ShaderBuilder &b, BitcastOp op) {
+  Value x = op.getOperand();
+  Type type = op.getType();
+  bool fromFloat = isFloatLike(x.getType());
   if (fromFloat == isFloatLike(type))
     return nullptr;
-  if (!isVersion300)
+  if (!isVersion300(op))
     return callHelper(b, fromFloat ? "float_to_bits" : "bits_to_float", type,
-                      operand);
-  if (fromFloat)
-    return callNative(isSignedLike(type) ? "floatBitsToInt"
-                                         : "floatBitsToUint");
-  return callNative(isSignedLike(operand.getType()) ? "intBitsToFloat"
-                                                    : "uintBitsToFloat");
+                      x);
+  StringRef name = isSignedLike(type)          ? "floatBitsToInt"
+                   : fromFloat                 ? "floatBitsToUint"
+                   : isSignedLike(x.getType()) ? "intBitsToFloat"
+                                               : "uintBitsToFloat";
+  return syntax::call(b, name, type, x).getResult();
+}
+
+static Value lower(ShaderBuilder &b, RemOp op) {
+  return isFloatLike(op.getType())
+             ? callHelper(b, "frem", op.getType(), op->getOperands())
+             : nullptr;
 }
 
 /// Whether `a` and `b` are one value, or two reads in a row of one place.
@@ -174,43 +143,26 @@ static bool isSameNumber(Value a, Value b) {
                     first.getPointer() == second.getPointer());
 }
 
-Value IntrinsicLowering::lowerOperator() {
-  Type type = op->getResult(0).getType();
-  if (isa<BitcastOp>(op))
-    return lowerBitcast(op->getOperand(0), type);
-  if (isa<RemOp>(op) && isFloatLike(type))
-    return callHelper(b, "frem", type, op->getOperands());
-  if (auto compare = dyn_cast<CompareOp>(op)) {
-    Predicate predicate = compare.getPredicate();
-    if (isFloatLike(compare.getLhs().getType()) && predicate <= Predicate::NE &&
-        isSameNumber(compare.getLhs(), compare.getRhs())) {
-      Value isNan = callHelper(b, "is_nan", type, compare.getLhs());
-      return predicate == Predicate::NE ? isNan : b.bitNot(isNan);
-    }
-  }
-  if (isa<SelectOp>(op) && isa<VectorType>(op->getOperand(0).getType()))
-    return byComponent(
-        [&](ValueRange x) { return b.select(x[0], x[1], x[2]); });
-  if (!isa<VectorType>(type) || !isBoolLike(type))
+static Value lower(ShaderBuilder &b, CompareOp op) {
+  if (!isFloatLike(op.getLhs().getType()) ||
+      op.getPredicate() > Predicate::NE ||
+      !isSameNumber(op.getLhs(), op.getRhs()))
     return nullptr;
-  if (isa<AndOp>(op))
-    return byComponent([&](ValueRange x) { return b.bitAnd(x[0], x[1]); });
-  if (isa<OrOp>(op))
-    return byComponent([&](ValueRange x) { return b.bitOr(x[0], x[1]); });
-  return nullptr;
+  Value isNan = callHelper(b, "is_nan", op.getType(), op.getLhs());
+  return op.getPredicate() == Predicate::NE ? isNan : b.bitNot(isNan);
+}
+
+static Rewritten lower(ShaderBuilder &, PrintfOp) {
+  return Rewritten::erased();
+}
+
+void sksl::populateIntrinsicPatterns(RewritePatternSet &patterns) {
+  addRule<IntrinsicOp, BitcastOp, RemOp, CompareOp, PrintfOp>(
+      patterns, [](ShaderBuilder &b, auto op) { return lower(b, op); });
 }
 
 namespace {
-struct LowerIntrinsics : sksl::impl::LowerIntrinsicsPassBase<LowerIntrinsics> {
-  void runOnOperation() override {
-    bool is300 = isVersion300(getOperation());
-    forEachOp(getOperation(), [&](Operation *op) {
-      if (isa<PrintfOp>(op))
-        return op->erase();
-      SmallVector<Value, 2> values = IntrinsicLowering(op, is300).lower();
-      if (!values.empty())
-        replaceOp(op, values);
-    });
-  }
-};
+struct LowerIntrinsics
+    : PatternPass<sksl::impl::LowerIntrinsicsPassBase<LowerIntrinsics>,
+                  populateIntrinsicPatterns> {};
 } // namespace

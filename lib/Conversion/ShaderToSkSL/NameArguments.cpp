@@ -134,7 +134,7 @@ void ArgumentNamer::visit(Operation *op, Footprint &function) {
       visit(&nested, function);
   if (isa<syntax::ConditionalOp>(op))
     for (Region &arm : op->getRegions())
-      own.join(values.lookup(syntax::getYielded(arm)));
+      own.join(values.lookup(getYielded(arm)));
   if (op->getNumResults() == 1 && !syntax::isStatement(op) &&
       (own.calls || own.globals))
     values[op->getResult(0)] = own;

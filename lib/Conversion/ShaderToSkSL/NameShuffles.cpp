@@ -88,7 +88,7 @@ bool ShuffleNamer::anyCopy(Value value, bool isMoved,
       for (Value operand : op->getOperands())
         add(operand, moved);
     for (Region &arm : op->getRegions())
-      add(syntax::getYielded(arm), moved);
+      add(getYielded(arm), moved);
   }
   return false;
 }

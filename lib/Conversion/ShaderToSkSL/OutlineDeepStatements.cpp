@@ -87,7 +87,7 @@ void Outliner::findExits(Operation *op, bool inLoop, bool inSwitch) {
     exits.emplace_back(op, Continue);
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
-      findExits(&nested, inLoop || isa<LoopOp, ForOp>(op),
+      findExits(&nested, inLoop || isa<LoopOp, CountedLoopOp>(op),
                 inSwitch || isa<SwitchOp>(op));
 }
 
@@ -185,7 +185,8 @@ struct OutlineDeepStatements
           return failure();
         FuncOp nested = Outliner(program, function, statement).run();
         // A loop index that became a parameter is no subscript any more.
-        lowerSubscripts(nested);
+        if (!isVersion300(nested))
+          lowerSubscripts(nested);
         pending.push_back(nested);
       }
       if (!deep.empty())

@@ -36,20 +36,27 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   // Skia's language. Loops come first, while their bounds are still intrinsics.
   add(createSinkVariablesPass());
   if (options.version != 300)
-    add(createLowerLoopsPass({options.maxLoopTrips}));
-  add(createPolyfillPass({.carries = true, .outerProduct = true}));
+    add(createCountLoopsPass({options.maxLoopTrips, kMaxTrips}));
+  add(createPolyfillPass({.carries = true,
+                          .outerProduct = true,
+                          .fma = true,
+                          .vectorLogic = true}));
   add(createLowerMatricesPass());
   add(createLowerIntrinsicsPass());
   add(createLowerIntegersPass());
   add(createSimplifyPass());
   add(createLowerArrayValuesPass());
   add(createWrapNestedArraysPass());
-  add(createLowerSwitchesPass());
+  // Skia's CPU back end runs many pixels at once. One mask stops those that
+  // have left a loop, continued, or are in another case, and a switch lifts
+  // that mask for every pixel whose selector matches.
+  add(createLowerSwitchesPass({/*nestedAsIfs=*/options.version != 300}));
   // After the last pass that could bring two constants together.
   add(createSimplifyPass());
   add(createSinkVariablesPass());
   add(createHideConstantsPass());
-  add(createLowerSubscriptsPass());
+  if (options.version != 300)
+    add(createLowerSubscriptsPass());
   add(createOutlineDeepStatementsPass());
   add(createNameArgumentsPass());
 

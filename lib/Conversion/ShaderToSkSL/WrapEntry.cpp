@@ -31,7 +31,7 @@ static Value makePrivate(ShaderBuilder &b, Program &program,
   global.setInitializerAttr(initializer);
   for (AddressOfOp address : addresses) {
     address.setVariable(global.getSymName());
-    setPrivate(address);
+    setSpace(address, Space::Private);
   }
   return AddressOfOp::create(b, global);
 }

@@ -1,6 +1,7 @@
 //===- MSLOps.cpp - The msl dialect ---------------------------------------===//
 
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -10,6 +11,7 @@ using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
 #include "ShaderDialect/Dialect/MSL/MSLDialect.cpp.inc"
+#include "ShaderDialect/Dialect/MSL/MSLEnums.cpp.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "ShaderDialect/Dialect/MSL/MSLAttributes.cpp.inc"
@@ -21,7 +23,8 @@ using namespace mlir::shader::msl;
 #include "ShaderDialect/Dialect/MSL/MSLOps.cpp.inc"
 
 void MSLDialect::initialize() {
-  addAttributes<SlotsAttr>();
+  addAttributes<SlotAttr, SlotsAttr, BindingAttr, VertexBindingAttr,
+                VertexAttributeAttr>();
   addTypes<PackedType, TemplateType>();
   addOperations<
 #define GET_OP_LIST
@@ -36,21 +39,40 @@ static bool consistsOf(Attribute text, StringRef punctuation) {
          });
 }
 
-bool msl::isAttributeText(Attribute text) { return consistsOf(text, "_(), "); }
+bool msl::isAnnotation(Attribute value) {
+  return isa<SlotAttr>(value) || consistsOf(value, "_(), ");
+}
+
+void msl::printAnnotation(raw_ostream &os, Attribute annotation) {
+  auto slot = dyn_cast<SlotAttr>(annotation);
+  if (!slot) {
+    os << cast<StringAttr>(annotation).getValue();
+    return;
+  }
+  os << stringifySlotKind(slot.getKind()) << '(' << slot.getIndex() << ')';
+  if (slot.getRasterOrderGroup())
+    os << ", raster_order_group(" << *slot.getRasterOrderGroup() << ')';
+  if (slot.getBlendIndex())
+    os << ", index(" << *slot.getBlendIndex() << ')';
+}
 
 LogicalResult MSLDialect::verifyOperationAttribute(Operation *op,
                                                    NamedAttribute attribute) {
   Attribute value = attribute.getValue();
-  bool isValid = llvm::StringSwitch<bool>(attribute.getName())
-                     .Cases({kOptions, kAdjacent}, isa<DictionaryAttr>(value))
-                     .Case(kVersion, isa<IntegerAttr>(value))
-                     .Case(kSlots, isa<SlotsAttr>(value))
-                     .Case(kQualifier, consistsOf(value, "_(), []"))
-                     .Case(kAttribute, isAttributeText(value))
-                     .Default(isa<UnitAttr>(value));
-  if (isValid)
-    return success();
-  return op->emitError() << attribute.getName() << " cannot be " << value;
+  if (attribute.getName() == kOptions && isa<DictionaryAttr>(value))
+    if (llvm::Error error = Options().read(cast<DictionaryAttr>(value)))
+      return op->emitError(toString(std::move(error)));
+  auto fits = llvm::StringSwitch<std::optional<bool>>(attribute.getName())
+                  .Cases({kOptions, kAdjacent}, isa<DictionaryAttr>(value))
+                  .Case(kVersion, isa<IntegerAttr>(value))
+                  .Case(kSlots, isa<SlotsAttr>(value))
+                  .Case(kQualifier, consistsOf(value, "_(), []"))
+                  .Case(kAttribute, isAnnotation(value))
+                  .Cases({kPrecise, kCoherent, kRayTracing, kMacro, kMentioned,
+                          kProjected},
+                         isa<UnitAttr>(value))
+                  .Default(std::nullopt);
+  return shader::detail::verifyAttribute(op, attribute, fits);
 }
 
 LogicalResult MSLDialect::verifyRegionArgAttribute(Operation *op, unsigned,

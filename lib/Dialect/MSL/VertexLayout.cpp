@@ -15,10 +15,6 @@ using llvm::Twine;
 /// Far more than devices allow, and small enough that no sum overflows.
 constexpr uint32_t kMaxBytes = 1 << 24;
 
-std::string VertexBinding::getName() const {
-  return "spvVertexBuffer" + llvm::utostr(binding);
-}
-
 const VertexBinding *VertexLayout::findBinding(uint32_t binding) const {
   auto found = llvm::find_if(
       bindings, [&](const auto &other) { return other.binding == binding; });
@@ -168,34 +164,4 @@ Error VertexLayout::parseBinding(StringRef text) {
 
 Error VertexLayout::parseAttribute(StringRef text) {
   return addAttribute(splitFields(text, "location"));
-}
-
-//===----------------------------------------------------------------------===//
-// Numbers
-//===----------------------------------------------------------------------===//
-
-// Each entry is its kind and four numbers; a binding has a fifth.
-enum EntryKind { BindingEntry, AttributeEntry };
-
-std::vector<int64_t> VertexLayout::encode() const {
-  std::vector<int64_t> numbers;
-  for (const VertexBinding &b : bindings)
-    numbers.insert(numbers.end(), {BindingEntry, b.binding, b.stride,
-                                   b.isPerInstance, b.divisor, b.getBuffer()});
-  for (const VertexAttribute &a : attributes)
-    numbers.insert(numbers.end(),
-                   {AttributeEntry, a.location, a.binding, a.format, a.offset});
-  return numbers;
-}
-
-VertexLayout VertexLayout::decode(ArrayRef<int64_t> numbers) {
-  VertexLayout layout;
-  auto at = [&](size_t i) { return uint32_t(numbers[i]); };
-  for (; numbers.size() >= 6 && numbers[0] == BindingEntry;
-       numbers = numbers.drop_front(6))
-    llvm::consumeError(
-        layout.add(VertexBinding{at(1), at(2), at(3) != 0, at(4), at(5)}));
-  for (; numbers.size() >= 5; numbers = numbers.drop_front(5))
-    llvm::consumeError(layout.add(VertexAttribute{at(1), at(2), at(3), at(4)}));
-  return layout;
 }

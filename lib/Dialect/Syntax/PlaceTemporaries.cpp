@@ -87,7 +87,7 @@ static bool isAlwaysInline(Operation *op) {
   if (isa<PointerType>(type))
     return syntax::isPlace(value);
   return isa<SpecValueOp, syntax::WordOp>(op) ||
-         op->getDiscardableAttr(syntax::kInline) ||
+         op->getDiscardableAttr(ShaderDialect::kInline) ||
          (isHandle(type) && getEffect(op) == Effect::Pure);
 }
 

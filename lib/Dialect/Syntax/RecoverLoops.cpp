@@ -1,5 +1,6 @@
 //===- RecoverLoops.cpp - Turn loops into for statements ------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Loops.h"
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
@@ -26,23 +27,11 @@ static bool isStep(Block &continuing) {
   });
 }
 
-/// Whether `block` holds a `continue` of the loop that it is in.
-static bool continues(Block &block) {
-  if (isa<ContinueOp>(block.back()))
-    return true;
-  for (Operation &op : block)
-    if (isa<IfOp, SwitchOp>(op))
-      for (Region &region : op.getRegions())
-        if (!region.empty() && continues(region.front()))
-          return true;
-  return false;
-}
-
 /// Moves a continuing region that cannot be a step into the body.
 static void inlineContinuing(ForOp loop) {
   Block &body = loop.getBody().front();
   Region &continuing = loop.getStep();
-  if (!continues(body)) {
+  if (llvm::none_of(body, continues)) {
     if (isa<YieldOp>(body.back())) {
       body.back().erase();
       body.getOperations().splice(body.end(),
@@ -59,17 +48,15 @@ static void inlineContinuing(ForOp loop) {
   b.fill(continuing, [&] { b.store(resumed, b.boolean(true)); });
 }
 
-static Value negate(ShaderBuilder &b, Value condition) {
+static Value invert(ShaderBuilder &b, Value condition) {
   if (auto negation = condition.getDefiningOp<NotOp>())
     return negation.getOperand();
   // Floats have no inverse order because of NaN.
   auto compare = condition.getDefiningOp<CompareOp>();
   if (!compare || !isIntegerLike(compare.getLhs().getType()))
     return b.bitNot(condition);
-  using enum Predicate;
-  constexpr Predicate kInverses[] = {NE, EQ, GE, GT, LE, LT};
-  return b.compare(kInverses[unsigned(compare.getPredicate())],
-                   compare.getLhs(), compare.getRhs());
+  return b.compare(negate(compare.getPredicate()), compare.getLhs(),
+                   compare.getRhs());
 }
 
 /// Moves a leading `if (!c) break;` into the header.
@@ -88,7 +75,7 @@ static void recoverCondition(ForOp loop) {
   IRMapping copies;
   for (Operation &op : llvm::make_range(body.begin(), first))
     b.clone(op, copies);
-  YieldOp::create(b, negate(b, copies.lookupOrDefault(test.getCondition())));
+  YieldOp::create(b, invert(b, copies.lookupOrDefault(test.getCondition())));
 
   auto eraseUnused = [](Operation *last) {
     while (last)
@@ -161,10 +148,10 @@ static void recoverStep(ForOp loop, MemoryAnalysis &memory) {
     };
     if (!mentions(store.getValue(), counter) ||
         !isStepOf(store.getValue(), counter, &body) ||
-        !mentions(syntax::getYielded(loop.getCondition()), counter) ||
+        !mentions(getYielded(loop.getCondition()), counter) ||
         std::any_of(std::next(op.getIterator()), body.end(), usesCounter))
       continue;
-    if (continues(body))
+    if (llvm::any_of(body, continues))
       return;
     ShaderBuilder b(store);
     b.fill(loop.getStep(),

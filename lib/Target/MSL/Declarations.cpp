@@ -22,13 +22,22 @@ StringRef Printer::getSymbolName(StringAttr symbol) {
   return name;
 }
 
+bool Printer::printBrackets(Attribute annotation) {
+  auto text = dyn_cast_or_null<StringAttr>(annotation);
+  if (!annotation || (text && text.empty()))
+    return false;
+  printAnnotation(os << " [[", annotation);
+  os << "]]";
+  return true;
+}
+
 void Printer::printParameter(FuncOp function, BlockArgument parameter) {
   unsigned index = parameter.getArgNumber();
   StringRef name = declare(parameter, function.getArgumentName(index));
-  auto attribute = dyn_cast_or_null<StringAttr>(
-      function.getParameterAttr(index, MSLDialect::kAttribute));
+  Attribute attribute =
+      function.getParameterAttr(index, MSLDialect::kAttribute);
   bool isConst =
-      function.getParameterAttr(index, MSLDialect::kConst) != nullptr;
+      function.getParameterAttr(index, ShaderDialect::kReadOnly) != nullptr;
   auto pointer = dyn_cast<PointerType>(parameter.getType());
   Type pointee = pointer ? pointer.getPointee() : Type();
   auto array = dyn_cast_or_null<ArrayType>(pointee);
@@ -47,8 +56,7 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
                              !isa<TemplateType>(pointee))
                      ? "const "
                      : "");
-  if (attribute && !attribute.empty())
-    os << " [[" << attribute.getValue() << "]]";
+  printBrackets(attribute);
 }
 
 void Printer::printFunction(FuncOp function) {
@@ -102,7 +110,7 @@ void Printer::printSpecConstant(SpecConstantOp constant) {
   };
   std::optional<uint32_t> id = constant.getSpecId();
   if (!constant.getValueAttr())
-    return define([&] { printValue(syntax::getYielded(constant.getBody())); });
+    return define([&] { printValue(getYielded(constant.getBody())); });
   if (!id)
     return define(printDefault);
 
@@ -141,7 +149,8 @@ void Printer::printConstantData(GlobalOp global) {
 
 static bool isConstantData(Operation *op) {
   auto global = dyn_cast<GlobalOp>(op);
-  return global && op->hasAttr(kConstantData) && global.getInitializerAttr() &&
+  return global && op->hasAttr(ShaderDialect::kConstantData) &&
+         global.getInitializerAttr() &&
          !isa<SymbolRefAttr>(global.getInitializerAttr());
 }
 

@@ -59,6 +59,8 @@ private:
   StringRef declareSymbol(StringAttr symbol, StringRef wanted);
   void printHeader(ModuleOp module);
   void printDeclaration(Operation *op);
+  /// Writes ` [[annotation]]`, and says so, unless that is null or empty.
+  bool printBrackets(Attribute annotation);
   void printParameter(FuncOp function, BlockArgument parameter);
   void printFunction(FuncOp function);
   /// The function constant or macro of one id, which constants may share.

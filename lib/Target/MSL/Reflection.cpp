@@ -3,7 +3,7 @@
 #include "ShaderDialect/Target/MSL/Reflection.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
-#include "ShaderDialect/Dialect/MSL/Places.h"
+#include "ShaderDialect/Dialect/MSL/Stages.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
@@ -38,13 +38,11 @@ static json::Object reflectPatch(ModelAttr model) {
 
 /// Names the builtin that `member` carries. Returns false if it carries none.
 static bool addBuiltin(json::Object &item, const StructMember &member) {
-  std::optional<msl::BuiltinPlace> place = msl::BuiltinPlace::at(
-      member.io ? member.io.getLocation().value_or(0) : 0);
-  if (!place)
+  if (!member.io || !member.io.getCarries())
     return false;
-  item["builtin"] = stringifyBuiltin(place->builtin);
-  if (place->element)
-    item["element"] = place->element;
+  item["builtin"] = stringifyBuiltin(*member.io.getCarries());
+  if (member.io.getElement())
+    item["element"] = member.io.getElement();
   return true;
 }
 
@@ -83,19 +81,7 @@ void MSLReflector::recordIndices(ModuleOp module) {
         array && array.isRuntime() && resource.getSpace() == Space::Storage &&
         msl::Options::get(module).hasRichDescriptors())
       item["rich_descriptors"] = true;
-    if (slots.getBuffer() && !slots.getArgumentBuffer())
-      buffers.insert(*slots.getBuffer());
   }
-}
-
-/// The number in an attribute such as `buffer(3)`, if it is of that `kind`.
-static std::optional<uint32_t> getIndex(Attribute attribute, StringRef kind) {
-  StringRef text = cast<StringAttr>(attribute);
-  uint32_t index = 0;
-  if (!text.consume_front(kind) || !text.consume_front("(") ||
-      text.consumeInteger(10, index))
-    return std::nullopt;
-  return index;
 }
 
 static void addAttributes(Type type,
@@ -108,11 +94,11 @@ static void addAttributes(Type type,
        llvm::zip(cast<StructType>(type).getMembers(), places)) {
     if (auto points = dyn_cast<msl::TemplateType>(member.type))
       addAttributes(points.getArguments().front(), annotations, attributes);
-    std::optional<uint32_t> number = getIndex(place, "attribute");
-    if (!number)
+    auto slot = dyn_cast<msl::SlotAttr>(place);
+    if (!slot || slot.getKind() != msl::SlotKind::Attribute)
       continue;
     json::Object item{{"name", toJSONString(member.name)},
-                      {"attribute", *number},
+                      {"attribute", slot.getIndex()},
                       {"type", getReflectedType(member.type)}};
     addBuiltin(item, member);
     attributes.push_back(std::move(item));
@@ -124,28 +110,17 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
   if (auto pointer = dyn_cast<PointerType>(type))
     type = pointer.getPointee();
   addAttributes(type, annotations, attributes);
-  json::Object argumentBuffer;
-  if (ArrayAttr places = annotations.lookup(type)) {
-    for (auto [member, place] :
-         llvm::zip(cast<StructType>(type).getMembers(), places)) {
-      if (member.name == "spvBufferSizeConstants")
-        addNumbers(argumentBuffer,
-                   {{"buffer_sizes_id", getIndex(place, "id")}});
-    }
-  }
-
-  Attribute place = entry.getArgAttr(index, MSLDialect::kAttribute);
-  std::optional<uint32_t> buffer =
-      place ? getIndex(place, "buffer") : std::nullopt;
-  StringRef name = entry.getArgumentName(index);
-  if (!buffer || buffers.contains(*buffer) || !name.starts_with("spv"))
-    return;
-  if (uint32_t set = 0;
-      name.consume_front("spvDescriptorSet") && !name.getAsInteger(10, set)) {
-    addNumbers(argumentBuffer, {{"set", set}, {"buffer", buffer}});
-    argumentBuffers.push_back(std::move(argumentBuffer));
-  } else if (!entry.getArgument(index).use_empty()) {
-    auxiliaryBuffers[llvm::json::fixUTF8(name)] = *buffer;
+  auto slot =
+      entry.getArgAttrOfType<msl::SlotAttr>(index, MSLDialect::kAttribute);
+  std::optional<msl::Role> role = slot ? slot.getRole() : std::nullopt;
+  if (role == msl::Role::DescriptorSet) {
+    json::Object item{{"set", slot.getOf()}, {"buffer", slot.getIndex()}};
+    for (auto member : annotations.at(type).getAsRange<msl::SlotAttr>())
+      if (member.getRole() == msl::Role::BufferSizes)
+        item["buffer_sizes_id"] = member.getIndex();
+    argumentBuffers.push_back(std::move(item));
+  } else if (role && !entry.getArgument(index).use_empty()) {
+    auxiliaryBuffers[getHostName(*role, slot.getOf())] = slot.getIndex();
   }
 }
 
@@ -183,7 +158,7 @@ static json::Array reflectVertexBuffers(const msl::VertexLayout &layout,
                                         const json::Object &used) {
   json::Array buffers;
   for (const msl::VertexBinding &binding : layout.getBindings())
-    if (used.get(binding.getName()))
+    if (used.get(getHostName(msl::Role::Vertices, binding.binding)))
       buffers.push_back(
           json::Object{{"binding", binding.binding},
                        {"buffer", binding.getBuffer()},

@@ -210,9 +210,8 @@ void Printer::defineStruct(StructType type, const StructNames &names) {
     os << "    ";
     printDeclarator(isPlain ? array.getElementType() : member.type,
                     names.members[index]);
-    if (attributes && !cast<StringAttr>(attributes[index]).empty())
-      os << " [[" << cast<StringAttr>(attributes[index]).getValue() << "]]"
-         << (isPlain ? " " : "");
+    if (attributes && printBrackets(attributes[index]) && isPlain)
+      os << ' ';
     if (isPlain)
       os << '[' << std::max(array.getCount(), 1u) << ']';
     os << ";\n";

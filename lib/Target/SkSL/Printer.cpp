@@ -51,7 +51,7 @@ private:
   void printUniforms();
   void printGlobals();
   void printFunction(FuncOp function);
-  void printFor(ForOp loop);
+  void printFor(CountedLoopOp loop);
 
   ModuleOp module;
   bool is300;
@@ -212,7 +212,10 @@ void Printer::printOperation(Operation *op, Precedence context) {
   }
 }
 
-void Printer::printFor(ForOp loop) {
+void Printer::printFor(CountedLoopOp loop) {
+  if (loop.countTrips() > kMaxTrips)
+    reportUnlowered(loop.getLoc(),
+                    "a loop of over " + Twine(kMaxTrips) + " trips");
   static constexpr StringLiteral kTests[] = {"==", "!=", "<", "<=", ">", ">="};
   Namer::Scope scope(namer);
   StringRef index = declare(loop.getIndex(), loop.getIndexName());
@@ -235,7 +238,7 @@ void Printer::printFor(ForOp loop) {
 }
 
 void Printer::printStatement(Operation *op) {
-  if (auto loop = dyn_cast<ForOp>(op))
+  if (auto loop = dyn_cast<CountedLoopOp>(op))
     return printFor(loop);
   if (isa<syntax::ForOp>(op) && !is300)
     return reportUnlowered(op->getLoc(), "a loop that is not counted");
@@ -323,7 +326,7 @@ void Printer::printFunction(FuncOp function) {
   llvm::interleaveComma(function.getArguments(), os, [&](BlockArgument value) {
     unsigned index = value.getArgNumber();
     auto pointer = dyn_cast<PointerType>(value.getType());
-    if (pointer && !function.getArgAttr(index, SkSLDialect::kIn))
+    if (pointer && !function.getArgAttr(index, ShaderDialect::kReadOnly))
       os << "inout ";
     printDeclarator(pointer ? pointer.getPointee() : value.getType(),
                     declare(value, function.getArgumentName(index)));

@@ -110,10 +110,9 @@ void SourcePrinter::printOperand(Value value, bool mayBeScalar,
 /// The context for an operand of `||`, in which `&&` gets parentheses.
 static Precedence getContextInOr(Value operand) {
   auto conditional = operand.getDefiningOp<syntax::ConditionalOp>();
-  bool isOr =
-      conditional
-          ? getConstantInt(syntax::getYielded(conditional.getElseRegion())) != 0
-          : operand.getDefiningOp<OrOp>() != nullptr;
+  bool isOr = conditional
+                  ? getConstantInt(getYielded(conditional.getElseRegion())) != 0
+                  : operand.getDefiningOp<OrOp>() != nullptr;
   return isOr ? LogicalOr : BitOr;
 }
 
@@ -141,8 +140,8 @@ void SourcePrinter::printBinary(Operation *op, Operator spelling,
 
 void SourcePrinter::printConditional(syntax::ConditionalOp op,
                                      Precedence context) {
-  Value ifTrue = syntax::getYielded(op.getThenRegion());
-  Value ifFalse = syntax::getYielded(op.getElseRegion());
+  Value ifTrue = getYielded(op.getThenRegion());
+  Value ifFalse = getYielded(op.getElseRegion());
   bool isBool = op.getType().isSignlessInteger(1);
   bool isAnd = isBool && getConstantInt(ifFalse) == 0;
   if (isAnd || (isBool && getConstantInt(ifTrue) == 1)) {

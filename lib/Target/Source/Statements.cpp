@@ -89,7 +89,7 @@ void SourcePrinter::printFor(syntax::ForOp op) {
   if (!isWhile)
     os << "; ";
   if (!op.getCondition().empty())
-    printValue(syntax::getYielded(op.getCondition()));
+    printValue(getYielded(op.getCondition()));
   else if (isWhile)
     os << "true";
   if (!isWhile)

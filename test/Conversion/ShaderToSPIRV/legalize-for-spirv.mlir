@@ -73,6 +73,8 @@ shader.func @main() {
 
 // -----
 
-// expected-error @below {{'sksl.lowered' marks as meant for another target}}
-shader.entry_point "main" @main <vertex> {sksl.lowered}
-shader.func @main() { shader.discard }
+// expected-error @below {{is lowered for another target}}
+module attributes {shader.lowered} {
+  shader.entry_point "main" @main <vertex>
+  shader.func @main() { shader.discard }
+}

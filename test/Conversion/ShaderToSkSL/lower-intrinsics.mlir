@@ -1,7 +1,7 @@
 // RUN: shader-opt %s --sksl-lower-intrinsics --split-input-file | FileCheck %s
 
 // CHECK-LABEL: @version_100
-shader.func @version_100(%x: f32, %u: ui32, %b: vector<2xi1>) {
+shader.func @version_100(%x: f32, %u: ui32) {
   // CHECK-NEXT: sksl.helper "tanh"(%arg0)
   %0 = shader.intrinsic tanh(%x) : (f32) -> f32
   // CHECK-NEXT: shader.intrinsic min(%arg0, %arg0)
@@ -12,8 +12,6 @@ shader.func @version_100(%x: f32, %u: ui32, %b: vector<2xi1>) {
   %3 = shader.bitcast %x : f32 to ui32
   // CHECK: sksl.helper "is_nan"(%arg0)
   %4 = shader.compare ne %x, %x : f32
-  // CHECK-COUNT-2: shader.and %{{.*}} : i1
-  %5 = shader.and %b, %b : vector<2xi1>
   shader.return
 }
 

@@ -3,8 +3,8 @@
 !Out = !shader.struct<"Out" {"position" : vector<4xf32>}>
 // CHECK: msl.annotate !Out ["position, invariant"]
 msl.annotate !Out ["position, invariant"]
-// CHECK: msl.argument uniform @sizes : !shader.array<? x ui32> "buffer(25)"
-msl.argument uniform @sizes : !shader.array<? x ui32> "buffer(25)"
+// CHECK: msl.argument uniform @sizes : !shader.array<? x ui32> #msl.slot<buffer, 25>
+msl.argument uniform @sizes : !shader.array<? x ui32> #msl.slot<buffer, 25>
 // CHECK: #msl.slots<texture = 2, sampler = 1>
 shader.resource handle @t : !shader.sampled_image<<f32, d2>> {msl.slots = #msl.slots<texture = 2, sampler = 1>}
 shader.func @f(%v: !msl.packed<vector<3xf32>>) {
@@ -20,7 +20,7 @@ msl.annotate !shader.struct<"Out" {"x" : f32}> []
 
 // -----
 
-// expected-error @+1 {{that is a list of Metal attributes}}
+// expected-error @+1 {{a slot or a list of Metal attributes}}
 msl.argument uniform @x : f32 "buffer(0)]] int y [[flat"
 
 // -----
@@ -42,3 +42,18 @@ shader.func @f(%v: vector<2xf32>) {
 shader.func @f() attributes {msl.qualifier = "int x;"} {
   shader.return
 }
+
+// -----
+
+// expected-error @+1 {{no MSL option 'argumentBuffer' is a flag or a number}}
+module attributes {msl.options = {argumentBuffer}} {}
+
+// -----
+
+// expected-error @+1 {{no MSL option 'vertexLayout' is a list of such entries}}
+module attributes {msl.options = {vertexLayout = [#msl.binding<set = 0, binding = 0>]}} {}
+
+// -----
+
+// expected-error @+1 {{unknown attribute "msl.precice"}}
+module attributes {msl.precice} {}

@@ -145,3 +145,14 @@ shader.func @f() {
   }
   shader.return
 }
+
+// -----
+
+shader.func @steps_past_its_limit() {
+  // expected-error @+1 {{never ends}}
+  shader.counted_loop "i" from 0 : si32 while ne 5 : si32 step 2 : si32 {
+  ^body(%i: si32):
+    shader.yield
+  }
+  shader.return
+}

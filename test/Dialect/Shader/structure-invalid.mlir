@@ -157,3 +157,26 @@ shader.spec_constant @n : ui32 {
   %0 = shader.spec_value @n : ui32
   shader.yield %0 : ui32
 }
+
+// -----
+
+shader.func @misspelt(%x: f32) {
+  // expected-error @+1 {{unknown attribute "shader.precice"}}
+  %0 = shader.add %x, %x {shader.precice} : f32
+  shader.return
+}
+
+// -----
+
+// expected-error @+1 {{"shader.name" cannot be 3 : i64}}
+shader.func @of_another_kind(%x: f32 {shader.name = 3}) { shader.return }
+
+// -----
+
+// No attribute of a target switches the rules of a stage off.
+module attributes {msl.version = 20300 : i32} {
+  // expected-note @+1 {{in entry point}}
+  shader.entry_point "main" @main <vertex>
+  // expected-error @+1 {{discard does not exist in vertex stages}}
+  shader.func @main() { shader.discard }
+}

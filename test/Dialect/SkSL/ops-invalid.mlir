@@ -1,30 +1,8 @@
 // RUN: shader-opt %s --split-input-file --verify-diagnostics
 
-shader.func @too_many_trips() {
-  // expected-error @+1 {{must end within 99999 trips}}
-  sksl.for "i" from 0 : si32 while le 99999 : si32 step 1 : si32 {
-  ^body(%i: si32):
-    shader.yield
-  }
-  shader.return
-}
-
-// -----
-
-shader.func @steps_past_its_limit() {
-  // expected-error @+1 {{must end within 99999 trips}}
-  sksl.for "i" from 0 : si32 while ne 5 : si32 step 2 : si32 {
-  ^body(%i: si32):
-    shader.yield
-  }
-  shader.return
-}
-
-// -----
-
 shader.func @mixed_types() {
   // expected-error @+1 {{start, limit and step must all be si32 or all be f32}}
-  sksl.for "i" from 0 : si32 while lt 5.0 : f32 step 1 : si32 {
+  shader.counted_loop "i" from 0 : si32 while lt 5.0 : f32 step 1 : si32 {
   ^body(%i: si32):
     shader.yield
   }
@@ -35,7 +13,7 @@ shader.func @mixed_types() {
 
 shader.func @no_index() {
   // expected-error @+1 {{expected one index of type 'si32'}}
-  sksl.for "i" from 0 : si32 while lt 5 : si32 step 1 : si32 {
+  shader.counted_loop "i" from 0 : si32 while lt 5 : si32 step 1 : si32 {
     shader.yield
   }
   shader.return

@@ -36,7 +36,7 @@ def wrap(example: str, number: int, types: dict[str, str]) -> str:
         example = re.sub(r"^syntax.for (%\w+) : (.*>)", r"\1 = shader.var : \2\n\g<0>", example)
         example = re.sub(r"%\w+(?![\w\"])", rf"\g<0>_{number}", example)
         free = set(re.findall(r"%\w+_\d+", example)) - set(
-            re.findall(r"(%\w+) =", example))
+            re.findall(r"(%\w+)(?: =|: si32\):)", example))
         parameters = ", ".join(f"{name}: {types.get(name, 'none')}"
                                for name in sorted(free))
         example = (f"shader.func @example({parameters}) {{\nshader.loop {{\n"

@@ -4,6 +4,8 @@
 #define SHADERDIALECT_CONVERSION_SHADERTOMSL_PASSES_H
 
 #include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/RobustnessOptions.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
@@ -15,11 +17,14 @@ namespace mlir::shader::msl {
 /// Adds the passes that choose an entry point, by default the first, and give
 /// its resources their indices. MSL's passes read their options from the
 /// module; see `Options::attach`.
-void buildBindingPipeline(OpPassManager &pm, StringRef entry = {},
-                          StringRef stage = {});
+void buildBindingPipeline(OpPassManager &pm, const Settings &settings,
+                          StringRef entry = {}, StringRef stage = {});
 
-/// Adds the passes that go on from there to what `exportMSL` prints.
-void buildLoweringPipeline(OpPassManager &pm);
+/// Adds the passes that go on from there to what `exportMSL` prints, for a
+/// module of one of `stages`.
+void buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
+                           Robustness robustness = {},
+                           StageSet stages = kAllStages);
 
 /// Marks the specialisation constants that the host sets by macros, since they
 /// feed the length of an array. Entry points that are lowered one by one and

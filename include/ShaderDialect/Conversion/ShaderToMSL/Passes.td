@@ -38,21 +38,6 @@ def CheckSupportPass : MSLPass<"msl-check-support"> {
   }];
 }
 
-def RelaxPrecisionPass : MSLPass<"msl-relax-precision"> {
-  let summary = "Run `shader-relaxed-to-half` under `relaxedAsHalf`";
-}
-
-def HardenPass : MSLPass<"msl-harden"> {
-  let summary = "Run the passes that the `robust` options ask for";
-  let description = [{
-    These are `shader-zero-memory`, `shader-bound-loops` and the three
-    `shader-guard` passes. The table of buffer sizes gives the length of an
-    unsized array of resources.
-
-    *Requires:* `msl-bind-resources`.
-  }];
-}
-
 def PullVerticesPass : MSLPass<"msl-pull-vertices"> {
   let summary = "Let a vertex stage load and convert its own attributes";
   let description = [{
@@ -114,7 +99,7 @@ def LowerMultiviewPass : MSLPass<"msl-lower-multiview"> {
 def ProjectCubeGradientsPass : MSLPass<"msl-project-cube-gradients"> {
   let summary = "Project explicit gradients onto the face of a cube image";
   let description = [{
-    Runs with `--msl-ios` or `--msl-agx-manual-cube-grad-fixup`, before
+    The pipeline has it with `--msl-ios` or `--msl-agx-manual-cube-grad-fixup`, before
     `msl-lower-images`.
   }];
 }
@@ -162,13 +147,6 @@ def LowerArrayLengthPass : MSLPass<"msl-lower-array-length"> {
   }];
 }
 
-def SplitSamplersPass : MSLPass<"msl-split-samplers"> {
-  let summary = "Split each combined image and sampler in two";
-  let description = [{
-    *Ensures:* every sampled image is a `shader.combine` just before its use.
-  }];
-}
-
 def LowerAtomicsPass : MSLPass<"msl-lower-atomics"> {
   let summary = "Turn atomics into calls";
   let description = [{
@@ -181,7 +159,7 @@ def LowerAtomicsPass : MSLPass<"msl-lower-atomics"> {
 def LowerImagesPass : MSLPass<"msl-lower-images"> {
   let summary = "Type each image by its use, and turn image ops into methods";
   let description = [{
-    *Requires:* `msl-split-samplers` and `msl-lower-atomics`.
+    *Requires:* `shader-split-samplers` and `msl-lower-atomics`.
   }];
 }
 
@@ -211,8 +189,7 @@ def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
   let summary = "Fit stage inputs and outputs to what Metal offers";
   let description = [{
     Computes the builtins that Metal lacks, gives the others Metal's types,
-    merges components that share an attribute or colour, applies the position
-    fix-ups and makes interpolants.
+    merges components that share an attribute or colour, and makes interpolants.
 
     *Requires:* `shader-flatten-interface`.
   }];
@@ -221,6 +198,8 @@ def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
 def FitAttachmentsPass : MSLPass<"msl-fit-attachments"> {
   let summary = "Pad or drop fragment outputs and the point size, as options say";
   let description = [{
+    A vertex function with outputs also gets a position if it has none.
+
     *Requires:* `msl-lower-interface`.
   }];
 }
@@ -232,15 +211,15 @@ def MatchLayoutPass : MSLPass<"msl-match-layout"> {
     matrices, and reaches whatever still does not fit by its byte offset. Values
     keep their types and are converted as they are loaded and stored.
 
-    *Ensures:* no store touches padding, and no pointer to a component of a
-    vector is taken.
+    *Ensures:* no store touches padding.
   }];
 }
 
 def LowerMathPass : MSLPass<"msl-lower-math"> {
   let summary = "Rewrite the arithmetic that Metal lacks or defines otherwise";
   let description = [{
-    *Ensures:* every remaining intrinsic is a row of `Functions.def`.
+    *Ensures:* every remaining intrinsic is a row of `Functions.def`, and no pointer
+    to a component of a vector is taken.
   }];
 }
 
@@ -258,7 +237,7 @@ def LowerResourcesPass : MSLPass<"msl-lower-resources"> {
     Builds argument buffers, tables of pointers for arrays of buffers, and casts
     for buffers that share a binding.
 
-    *Requires:* `msl-split-samplers` and `msl-match-layout`.
+    *Requires:* `shader-split-samplers` and `msl-match-layout`.
   }];
 }
 

@@ -3,6 +3,7 @@
 #ifndef SHADERDIALECT_CONVERSION_SHADERTOSPIRV_PASSES_H
 #define SHADERDIALECT_CONVERSION_SHADERTOSPIRV_PASSES_H
 
+#include "ShaderDialect/Dialect/Shader/Transforms/RobustnessOptions.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::shader {
@@ -11,7 +12,8 @@ namespace mlir::shader {
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h.inc"
 
 /// `version` is "1.0" to "1.6", or empty for the lowest that serves.
-void buildShaderToSPIRVPipeline(OpPassManager &passes, StringRef version = {});
+void buildShaderToSPIRVPipeline(OpPassManager &passes, StringRef version = {},
+                                Robustness robustness = {});
 /// Registers the passes above and `--shader-to-spirv-pipeline`.
 void registerShaderToSPIRV();
 } // namespace mlir::shader

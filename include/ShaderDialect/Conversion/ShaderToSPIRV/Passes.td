@@ -21,16 +21,13 @@ def LegalizeForSPIRVPass : Pass<"shader-legalize-for-spirv", "::mlir::ModuleOp">
            "SPIR-V version, 1.0 to 1.6; by default the lowest that serves">];
 }
 
-def SpecializePointersPass
-    : Pass<"shader-specialize-pointers", "::mlir::ModuleOp"> {
-  let summary = "Copy a function for each place that its pointers lead to";
+def MarkAliasesPass : Pass<"shader-mark-aliases", "::mlir::ModuleOp"> {
+  let summary = "Mark the parameters and variables that may share memory";
   let description = [{
-    SPIR-V passes only whole variables of a few address spaces to a function.
-    For any other pointer, and for a freshly combined image, a copy of the callee
-    takes the indices or handles and makes the value itself.
+    A driver takes each variable and parameter to be memory of its own, unless
+    both say otherwise.
 
-    *Ensures:* no `shader.view`, no local variable in the input or output space,
-    and no function that no entry point reaches.
+    *Requires:* `shader-specialize-pointers`.
   }];
 }
 

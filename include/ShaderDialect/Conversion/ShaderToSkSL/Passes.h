@@ -4,6 +4,7 @@
 #define SHADERDIALECT_CONVERSION_SHADERTOSKSL_PASSES_H
 
 #include "ShaderDialect/Conversion/ShaderToSkSL/Options.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -16,6 +17,9 @@ namespace mlir::shader::sksl {
 /// Adds the passes from the shader dialect, with one entry point, to IR that
 /// `exportSkSL` prints.
 void buildPipeline(OpPassManager &manager, const Options &options);
+
+/// The patterns of `--sksl-lower-intrinsics`.
+void populateIntrinsicPatterns(RewritePatternSet &patterns);
 
 /// Registers `--shader-to-sksl-pipeline`.
 void registerPipeline();

@@ -10,14 +10,10 @@ class SkSLPass<string name> : Pass<"sksl-" # name, "::mlir::ModuleOp"> {
                            "::mlir::shader::syntax::SyntaxDialect"];
 }
 
-def BakeConstantsPass : SkSLPass<"bake-constants"> {
-  let summary = "Replace specialisation constants by their values";
-}
-
 def CheckSupportPass : SkSLPass<"check-support"> {
   let summary = "Report all that SkSL cannot express";
   let description = [{
-    *Requires:* `shader-select-entry-point`; `sksl-bake-constants`.
+    *Requires:* `shader-select-entry-point`; `shader-bake-constants`.
 
     *Ensures:* the module has a `sksl.version`, and the other passes can lower it.
   }];
@@ -33,19 +29,10 @@ def CheckSupportPass : SkSLPass<"check-support"> {
            "Accept precise arithmetic and float controls, which are dropped">];
 }
 
-def SpecializeFunctionsPass : SkSLPass<"specialize-functions"> {
-  let summary = "Copy a function for each image or global that it is passed";
-  let description = [{
-    *Ensures:* no parameter is an image, a sampler or a pointer to a module-level
-    variable, and no two arguments of a call point into one variable, since Skia
-    copies them in and out. Pointer parameters that are only read carry `sksl.in`.
-  }];
-}
-
 def CheckGrowthPass : SkSLPass<"check-growth"> {
   let summary = "Refuse a module whose structs and arrays would expand too far";
   let description = [{
-    It runs after `sksl-specialize-functions`, so that it sees every copy.
+    It runs after `shader-specialize-functions`, so that it sees every copy.
   }];
 }
 
@@ -54,7 +41,7 @@ def LowerImagesPass : SkSLPass<"lower-images"> {
   let description = [{
     It drops mip levels, biases and gradients.
 
-    *Requires:* `sksl-specialize-functions`.
+    *Requires:* `shader-specialize-functions`.
 
     *Ensures:* images are reached by constant indices, and samplers are unused.
   }];
@@ -92,25 +79,8 @@ def LowerExitsPass : SkSLPass<"lower-exits"> {
   }];
 }
 
-def LowerLoopsPass : SkSLPass<"lower-loops"> {
-  let summary = "Turn every loop into a `sksl.for`";
-  let description = [{
-    A loop that has Skia's form keeps it. Any other runs inside a counted guard,
-    or two of them unless its trips have a provable bound.
-
-    *Requires:* `shader-sink-variables`, to find counters.
-  }];
-  let options = [
-    Option<"maxTrips", "max-trips", "unsigned", "0",
-           "Where a loop with no provable bound stops; 0 for as late as can be">];
-}
-
-def LowerMatricesPass : SkSLPass<"lower-matrices"> {
-  let summary = "Write out matrix functions, and non-square matrices as arrays";
-}
-
 def LowerIntrinsicsPass : SkSLPass<"lower-intrinsics"> {
-  let summary = "Replace the functions and vector operators that SkSL lacks";
+  let summary = "Replace the functions that SkSL lacks by helpers";
 }
 
 def LowerIntegersPass : SkSLPass<"lower-integers"> {
@@ -120,32 +90,6 @@ def LowerIntegersPass : SkSLPass<"lower-integers"> {
 
     *Ensures:* below version 300, integers are `si32` and meet only `+ - * /`
     and comparisons.
-  }];
-}
-
-def LowerArrayValuesPass : SkSLPass<"lower-array-values"> {
-  let summary = "Keep arrays in variables, and copy them by element";
-  let description = [{
-    *Requires:* `sksl-lower-matrices`, `sksl-wrap-entry`.
-
-    *Ensures:* no value holds an array; no `insert`, `insert_dynamic`,
-    `extract_dynamic` or `relayout` is left; a global's initialiser is a scalar or vector.
-  }];
-}
-
-def WrapNestedArraysPass : SkSLPass<"wrap-nested-arrays"> {
-  let summary = "Turn arrays of arrays into arrays of structs";
-  let description = [{
-    *Requires:* `sksl-lower-array-values`.
-  }];
-}
-
-def LowerSwitchesPass : SkSLPass<"lower-switches"> {
-  let summary = "Put `default` last, and move `continue` out of switches";
-  let description = [{
-    Skia's CPU back end wakes pixels that have left a loop or skipped a case when
-    it meets a switch. One that can run inside a loop or another switch therefore
-    becomes a row of `if`s.
   }];
 }
 
@@ -159,20 +103,10 @@ def HideConstantsPass : SkSLPass<"hide-constants"> {
   }];
 }
 
-def LowerSubscriptsPass : SkSLPass<"lower-subscripts"> {
-  let summary = "Search for the element at a computed index";
-  let description = [{
-    *Requires:* `sksl-lower-array-values`.
-
-    *Ensures:* below version 300, a subscript is built from constants and the
-    indices of `sksl.for`.
-  }];
-}
-
 def OutlineDeepStatementsPass : SkSLPass<"outline-deep-statements"> {
   let summary = "Move statements that nest too deeply into functions";
   let description = [{
-    *Requires:* `sksl-lower-subscripts`, whose guarantee it keeps.
+    *Requires:* `shader-lower-subscripts`, whose guarantee it keeps.
   }];
 }
 

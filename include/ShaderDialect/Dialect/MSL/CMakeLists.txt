@@ -1,3 +1,6 @@
+shader_tablegen(MSLEnums.td
+  MSLEnums.h.inc -gen-enum-decls
+  MSLEnums.cpp.inc -gen-enum-defs)
 shader_tablegen(MSLOps.td
   MSLDialect.h.inc "-gen-dialect-decls -dialect=msl"
   MSLDialect.cpp.inc "-gen-dialect-defs -dialect=msl"

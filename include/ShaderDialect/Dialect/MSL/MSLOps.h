@@ -6,10 +6,16 @@
 #include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
 
 #include "ShaderDialect/Dialect/MSL/MSLDialect.h.inc"
+#include "ShaderDialect/Dialect/MSL/MSLEnums.h.inc"
 
 namespace mlir::shader::msl {
-/// Whether `text` is a string that can stand between `[[` and `]]`.
-bool isAttributeText(Attribute text);
+/// Whether `value` is a slot, or a string that can stand between `[[` and `]]`.
+bool isAnnotation(Attribute value);
+/// Writes what stands there.
+void printAnnotation(raw_ostream &os, Attribute annotation);
+
+/// What hosts call the buffer of `role`.
+std::string getHostName(Role role, std::optional<uint32_t> of = {});
 
 /// Whether `name` is a keyword, type or macro, which nothing may be called.
 bool isKeyword(StringRef name);

@@ -3,6 +3,7 @@
 #ifndef SHADERDIALECT_DIALECT_MSL_MSLOPS_TD
 #define SHADERDIALECT_DIALECT_MSL_MSLOPS_TD
 
+include "ShaderDialect/Dialect/MSL/MSLEnums.td"
 include "ShaderDialect/Dialect/Shader/ShaderEnums.td"
 include "ShaderDialect/Dialect/Shader/ShaderTypes.td"
 include "mlir/IR/SymbolInterfaces.td"
@@ -17,7 +18,7 @@ def MSL_Dialect : Dialect {
 
     | Attribute | On | Meaning |
     |---|---|---|
-    | `msl.options` | module | the options that all MSL passes read |
+    | `msl.options` | module | the options that all MSL passes read: numbers under the names in `Options.def`, and the lists `bindings`, `dynamicBuffers` and `vertexLayout` |
     | `msl.version` | module | the lowest language version that serves it |
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
     | `msl.coherent` | module | its volatile accesses to buffers are also coherent across the device |
@@ -25,9 +26,10 @@ def MSL_Dialect : Dialect {
     | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads |
     | `msl.slots` | resource | its Metal indices |
     | `msl.qualifier` | function | what goes before an entry function, such as `kernel` |
-    | `msl.attribute` | parameter | the text between `[[` and `]]` |
-    | `msl.const` | parameter | nothing writes through it |
+    | `msl.attribute` | parameter | what stands between `[[` and `]]`: a `#msl.slot`, or text |
     | `msl.macro` | specialisation constant | it is a macro, not a function constant |
+    | `msl.mentioned` | resource or input | the source asked for its length or value, so the host supplies that even if the code is dead |
+    | `msl.projected` | `shader.sample` | its gradients lie on a face of the cube |
   }];
   let dependentDialects = ["::mlir::shader::syntax::SyntaxDialect"];
   let useDefaultTypePrinterParser = 1;
@@ -44,13 +46,45 @@ def MSL_Dialect : Dialect {
     static constexpr StringLiteral kSlots = "msl.slots";
     static constexpr StringLiteral kQualifier = "msl.qualifier";
     static constexpr StringLiteral kAttribute = "msl.attribute";
-    static constexpr StringLiteral kConst = "msl.const";
     static constexpr StringLiteral kMacro = "msl.macro";
+    static constexpr StringLiteral kMentioned = "msl.mentioned";
+    static constexpr StringLiteral kProjected = "msl.projected";
   }];
 }
 
-def MSL_SlotsAttr : AttrDef<MSL_Dialect, "Slots"> {
-  let mnemonic = "slots";
+class MSL_Attr<string name, string keyword> : AttrDef<MSL_Dialect, name> {
+  let mnemonic = keyword;
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+def MSL_OptionalIndex : OptionalParameter<"std::optional<uint32_t>">;
+
+def MSL_SlotAttr : MSL_Attr<"Slot", "slot"> {
+  let summary = "The index of an argument or a member, such as `[[buffer(3)]]`";
+  let description = [{
+    A buffer that the shader did not declare has a `role`. With `descriptor_set`
+    or `vertices`, `of` is the set or the vertex binding.
+
+    ```mlir
+    #msl.slot<texture, 2, raster_order_group = 0>
+    #msl.slot<buffer, 25, role = buffer_sizes>
+    ```
+  }];
+  let parameters = (ins "SlotKind":$kind, "uint32_t":$index,
+    OptionalParameter<"std::optional<Role>">:$role, MSL_OptionalIndex:$of,
+    MSL_OptionalIndex:$raster_order_group, MSL_OptionalIndex:$blend_index);
+  let builders = [
+    AttrBuilder<(ins "SlotKind":$kind, "uint32_t":$index,
+                     CArg<"std::optional<Role>", "{}">:$role,
+                     CArg<"std::optional<uint32_t>", "{}">:$of), [{
+      return $_get($_ctxt, kind, index, role, of, std::nullopt, std::nullopt);
+    }]>];
+  let assemblyFormat = [{
+    `<` $kind `,` $index
+    (`,` struct($role, $of, $raster_order_group, $blend_index)^)? `>`
+  }];
+}
+
+def MSL_SlotsAttr : MSL_Attr<"Slots", "slots"> {
   let summary = "The first Metal index of each kind that a resource takes";
   let description = [{
     With `argument_buffer`, the indices are `[[id]]`s in the argument buffer of
@@ -61,13 +95,55 @@ def MSL_SlotsAttr : AttrDef<MSL_Dialect, "Slots"> {
     #msl.slots<texture = 2, sampler = 1>
     ```
   }];
-  let parameters = (ins
-    OptionalParameter<"std::optional<uint32_t>">:$buffer,
-    OptionalParameter<"std::optional<uint32_t>">:$texture,
-    OptionalParameter<"std::optional<uint32_t>">:$sampler,
-    OptionalParameter<"std::optional<uint32_t>">:$sampler_buffer,
-    OptionalParameter<"std::optional<uint32_t>">:$argument_buffer);
-  let assemblyFormat = "`<` struct(params) `>`";
+  let parameters = (ins MSL_OptionalIndex:$buffer, MSL_OptionalIndex:$texture,
+    MSL_OptionalIndex:$sampler, MSL_OptionalIndex:$sampler_buffer,
+    MSL_OptionalIndex:$argument_buffer,
+    OptionalParameter<"std::optional<Role>">:$role);
+  let builders = [
+    AttrBuilder<(ins "std::optional<uint32_t>":$buffer,
+                     "std::optional<uint32_t>":$argumentBuffer,
+                     CArg<"std::optional<Role>", "{}">:$role), [{
+      return $_get($_ctxt, buffer, std::nullopt, std::nullopt, std::nullopt,
+                   argumentBuffer, role);
+    }]>];
+}
+
+def MSL_BindingAttr : MSL_Attr<"Binding", "binding"> {
+  let summary = "An entry of the binding map, or a buffer with a dynamic offset";
+  let description = [{
+    The fields are those of `msl::Binding`.
+
+    ```mlir
+    #msl.binding<stage = fragment, set = 0, binding = 1, texture = 2>
+    ```
+  }];
+  let parameters = (ins OptionalParameter<"std::optional<Stage>">:$stage,
+    "uint32_t":$set, "uint32_t":$binding, MSL_OptionalIndex:$buffer,
+    MSL_OptionalIndex:$texture, MSL_OptionalIndex:$sampler);
+}
+
+def MSL_VertexBindingAttr : MSL_Attr<"VertexBinding", "vertex_binding"> {
+  let summary = "A buffer that vertices are pulled from";
+  let description = [{
+    With a `divisor`, it has an element for so many instances.
+
+    ```mlir
+    #msl.vertex_binding<binding = 0, stride = 16, buffer = 30>
+    ```
+  }];
+  let parameters = (ins "uint32_t":$binding, "uint32_t":$stride,
+    MSL_OptionalIndex:$divisor, MSL_OptionalIndex:$buffer);
+}
+
+def MSL_VertexAttributeAttr : MSL_Attr<"VertexAttribute", "vertex_attribute"> {
+  let summary = "Where such a buffer holds an input, and in which `VkFormat`";
+  let description = [{
+    ```mlir
+    #msl.vertex_attribute<location = 1, binding = 0, format = 37, offset = 12>
+    ```
+  }];
+  let parameters = (ins "uint32_t":$location, "uint32_t":$binding,
+    "uint32_t":$format, "uint32_t":$offset);
 }
 
 def MSL_PackedType : TypeDef<MSL_Dialect, "Packed",
@@ -96,9 +172,12 @@ def MSL_TemplateType : TypeDef<MSL_Dialect, "Template"> {
   let assemblyFormat = "`<` $callee `,` $arguments `>`";
 }
 
-def MSL_AttributeText : ConfinedAttr<StrAttr, [AttrConstraint<
-  CPred<"::mlir::shader::msl::isAttributeText($_self)">,
-  "that is a list of Metal attributes">]>;
+def MSL_Annotation : Attr<CPred<"::mlir::shader::msl::isAnnotation($_self)">,
+                          "a slot or a list of Metal attributes"> {
+  let storageType = "::mlir::Attribute";
+  let returnType = "::mlir::Attribute";
+  let convertFromStorage = "$_self";
+}
 
 class MSL_Op<string mnemonic, list<Trait> traits = []>
     : Op<MSL_Dialect, mnemonic, traits>;
@@ -111,15 +190,16 @@ def MSL_ArgumentOp : MSL_Op<"argument", [Shader_VariableOpInterface, Symbol,
     space a value, and any other a reference.
 
     ```mlir
-    msl.argument uniform @camera : !Camera "buffer(0)"
+    msl.argument uniform @camera : !Camera #msl.slot<buffer, 0>
     ```
   }];
   let arguments = (ins EnumProp<Shader_Space>:$space, SymbolNameAttr:$sym_name,
-                       TypeAttr:$type, MSL_AttributeText:$attribute,
+                       TypeAttr:$type, MSL_Annotation:$attribute,
                        OptionalAttr<StrAttr>:$debug_name);
   let assemblyFormat = "$space $sym_name `:` $type $attribute attr-dict";
   let extraClassDeclaration = [{
     StringRef getSourceName() { return getDebugName().value_or(getSymName()); }
+    SlotAttr getSlot() { return dyn_cast<SlotAttr>(getAttribute()); }
     Qualifiers getQualifiers() { return Qualifiers::None; }
     Attribute getInitializerAttr() { return {}; }
   }];
@@ -133,7 +213,7 @@ def MSL_AnnotateOp : MSL_Op<"annotate", [HasParent<"::mlir::ModuleOp">]> {
     ```
   }];
   let arguments = (ins TypeAttrOf<Shader_StructType>:$type,
-    TypedArrayAttrBase<MSL_AttributeText, "an attribute for each member">:$members);
+    TypedArrayAttrBase<MSL_Annotation, "an attribute for each member">:$members);
   let assemblyFormat = "$type $members attr-dict";
   let hasVerifier = 1;
 }

@@ -10,9 +10,11 @@
 #include <vector>
 
 namespace mlir {
+class DictionaryAttr;
 class ModuleOp;
 
 namespace shader::msl {
+enum class Role : uint32_t;
 
 /// The Metal indices that a host wants for one descriptor. In an argument
 /// buffer they are ids. Kinds that are not given are chosen automatically.
@@ -29,13 +31,23 @@ struct Binding {
   std::optional<uint32_t> buffer, texture, sampler;
 };
 
-/// Options travel on the module, so that one pipeline serves any of them.
-struct Options {
+/// The options that are numbers, which are all that a pipeline depends on.
+struct Settings {
 #define MSL_FLAG(field, flag, help) bool field = false;
 #define MSL_NUMBER(field, flag, value, help) uint32_t field = value;
 #define MSL_SETS(field, flag, help) uint32_t field = 0;
 #include "ShaderDialect/Dialect/MSL/Options.def"
+  /// `shader-guard-indices` runs, so the host tells each buffer's size.
+  bool guardsIndices = false;
 
+  bool hasRichDescriptors() const { return richDescriptors || guardsIndices; }
+  /// The index of the buffer of `role`, of which there is only one.
+  uint32_t getBufferIndex(Role role) const;
+  auto operator<=>(const Settings &) const = default;
+};
+
+/// They travel on the module, where each pass reads them.
+struct Options : Settings {
   std::vector<Binding> bindings;
   /// The set and binding of each buffer whose offset the host passes in a
   /// table.
@@ -43,15 +55,9 @@ struct Options {
   /// Unless it is empty, a vertex function loads its own attributes.
   VertexLayout vertexLayout;
 
-  bool asksForRobustness() const {
-    return guardsIndices() || robustImages || robustArithmetic ||
-           robustZeroMemory || robustLoops;
-  }
-  bool guardsIndices() const { return robust || robustIndices; }
-  bool hasRichDescriptors() const { return richDescriptors || guardsIndices(); }
-
   /// Reads the `msl.options` attribute, a dictionary of the fields above.
   static Options get(ModuleOp module);
+  llvm::Error read(DictionaryAttr stored);
   void attach(ModuleOp module) const;
 };
 

@@ -70,8 +70,6 @@ struct VertexBinding {
   std::optional<uint32_t> buffer;
 
   uint32_t getBuffer() const { return buffer.value_or(kLastBuffer - binding); }
-  /// What MSL and reflection call the buffer.
-  std::string getName() const;
 };
 
 struct VertexAttribute {
@@ -102,10 +100,6 @@ public:
   llvm::ArrayRef<VertexAttribute> getAttributes() const { return attributes; }
   const VertexBinding *findBinding(uint32_t binding) const;
   const VertexAttribute *findAttribute(uint32_t location) const;
-
-  /// The layout as numbers, which is how a module carries it.
-  std::vector<int64_t> encode() const;
-  static VertexLayout decode(llvm::ArrayRef<int64_t> numbers);
 
 private:
   std::vector<VertexBinding> bindings;

@@ -17,6 +17,9 @@ def Shader_IOAttr : Shader_Attr<"IO", "io"> {
     result of an entry point. A struct member without a location follows the
     member before it. `index` is the source of dual-source blending.
 
+    Where a target passes a builtin between stages as an ordinary value, that
+    value `carries` the builtin, or its `element` if the builtin is an array.
+
     ```mlir
     #shader.io<location = 2, component = 1, flags = flat>
     #shader.io<builtin = position, flags = invariant>
@@ -27,17 +30,37 @@ def Shader_IOAttr : Shader_Attr<"IO", "io"> {
     OptionalParameter<"std::optional<uint32_t>">:$location,
     DefaultValuedParameter<"uint32_t", "0">:$component,
     OptionalParameter<"std::optional<uint32_t>">:$index,
-    DefaultValuedParameter<"IOFlags", "IOFlags::None">:$flags);
+    DefaultValuedParameter<"IOFlags", "IOFlags::None">:$flags,
+    OptionalParameter<"std::optional<Builtin>">:$carries,
+    DefaultValuedParameter<"uint32_t", "0">:$element);
   let assemblyFormat = "`<` struct(params) `>`";
   let builders = [
     AttrBuilder<(ins "Builtin":$builtin,
                      CArg<"IOFlags", "IOFlags::None">:$flags), [{
-      return $_get($_ctxt, builtin, std::nullopt, 0, std::nullopt, flags);
+      return $_get($_ctxt, builtin, std::nullopt, 0, std::nullopt, flags,
+                   std::nullopt, 0);
+    }]>,
+    AttrBuilder<(ins "std::optional<Builtin>":$builtin,
+                     "std::optional<uint32_t>":$location, "uint32_t":$component,
+                     "std::optional<uint32_t>":$index, "IOFlags":$flags), [{
+      return $_get($_ctxt, builtin, location, component, index, flags,
+                   std::nullopt, 0);
+    }]>,
+    AttrBuilder<(ins "IOPlace":$place, CArg<"uint32_t", "0">:$component,
+                     CArg<"IOFlags", "IOFlags::None">:$flags), [{
+      return $_get($_ctxt, std::nullopt,
+                   place.builtin ? std::nullopt : std::optional(place.number),
+                   component, std::nullopt, flags, place.builtin,
+                   place.builtin ? place.number : 0);
     }]>];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     bool has(IOFlags flags) const {
       return bitEnumContainsAny(getFlags(), flags);
+    }
+    /// Its location, or what it carries.
+    IOPlace getPlace() const {
+      return {getCarries(), getLocation().value_or(getElement())};
     }
   }];
 }

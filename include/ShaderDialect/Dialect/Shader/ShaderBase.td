@@ -16,13 +16,36 @@ def Shader_Dialect : Dialect {
     wraps. Control flow is a tree of single-block regions, and values that merge
     pass through variables.
 
-    Any op may carry the unit attributes `shader.precise` (do not contract or
-    reassociate), `shader.relaxed` (medium precision is enough) and
-    `shader.nonuniform` (the value differs within a subgroup). A
-    `shader.convert` between floats may carry `shader.round_to_even`. Function
-    parameters and results may carry `shader.name` and `shader.io`.
+    Besides their own, ops may carry these attributes. Any other name that starts
+    with `shader.` is an error.
+
+    | Attribute | On | Meaning |
+    |---|---|---|
+    | `shader.precise` | any op | do not contract or reassociate |
+    | `shader.relaxed` | any op, parameter or result | medium precision is enough |
+    | `shader.nonuniform` | any op | the value differs within a subgroup |
+    | `shader.round_to_even` | `convert` between floats | its rounding mode |
+    | `shader.name`, `shader.io` | parameter or result | its name, and its place in the stage's interface |
+    | `shader.out`, `shader.inout` | parameter of an entry function | it points to an output |
+    | `shader.initializer` | entry point | a function that runs first |
+    | `shader.skips_primitives` | entry point | it may ask a ray to skip triangles or boxes |
+    | `shader.spirv_version` | module | the version to export |
+
+    Passes add these:
+
+    | Attribute | On | Meaning |
+    |---|---|---|
+    | `shader.lowered` | module | A target is rewriting it. The verifier no longer checks what each stage may do and each address space may hold, since a target may, say, make a kernel of a tessellation stage. |
+    | `shader.decorated` | module | it is ready for export to SPIR-V |
+    | `shader.constant_data` | `global` | it is initialised and never written |
+    | `shader.read_only` | pointer parameter | nothing writes through it |
+    | `shader.aliased` | pointer parameter | another name may lead to the same memory |
+    | `shader.inline` | an op without effects | text must spell it out at each use |
   }];
   let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
   let extraClassDeclaration = [{
@@ -32,6 +55,10 @@ def Shader_Dialect : Dialect {
     static constexpr StringLiteral kRoundToEven = "shader.round_to_even";
     static constexpr StringLiteral kName = "shader.name";
     static constexpr StringLiteral kIO = "shader.io";
+    static constexpr StringLiteral kLowered = "shader.lowered";
+    static constexpr StringLiteral kConstantData = "shader.constant_data";
+    static constexpr StringLiteral kReadOnly = "shader.read_only";
+    static constexpr StringLiteral kInline = "shader.inline";
 
   private:
     void registerAttributes();

@@ -86,11 +86,17 @@ public:
   /// A pointer to member, element, column or component `index`.
   Value part(Value base, unsigned index);
 
+  /// Waits for the workgroup, and orders its accesses to `memory`.
+  void barrier(Semantics memory = Semantics::WorkgroupMemory);
+
   /// The callbacks fill the regions, which yield unless they end otherwise.
   IfOp ifThen(Value condition, function_ref<void()> thenBody,
               function_ref<void()> elseBody = nullptr);
   /// Runs `body` for each index from 0 up to the integer `count`.
   void forEach(Value count, function_ref<void(Value)> body);
+  /// As `forEach`, in a `shader.counted_loop`.
+  void repeat(int64_t count, StringRef indexName,
+              function_ref<void(Value)> body);
   /// Gives `region` a block and fills it as `ifThen` does.
   void fill(Region &region, function_ref<void()> body);
   /// The length of an array that is not a runtime array, as a `ui32`.

@@ -9,7 +9,9 @@
 #ifndef SHADERDIALECT_DIALECT_SHADER_SHADERCONTROLOPS_TD
 #define SHADERDIALECT_DIALECT_SHADER_SHADERCONTROLOPS_TD
 
+include "ShaderDialect/Dialect/Shader/ShaderEnums.td"
 include "ShaderDialect/Dialect/Shader/ShaderTypes.td"
+include "mlir/IR/BuiltinAttributeInterfaces.td"
 
 def Shader_IfOp : Shader_Op<"if", [NoRegionArguments]> {
   let summary = "Runs one of two regions";
@@ -45,6 +47,35 @@ def Shader_LoopOp : Shader_Op<"loop", [NoRegionArguments]> {
   }];
   let regions = (region SizedRegion<1>:$body, MaxSizedRegion<1>:$continuing);
   let assemblyFormat = "$body (`continuing` $continuing^)? attr-dict";
+}
+
+def Shader_CountedLoopOp : Shader_Op<"counted_loop"> {
+  let summary = "A loop whose trips are known, for targets that have no other";
+  let description = [{
+    The index goes from `start` in steps of `step` while it compares to `limit`
+    as `predicate` says. It is a value, so nothing can write to it. Only the
+    passes for such targets make and understand this op.
+
+    ```mlir
+    shader.counted_loop "i" from 0 : si32 while lt 4 : si32 step 1 : si32 {
+    ^body(%trip: si32):
+      shader.yield
+    }
+    ```
+  }];
+  let arguments = (ins StrAttr:$index_name, TypedAttrInterface:$start,
+                       EnumProp<Shader_Predicate>:$predicate,
+                       TypedAttrInterface:$limit, TypedAttrInterface:$step);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = [{
+    $index_name `from` $start `while` $predicate $limit `step` $step $body attr-dict
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    Value getIndex() { return getBody().getArgument(0); }
+    /// None if it never ends.
+    std::optional<double> countTrips();
+  }];
 }
 
 def Shader_SwitchOp : Shader_Op<"switch", [NoRegionArguments]> {

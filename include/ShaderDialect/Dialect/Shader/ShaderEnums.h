@@ -43,6 +43,15 @@ struct BuiltinInfo {
   // NOLINTEND(readability-identifier-naming)
 };
 
+/// Where a scalar or vector travels between stages. Locations sort first.
+struct IOPlace {
+  std::optional<Builtin> builtin;
+  /// The location, or else the element of the builtin.
+  uint32_t number = 0;
+
+  auto operator<=>(const IOPlace &) const = default;
+};
+
 const BuiltinInfo &getBuiltinInfo(Builtin builtin);
 ArrayRef<BuiltinInfo> getAllBuiltins();
 

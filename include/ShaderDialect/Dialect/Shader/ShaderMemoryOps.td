@@ -163,6 +163,8 @@ def Shader_DistanceOp
 def Shader_ArrayLengthOp : Shader_Op<"array_length", [Pure]> {
   let summary = "The length of the runtime array that ends a buffer";
   let description = [{
+    Given an unsized array of resources, it gives their number, and at least 1.
+
     ```mlir
     %count = shader.array_length %particles : <!Particles, storage>
     ```

@@ -25,6 +25,9 @@ namespace detail {
 LogicalResult verifySameWidth(Operation *op, Value a, Value b);
 /// Checks that `value` is a constant of `type`, as `shader.constant` takes it.
 LogicalResult verifyConstant(Operation *op, Attribute value, Type type);
+/// `fits` says whether the value suits the name, unless the name is unknown.
+LogicalResult verifyAttribute(Operation *op, NamedAttribute attribute,
+                              std::optional<bool> fits);
 ParseResult parseIntrinsic(AsmParser &parser, Intrinsic &intrinsic);
 LogicalResult
 convertFromAttribute(Intrinsic &intrinsic, Attribute attribute,
@@ -36,6 +39,11 @@ convertFromAttribute(Intrinsic &intrinsic, Attribute attribute,
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h.inc"
 
 namespace mlir::shader {
+
+/// Whether a target has begun to rewrite `module`.
+inline bool isLowered(Operation *module) {
+  return module->getDiscardableAttr(ShaderDialect::kLowered) != nullptr;
+}
 
 /// The strongest effect of `op`; `Write` for ops that do not say.
 Effect getEffect(Operation *op);
@@ -50,6 +58,18 @@ Value getRootPointer(Value pointer);
 /// The number that `value` holds if it is an integer or boolean constant, or a
 /// vector of one such; extended according to its sign.
 std::optional<int64_t> getConstantInt(Value value);
+
+/// The value of an integer or float attribute.
+double getNumber(Attribute scalar);
+
+/// The value that the region of an expression yields.
+inline Value getYielded(Region &region) {
+  return region.front().back().getOperand(0);
+}
+
+/// The trips of a loop that counts in exact steps; none if it never ends.
+std::optional<double> countTrips(double start, Predicate predicate,
+                                 double limit, double step);
 
 /// Part `index` of the constant `value` of the composite `type`.
 Attribute getConstantPart(Attribute value, Type type, unsigned index);

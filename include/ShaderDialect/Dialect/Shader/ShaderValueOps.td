@@ -68,7 +68,7 @@ class Shader_ShiftOp<string mnemonic, string text>
 
 def Shader_NegOp : Shader_UnaryOp<"neg", Shader_Numeric, "Negation">;
 def Shader_NotOp : Shader_UnaryOp<"not", Shader_Bits, "Bitwise or logical complement"> {
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 def Shader_AddOp : Shader_BinaryOp<"add", Shader_Numeric, "Sum">;
 def Shader_SubOp : Shader_BinaryOp<"sub", Shader_Numeric, "Difference">;
@@ -99,7 +99,7 @@ def Shader_ProductOp : Shader_Op<"product", [Pure]> {
     $lhs `,` $rhs attr-dict `:` type($lhs) `,` type($rhs) `->` type($result)
   }];
   let hasVerifier = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Shader_CompareOp : Shader_Op<"compare", [Pure, AllTypesMatch<["lhs", "rhs"]>,
@@ -149,7 +149,7 @@ class Shader_CastOp<string mnemonic, string text> : Shader_Op<mnemonic, [Pure]> 
 def Shader_ConvertOp : Shader_CastOp<"convert", "Keeps the number, as a C cast does">;
 def Shader_BitcastOp : Shader_CastOp<"bitcast",
   "Keeps the bits of a number, or the address of a pointer"> {
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 def Shader_RelayoutOp : Shader_CastOp<"relayout",
   "Copies an aggregate to a type that differs only in names and layout">;
@@ -169,7 +169,7 @@ def Shader_ConstructOp : Shader_Op<"construct", [Pure]> {
   let assemblyFormat = "$parts attr-dict `:` functional-type($parts, $result)";
   let hasVerifier = 1;
   let hasFolder = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Shader_ExtractOp : Shader_Op<"extract", [Pure]> {
@@ -188,7 +188,7 @@ def Shader_ExtractOp : Shader_Op<"extract", [Pure]> {
   let builders = [OpBuilder<(ins "Value":$composite, "uint32_t":$index)>];
   let hasVerifier = 1;
   let hasFolder = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Shader_InsertOp
@@ -207,7 +207,7 @@ def Shader_InsertOp
     `` custom<PartType>(ref(type($composite)), ref($index), type($part))
   }];
   let hasVerifier = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 class Shader_ComponentOf<string vector, string component>
@@ -221,7 +221,7 @@ def Shader_ExtractDynamicOp : Shader_Op<"extract_dynamic", [Pure,
   let results = (outs AnyType:$result);
   let assemblyFormat =
     "$vector `[` $index `:` type($index) `]` attr-dict `:` type($vector)";
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Shader_InsertDynamicOp : Shader_Op<"insert_dynamic", [Pure,
@@ -247,7 +247,7 @@ def Shader_SwizzleOp : Shader_Op<"swizzle", [Pure]> {
     "$vector $components attr-dict `:` type($vector) `->` type($result)";
   let hasVerifier = 1;
   let hasFolder = 1;
-  let hasCanonicalizeMethod = 1;
+  let hasCanonicalizer = 1;
 }
 
 def Shader_IntrinsicProp : Property<"::mlir::shader::Intrinsic", "intrinsic"> {

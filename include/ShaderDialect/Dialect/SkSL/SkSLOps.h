@@ -23,16 +23,6 @@ inline bool isImage(Type type) {
 }
 bool isImagePointer(Type type);
 
-/// The number of scalars in `type`, saturating; an image counts as two.
-uint64_t countScalars(Type type);
-
-/// The value of an integer or float attribute.
-double getNumber(Attribute scalar);
-
-/// The trips of a counted loop as Skia counts them; none if it never ends.
-std::optional<double> countTrips(double start, Predicate predicate,
-                                 double limit, double step);
-
 /// A function of Helpers.sksl.
 struct Helper {
   /// What its name in SkSL adds to `name`.

@@ -5,7 +5,6 @@
 
 include "ShaderDialect/Dialect/Shader/ShaderEnums.td"
 include "ShaderDialect/Dialect/Shader/ShaderTypes.td"
-include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
@@ -16,12 +15,11 @@ def SkSL_Dialect : Dialect {
   let description = [{
     These ops stand among those of the `shader` dialect in a module that is on
     its way to SkSL. The module's `sksl.version` is 100 or 300, and 100 if it is
-    absent. A pointer parameter is `inout` unless it carries `sksl.in`.
+    absent. A pointer parameter is `inout` unless it carries `shader.read_only`.
   }];
   let dependentDialects = ["::mlir::shader::ShaderDialect"];
   let extraClassDeclaration = [{
     static constexpr StringLiteral kVersion = "sksl.version";
-    static constexpr StringLiteral kIn = "sksl.in";
   }];
 }
 
@@ -37,36 +35,6 @@ class SkSL_Floats<int width>
 
 def SkSL_Image : Type<CPred<"::mlir::shader::sksl::isImagePointer($_self)">,
                       "pointer to an image", "::mlir::shader::PointerType">;
-
-def SkSL_BreakableLoop : NativeOpTrait<"BreakableLoop"> {
-  let cppNamespace = "::mlir::shader";
-}
-
-def SkSL_ForOp : SkSL_Op<"for", [SkSL_BreakableLoop]> {
-  let summary = "The one loop of Skia's default dialect";
-  let description = [{
-    The index goes from `start` in steps of `step` while it compares to `limit`
-    as `predicate` says, which is for at most 99,999 trips. It is a value, so
-    nothing can write to it.
-
-    ```mlir
-    sksl.for "i" from 0 : si32 while lt 4 : si32 step 1 : si32 {
-    ^body(%i: si32):
-      shader.yield
-    }
-    ```
-  }];
-  let arguments = (ins StrAttr:$index_name, TypedAttrInterface:$start,
-                       EnumProp<Shader_Predicate>:$predicate,
-                       TypedAttrInterface:$limit, TypedAttrInterface:$step);
-  let regions = (region SizedRegion<1>:$body);
-  let assemblyFormat = [{
-    $index_name `from` $start `while` $predicate $limit `step` $step $body attr-dict
-  }];
-  let extraClassDeclaration = [{
-    Value getIndex() { return getBody().getArgument(0); }
-  }];
-}
 
 def SkSL_EvalOp : SkSL_Op<"eval", [Pure]> {
   let summary = "The colour of an image at a position in pixels";

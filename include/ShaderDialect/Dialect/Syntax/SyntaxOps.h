@@ -26,9 +26,6 @@ struct Unpacks : OpTrait::TraitBase<ConcreteType, Unpacks> {};
 
 namespace mlir::shader::syntax {
 
-/// Marks an op without effects that must be written out at each of its uses.
-constexpr StringLiteral kInline = "syntax.inline";
-
 /// Whether `op` stands on a line of its own rather than inside its users.
 inline bool isStatement(Operation *op) {
   return isUnused(op) || isa<VarOp, LetOp>(op);
@@ -37,11 +34,6 @@ inline bool isStatement(Operation *op) {
 /// Whether `pointer` names a place, as a variable does, rather than being a
 /// computed address that must be dereferenced.
 bool isPlace(Value pointer);
-
-/// The value that an expression region yields.
-inline Value getYielded(Region &region) {
-  return region.front().back().getOperand(0);
-}
 
 /// Calls the library function `name`. `result` may be null.
 CallOp call(ImplicitLocOpBuilder &builder, StringRef name, Type result,

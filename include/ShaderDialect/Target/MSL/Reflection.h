@@ -24,8 +24,6 @@ private:
 
   llvm::json::Object function;
   llvm::MapVector<StringAttr, llvm::json::Object> resources;
-  /// The indices that the module's own buffers take.
-  DenseSet<uint32_t> buffers;
   DenseMap<Type, ArrayAttr> annotations;
   llvm::json::Array argumentBuffers, attributes;
   llvm::json::Object auxiliaryBuffers;

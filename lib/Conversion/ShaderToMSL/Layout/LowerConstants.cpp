@@ -36,11 +36,12 @@ public:
       mark(table);
     }
     ShaderBuilder b(variable);
-    replaceOp(variable, Value(AddressOfOp::create(b, table)));
+    replaceOp(variable, Value(b.address(table)));
   }
 
   static void mark(GlobalOp table) {
-    table->setAttr(kConstantData, UnitAttr::get(table.getContext()));
+    table->setAttr(ShaderDialect::kConstantData,
+                   UnitAttr::get(table.getContext()));
   }
   bool empty() const { return tables.empty(); }
 
@@ -73,7 +74,8 @@ static void hoistTables(Lowering &lowering) {
 
   addresses.clear();
   for (GlobalOp global : module.getOps<GlobalOp>()) {
-    if (!global->hasAttr(kConstantData) || !holdsMatrix(global.getType()))
+    if (!global->hasAttr(ShaderDialect::kConstantData) ||
+        !holdsMatrix(global.getType()))
       continue;
     if (addresses.empty())
       addresses = collectAddresses(module);
@@ -90,17 +92,15 @@ static void initializeWorkgroupMemory(Lowering &lowering) {
   if (variables.empty())
     return;
   ShaderBuilder b = lowering.getPrologue();
-  Value index =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
   b.ifThen(b.compare(Predicate::EQ, index, b.u32(0)), [&] {
     for (GlobalOp variable : variables) {
       Value value = getInitialValue(b, variable);
-      b.store(AddressOfOp::create(b, variable), value);
+      b.store(b.address(variable), value);
       variable.removeInitializerAttr();
     }
   });
-  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
-                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+  b.barrier();
 }
 
 namespace {

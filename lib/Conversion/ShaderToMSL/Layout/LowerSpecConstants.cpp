@@ -147,10 +147,10 @@ static LogicalResult scalarize(Lowering &lowering, SpecConstantOp constant,
     if (failed(growth.addCopy(op.getLoc(), source)))
       return failure();
     IRMapping copies;
-    replaceOp(&op, source.getValueAttr()
-                       ? b.constant(type, source.getValueAttr())
-                       : cloneExpression(
-                             b, syntax::getYielded(source.getBody()), copies));
+    replaceOp(&op,
+              source.getValueAttr()
+                  ? b.constant(type, source.getValueAttr())
+                  : cloneExpression(b, getYielded(source.getBody()), copies));
   }
   simplify(constant);
   nameScalars(lowering, constant);
@@ -266,10 +266,9 @@ static FuncOp makeFunction(Lowering &lowering, SpecConstantOp constant) {
                   function.getBody()->end());
   IRMapping copies;
   ReturnOp::create(
-      b,
-      constant.getValueAttr()
-          ? b.constant(constant.getType(), constant.getValueAttr())
-          : cloneExpression(b, syntax::getYielded(constant.getBody()), copies));
+      b, constant.getValueAttr()
+             ? b.constant(constant.getType(), constant.getValueAttr())
+             : cloneExpression(b, getYielded(constant.getBody()), copies));
   return function;
 }
 
@@ -306,9 +305,9 @@ static void moveIntoFunctions(Lowering &lowering) {
                           .getResult()
                     : Value();
   };
-  lowering.rewrite<SpecValueOp>([&](ShaderBuilder &b, SpecValueOp use) {
-    return call(b, use.getConstantAttr());
-  });
+  for (SpecValueOp use : collectOps<SpecValueOp>(lowering.getModule()))
+    if (ShaderBuilder b(use); Value value = call(b, use.getConstantAttr()))
+      replaceOp(use, value);
   ShaderBuilder b = lowering.getPrologue();
   for (auto variable : lowering.getModule().getOps<VariableOpInterface>()) {
     if (Value value = call(b, variable.getInitializerAttr())) {

@@ -163,18 +163,11 @@ Value LayoutMatcher::load(ShaderBuilder &b, Reference from) {
     value = access.getType() == type ? access.getResult()
                                      : RepackOp::create(b, type, access);
   } else if (array && !isShort(array)) {
-    Value copy = b.var(type);
-    b.forEach(b.length(array), [&](Value i) {
-      Value element = load(b, getStored(b, from, i));
-      b.store(b.element(copy, i), element);
-    });
-    value = b.load(copy);
+    value = buildElements(
+        b, array, [&](Value i) { return load(b, getStored(b, from, i)); });
   } else {
-    value = b.construct(
-        type,
-        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
-          return load(b, getPart(b, from, i));
-        }));
+    value = buildParts(
+        b, type, [&](unsigned i) { return load(b, getPart(b, from, i)); });
   }
   if (placement.isRowMajor && !from.column)
     value = b.intrinsic(Intrinsic::Transpose, value, placement.logical);
@@ -331,47 +324,6 @@ void LayoutMatcher::visit(Operation *op) {
   op->erase();
 }
 
-/// Whether `v[i]` serves for `use` of a component. Metal has no pointers to
-/// components, and may store one by rewriting the whole vector, which would
-/// undo other threads' stores.
-static bool canSubscript(OpOperand &use) {
-  if (auto load = dyn_cast<LoadOp>(use.getOwner()))
-    return !load.getIsVolatile();
-  auto store = dyn_cast<StoreOp>(use.getOwner());
-  return store && !use.getOperandNumber() && !store.getIsVolatile() &&
-         llvm::is_contained(
-             {Space::Function, Space::Private, Space::Input, Space::Output},
-             getSpace(use.get()));
-}
-
-/// Makes a component an offset from the vector's address.
-static Value lowerPointer(ShaderBuilder &b, ElementOp element) {
-  Value base = element.getBase();
-  if (!isa<VectorType, PackedType>(getPointee(base)) ||
-      llvm::all_of(element->getUses(), canSubscript))
-    return {};
-  Value first = b.bitcast(base, element.getType());
-  return OffsetOp::create(b, first.getType(), first, element.getIndex(), 0);
-}
-
-/// Pointers subtract in bytes, since C++ would count in the logical type.
-static Value lowerPointer(ShaderBuilder &b, DistanceOp op) {
-  Type wide = b.getIntegerType(64, /*isSigned=*/true);
-  auto getNumber = [&](Value pointer) {
-    syntax::CallOp cast =
-        syntax::call(b, "reinterpret_cast<long>", wide, pointer);
-    cast.setByAddress(true);
-    return cast.getResult();
-  };
-  uint64_t stride =
-      op.getStride()
-          ? op.getStride()
-          : getLayout(getPointee(op.getLhs()), LayoutRule::Metal).size;
-  Value lhs = getNumber(op.getLhs());
-  Value bytes = b.sub(lhs, getNumber(op.getRhs()));
-  return b.convert(b.div(bytes, b.integer(wide, stride)), op.getType());
-}
-
 void LayoutMatcher::run() {
   for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
     if (!hasDeclaredLayout(resource.getSpace()))
@@ -388,8 +340,6 @@ void LayoutMatcher::run() {
   forEachOp(lowering.getModule(), [&](Operation *op) { visit(op); });
   for (Operation *op : llvm::reverse(replaced))
     op->erase();
-  lowering.rewrite<ElementOp, DistanceOp>(
-      [](ShaderBuilder &b, auto op) { return lowerPointer(b, op); });
 }
 
 namespace {

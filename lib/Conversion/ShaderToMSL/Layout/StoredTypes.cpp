@@ -85,7 +85,7 @@ void msl::retypeWorkgroupMemory(Lowering &lowering) {
     return;
 
   Growth growth("converting values in workgroup memory");
-  AttrTypeReplacer stored, pointers;
+  AttrTypeReplacer stored;
   stored.addReplacement([](IntegerType type) -> Type {
     return type.getWidth() == 1
                ? IntegerType::get(type.getContext(), 16, IntegerType::Signed)
@@ -93,21 +93,15 @@ void msl::retypeWorkgroupMemory(Lowering &lowering) {
   });
   if (!hasMatrices)
     stored.addReplacement(getColumns);
-  pointers.addReplacement([&](PointerType type) -> Type {
-    return type.getSpace() == Space::Workgroup ? stored.replace(type) : type;
+  for (GlobalOp global : module.getOps<GlobalOp>())
+    if (global.getSpace() == Space::Workgroup)
+      global.setType(stored.replace(global.getType()));
+  replaceTypes(module, [&](Type type) {
+    auto pointer = dyn_cast<PointerType>(type);
+    return pointer && pointer.getSpace() == Space::Workgroup
+               ? stored.replace(type)
+               : type;
   });
-  forEachOp(module, [&](Operation *op) {
-    if (auto global = dyn_cast<GlobalOp>(op))
-      global.setType((global.getSpace() == Space::Workgroup ? stored : pointers)
-                         .replace(global.getType()));
-    if (auto function = dyn_cast<FuncOp>(op)) {
-      function.setFunctionType(
-          cast<FunctionType>(pointers.replace(function.getFunctionType())));
-      for (Value parameter : function.getArguments())
-        parameter.setType(pointers.replace(parameter.getType()));
-    }
-    for (Value result : op->getResults())
-      result.setType(pointers.replace(result.getType()));
-    lowering.check(convertAccess(op, growth));
-  });
+  forEachOp(module,
+            [&](Operation *op) { lowering.check(convertAccess(op, growth)); });
 }

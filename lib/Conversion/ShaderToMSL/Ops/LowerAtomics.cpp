@@ -98,8 +98,8 @@ static Value combine(ShaderBuilder &b, AtomicKind kind, Value old,
                      {old, value});
 }
 
-static void lowerWideAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op,
-                            Type type) {
+static Rewritten lowerWideAtomic(Lowering &lowering, ShaderBuilder &b,
+                                 AtomicOp op, Type type) {
   AtomicKind kind = op.getKind();
   if (!type.isUnsignedInteger(64) || !op->use_empty() ||
       !hasDeclaredLayout(getSpace(op.getPointer())) ||
@@ -108,15 +108,16 @@ static void lowerWideAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op,
         << "Metal has no atomic " << stringifyAtomicKind(kind) << " of " << type
         << "; beyond 32 bits it has only unsigned min and max in a buffer, "
            "without a result";
-    return;
+    return {};
   }
   lowering.require(Feature::Int64Atomics, op.getLoc());
   AtomicPlace(lowering, b, op.getPointer(), type)
       .call(stringifyAtomicKind(kind), op.getValues()[0], /*hasResult=*/false);
-  op.erase();
+  return Rewritten::erased();
 }
 
-static void lowerAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op) {
+static Rewritten lowerAtomic(Lowering &lowering, ShaderBuilder &b,
+                             AtomicOp op) {
   AtomicKind kind = op.getKind();
   Value pointer = op.getPointer();
   Value value = op.getValues().empty() ? Value() : op.getValues()[0];
@@ -132,7 +133,7 @@ static void lowerAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op) {
     if (!texel || texel.getSample() || isFloatLike(type)) {
       lowering.refuse(op.getLoc())
           << "Metal has atomics only on single-sampled images of integers";
-      return;
+      return {};
     }
     seen = getPointee(pointer);
   } else if (isFloatLike(type) && (kind >= AtomicKind::Min ||
@@ -158,27 +159,22 @@ static void lowerAtomic(Lowering &lowering, ShaderBuilder &b, AtomicOp op) {
                         value ? b.bitcast(value, seen) : value,
                         kind != AtomicKind::Store);
   }
-  if (!op->use_empty())
-    op.getResult().replaceAllUsesWith(b.bitcast(result, type));
-  op.erase();
+  return (op->use_empty() ? Rewritten::erased() : b.bitcast(result, type))
+      .consuming(pointer.getDefiningOp<TexelPointerOp>());
+}
+
+void msl::populateAtomicPatterns(RewritePatternSet &patterns,
+                                 ModuleState<Lowering> lowering) {
+  addRule<AtomicOp>(patterns, [=](ShaderBuilder &b, auto op) {
+    return lowerAtomic(*lowering, b, op);
+  });
+  addRule<TexelPointerOp>(patterns, [](ShaderBuilder &, TexelPointerOp op) {
+    return op->use_empty() ? Rewritten::erased() : Rewritten();
+  });
 }
 
 namespace {
 struct LowerAtomics
-    : LoweringPass<msl::impl::LowerAtomicsPassBase<LowerAtomics>> {
-  void runOn(Lowering &lowering) override {
-    SmallVector<Operation *> texels;
-    forEachOpOf<AtomicOp, TexelPointerOp>(
-        lowering.getModule(), [&](Operation *op) {
-          ShaderBuilder b(op);
-          if (auto atomic = dyn_cast<AtomicOp>(op))
-            lowerAtomic(lowering, b, atomic);
-          else
-            texels.push_back(op);
-        });
-    for (Operation *texel : texels)
-      if (texel->use_empty())
-        texel->erase();
-  }
-};
+    : LoweringPatternPass<msl::impl::LowerAtomicsPassBase<LowerAtomics>,
+                          populateAtomicPatterns> {};
 } // namespace

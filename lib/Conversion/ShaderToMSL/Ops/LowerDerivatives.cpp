@@ -13,8 +13,7 @@ using namespace mlir::shader::msl;
 
 /// The position in the workgroup that makes four threads in a row a square.
 static Value getSquareId(Lowering &lowering, ShaderBuilder &b, Value size) {
-  Value index =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
   Value one = b.u32(1), two = b.u32(2);
   Value quad = b.shr(index, two), across = b.shr(b.extract(size, 0), one);
   Value left = b.mul(b.rem(quad, across), two);
@@ -68,8 +67,7 @@ static void numberInSquares(Lowering &lowering) {
 /// The change of `value` along `axis` within the quad.
 static Value derive(Lowering &lowering, ShaderBuilder &b, Value value,
                     unsigned axis) {
-  Value index =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
   return lowering.callHelper(
       b, axis ? "quadDfdy value index" : "quadDfdx value index", {value, index},
       [&](ShaderBuilder &b, ValueRange x) {
@@ -100,13 +98,13 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   return b.add(across, b.intrinsic(Abs, along(1)));
 }
 
-static Value lower(Lowering &lowering, ShaderBuilder &b, SampleOp sample) {
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, SampleOp sample) {
   unsigned rank = sample.getImage().getType().getImage().getRank();
   // Metal's 1D textures have one level.
   if (rank == 1) {
     sample.getBiasMutable().clear();
     sample.getLodMutable().assign(b.real(b.getF32Type(), 0));
-    return {};
+    return Rewritten::inPlace();
   }
   Value coordinate = b.slice(sample.getCoordinate(), 0, rank);
   // Doubling the gradients adds 1 to the level.
@@ -121,12 +119,20 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, SampleOp sample) {
   sample.getBiasMutable().clear();
   sample.getDxMutable().assign(getGradient(0));
   sample.getDyMutable().assign(getGradient(1));
-  return {};
+  return Rewritten::inPlace();
+}
+
+void msl::populateDerivativePatterns(RewritePatternSet &patterns,
+                                     ModuleState<Lowering> lowering) {
+  addRule<IntrinsicOp, SampleOp>(patterns, [=](ShaderBuilder &b, auto op) {
+    return takesDerivatives(op) ? lower(*lowering, b, op) : Rewritten();
+  });
 }
 
 namespace {
 struct LowerDerivatives
-    : LoweringPass<msl::impl::LowerDerivativesPassBase<LowerDerivatives>> {
+    : LoweringPatternPass<msl::impl::LowerDerivativesPassBase<LowerDerivatives>,
+                          populateDerivativePatterns> {
   void runOn(Lowering &lowering) override {
     ModelAttr model = lowering.getEntryPoint().getModel();
     bool isInSquares = model.has(Mode::DerivativeGroupQuads);
@@ -137,9 +143,7 @@ struct LowerDerivatives
     auto size = dyn_cast_or_null<DenseI32ArrayAttr>(model.getWorkgroupSize());
     if (isInSquares && !(size && size[0] == 2))
       numberInSquares(lowering);
-    lowering.rewrite<IntrinsicOp, SampleOp>([&](ShaderBuilder &b, auto op) {
-      return takesDerivatives(op) ? lower(lowering, b, op) : Value();
-    });
+    LoweringPatternPass::runOn(lowering);
   }
 };
 } // namespace

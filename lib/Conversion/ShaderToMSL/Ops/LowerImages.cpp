@@ -57,67 +57,69 @@ void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
 namespace {
 class ImageLowering {
 public:
-  ImageLowering(Lowering &lowering, ShaderBuilder &b, Operation *op,
-                SmallVectorImpl<syntax::CallOp> &fences)
-      : lowering(lowering), b(b), op(op), fences(fences) {}
+  ImageLowering(Lowering &lowering, ShaderBuilder &b, Operation *op)
+      : lowering(lowering), b(b), op(op) {}
 
-  void lower(SampleOp sample);
-  void lower(GatherOp gather);
-  void lower(ImageLoadOp load);
-  void lower(ImageStoreOp store);
-  void lower(IntrinsicOp query);
+  Rewritten lower(SampleOp sample);
+  Rewritten lower(GatherOp gather);
+  Rewritten lower(ImageLoadOp load);
+  Rewritten lower(ImageStoreOp store);
+  Rewritten lower(IntrinsicOp query);
 
 private:
   /// Starts `arguments` with the texture and any sampler.
-  bool start(Value source);
-  void appendCoordinate(Value coordinate);
+  bool start(Value source, Value reference = {});
+  void appendCoordinate(Value coordinate, Value reference);
   void appendLevel(SampleOp sample);
-  bool appendReference(Value reference);
+  Rewritten refuse(const Twine &message) {
+    lowering.refuse(op->getLoc()) << message;
+    return {};
+  }
+  Rewritten replaceBy(Value value, Value residency = {}) {
+    return (op->getNumResults() == 2 ? Rewritten(value, residency) : value)
+        .consuming(op->getOperand(0).getDefiningOp<CombineOp>());
+  }
   void moveCoordinate(Value offset);
   Value getSize(Value lod);
   /// Calls `method`, and replaces the op with the texel and any residency.
-  void finishRead(StringRef method, bool givesScalar);
+  Rewritten finishRead(StringRef method, bool givesScalar);
 
   Lowering &lowering;
   ShaderBuilder &b;
   Operation *op;
-  SmallVectorImpl<syntax::CallOp> &fences;
   ImageType image;
   SmallVector<Value, 8> arguments;
 };
 } // namespace
 
-bool ImageLowering::start(Value source) {
+bool ImageLowering::start(Value source, Value reference) {
   if (auto combine = source.getDefiningOp<CombineOp>())
     arguments = {combine.getImage(), combine.getSampler()};
   else
     arguments = {source};
   image = dyn_cast<ImageType>(arguments[0].getType());
   if (!image)
-    lowering.refuse(op->getLoc()) << "run --msl-split-samplers first";
-  return bool(image);
-}
-
-void ImageLowering::appendCoordinate(Value coordinate) {
-  coordinate = toFloat(b, coordinate);
-  arguments.push_back(b.slice(coordinate, 0, image.getRank()));
-  if (!image.isArrayed())
-    return;
-  // A negative layer means the first, and has no value as a uint.
-  Value layer =
-      b.intrinsic(Intrinsic::RoundEven, b.extract(coordinate, image.getRank()));
-  arguments.push_back(toUInt(
-      b, b.intrinsic(Intrinsic::Max, {layer, b.real(b.getF32Type(), 0)})));
-}
-
-bool ImageLowering::appendReference(Value reference) {
-  if (!reference)
-    return true;
-  arguments.push_back(toFloat(b, reference));
-  if (!image.has(ImageFlags::Depth))
+    lowering.refuse(op->getLoc()) << "run --shader-split-samplers first";
+  else if (reference && !image.has(ImageFlags::Depth))
     lowering.refuse(op->getLoc())
         << "Metal compares depth only in 2D and cube images of 32-bit floats";
-  return image.has(ImageFlags::Depth);
+  else
+    return true;
+  return false;
+}
+
+void ImageLowering::appendCoordinate(Value coordinate, Value reference) {
+  coordinate = toFloat(b, coordinate);
+  arguments.push_back(b.slice(coordinate, 0, image.getRank()));
+  if (image.isArrayed()) {
+    // A negative layer means the first, and has no value as a uint.
+    Value layer = b.intrinsic(Intrinsic::RoundEven,
+                              b.extract(coordinate, image.getRank()));
+    arguments.push_back(toUInt(
+        b, b.intrinsic(Intrinsic::Max, {layer, b.real(b.getF32Type(), 0)})));
+  }
+  if (reference)
+    arguments.push_back(toFloat(b, reference));
 }
 
 static bool isZero(Value value) {
@@ -151,10 +153,10 @@ void ImageLowering::appendLevel(SampleOp sample) {
   }
 }
 
-void ImageLowering::finishRead(StringRef method, bool givesScalar) {
+Rewritten ImageLowering::finishRead(StringRef method, bool givesScalar) {
   Type element = image.getElementType();
   Type type = getVectorOrScalar(element, givesScalar ? 1 : 4);
-  Value texel;
+  Value texel, residency;
   if (op->getNumResults() == 1 || op->getResult(1).use_empty()) {
     texel = syntax::callMethod(b, method, type, arguments, Effect::Convergent)
                 .getResult();
@@ -172,8 +174,7 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
     texel = syntax::callMethod(b, "value", type, sparse).getResult();
     Value resident =
         syntax::callMethod(b, "resident", b.getI1Type(), sparse).getResult();
-    op->getResult(1).replaceAllUsesWith(
-        b.convert(resident, op->getResult(1).getType()));
+    residency = b.convert(resident, op->getResult(1).getType());
   }
   Value result = op->getResult(0);
   // Vulkan reads a depth format as (d, 0, 0, 1).
@@ -181,9 +182,8 @@ void ImageLowering::finishRead(StringRef method, bool givesScalar) {
     texel = b.construct(
         VectorType::get(4, element),
         {texel, b.real(element, 0), b.real(element, 0), b.real(element, 1)});
-  result.replaceAllUsesWith(
-      inheritName(b.convert(texel, result.getType()), op));
-  op->erase();
+  return replaceBy(inheritName(b.convert(texel, result.getType()), op),
+                   residency);
 }
 
 namespace {
@@ -210,7 +210,7 @@ static Distance measure(Lowering &lowering, Value offset, unsigned depth = 0) {
     Region &body =
         lowering.lookup<SpecConstantOp>(use.getConstantAttr()).getBody();
     if (isa<VectorType>(offset.getType()) && !body.empty())
-      return measure(lowering, syntax::getYielded(body), depth + 1);
+      return measure(lowering, getYielded(body), depth + 1);
     return std::max(
         Distance::Unknown,
         judge(llvm::isInt<4>(lowering.getDefault(use.getConstantAttr()))));
@@ -235,12 +235,10 @@ void ImageLowering::moveCoordinate(Value offset) {
   arguments[2] = b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), size));
 }
 
-void ImageLowering::lower(SampleOp sample) {
-  if (!start(sample.getImage()))
-    return;
-  appendCoordinate(sample.getCoordinate());
-  if (!appendReference(sample.getReference()))
-    return;
+Rewritten ImageLowering::lower(SampleOp sample) {
+  if (!start(sample.getImage(), sample.getReference()))
+    return {};
+  appendCoordinate(sample.getCoordinate(), sample.getReference());
   Value offset = sample.getOffset();
   Distance distance = offset ? measure(lowering, offset) : Distance::Near;
   bool isFirstLevel =
@@ -256,26 +254,21 @@ void ImageLowering::lower(SampleOp sample) {
     appendLevel(sample);
   if (offset)
     arguments.push_back(toInt(b, offset));
-  finishRead(sample.getReference() ? "sample_compare" : "sample",
-             image.has(ImageFlags::Depth));
+  return finishRead(sample.getReference() ? "sample_compare" : "sample",
+                    image.has(ImageFlags::Depth));
 }
 
-void ImageLowering::lower(GatherOp gather) {
-  if (!start(gather.getImage()))
-    return;
+Rewritten ImageLowering::lower(GatherOp gather) {
+  if (!start(gather.getImage(), gather.getReference()))
+    return {};
   std::optional<int64_t> component =
       gather.getComponent() ? getConstantInt(gather.getComponent()) : 0;
-  if (!component || uint64_t(*component) > 3) {
-    lowering.refuse(op->getLoc())
-        << "Metal gathers only a literal component from 0 to 3";
-    return;
-  }
+  if (!component || uint64_t(*component) > 3)
+    return refuse("Metal gathers only a literal component from 0 to 3");
   if (*component && image.has(ImageFlags::Depth) && !gather.getResidency())
-    return replaceOp(op, b.real(gather.getTexel().getType(), *component == 3));
+    return replaceBy(b.real(gather.getTexel().getType(), *component == 3));
 
-  appendCoordinate(gather.getCoordinate());
-  if (!appendReference(gather.getReference()))
-    return;
+  appendCoordinate(gather.getCoordinate(), gather.getReference());
   Value offset = gather.getOffset();
   if (offset && measure(lowering, offset) != Distance::Near)
     moveCoordinate(std::exchange(offset, {}));
@@ -286,20 +279,19 @@ void ImageLowering::lower(GatherOp gather) {
   if (*component)
     arguments.push_back(
         getWord(b, std::string("component::") + "xyzw"[*component]));
-  finishRead(gather.getReference() ? "gather_compare" : "gather", false);
+  return finishRead(gather.getReference() ? "gather_compare" : "gather", false);
 }
 
-void ImageLowering::lower(ImageLoadOp load) {
+Rewritten ImageLowering::lower(ImageLoadOp load) {
   if (!start(load.getImage()))
-    return;
+    return {};
   Value coordinate = load.getCoordinate();
   Value offset = load.getOffset();
   if (image.getDim() == Dim::Subpass) {
     if (lowering.options.framebufferFetch) {
       // `retypeForMetal` makes the operand the colour itself.
-      Value color =
-          ConvertOp::create(b, load.getTexel().getType(), arguments[0]);
-      return replaceOp(op, color);
+      return replaceBy(
+          ConvertOp::create(b, load.getTexel().getType(), arguments[0]));
     }
     Value position = lowering.readBuiltin(b, Builtin::FragCoord,
                                           VectorType::get(4, b.getF32Type()));
@@ -315,31 +307,27 @@ void ImageLowering::lower(ImageLoadOp load) {
   }
   // A thread sees its own writes to a texture only after a fence.
   if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
-    fences.push_back(
-        syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write));
+    syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write);
   appendTexelAddress(lowering, b, image, coordinate, arguments);
   if (Value sample = load.getSample())
     arguments.push_back(toUInt(b, sample));
   else if (Value lod = load.getLod();
            lod && image.getRank() > 1 && !isZero(lod))
     arguments.push_back(toUInt(b, lod));
-  finishRead("read", image.has(ImageFlags::Depth));
+  return finishRead("read", image.has(ImageFlags::Depth));
 }
 
-void ImageLowering::lower(ImageStoreOp store) {
+Rewritten ImageLowering::lower(ImageStoreOp store) {
   start(store.getImage());
-  if (store.getSample()) {
-    lowering.refuse(op->getLoc())
-        << "Metal cannot write to a multisampled image";
-    return;
-  }
+  if (store.getSample())
+    return refuse("Metal cannot write to a multisampled image");
   arguments.push_back(
       b.convert(store.getTexel(), VectorType::get(4, image.getElementType())));
   appendTexelAddress(lowering, b, image, store.getCoordinate(), arguments);
   if (Value lod = store.getLod(); lod && image.getRank() > 1)
     arguments.push_back(toUInt(b, lod));
   syntax::callMethod(b, "write", nullptr, arguments, Effect::Write);
-  op->erase();
+  return Rewritten::erased();
 }
 
 Value ImageLowering::getSize(Value lod) {
@@ -360,16 +348,15 @@ Value ImageLowering::getSize(Value lod) {
                            : b.construct(b.getUIntType(sizes.size()), sizes);
 }
 
-void ImageLowering::lower(IntrinsicOp intrinsic) {
+Rewritten ImageLowering::lower(IntrinsicOp intrinsic) {
   Intrinsic kind = intrinsic.getKind();
   if (kind == Intrinsic::TexelsResident) {
     Value code = op->getOperand(0);
-    return replaceOp(op,
-                     b.compare(Predicate::NE, code, b.zero(code.getType())));
+    return b.compare(Predicate::NE, code, b.zero(code.getType()));
   }
   if (kind < Intrinsic::ImageSize || kind > Intrinsic::ImageLod ||
       !start(op->getOperand(0)))
-    return;
+    return {};
   Type type = op->getResult(0).getType();
   Value result;
   if (kind == Intrinsic::ImageLevels) {
@@ -385,7 +372,7 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
   } else if (image.getRank() == 1 || image.has(ImageFlags::Multisampled)) {
     lowering.refuse(op->getLoc())
         << "Metal has no levels of detail in " << image;
-    return;
+    return {};
   } else {
     lowering.require(Feature::LodQuery, op->getLoc());
     arguments.push_back(toFloat(b, op->getOperand(1)));
@@ -397,7 +384,7 @@ void ImageLowering::lower(IntrinsicOp intrinsic) {
     result = b.construct(type, {calculate("calculate_clamped_lod"),
                                 calculate("calculate_unclamped_lod")});
   }
-  replaceOp(op, inheritName(b.convert(result, type), op));
+  return replaceBy(inheritName(b.convert(result, type), op));
 }
 
 /// Changes the types that only the ops' meaning kept from being Metal's.
@@ -436,9 +423,9 @@ static bool isMutable(Lowering &lowering, Value texture) {
 }
 
 /// An atomic reads its texel, so it needs a fence after a write as well.
-static SmallVector<syntax::CallOp> fenceAtomics(ModuleOp module) {
+static void fenceAtomics(ModuleOp module) {
   llvm::SmallDenseSet<Type> written;
-  SmallVector<syntax::CallOp> calls, fences;
+  SmallVector<syntax::CallOp> calls;
   forEachOpOf<ImageStoreOp, syntax::CallOp>(module, [&](Operation *op) {
     if (auto store = dyn_cast<ImageStoreOp>(op))
       written.insert(store.getImage().getType());
@@ -449,38 +436,45 @@ static SmallVector<syntax::CallOp> fenceAtomics(ModuleOp module) {
   for (syntax::CallOp call : calls) {
     ShaderBuilder b(call);
     if (Value texture = call.getOperand(0); written.contains(texture.getType()))
-      fences.push_back(
-          syntax::callMethod(b, "fence", nullptr, texture, Effect::Write));
+      syntax::callMethod(b, "fence", nullptr, texture, Effect::Write);
   }
-  return fences;
+}
+
+/// A fence is the one method that takes nothing but a texture and gives
+/// nothing.
+static void copyFencedTextures(Lowering &lowering) {
+  for (auto call : collectOps<syntax::CallOp>(lowering.getModule())) {
+    if (call.getResult() || call.getNumOperands() != 1)
+      continue;
+    if (Value texture = call.getOperand(0);
+        isa<ImageType>(texture.getType()) && !isMutable(lowering, texture))
+      call.setOperand(
+          0, ShaderBuilder(call).var(texture.getType(), texture, "fenced"));
+  }
+}
+
+void msl::populateImagePatterns(RewritePatternSet &patterns,
+                                ModuleState<Lowering> lowering) {
+  addRule<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp, IntrinsicOp>(
+      patterns, [=](ShaderBuilder &b, auto op) {
+        return ImageLowering(*lowering, b, op).lower(op);
+      });
 }
 
 namespace {
-struct LowerImages : LoweringPass<msl::impl::LowerImagesPassBase<LowerImages>> {
+struct LowerImages
+    : LoweringPatternPass<msl::impl::LowerImagesPassBase<LowerImages>,
+                          populateImagePatterns> {
   void runOn(Lowering &lowering) override {
-    if (llvm::none_of(
-            lowering.getModule().getOps<ResourceOp>(),
-            [](ResourceOp op) { return op.getSpace() == Space::Handle; }))
+    if (!hasHandles(lowering.getModule()))
       return;
     typeImagesByUse(lowering);
     if (lowering.hasRefused())
       return;
-    SmallVector<syntax::CallOp> fences = fenceAtomics(lowering.getModule());
-    lowering.rewrite<SampleOp, GatherOp, ImageLoadOp, ImageStoreOp,
-                     IntrinsicOp>([&](ShaderBuilder &b, auto op) {
-      auto combine = op->getNumOperands()
-                         ? op->getOperand(0).template getDefiningOp<CombineOp>()
-                         : nullptr;
-      ImageLowering(lowering, b, op, fences).lower(op);
-      if (combine && combine->use_empty())
-        combine.erase();
-      return Value();
-    });
+    fenceAtomics(lowering.getModule());
+    LoweringPatternPass::runOn(lowering);
     retypeForMetal(lowering);
-    for (syntax::CallOp fence : fences)
-      if (Value texture = fence.getOperand(0); !isMutable(lowering, texture))
-        fence.setOperand(
-            0, ShaderBuilder(fence).var(texture.getType(), texture, "fenced"));
+    copyFencedTextures(lowering);
   }
 };
 } // namespace

@@ -1,6 +1,7 @@
 //===- LowerMath.cpp - Arithmetic that Metal lacks ------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace mlir::shader::msl {
@@ -55,73 +56,39 @@ static Value buildFindMsb(ShaderBuilder &b, ValueRange x) {
   return b.sub(top, callPure(b, "clz", type, magnitude));
 }
 
-/// The high word of a product, from the products of the half words. `mulhi`
-/// crashes some of Apple's compilers.
-static Value buildHighProduct(ShaderBuilder &b, ValueRange x) {
-  Value lhs = b.withSign(x[0], false), rhs = b.withSign(x[1], false);
-  Type type = lhs.getType();
-  unsigned bits = getScalarBits(type);
-  Value shift = b.integer(type, bits / 2);
-  Value mask = b.integer(type, llvm::maxUIntN(bits / 2));
-  auto low = [&](Value word) { return b.bitAnd(word, mask); };
-  auto high = [&](Value word) { return b.shr(word, shift); };
-  auto multiplyAdd = [&](Value first, Value second, Value carry) {
-    return b.add(b.mul(first, second), carry);
-  };
-  Value lhsLow = low(lhs), lhsHigh = high(lhs);
-  Value rhsLow = low(rhs), rhsHigh = high(rhs);
-  Value middle = multiplyAdd(lhsHigh, rhsLow, high(b.mul(lhsLow, rhsLow)));
-  Value carry = high(multiplyAdd(lhsLow, rhsHigh, low(middle)));
-  Value product = multiplyAdd(lhsHigh, rhsHigh, b.add(high(middle), carry));
-  // As unsigned, a negative factor has added the other to the high word.
-  if (isSignedLike(x[0].getType())) {
-    for (unsigned side : {0, 1}) {
-      Value sign = b.shr(x[side], b.integer(x[side].getType(), bits - 1));
-      product = b.sub(product, b.withSign(b.bitAnd(sign, x[1 - side]), false));
-    }
-  }
-  return b.bitcast(product, x[0].getType());
-}
-
-static Value getHighProduct(Lowering &lowering, ShaderBuilder &b,
-                            ValueRange x) {
-  Type type = x[0].getType();
-  unsigned bits = getScalarBits(type);
-  if (bits == 64 || (bits == 32 && !lowering.targets(Feature::Int64)))
-    return lowering.callHelper(b, "highProduct x y", x, buildHighProduct);
-  Type wide = withScalar(type, b.getIntegerType(2 * bits, isSignedLike(type)));
-  Value lhs = b.convert(x[0], wide),
-        product = b.mul(lhs, b.convert(x[1], wide));
-  return b.convert(b.shr(product, b.integer(wide, bits)), type);
-}
-
-/// Gives both results of an intrinsic that has two.
-static std::array<Value, 2> lowerPair(Lowering &lowering, ShaderBuilder &b,
-                                      IntrinsicOp op) {
-  OperandRange x = op.getArguments();
-  Type type = x[0].getType(), second = op.getResult(1).getType();
-  if (op.getKind() == Intrinsic::MulExtended)
-    return {b.mul(x[0], x[1]), getHighProduct(lowering, b, x)};
+/// `modf` and `frexp` give their second result through a reference.
+static Rewritten lowerPair(ShaderBuilder &b, IntrinsicOp op) {
+  Value x = op.getOperand(0);
   bool isModf = op.getKind() == Intrinsic::Modf;
-  Value out = b.var(isModf ? type : b.getSIntType(getWidth(type)), {},
-                    isModf ? "whole" : "exponent");
+  Value out = b.var(isModf ? x.getType() : b.getSIntType(getWidth(x.getType())),
+                    {}, isModf ? "whole" : "exponent");
   Value fraction =
-      syntax::call(b, op.getInfo().name, type, {x[0], out}, Effect::Write)
+      syntax::call(b, op.getInfo().name, x.getType(), {x, out}, Effect::Write)
           .getResult();
-  return {fraction, b.convert(b.load(out), second)};
+  return {fraction, b.convert(b.load(out), op.getResult(1).getType())};
 }
 
-static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten convertLast(ShaderBuilder &b, IntrinsicOp op, unsigned count,
+                             Type type) {
+  MutableArrayRef<OpOperand> operands = op->getOpOperands().take_back(count);
+  if (llvm::all_of(operands,
+                   [&](OpOperand &x) { return x.get().getType() == type; }))
+    return {};
+  for (OpOperand &operand : operands)
+    operand.set(b.convert(operand.get(), type));
+  return Rewritten::inPlace();
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   using enum Intrinsic;
   OperandRange x = op.getArguments();
-  if (llvm::is_contained({MulExtended, Modf, Frexp}, op.getKind())) {
-    replaceOp(op, lowerPair(lowering, b, op));
-    return {};
-  }
   Type type = op.getNumResults() ? op.getResult(0).getType() : Type();
   if (type && isIntegerLike(type) && getScalarBits(type) == 64)
     lowering.require(Feature::Int64Functions, op.getLoc());
   switch (op.getKind()) {
+  case Modf:
+  case Frexp:
+    return lowerPair(b, op);
   case Tanh:
     return callPrecise(b, "precise::tanh", x);
   case Atan2:
@@ -133,16 +100,12 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   case NClamp:
     return callPrecise(b, "precise::clamp", x);
   case Refract:
-    op.setOperand(2, b.convert(x[2], getScalarType(type)));
-    return {};
+    return convertLast(b, op, 1, getScalarType(type));
   case Ldexp:
-    op.setOperand(1, b.convert(x[1], b.getSIntType(getWidth(type))));
-    return {};
+    return convertLast(b, op, 1, b.getSIntType(getWidth(type)));
   case BitFieldInsert:
   case BitFieldExtract:
-    for (OpOperand &operand : op->getOpOperands().take_back(2))
-      operand.set(b.convert(operand.get(), b.getUIntType()));
-    return {};
+    return convertLast(b, op, 2, b.getUIntType());
   case QuantizeToF16:
     return lowering.callHelper(b, "quantizeToF16 x", x, buildQuantize);
   case FindLsb:
@@ -155,8 +118,7 @@ static Value lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   case BeginInterlock:
   case EndInterlock:
     // The raster order groups of the resources do their work.
-    op.erase();
-    return {};
+    return Rewritten::erased();
   default:
     if (!isDirect(op.getKind()))
       lowering.refuse(op.getLoc()) << "Metal has no " << op.getInfo().name;
@@ -213,9 +175,50 @@ static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
   return b.bitcast(b.bitcast(op.getOperand(), address), to);
 }
 
+/// Whether `v[i]` serves for `use` of a component. Metal has no pointers to
+/// components, and may store one by rewriting the whole vector, which would
+/// undo other threads' stores.
+static bool canSubscript(OpOperand &use) {
+  if (auto load = dyn_cast<LoadOp>(use.getOwner()))
+    return !load.getIsVolatile();
+  auto store = dyn_cast<StoreOp>(use.getOwner());
+  return store && !use.getOperandNumber() && !store.getIsVolatile() &&
+         llvm::is_contained(
+             {Space::Function, Space::Private, Space::Input, Space::Output},
+             getSpace(use.get()));
+}
+
+/// Makes a component an offset from the vector's address.
+static Value lower(Lowering &, ShaderBuilder &b, ElementOp element) {
+  Value base = element.getBase();
+  if (!isa<VectorType, PackedType>(getPointee(base)) ||
+      llvm::all_of(element->getUses(), canSubscript))
+    return {};
+  Value first = b.bitcast(base, element.getType());
+  return OffsetOp::create(b, first.getType(), first, element.getIndex(), 0);
+}
+
+/// Pointers subtract in bytes, since C++ would count in the logical type.
+static Value lower(Lowering &, ShaderBuilder &b, DistanceOp op) {
+  Type wide = b.getIntegerType(64, /*isSigned=*/true);
+  auto getNumber = [&](Value pointer) {
+    syntax::CallOp cast =
+        syntax::call(b, "reinterpret_cast<long>", wide, pointer);
+    cast.setByAddress(true);
+    return cast.getResult();
+  };
+  uint64_t stride =
+      op.getStride()
+          ? op.getStride()
+          : getLayout(getPointee(op.getLhs()), LayoutRule::Metal).size;
+  Value lhs = getNumber(op.getLhs());
+  Value bytes = b.sub(lhs, getNumber(op.getRhs()));
+  return b.convert(b.div(bytes, b.integer(wide, stride)), op.getType());
+}
+
 /// Vulkan writes `%v4f` for a vector, where Metal needs its length modifier
 /// too.
-static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
+static Rewritten lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
   lowering.require(Feature::Logging, op.getLoc());
   std::string format;
   StringRef rest = op.getFormat();
@@ -225,18 +228,25 @@ static Value lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
     end = std::min(end, rest.size()) + (isVector ? 2 : 1);
     format += rest.take_front(end);
     rest = rest.substr(end);
-    if (isVector && !rest.starts_with("l"))
+    if (isVector && !rest.starts_with("l") && !rest.starts_with("hl"))
       format += "hl";
   }
-  op.setFormat(format + rest.str());
-  return {};
+  format += rest;
+  if (format == op.getFormat())
+    return {};
+  op.setFormat(format);
+  return Rewritten::inPlace();
+}
+
+void msl::populateMathPatterns(RewritePatternSet &patterns,
+                               ModuleState<Lowering> lowering) {
+  addRule<IntrinsicOp, BitcastOp, ConstructOp, RemOp, PrintfOp, ElementOp,
+          DistanceOp>(patterns, [=](ShaderBuilder &b, auto op) {
+    return lower(*lowering, b, op);
+  });
 }
 
 namespace {
-struct LowerMath : LoweringPass<msl::impl::LowerMathPassBase<LowerMath>> {
-  void runOn(Lowering &lowering) override {
-    lowering.rewrite<IntrinsicOp, BitcastOp, ConstructOp, RemOp, PrintfOp>(
-        [&](ShaderBuilder &b, auto op) { return lower(lowering, b, op); });
-  }
-};
+struct LowerMath : LoweringPatternPass<msl::impl::LowerMathPassBase<LowerMath>,
+                                       populateMathPatterns> {};
 } // namespace

@@ -63,7 +63,7 @@ constexpr RayFlag kRayFlags[] = {
     {0x200, "set_geometry_cull_mode",
      "raytracing::geometry_cull_mode::bounding_box"}};
 
-static void initializeQuery(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten initializeQuery(ShaderBuilder &b, IntrinsicOp op) {
   OperandRange operands = op.getArguments();
   Value flags = b.convert(operands[2], b.getUIntType());
   std::optional<int64_t> known = getConstantInt(flags);
@@ -87,10 +87,11 @@ static void initializeQuery(ShaderBuilder &b, IntrinsicOp op) {
   syntax::callMethod(b, "reset", nullptr,
                      {operands[0], ray, operands[1], mask, params},
                      Effect::Write);
+  return Rewritten::erased();
 }
 
-static void callMethod(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op,
-                       StringRef pattern) {
+static Rewritten callMethod(Lowering &lowering, ShaderBuilder &b,
+                            IntrinsicOp op, StringRef pattern) {
   SmallVector<Value, 2> arguments(op.getArguments());
   std::string name = pattern.str();
   bool isCandidate = false;
@@ -118,29 +119,31 @@ static void callMethod(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op,
     if (isCandidate)
       result = b.sub(result, b.u32(1));
   }
-  if (result)
-    op.getResult(0).replaceAllUsesWith(b.convert(result, type));
+  return result ? b.convert(result, type) : Rewritten::erased();
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
+  for (const Method &method : kMethods)
+    if (method.intrinsic == op.getKind())
+      return callMethod(lowering, b, op, method.name);
+  return op.getKind() == RayQueryInitialize ? initializeQuery(b, op)
+                                            : Rewritten();
+}
+
+void msl::populateRayQueryPatterns(RewritePatternSet &patterns,
+                                   ModuleState<Lowering> lowering) {
+  addRule<IntrinsicOp>(patterns, [=](ShaderBuilder &b, auto op) {
+    return lower(*lowering, b, op);
+  });
 }
 
 namespace {
 struct LowerRayQueries
-    : LoweringPass<msl::impl::LowerRayQueriesPassBase<LowerRayQueries>> {
+    : LoweringPatternPass<msl::impl::LowerRayQueriesPassBase<LowerRayQueries>,
+                          populateRayQueryPatterns> {
   void runOn(Lowering &lowering) override {
-    if (!lowering.getModule()->hasAttr(MSLDialect::kRayTracing))
-      return;
-    lowering.rewrite<IntrinsicOp>([&](ShaderBuilder &b, IntrinsicOp op) {
-      const Method *method = llvm::find_if(kMethods, [&](const Method &m) {
-        return m.intrinsic == op.getKind();
-      });
-      if (method != std::end(kMethods))
-        callMethod(lowering, b, op, method->name);
-      else if (op.getKind() == RayQueryInitialize)
-        initializeQuery(b, op);
-      else
-        return Value();
-      op.erase();
-      return Value();
-    });
+    if (lowering.getModule()->hasAttr(MSLDialect::kRayTracing))
+      LoweringPatternPass::runOn(lowering);
   }
 };
 } // namespace

@@ -26,7 +26,7 @@ private:
         .getResult();
   }
   Value readBuiltin(Builtin builtin) {
-    return lowering.readBuiltin(b, builtin, b.getUIntType());
+    return lowering.readBuiltin(b, builtin);
   }
   Value getLane() { return readBuiltin(Builtin::SubgroupLocalInvocationId); }
   Type getMaskType() { return b.getIntegerType(64, /*isSigned=*/false); }
@@ -272,14 +272,16 @@ Value SubgroupLowering::lower(SubgroupReduceOp op) {
   return b.convert(call(prefix + name, value.getType(), value), type);
 }
 
+void msl::populateSubgroupPatterns(RewritePatternSet &patterns,
+                                   ModuleState<Lowering> lowering) {
+  addRule<IntrinsicOp, SubgroupReduceOp>(
+      patterns, [=](ShaderBuilder &b, auto op) {
+        return SubgroupLowering(*lowering, b).lower(op);
+      });
+}
+
 namespace {
 struct LowerSubgroups
-    : LoweringPass<msl::impl::LowerSubgroupsPassBase<LowerSubgroups>> {
-  void runOn(Lowering &lowering) override {
-    lowering.rewrite<IntrinsicOp, SubgroupReduceOp>(
-        [&](ShaderBuilder &b, auto op) {
-          return SubgroupLowering(lowering, b).lower(op);
-        });
-  }
-};
+    : LoweringPatternPass<msl::impl::LowerSubgroupsPassBase<LowerSubgroups>,
+                          populateSubgroupPatterns> {};
 } // namespace

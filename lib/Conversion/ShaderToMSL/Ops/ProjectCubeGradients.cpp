@@ -40,27 +40,32 @@ static Value project(ShaderBuilder &b, ValueRange arguments) {
   return b.select(isX, forX, forY);
 }
 
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, SampleOp sample) {
+  if (!sample.getDx() || sample->hasAttr(MSLDialect::kProjected) ||
+      sample.getImage().getType().getImage().getDim() != Dim::Cube)
+    return {};
+  Value direction = b.slice(sample.getCoordinate(), 0, 3);
+  auto call = [&](Value gradient) {
+    return lowering.callHelper(
+        b, "projectCubeGradient direction gradient",
+        {b.convert(direction, gradient.getType()), gradient}, project);
+  };
+  sample.getDxMutable().assign(call(sample.getDx()));
+  sample.getDyMutable().assign(call(sample.getDy()));
+  sample->setAttr(MSLDialect::kProjected, b.getUnitAttr());
+  return Rewritten::inPlace();
+}
+
+void msl::populateCubeGradientPatterns(RewritePatternSet &patterns,
+                                       ModuleState<Lowering> lowering) {
+  addRule<SampleOp>(patterns, [=](ShaderBuilder &b, auto op) {
+    return lower(*lowering, b, op);
+  });
+}
+
 namespace {
 struct ProjectCubeGradients
-    : LoweringPass<
-          msl::impl::ProjectCubeGradientsPassBase<ProjectCubeGradients>> {
-  void runOn(Lowering &lowering) override {
-    if (!lowering.options.projectCubeGradients && !lowering.options.ios)
-      return;
-    lowering.rewrite<SampleOp>([&](ShaderBuilder &b, SampleOp sample) {
-      if (!sample.getDx() ||
-          sample.getImage().getType().getImage().getDim() != Dim::Cube)
-        return Value();
-      Value direction = b.slice(sample.getCoordinate(), 0, 3);
-      auto call = [&](Value gradient) {
-        return lowering.callHelper(
-            b, "projectCubeGradient direction gradient",
-            {b.convert(direction, gradient.getType()), gradient}, project);
-      };
-      sample.getDxMutable().assign(call(sample.getDx()));
-      sample.getDyMutable().assign(call(sample.getDy()));
-      return Value();
-    });
-  }
-};
+    : LoweringPatternPass<
+          msl::impl::ProjectCubeGradientsPassBase<ProjectCubeGradients>,
+          populateCubeGradientPatterns> {};
 } // namespace

@@ -1,6 +1,6 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
-#include "Interface.h"
+#include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
 
@@ -190,7 +190,8 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   if (llvm::any_of(addresses, [](AddressOfOp address) {
         return llvm::any_of(address->getUsers(), llvm::IsaPred<ArrayLengthOp>);
       }))
-    resource->setAttr(kMentioned, UnitAttr::get(resource.getContext()));
+    resource->setAttr(MSLDialect::kMentioned,
+                      UnitAttr::get(resource.getContext()));
   if (!isa<StructType>(resource.getType()) || !resource.getBinding())
     return;
   auto [first, isNew] = buffersByBinding.try_emplace(
@@ -259,7 +260,7 @@ void Binder::run() {
       if (mayGo && !isMentioned)
         lowering.erase(port);
       else if (readsRecords && isMentioned)
-        port->setAttr(kMentioned, UnitAttr::get(port.getContext()));
+        port->setAttr(MSLDialect::kMentioned, UnitAttr::get(port.getContext()));
     } else if (auto resource = dyn_cast<ResourceOp>(op)) {
       auto uses = addresses.find(resource.getSymNameAttr());
       if (uses != addresses.end())
@@ -294,7 +295,7 @@ void Binder::run() {
     setAttr(request.resource, MSLDialect::kSlots,
             SlotsAttr::get(module.getContext(), indices[Buffer],
                            indices[Texture], indices[Sampler],
-                           indices[SamplerBuffer], request.argumentBuffer));
+                           indices[SamplerBuffer], request.argumentBuffer, {}));
   }
   nameInterface(module);
 }

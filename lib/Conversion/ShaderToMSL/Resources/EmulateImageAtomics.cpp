@@ -77,9 +77,9 @@ TexelBuffer::TexelBuffer(Lowering &lowering, ResourceOp image,
       image, Space::Storage, image.getSourceName() + "_atomic",
       StructType::get(context, "Texels", texels));
   SlotsAttr slots = getSlots(image);
-  buffer->setAttr(MSLDialect::kSlots,
-                  SlotsAttr::get(context, slots.getBuffer(), {}, {}, {},
-                                 slots.getArgumentBuffer()));
+  buffer->setAttr(
+      MSLDialect::kSlots,
+      SlotsAttr::get(context, slots.getBuffer(), slots.getArgumentBuffer()));
 }
 
 /// Rows are aligned to a number of bytes that the host gives as a constant.

@@ -1,6 +1,6 @@
 //===- LowerArrayLength.cpp - Lengths from the table of sizes -------------===//
 
-#include "Interface.h"
+#include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 
 namespace mlir::shader::msl {
@@ -12,18 +12,18 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-constexpr StringLiteral kTableName = "spvBufferSizeConstants";
-
 namespace {
 class SizeFinder {
 public:
   explicit SizeFinder(Lowering &lowering) : lowering(lowering) {}
 
-  /// The size in bytes of what `buffer` points to; null after an error.
-  Value getSize(ShaderBuilder &b, Value buffer);
+  /// Null after an error.
+  Value getLength(ShaderBuilder &b, Value buffer);
   Value getTable(ShaderBuilder &b, std::optional<uint32_t> argumentBuffer);
 
 private:
+  /// In bytes.
+  Value getSize(ShaderBuilder &b, Value buffer);
   Value getSizeInDescriptor(ShaderBuilder &b, Value buffer);
   /// Where the table holds the size of the buffer, or the first of the buffers,
   /// that `pointer` points to.
@@ -41,8 +41,7 @@ private:
 Value SizeFinder::getTable(ShaderBuilder &b,
                            std::optional<uint32_t> argumentBuffer) {
   if (!argumentBuffer)
-    return lowering.getAuxiliaryBuffer(b, kTableName,
-                                       lowering.options.bufferSizeBuffer);
+    return lowering.getTable(b, Role::BufferSizes);
   ResourceOp &table = tablesInSets[*argumentBuffer];
   if (!table) {
     // SPIRV-Cross declares the table of the other buffers too.
@@ -61,12 +60,14 @@ Value SizeFinder::getTable(ShaderBuilder &b,
     StructMember sizes{b.getStringAttr("sizes"),
                        ArrayType::get(b.getUIntType(), 0, 4), 0};
     table = lowering.createVariable<ResourceOp>(
-        lowering.getEntryPoint(), Space::Uniform, kTableName,
+        lowering.getEntryPoint(), Space::Uniform,
+        getHostName(Role::BufferSizes),
         StructType::get(b.getContext(), "BufferSizes", sizes));
-    table->setAttr(MSLDialect::kSlots, SlotsAttr::get(b.getContext(), id, {},
-                                                      {}, {}, argumentBuffer));
+    table->setAttr(
+        MSLDialect::kSlots,
+        SlotsAttr::get(b.getContext(), id, argumentBuffer, Role::BufferSizes));
   }
-  return b.part(AddressOfOp::create(b, table), 0);
+  return b.part(b.address(table), 0);
 }
 
 Value SizeFinder::addParameter(BlockArgument buffer) {
@@ -114,12 +115,6 @@ Value SizeFinder::getEntry(ShaderBuilder &b, Value pointer) {
   return {};
 }
 
-Value msl::getBufferSize(Lowering &lowering, ShaderBuilder &b, uint32_t index) {
-  return b.load(b.part(lowering.getAuxiliaryBuffer(
-                           b, kTableName, lowering.options.bufferSizeBuffer),
-                       index));
-}
-
 StructType msl::getDescriptorSlot(const Options &options, Type descriptor,
                                   Space space) {
   ShaderBuilder b(UnknownLoc::get(descriptor.getContext()),
@@ -152,7 +147,7 @@ Value SizeFinder::getSizeInDescriptor(ShaderBuilder &b, Value buffer) {
     view->moveAfter(array);
     view->setAttr(MSLDialect::kSlots, getSlots(array));
   }
-  Value descriptors = b.part(AddressOfOp::create(b, view), 0);
+  Value descriptors = b.part(b.address(view), 0);
   return b.load(b.part(b.element(descriptors, element.getIndex()), 2));
 }
 
@@ -163,30 +158,57 @@ Value SizeFinder::getSize(ShaderBuilder &b, Value buffer) {
   return entry ? b.load(entry) : Value();
 }
 
+/// An unsized array is a buffer of descriptors, and one of samplers beside it.
+static Value countDescriptors(Lowering &lowering, ShaderBuilder &b,
+                              Value array) {
+  auto address = array.getDefiningOp<AddressOfOp>();
+  SlotsAttr slots = address ? getSlots(lowering.getVariable(address)) : nullptr;
+  if (!slots || !slots.getBuffer()) {
+    lowering.refuse(b.getLoc()) << "cannot guard an unsized array of resources "
+                                   "whose length is not known";
+    return {};
+  }
+  Value size = lowering.readTable(b, Role::BufferSizes, *slots.getBuffer());
+  if (std::optional<uint32_t> samplers = slots.getSamplerBuffer())
+    size = b.intrinsic(
+        Intrinsic::Min,
+        {size, lowering.readTable(b, Role::BufferSizes, *samplers)});
+  Value count = b.div(size, b.u32(getSpace(array) == Space::Storage ? 16 : 8));
+  return b.intrinsic(Intrinsic::Max, {count, b.u32(1)});
+}
+
+Value SizeFinder::getLength(ShaderBuilder &b, Value buffer) {
+  if (isa<ArrayType>(getPointee(buffer)))
+    return countDescriptors(lowering, b, buffer);
+  Value size = getSize(b, buffer);
+  if (!size)
+    return {};
+  Type type = declareLayout(getPointee(buffer), LayoutRule::Std430);
+  const StructMember &last = cast<StructType>(type).getMembers().back();
+  if (*last.offset && lowering.options.guardsIndices)
+    size = b.intrinsic(Intrinsic::Max, {size, b.u32(*last.offset)});
+  if (*last.offset)
+    size = b.sub(size, b.u32(*last.offset));
+  return b.div(size, b.u32(cast<ArrayType>(last.type).getStride()));
+}
+
 namespace {
 struct LowerArrayLength
     : LoweringPass<msl::impl::LowerArrayLengthPassBase<LowerArrayLength>> {
   void runOn(Lowering &lowering) override {
     SizeFinder sizes(lowering);
     for (ResourceOp buffer : lowering.getModule().getOps<ResourceOp>()) {
-      if (!buffer->removeDiscardableAttr(kMentioned) || !getSlots(buffer))
+      if (!buffer->removeDiscardableAttr(MSLDialect::kMentioned) ||
+          !getSlots(buffer))
         continue;
       ShaderBuilder b = lowering.getPrologue();
       sizes.getTable(b, getSlots(buffer).getArgumentBuffer());
     }
-    lowering.rewrite<ArrayLengthOp>([&](ShaderBuilder &b, ArrayLengthOp op) {
-      Value size = sizes.getSize(b, op.getBuffer());
-      if (!size)
-        return Value();
-      Type buffer =
-          declareLayout(getPointee(op.getBuffer()), LayoutRule::Std430);
-      const StructMember &last = cast<StructType>(buffer).getMembers().back();
-      if (*last.offset && lowering.options.guardsIndices())
-        size = b.intrinsic(Intrinsic::Max, {size, b.u32(*last.offset)});
-      if (*last.offset)
-        size = b.sub(size, b.u32(*last.offset));
-      return b.div(size, b.u32(cast<ArrayType>(last.type).getStride()));
-    });
+    for (ArrayLengthOp op : collectOps<ArrayLengthOp>(lowering.getModule())) {
+      ShaderBuilder b(op);
+      if (Value length = sizes.getLength(b, op.getBuffer()))
+        replaceOp(op, length);
+    }
   }
 };
 } // namespace

@@ -30,9 +30,8 @@ private:
   void rewriteElements(ResourceOp resource, Rewrite rewrite);
   /// Puts an argument in the place of `resource`, under its symbol.
   ArgumentOp makeArgument(ResourceOp resource, Space space, Type type,
-                          const Twine &attribute);
-  std::string getAttribute(ResourceOp resource, StringRef table,
-                           uint32_t index);
+                          SlotAttr slot);
+  SlotAttr getSlot(ResourceOp resource, SlotKind kind, uint32_t index);
   void lowerUnsized(ResourceOp resource, uint32_t index);
   void lowerBufferArray(ResourceOp resource, uint32_t first);
   void lowerBuffer(ResourceOp resource, uint32_t index);
@@ -83,10 +82,13 @@ static bool isWritable(ResourceOp resource) {
                : resource.getSpace() == Space::Storage;
 }
 
+/// The two halves of a combined image and sampler each have the slots of both.
 static uint32_t getFirstSlot(ResourceOp resource) {
   SlotsAttr slots = getSlots(resource);
-  return slots.getTexture().value_or(
-      slots.getSampler().value_or(slots.getBuffer().value_or(0)));
+  if (isa<SamplerType>(stripArrays(resource.getType())))
+    return slots.getSampler().value_or(
+        slots.getSamplerBuffer().value_or(slots.getBuffer().value_or(0)));
+  return slots.getTexture().value_or(slots.getBuffer().value_or(0));
 }
 
 static Value loadDescriptor(ShaderBuilder &b, Value pointer) {
@@ -141,26 +143,27 @@ void ResourceLowering::rewriteElements(ResourceOp resource, Rewrite rewrite) {
 }
 
 ArgumentOp ResourceLowering::makeArgument(ResourceOp resource, Space space,
-                                          Type type, const Twine &attribute) {
+                                          Type type, SlotAttr slot) {
   ShaderBuilder b(resource);
   changedTypes |= space != resource.getSpace() || type != resource.getType();
-  auto argument = ArgumentOp::create(
-      b, space, resource.getSymNameAttr(), TypeAttr::get(type),
-      b.getStringAttr(attribute), resource.getDebugNameAttr());
+  auto argument = ArgumentOp::create(b, space, resource.getSymNameAttr(),
+                                     TypeAttr::get(type), slot,
+                                     resource.getDebugNameAttr());
   lowering.erase(resource);
   return lowering.adopt(argument);
 }
 
-std::string ResourceLowering::getAttribute(ResourceOp resource, StringRef table,
-                                           uint32_t index) {
-  std::string attribute = (table + "(" + Twine(index) + ")").str();
+SlotAttr ResourceLowering::getSlot(ResourceOp resource, SlotKind kind,
+                                   uint32_t index) {
   // One group for all that is written orders whole fragments.
+  std::optional<uint32_t> group;
   if (isWritable(resource) &&
       lowering.getEntryPoint().getModel().hasInterlock()) {
     lowering.require(Feature::RasterOrderGroups, resource.getLoc());
-    attribute += ", raster_order_group(0)";
+    group = 0;
   }
-  return attribute;
+  return SlotAttr::get(resource.getContext(), kind, index,
+                       getSlots(resource).getRole(), {}, group, {});
 }
 
 void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
@@ -176,9 +179,9 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
     Value value = MemberOp::create(b, element.getType(), element, 0);
     return isBuffer(resource) ? b.load(value) : value;
   });
-  buffers[index] =
-      makeArgument(resource, Space::Storage, ArrayType::get(slot, 0),
-                   "buffer(" + Twine(index) + ")");
+  buffers[index] = makeArgument(
+      resource, Space::Storage, ArrayType::get(slot, 0),
+      SlotAttr::get(resource.getContext(), SlotKind::Buffer, index));
 }
 
 /// Each buffer or acceleration structure is an argument of its own, and the
@@ -188,34 +191,33 @@ void ResourceLowering::lowerBufferArray(ResourceOp resource, uint32_t first) {
                                                  resource.getSourceName(),
                                                  getDescriptorType(resource));
   ShaderBuilder b = lowering.getPrologue();
-  Value pointers = AddressOfOp::create(b, table);
+  Value pointers = b.address(table);
   for (uint32_t i : llvm::seq(getDescriptorCount(lowering, resource.getType(),
                                                  resource.getLoc()))) {
     ArgumentOp buffer =
         lowering.createArgument(resource, resource.getSpace(),
                                 resource.getSourceName() + "_" + Twine(i),
                                 stripArrays(resource.getType()),
-                                getAttribute(resource, "buffer", first + i));
-    Value address = AddressOfOp::create(b, buffer);
+                                getSlot(resource, SlotKind::Buffer, first + i));
+    Value address = b.address(buffer);
     Value element = b.part(pointers, i);
     b.store(element, isBuffer(resource) ? address : b.load(address));
   }
   if (isBuffer(resource))
     rewriteElements(resource, loadDescriptor);
-  replace(resource, [&](ShaderBuilder &b) -> Value {
-    return AddressOfOp::create(b, table);
-  });
+  replace(resource,
+          [&](ShaderBuilder &b) -> Value { return b.address(table); });
 }
 
 void ResourceLowering::lowerBuffer(ResourceOp resource, uint32_t index) {
   ArgumentOp &first = buffers[index];
   if (!first) {
     first = makeArgument(resource, getBufferSpace(resource), resource.getType(),
-                         getAttribute(resource, "buffer", index));
+                         getSlot(resource, SlotKind::Buffer, index));
     return;
   }
   replace(resource, [&](ShaderBuilder &b) {
-    Value start = AddressOfOp::create(b, first);
+    Value start = b.address(first);
     // An unsized array is declared as a pointer to its first element.
     if (auto array = dyn_cast<ArrayType>(first.getType());
         array && array.isRuntime())
@@ -233,17 +235,21 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
     lowerUnsized(resource, index);
   else if (slots.getTexture() || slots.getSampler())
     makeArgument(resource, Space::Handle, type,
-                 getAttribute(resource,
-                              slots.getTexture() ? "texture" : "sampler",
-                              index));
+                 getSlot(resource,
+                         isa<SamplerType>(stripArrays(type))
+                             ? SlotKind::Sampler
+                             : SlotKind::Texture,
+                         index));
   else if (!slots.getBuffer() && !array)
     makeArgument(resource, Space::Handle, type,
-                 "color(" + Twine(resource.getAttachment().value_or(0)) + ")");
+                 getSlot(resource, SlotKind::Color,
+                         resource.getAttachment().value_or(0)));
   else if (!slots.getBuffer())
     lowering.refuse(resource.getLoc())
         << "Metal cannot bind " << describe(resource) << " as an array";
   else if (!isBuffer(resource) && !array)
-    makeArgument(resource, Space::Handle, type, "buffer(" + Twine(index) + ")");
+    makeArgument(resource, Space::Handle, type,
+                 getSlot(resource, SlotKind::Buffer, index));
   else if (!isBuffer(resource) || isBufferArray(resource))
     lowerBufferArray(resource, index);
   else
@@ -261,8 +267,7 @@ Value ResourceLowering::addDynamicOffset(ShaderBuilder &b, ResourceOp resource,
   Value index = b.u32(found - dynamic.begin());
   if (element)
     index = b.add(index, b.convert(element, b.getUIntType()));
-  Value table = lowering.getAuxiliaryBuffer(
-      b, "spvDynamicOffsets", lowering.options.dynamicOffsetsBuffer);
+  Value table = lowering.getTable(b, Role::DynamicOffsets);
   Value offset = b.load(b.element(table, index));
   Type bytes = PointerType::get(b.getIntegerType(8, /*isSigned=*/true),
                                 getSpace(buffer));
@@ -288,7 +293,7 @@ void ResourceLowering::lowerArgumentBuffer(
     if (!position || id != getFirstSlot(resources[position - 1])) {
       members.push_back({top.getStringAttr(resource.getSourceName()),
                          getDescriptorType(resource)});
-      ids.push_back(top.getStringAttr(getAttribute(resource, "id", id)));
+      ids.push_back(getSlot(resource, SlotKind::Id, id));
     }
     memberOf.push_back(members.size() - 1);
     if (isBuffer(resource) || !isWritable(resource))
@@ -305,8 +310,10 @@ void ResourceLowering::lowerArgumentBuffer(
   ArgumentOp argument = lowering.createArgument(
       head,
       lowering.options.deviceSets >> set & 1 ? Space::Storage : Space::Uniform,
-      "spvDescriptorSet" + Twine(set), type,
-      "buffer(" + Twine(getArgumentBufferIndex(lowering, set)) + ")");
+      getHostName(Role::DescriptorSet, set), type,
+      SlotAttr::get(top.getContext(), SlotKind::Buffer,
+                    getArgumentBufferIndex(lowering, set), Role::DescriptorSet,
+                    set));
 
   for (auto [resource, member] : llvm::zip(resources, memberOf)) {
     if (isBufferArray(resource))
@@ -315,7 +322,7 @@ void ResourceLowering::lowerArgumentBuffer(
                                 element.getDefiningOp<ElementOp>().getIndex());
       });
     replace(resource, [&](ShaderBuilder &b) {
-      Value slot = b.part(AddressOfOp::create(b, argument), member);
+      Value slot = b.part(b.address(argument), member);
       if (!isBuffer(resource) || isBufferArray(resource))
         return slot;
       return addDynamicOffset(

@@ -43,27 +43,12 @@ static std::string getBuiltinAttribute(Lowering &lowering, IOAttr io,
   return name;
 }
 
-std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
-                                   Space space) {
-  if (io.getBuiltin())
-    return getBuiltinAttribute(lowering, io, space);
-  uint32_t location = io.getLocation().value_or(0);
-  bool isFragment = lowering.getStage() == Stage::Fragment;
-  bool isInput = space == Space::Input;
-  if (isInput != isFragment) {
-    std::string text =
-        (isInput ? "attribute(" : "color(") + llvm::utostr(location) + ')';
-    if (io.getIndex()) {
-      lowering.require(Feature::DualSource, lowering.getEntryPoint().getLoc());
-      text += ", index(" + llvm::utostr(*io.getIndex()) + ')';
-    }
-    return text;
-  }
-
-  std::string text = location >= kCullLocation   ? "user(cull"
-                     : location >= kClipLocation ? "user(clip"
-                                                 : "user(locn";
-  text += llvm::utostr(location % kClipLocation);
+static std::string getVaryingAttribute(Type type, IOAttr io, bool isInput) {
+  auto [builtin, number] = io.getPlace();
+  std::string text = !builtin                           ? "user(locn"
+                     : builtin == Builtin::ClipDistance ? "user(clip"
+                                                        : "user(cull";
+  text += llvm::utostr(number);
   if (io.getComponent())
     text += '_' + llvm::utostr(io.getComponent());
   text += ')';
@@ -77,6 +62,20 @@ std::string msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
   return text;
 }
 
+Attribute msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
+                                 Space space) {
+  MLIRContext *context = type.getContext();
+  if (io.getBuiltin())
+    return internString(context, getBuiltinAttribute(lowering, io, space));
+  bool isInput = space == Space::Input;
+  if (isInput == (lowering.getStage() == Stage::Fragment))
+    return internString(context, getVaryingAttribute(type, io, isInput));
+  if (io.getIndex())
+    lowering.require(Feature::DualSource, lowering.getEntryPoint().getLoc());
+  return SlotAttr::get(context, isInput ? SlotKind::Attribute : SlotKind::Color,
+                       io.getLocation().value_or(0), {}, {}, {}, io.getIndex());
+}
+
 static void annotate(Lowering &lowering, Type interface, Space space) {
   ShaderBuilder b(lowering.getEntryFunction());
   auto type = dyn_cast<StructType>(interface);
@@ -84,8 +83,8 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
   for (const StructMember &member :
        type ? type.getMembers() : ArrayRef<StructMember>())
     if (member.io)
-      attributes.push_back(b.getStringAttr(
-          getStageAttribute(lowering, member.type, member.io, space)));
+      attributes.push_back(
+          getStageAttribute(lowering, member.type, member.io, space));
   if (!type || attributes.size() != type.size()) {
     lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
     return;
@@ -95,22 +94,28 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
 
 /// Auxiliary buffers are placed after the others have their indices.
 static void checkBufferIndices(Lowering &lowering) {
-  llvm::SmallDenseMap<StringRef, ArgumentOp, 8> owners;
+  llvm::SmallDenseMap<std::pair<Attribute, uint64_t>, ArgumentOp, 8> owners;
   for (ArgumentOp argument : lowering.getModule().getOps<ArgumentOp>()) {
-    StringRef slot = argument.getAttribute().split(',').first;
-    if (slot.empty())
+    SlotAttr slot = argument.getSlot();
+    auto text = dyn_cast<StringAttr>(argument.getAttribute());
+    if (text && text.empty())
       continue;
-    auto [owner, isNew] = owners.try_emplace(slot, argument);
-    uint32_t index = 0;
-    if (!isNew)
+    auto [owner, isNew] = owners.try_emplace(
+        {text, slot ? uint64_t(slot.getKind()) << 32 | slot.getIndex() : 0},
+        argument);
+    if (!isNew) {
+      std::string place;
+      llvm::raw_string_ostream os(place);
+      printAnnotation(os, argument.getAttribute());
       lowering.refuse(argument.getLoc())
           << describe(argument) << " and " << describe(owner->second)
-          << " both need " << slot;
-    else if (slot.consume_front("buffer(") && !slot.consumeInteger(10, index) &&
-             index > 30)
+          << " both need " << place;
+    } else if (slot && slot.getKind() == SlotKind::Buffer &&
+               slot.getIndex() > 30) {
       lowering.refuse(argument.getLoc())
-          << describe(argument) << " needs buffer index " << index
+          << describe(argument) << " needs buffer index " << slot.getIndex()
           << ", but Metal's last is 30";
+    }
   }
 }
 
@@ -118,7 +123,7 @@ static void addParameters(Lowering &lowering) {
   FuncOp function = lowering.getEntryFunction();
   ShaderBuilder b(function);
   SmallVector<Attribute, 16> attributes;
-  auto describe = [&](StringRef name, StringAttr attribute) {
+  auto describe = [&](StringRef name, Attribute attribute) {
     attributes.push_back(b.getDictionaryAttr(
         {b.getNamedAttr(MSLDialect::kAttribute, attribute),
          b.getNamedAttr(ShaderDialect::kName, b.getStringAttr(name))}));
@@ -128,10 +133,9 @@ static void addParameters(Lowering &lowering) {
         function.getParameterAttr(index, ShaderDialect::kIO));
     if (!io)
       annotate(lowering, type, Space::Input);
-    describe(
-        function.getArgumentName(index),
-        b.getStringAttr(io ? getStageAttribute(lowering, type, io, Space::Input)
-                           : "stage_in"));
+    describe(function.getArgumentName(index),
+             io ? getStageAttribute(lowering, type, io, Space::Input)
+                : b.getStringAttr("stage_in"));
   }
 
   AddressMap addresses = collectAddresses(lowering.getModule());
@@ -153,36 +157,6 @@ static void addParameters(Lowering &lowering) {
   function.setParameterAttrs(attributes);
 }
 
-/// Whether all that is done through `pointer` is reading, given the marks on
-/// the functions that it is passed to.
-static bool isOnlyRead(Lowering &lowering, Value pointer) {
-  return llvm::all_of(pointer.getUses(), [&](OpOperand &use) {
-    Operation *user = use.getOwner();
-    if (auto call = dyn_cast<CallOp>(user))
-      return lowering.getCallee(call).getArgAttr(use.getOperandNumber(),
-                                                 MSLDialect::kConst) != nullptr;
-    if (auto load = dyn_cast<LoadOp>(user))
-      return !load.getIsVolatile();
-    return isa<MemberOp, ElementOp>(user) &&
-           isOnlyRead(lowering, user->getResult(0));
-  });
-}
-
-/// Metal tracks hazards only for buffers that are not `const`.
-static void markConstParameters(Lowering &lowering) {
-  UnitAttr unit = UnitAttr::get(lowering.getModule().getContext());
-  for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
-    for (BlockArgument parameter : function.getArguments()) {
-      auto pointer = dyn_cast<PointerType>(parameter.getType());
-      if (pointer &&
-          (pointer.getSpace() == Space::Storage ||
-           pointer.getSpace() == Space::TaskPayload) &&
-          isOnlyRead(lowering, parameter))
-        function.setArgAttr(parameter.getArgNumber(), MSLDialect::kConst, unit);
-    }
-  }
-}
-
 static void requireVertexWrites(Lowering &lowering) {
   FuncOp function = lowering.getEntryFunction();
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
@@ -194,7 +168,7 @@ static void requireVertexWrites(Lowering &lowering) {
         !image.has(ImageFlags::ReadOnly))
       lowering.require(Feature::VertexImageWrites, function.getLoc());
     else if (pointer.getSpace() == Space::Storage &&
-             !function.getArgAttr(index, MSLDialect::kConst))
+             !function.getArgAttr(index, ShaderDialect::kReadOnly))
       lowering.require(Feature::VertexBufferWrites, function.getLoc());
   }
 }
@@ -232,7 +206,8 @@ struct BuildEntry : LoweringPass<msl::impl::BuildEntryPassBase<BuildEntry>> {
     requireArrays(lowering);
     checkBufferIndices(lowering);
     addParameters(lowering);
-    markConstParameters(lowering);
+    // Metal tracks hazards only for buffers that are not `const`.
+    markReadOnlyParameters(lowering, {Space::Storage, Space::TaskPayload});
     for (Type result : function.getResultTypes()) {
       annotate(lowering, result, Space::Output);
       if (lowering.getStage() == Stage::Vertex)

@@ -45,8 +45,8 @@ private:
 Value Grid::read(ShaderBuilder &b, ArgumentOp &argument, StringRef name,
                  StringRef attribute) {
   if (!argument)
-    argument = lowering.createArgument(lowering.getEntryPoint(), Space::Input,
-                                       name, b.getUIntType(3), attribute);
+    argument = lowering.createArgument(Space::Input, name, b.getUIntType(3),
+                                       attribute);
   return loadVariable(b, argument);
 }
 
@@ -55,9 +55,8 @@ Value Grid::lookUpIndex(ShaderBuilder &b, Value position) {
   if (!bits)
     return position;
   if (!indices)
-    indices = createBuffer(lowering, "spvIndices",
-                           b.getIntegerType(bits, /*isSigned=*/false),
-                           lowering.options.indexBuffer);
+    indices = lowering.createBuffer(Role::Indices,
+                                    b.getIntegerType(bits, /*isSigned=*/false));
   return b.convert(b.load(getElement(b, indices, position)), b.getUIntType());
 }
 
@@ -91,22 +90,19 @@ Value Grid::isOutside(ShaderBuilder &b) {
 /// The record of this vertex in an ordinary draw.
 static Value getDrawnIndex(Lowering &lowering, ShaderBuilder &b) {
   auto countFromBase = [&](Builtin index, Builtin base) {
-    Value value = lowering.readBuiltin(b, index, b.getUIntType());
-    return b.sub(value, lowering.readBuiltin(b, base, b.getUIntType()));
+    Value value = lowering.readBuiltin(b, index);
+    return b.sub(value, lowering.readBuiltin(b, base));
   };
   Value instance = countFromBase(Builtin::InstanceIndex, Builtin::BaseInstance);
-  Value counts = lowering.getAuxiliaryBuffer(
-      b, "spvIndirectParams", lowering.options.indirectParamsBuffer);
-  Value first = b.mul(instance, b.load(b.part(counts, 0)));
+  Value first = b.mul(instance, lowering.readTable(b, Role::IndirectParams, 0));
   return b.add(first, countFromBase(Builtin::VertexIndex, Builtin::BaseVertex));
 }
 
 /// Outputs stay private until the end, since an index may be drawn twice.
 static void captureOutputs(Lowering &lowering, ArrayRef<StageVariable> outputs,
                            function_ref<Value(ShaderBuilder &)> getIndex) {
-  ArgumentOp buffer = createBuffer(
-      lowering, "spvOut", getRecordType(lowering, outputs, Rate::Vertex),
-      lowering.options.outputBuffer);
+  ArgumentOp buffer = lowering.createBuffer(
+      Role::Output, getRecordType(lowering, outputs, Rate::Vertex));
   ShaderBuilder b = lowering.getEpilogue();
   Value index =
       buffer ? b.var(b.getUIntType(), getIndex(b), "record") : Value();
@@ -115,7 +111,7 @@ static void captureOutputs(Lowering &lowering, ArrayRef<StageVariable> outputs,
     for (const Field &field : output.fields) {
       if (!field.isUsed)
         continue;
-      Value value = b.load(field.getPointer(b, AddressOfOp::create(b, copy)));
+      Value value = b.load(field.getPointer(b, b.address(copy)));
       b.store(getMember(b, getElement(b, buffer, b.load(index)), field), value);
     }
   }

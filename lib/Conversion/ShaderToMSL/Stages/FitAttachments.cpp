@@ -31,11 +31,22 @@ static void pad(Lowering &lowering, InterfaceOp color) {
   padded.setIoAttr(color.getIoAttr());
   GlobalOp copy = lowering.makePrivate(color);
   ShaderBuilder b = lowering.getEpilogue();
-  Value given = b.load(AddressOfOp::create(b, copy));
+  Value given = b.load(b.address(copy));
   Value rest =
       b.zero(getVectorOrScalar(getScalarType(type), 4 - getWidth(type)));
   Value whole = b.construct(padded.getType(), {given, rest});
-  b.store(AddressOfOp::create(b, padded), whole);
+  b.store(b.address(padded), whole);
+}
+
+/// Metal takes no outputs of a vertex function without one.
+static void declarePosition(Lowering &lowering) {
+  ModuleOp module = lowering.getModule();
+  if (!lowering.findBuiltin(Builtin::Position, Space::Output) &&
+      llvm::any_of(module.getOps<InterfaceOp>(), [](InterfaceOp op) {
+        return op.getSpace() == Space::Output;
+      }))
+    lowering.createBuiltin(Builtin::Position, Space::Output,
+                           VectorType::get(4, Builder(module).getF32Type()));
 }
 
 static void fitPointSize(Lowering &lowering) {
@@ -54,7 +65,7 @@ static void fitPointSize(Lowering &lowering) {
     ShaderBuilder b = lowering.getPrologue();
     size = lowering.createBuiltin(Builtin::PointSize, Space::Output,
                                   b.getF32Type());
-    b.store(AddressOfOp::create(b, size), b.real(b.getF32Type(), 1));
+    b.store(b.address(size), b.real(b.getF32Type(), 1));
   }
 }
 
@@ -62,8 +73,10 @@ namespace {
 struct FitAttachments
     : LoweringPass<msl::impl::FitAttachmentsPassBase<FitAttachments>> {
   void runOn(Lowering &lowering) override {
-    if (lowering.getStage() == Stage::Vertex)
+    if (lowering.getStage() == Stage::Vertex) {
+      declarePosition(lowering);
       return fitPointSize(lowering);
+    }
     if (lowering.getStage() != Stage::Fragment)
       return;
     bool changed = false;

@@ -26,9 +26,6 @@ private:
   /// Lets `compute` stand for each read of an input.
   void replaceInput(InterfaceOp variable,
                     function_ref<Value(ShaderBuilder &)> compute);
-  Value read(ShaderBuilder &b, Builtin builtin) {
-    return lowering.readBuiltin(b, builtin, b.getUIntType());
-  }
   Value getSamplePosition(ShaderBuilder &b);
   Value getSubgroupMask(ShaderBuilder &b, Builtin builtin);
   bool runsPerSample();
@@ -38,7 +35,6 @@ private:
   void lowerDistances(InterfaceOp variable, Builtin builtin);
   void writeClipDistances();
   void lowerOutput(InterfaceOp variable, Builtin builtin);
-  void fixPosition();
   void requireFeature(InterfaceOp variable, Builtin builtin);
 
   Lowering &lowering;
@@ -93,26 +89,27 @@ void BuiltinLowering::replaceInput(
   } else {
     ShaderBuilder b = lowering.getPrologue();
     Value value = b.convert(compute(b), copy.getType());
-    b.store(AddressOfOp::create(b, copy), value);
+    b.store(b.address(copy), value);
   }
   addresses.reset();
 }
 
 Value BuiltinLowering::getSamplePosition(ShaderBuilder &b) {
   return callPure(b, "get_sample_position", VectorType::get(2, b.getF32Type()),
-                  read(b, Builtin::SampleId));
+                  lowering.readBuiltin(b, Builtin::SampleId));
 }
 
 Value BuiltinLowering::getSubgroupMask(ShaderBuilder &b, Builtin builtin) {
   using enum Builtin;
-  Value lane = read(b, SubgroupLocalInvocationId), next = b.add(lane, b.u32(1));
+  Value lane = lowering.readBuiltin(b, SubgroupLocalInvocationId),
+        next = b.add(lane, b.u32(1));
   Value first = builtin >= SubgroupLeMask   ? b.u32(0)
                 : builtin == SubgroupGtMask ? next
                                             : lane;
   Value end = builtin == SubgroupLtMask ? lane
               : builtin == SubgroupLeMask || builtin == SubgroupEqMask
                   ? next
-                  : read(b, SubgroupSize);
+                  : lowering.readBuiltin(b, SubgroupSize);
   // Word by word, since below MSL 2.3 no function takes 64 bits.
   Value zero = b.u32(0), wordSize = b.u32(32);
   auto getBits = [&](Value from, Value to) {
@@ -147,7 +144,7 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
       native = lowering.createBuiltin(builtin, Space::Input, nativeType);
       native.setDebugName(name);
     }
-    return b.load(AddressOfOp::create(b, native));
+    return b.load(b.address(native));
   };
   switch (builtin) {
   case Builtin::ClipDistance:
@@ -161,9 +158,7 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
                         [&](ShaderBuilder &b) { return b.zero(type); });
   case Builtin::DrawIndex:
     return replaceInput(variable, [&](ShaderBuilder &b) {
-      Value buffer = lowering.getAuxiliaryBuffer(
-          b, "spvDrawIndex", lowering.options.drawIndexBuffer);
-      return b.load(b.part(buffer, 0));
+      return lowering.readTable(b, Role::DrawIndex, 0);
     });
   case Builtin::HelperInvocation:
     return replaceInput(variable, [&](ShaderBuilder &b) {
@@ -186,7 +181,8 @@ void BuiltinLowering::computeInput(InterfaceOp variable, Builtin builtin) {
     return replaceInput(variable, [&](ShaderBuilder &b) {
       Value mask = readNative(b, b.getUIntType());
       if (isPerSample)
-        mask = b.bitAnd(mask, b.shl(b.u32(1), read(b, Builtin::SampleId)));
+        mask = b.bitAnd(
+            mask, b.shl(b.u32(1), lowering.readBuiltin(b, Builtin::SampleId)));
       SmallVector<Value, 1> words(std::max(getPartCount(type), 1u),
                                   b.zero(stripArrays(type)));
       words[0] = b.convert(mask, stripArrays(type));
@@ -256,9 +252,8 @@ void BuiltinLowering::retypeInput(InterfaceOp variable, Builtin builtin) {
         variable, Space::Input, variable.getSourceName(), type);
     native.setIoAttr(variable.getIoAttr());
   }
-  replaceInput(variable, [&](ShaderBuilder &b) {
-    return b.load(AddressOfOp::create(b, native));
-  });
+  replaceInput(variable,
+               [&](ShaderBuilder &b) { return b.load(b.address(native)); });
 }
 
 InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
@@ -269,10 +264,7 @@ InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
                                         : "gl_CullDistance_") +
           Twine(index),
       Float32Type::get(context));
-  uint32_t base =
-      builtin == Builtin::ClipDistance ? kClipLocation : kCullLocation;
-  varying.setIoAttr(IOAttr::get(context, std::nullopt, base + index, 0,
-                                std::nullopt, IOFlags::None));
+  varying.setIoAttr(IOAttr::get(context, IOPlace{builtin, index}));
   return varying;
 }
 
@@ -293,10 +285,9 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
       varyings.push_back(createDistance(variable, builtin, index));
   GlobalOp copy = makePrivate(variable);
   ShaderBuilder b = isInput ? lowering.getPrologue() : lowering.getEpilogue();
-  Value distances = AddressOfOp::create(b, copy);
+  Value distances = b.address(copy);
   for (auto [index, varying] : llvm::enumerate(varyings)) {
-    Value inner = b.part(distances, index),
-          outer = AddressOfOp::create(b, varying);
+    Value inner = b.part(distances, index), outer = b.address(varying);
     b.store(isInput ? inner : outer, b.load(isInput ? outer : inner));
   }
   if (!isInput)
@@ -364,40 +355,9 @@ void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
   InterfaceOp native =
       lowering.createBuiltin(builtin, Space::Output, b.getUIntType());
   native.setDebugName(copy.getSourceName());
-  Value source = AddressOfOp::create(b, copy);
+  Value source = b.address(copy);
   Value value = b.load(isa<ArrayType>(type) ? b.part(source, 0) : source);
-  b.store(AddressOfOp::create(b, native), b.convert(value, b.getUIntType()));
-}
-
-void msl::adjustPosition(const Options &options, ShaderBuilder &b,
-                         Value pointer) {
-  if (options.fixupClipSpace) {
-    Value z = b.part(pointer, 2), depth = b.load(z);
-    Value sum = b.add(depth, b.load(b.part(pointer, 3)));
-    b.store(z, b.mul(sum, b.real(b.getF32Type(), 0.5)));
-  }
-  if (options.flipVertY) {
-    Value y = b.part(pointer, 1);
-    b.store(y, b.neg(b.load(y)));
-  }
-}
-
-void BuiltinLowering::fixPosition() {
-  const Options &options = lowering.options;
-  InterfaceOp position = lowering.findBuiltin(Builtin::Position, Space::Output);
-  if (!position) {
-    // Metal takes no outputs without it.
-    if (llvm::any_of(
-            lowering.getModule().getOps<InterfaceOp>(),
-            [](InterfaceOp op) { return op.getSpace() == Space::Output; }))
-      lowering.createBuiltin(Builtin::Position, Space::Output,
-                             VectorType::get(4, Float32Type::get(context)));
-    return;
-  }
-  if (!options.flipVertY && !options.fixupClipSpace)
-    return;
-  ShaderBuilder b = lowering.getEpilogue();
-  adjustPosition(options, b, AddressOfOp::create(b, position));
+  b.store(b.address(native), b.convert(value, b.getUIntType()));
 }
 
 void BuiltinLowering::run() {
@@ -408,8 +368,6 @@ void BuiltinLowering::run() {
   for (InterfaceOp variable : getBuiltins(Space::Output))
     lowerOutput(variable, getBuiltin(variable));
   writeClipDistances();
-  if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
-    fixPosition();
   if (changedTypes)
     lowering.check(propagateTypes(lowering));
 }

@@ -32,7 +32,9 @@ public:
   Value load(ShaderBuilder &b, const Field &field, Value vertex) override;
 
 private:
-  Value getParameter(ShaderBuilder &b, Parameter parameter);
+  Value getParameter(ShaderBuilder &b, Parameter parameter) {
+    return lowering.readTable(b, Role::IndirectParams, parameter);
+  }
   Value getGroup(ShaderBuilder &b, unsigned axis);
   Value getPrimitive(ShaderBuilder &b) {
     Value first = getParameter(b, FirstPrimitive);
@@ -59,7 +61,7 @@ public:
 private:
   GlobalOp createCounter(StringRef name);
   Value locate(ShaderBuilder &b, const Field &field) {
-    return field.getPointer(b, AddressOfOp::create(b, copies[&field]));
+    return field.getPointer(b, b.address(copies[&field]));
   }
   void completePrimitive(ShaderBuilder &b);
   void emitVertex(ShaderBuilder &b);
@@ -124,17 +126,10 @@ static Corners getStripTriangleWithAdjacency(ShaderBuilder &b, Value primitive,
 
 InputAssembly::InputAssembly(Lowering &lowering, ArrayRef<StageVariable> inputs)
     : lowering(lowering),
-      records(createBuffer(lowering, "spvIn",
-                           getInputRecord(lowering, inputs, Rate::Vertex),
-                           lowering.options.inputBuffer)) {
+      records(lowering.createBuffer(
+          Role::Input, getInputRecord(lowering, inputs, Rate::Vertex))) {
   if (records)
     assemble(countInputVertices(lowering.getEntryPoint().getModel()));
-}
-
-Value InputAssembly::getParameter(ShaderBuilder &b, Parameter parameter) {
-  Value buffer = lowering.getAuxiliaryBuffer(
-      b, "spvIndirectParams", lowering.options.indirectParamsBuffer);
-  return b.load(b.part(buffer, parameter));
 }
 
 Value InputAssembly::getGroup(ShaderBuilder &b, unsigned axis) {
@@ -153,7 +148,7 @@ void InputAssembly::assemble(unsigned count) {
     for (Value &corner : chosen)
       corner = getConstantInt(corner) == 0 ? base : b.add(base, corner);
     Value all = b.construct(type, chosen);
-    b.store(AddressOfOp::create(b, corners), all);
+    b.store(b.address(corners), all);
   };
   if (count == 1)
     return choose({primitive});
@@ -192,7 +187,7 @@ Value InputAssembly::load(ShaderBuilder &b, const Field &field, Value vertex) {
 //===----------------------------------------------------------------------===//
 
 static void assign(ShaderBuilder &b, GlobalOp variable, Value value) {
-  b.store(AddressOfOp::create(b, variable), value);
+  b.store(b.address(variable), value);
 }
 
 static void increment(ShaderBuilder &b, GlobalOp counter) {

@@ -35,7 +35,7 @@ static void interpolate(Lowering &lowering, InterfaceOp input, Type type,
       continue;
     }
     ShaderBuilder b(user);
-    SmallVector<Value, 2> arguments{AddressOfOp::create(b, input)};
+    SmallVector<Value, 2> arguments{b.address(input)};
     StringRef method = "interpolate_at_centroid";
     if (user->getNumOperands() == 2 &&
         isFloatLike(user->getOperand(1).getType())) {
@@ -48,8 +48,7 @@ static void interpolate(Lowering &lowering, InterfaceOp input, Type type,
       arguments.push_back(b.convert(user->getOperand(1), b.getUIntType()));
     } else if (isa<LoadOp>(user) && io.has(IOFlags::Sample)) {
       method = "interpolate_at_sample";
-      arguments.push_back(
-          lowering.readBuiltin(b, Builtin::SampleId, b.getUIntType()));
+      arguments.push_back(lowering.readBuiltin(b, Builtin::SampleId));
     } else if (isa<LoadOp>(user) && !io.has(IOFlags::Centroid)) {
       method = "interpolate_at_center";
     }
@@ -65,9 +64,9 @@ static void interpolate(Lowering &lowering, InterfaceOp input, Type type,
 
 static void lowerInterpolation(Lowering &lowering) {
   llvm::SmallSetVector<InterfaceOp, 4> inputs;
-  lowering.rewrite<IntrinsicOp>([&](ShaderBuilder &b, IntrinsicOp op) {
+  for (IntrinsicOp op : collectOps<IntrinsicOp>(lowering.getModule())) {
     if (!isInterpolation(op))
-      return Value();
+      continue;
     auto address =
         getRootPointer(op.getOperand(0)).getDefiningOp<AddressOfOp>();
     auto input = address
@@ -77,11 +76,10 @@ static void lowerInterpolation(Lowering &lowering) {
       lowering.refuse(op.getLoc()) << "Metal interpolates only a varying that "
                                       "is named directly";
     else if (input.getIoAttr().has(IOFlags::Flat))
-      return b.load(op.getOperand(0));
+      replaceOp(op, ShaderBuilder(op).load(op.getOperand(0)));
     else
       inputs.insert(input);
-    return Value();
-  });
+  }
   if (inputs.empty())
     return;
   AddressMap addresses = collectAddresses(lowering.getModule());
@@ -121,7 +119,7 @@ static void mergeComponents(Lowering &lowering, ArrayRef<InterfaceOp> parts) {
                                0, io.getIndex(), io.getFlags()));
   bool isInput = merged.getSpace() == Space::Input;
   ShaderBuilder b = isInput ? lowering.getPrologue() : lowering.getEpilogue();
-  Value whole = AddressOfOp::create(b, merged);
+  Value whole = b.address(merged);
   for (InterfaceOp part : parts) {
     unsigned start = part.getIoAttr().getComponent();
     Type type = part.getType();

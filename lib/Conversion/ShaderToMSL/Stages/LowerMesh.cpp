@@ -17,14 +17,8 @@ using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
 static Value isFirstInvocation(Lowering &lowering, ShaderBuilder &b) {
-  Value index =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
+  Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
   return b.compare(Predicate::EQ, index, b.u32(0));
-}
-
-static void awaitWorkgroupMemory(ShaderBuilder &b) {
-  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
-                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
 }
 
 static GlobalOp findPayload(Lowering &lowering) {
@@ -79,7 +73,7 @@ private:
 TaskLowering::TaskLowering(Lowering &lowering) : lowering(lowering) {
   EntryPointOp entry = lowering.getEntryPoint();
   ShaderBuilder b(entry);
-  grid = lowering.createArgument(entry, Space::Handle, "spvMgp",
+  grid = lowering.createArgument(Space::Handle, "spvMgp",
                                  getNamedType(b, "mesh_grid_properties"), "");
   pendingSize = lowering.createVariable<GlobalOp>(
       entry, Space::Private, "meshGroups", b.getUIntType(3));
@@ -101,9 +95,9 @@ void TaskLowering::stagePayload() {
   if (!stagedPayload)
     return;
   stagedPayload.setSpace(Space::Workgroup);
-  payload =
-      lowering.createArgument(stagedPayload, Space::TaskPayload, "spvPayload",
-                              stagedPayload.getType(), "payload");
+  payload = lowering.createArgument(
+      stagedPayload, Space::TaskPayload, "spvPayload", stagedPayload.getType(),
+      StringAttr::get(stagedPayload.getContext(), "payload"));
   lowering.check(propagateTypes(lowering));
 }
 
@@ -112,21 +106,20 @@ void TaskLowering::leave(ShaderBuilder &b, FuncOp function, Value size) {
   emitting.insert(function);
   if (function == lowering.getEntryFunction()) {
     if (stagedPayload) {
-      awaitWorkgroupMemory(b);
+      b.barrier();
       b.ifThen(isFirstInvocation(lowering, b), [&] {
         Value value = loadVariable(b, stagedPayload);
-        b.store(AddressOfOp::create(b, payload), value);
+        b.store(b.address(payload), value);
       });
     }
     callSetter(b, grid, "set_threadgroups_per_grid",
                size ? size : loadVariable(b, pendingSize));
   } else if (size) {
-    b.store(AddressOfOp::create(b, pendingSize), size);
-    Value flag = AddressOfOp::create(b, hasEmitted);
+    b.store(b.address(pendingSize), size);
+    Value flag = b.address(hasEmitted);
     b.store(flag, b.boolean(true));
   }
-  ArrayRef<Type> results = function.getResultTypes();
-  ReturnOp::create(b, results.empty() ? Value() : b.zero(results[0]));
+  returnAnything(b, function);
 }
 
 void TaskLowering::lowerEmit(FuncOp function, Operation *emit) {
@@ -222,7 +215,7 @@ void MeshLowering::shareOutputs() {
     ShaderBuilder b(op);
     b.ifThen(isFirstInvocation(lowering, b), [&] {
       Value value = b.construct(pair, op->getOperands());
-      b.store(AddressOfOp::create(b, counts), value);
+      b.store(b.address(counts), value);
     });
     op.erase();
   }
@@ -273,7 +266,7 @@ void MeshLowering::handOverPrimitive(ShaderBuilder &b, Value index) {
 
 void MeshLowering::handOver() {
   ShaderBuilder b = lowering.getEpilogue();
-  awaitWorkgroupMemory(b);
+  b.barrier();
   b.ifThen(isFirstInvocation(lowering, b),
            [&] { mesh.setPrimitiveCount(b, getCount(b, 1)); });
   forEachShare(b, getCount(b, 0), [&](Value index) {

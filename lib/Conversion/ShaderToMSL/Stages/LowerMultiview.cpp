@@ -24,13 +24,6 @@ using namespace mlir::shader::msl;
 
 enum ViewMaskWord { FirstView, ViewCount };
 
-static Value readViewMask(Lowering &lowering, ShaderBuilder &b,
-                          ViewMaskWord word) {
-  return b.load(b.part(lowering.getAuxiliaryBuffer(
-                           b, "spvViewMask", lowering.options.viewMaskBuffer),
-                       word));
-}
-
 /// Turns each input of `builtin` into a private variable.
 static SmallVector<GlobalOp, 1> takeOver(Lowering &lowering, Builtin builtin) {
   SmallVector<GlobalOp, 1> copies;
@@ -42,27 +35,27 @@ static SmallVector<GlobalOp, 1> takeOver(Lowering &lowering, Builtin builtin) {
 static void assign(ShaderBuilder &b, ArrayRef<GlobalOp> copies, Value value) {
   for (GlobalOp copy : copies) {
     Value converted = b.convert(value, copy.getType());
-    b.store(AddressOfOp::create(b, copy), converted);
+    b.store(b.address(copy), converted);
   }
 }
 
 /// Each view has its own layer of an input attachment.
 static void layerSubpassInputs(Lowering &lowering) {
-  lowering.rewrite<ImageLoadOp>([&](ShaderBuilder &b, ImageLoadOp load) {
+  for (ImageLoadOp load : collectOps<ImageLoadOp>(lowering.getModule())) {
     auto image = dyn_cast<ImageType>(load.getImage().getType());
     if (!image || image.getDim() != Dim::Subpass)
-      return Value();
+      continue;
+    ShaderBuilder b(load);
     Value position = lowering.readBuiltin(b, Builtin::FragCoord,
                                           VectorType::get(4, b.getF32Type()));
     Value texel = b.convert(b.slice(position, 0, 2), b.getUIntType(2));
     Value offset = b.slice(load.getCoordinate(), 0, 2);
     if (getConstantInt(offset) != 0)
       texel = b.add(texel, b.convert(offset, b.getUIntType(2)));
-    Value view = lowering.readBuiltin(b, Builtin::ViewIndex, b.getUIntType());
+    Value view = lowering.readBuiltin(b, Builtin::ViewIndex);
     load.getCoordinateMutable().assign(
         b.construct(b.getUIntType(3), {texel, view}));
-    return Value();
-  });
+  }
   for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
     auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
     if (!image || image.getDim() != Dim::Subpass)
@@ -86,7 +79,7 @@ static Value splitInstance(Lowering &lowering, ShaderBuilder &b) {
   Value base = lowering.readBuiltin(b, Builtin::BaseInstance, type);
   Value drawn =
       b.sub(lowering.readBuiltin(b, Builtin::InstanceIndex, type), base);
-  Value count = readViewMask(lowering, b, ViewCount);
+  Value count = lowering.readTable(b, Role::ViewMask, ViewCount);
   assign(b, copies, b.add(b.div(drawn, count), base));
 
   Value layer = b.rem(drawn, count);
@@ -120,9 +113,9 @@ struct LowerMultiview
       if (!options.multiviewUnlayered && stage == Stage::Vertex)
         layer = splitInstance(lowering, b);
       else if (!options.multiviewUnlayered && !views.empty())
-        layer = lowering.readBuiltin(b, Builtin::Layer, b.getUIntType());
+        layer = lowering.readBuiltin(b, Builtin::Layer);
       if (!views.empty()) {
-        Value first = readViewMask(lowering, b, FirstView);
+        Value first = lowering.readTable(b, Role::ViewMask, FirstView);
         assign(b, views, layer ? b.add(first, layer) : first);
       }
     }

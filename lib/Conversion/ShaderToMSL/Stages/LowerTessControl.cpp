@@ -36,7 +36,9 @@ private:
   Value countVertices(ShaderBuilder &b, ArrayType array) override;
 
   Value loadInput(ShaderBuilder &b, const Field &field, Value vertex);
-  Value getParameter(ShaderBuilder &b, unsigned index);
+  Value getParameter(ShaderBuilder &b, unsigned index) {
+    return lowering.readTable(b, Role::IndirectParams, index);
+  }
   Value getInputCount(ShaderBuilder &b) { return getParameter(b, 0); }
   Value getOutputRecord(ShaderBuilder &b, Value vertex);
   Value getKeptLevel(ShaderBuilder &b, const Field &level);
@@ -62,13 +64,6 @@ private:
 // Accesses
 //===----------------------------------------------------------------------===//
 
-Value ControlLowering::getParameter(ShaderBuilder &b, unsigned index) {
-  return b.load(
-      b.part(lowering.getAuxiliaryBuffer(b, "spvIndirectParams",
-                                         options.indirectParamsBuffer),
-             index));
-}
-
 Value ControlLowering::countVertices(ShaderBuilder &b, ArrayType array) {
   uint32_t declared = array.getCount();
   if (space == Space::Output)
@@ -86,7 +81,7 @@ Value ControlLowering::getOutputRecord(ShaderBuilder &b, Value vertex) {
 }
 
 Value ControlLowering::getKeptLevel(ShaderBuilder &b, const Field &level) {
-  return b.part(AddressOfOp::create(b, keptLevels), *Patch().getFactor(level));
+  return b.part(b.address(keptLevels), *Patch().getFactor(level));
 }
 
 Value ControlLowering::loadInput(ShaderBuilder &b, const Field &field,
@@ -189,12 +184,10 @@ void ControlLowering::declareLevels() {
 }
 
 void ControlLowering::declareOutputs() {
-  vertexRecords = createBuffer(lowering, "spvOut",
-                               getRecordType(lowering, outputs, Rate::Vertex),
-                               options.outputBuffer);
-  patchRecords = createBuffer(lowering, "spvPatchOut",
-                              getRecordType(lowering, outputs, Rate::Patch),
-                              options.patchOutputBuffer);
+  vertexRecords = lowering.createBuffer(
+      Role::Output, getRecordType(lowering, outputs, Rate::Vertex));
+  patchRecords = lowering.createBuffer(
+      Role::PatchOutput, getRecordType(lowering, outputs, Rate::Patch));
   declareLevels();
 }
 
@@ -202,33 +195,27 @@ void ControlLowering::declareOutputs() {
 // The prologue
 //===----------------------------------------------------------------------===//
 
-static void createBarrier(ShaderBuilder &b, Semantics memory) {
-  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
-                    Semantics::AcquireRelease | memory);
-}
-
 void ControlLowering::startOnePatch(ShaderBuilder &b) {
   Value group = b.extract(
       lowering.readBuiltin(b, Builtin::WorkgroupId, b.getUIntType(3)), 0);
-  b.store(AddressOfOp::create(b, patchIndex), group);
-  Value thread =
-      lowering.readBuiltin(b, Builtin::LocalInvocationIndex, b.getUIntType());
-  b.store(AddressOfOp::create(b, invocation), thread);
+  b.store(b.address(patchIndex), group);
+  Value thread = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
+  b.store(b.address(invocation), thread);
 
   Attributes attributes(lowering, inputs);
   attributes.add(Rate::Vertex);
   if (StructType type = attributes.finish("_in")) {
     EntryPointOp entry = lowering.getEntryPoint();
     ArgumentOp fetched =
-        lowering.createArgument(entry, Space::Input, "in", type, "stage_in");
-    inputRecords =
-        lowering.createArgument(entry, Space::Workgroup, "gl_in",
-                                ArrayType::get(type, 0), "threadgroup(0)");
+        lowering.createArgument(Space::Input, "in", type, "stage_in");
+    inputRecords = lowering.createArgument(
+        entry, Space::Workgroup, "gl_in", ArrayType::get(type, 0),
+        SlotAttr::get(b.getContext(), SlotKind::Threadgroup, 0));
     b.ifThen(b.compare(Predicate::LT, thread, getInputCount(b)), [&] {
       Value vertex = loadVariable(b, fetched);
       b.store(getElement(b, inputRecords, thread), vertex);
     });
-    createBarrier(b, Semantics::WorkgroupMemory);
+    b.barrier();
   }
   returnIf(b, b.compare(Predicate::GE, thread, b.u32(patch.controlPoints)));
 }
@@ -239,13 +226,12 @@ void ControlLowering::startManyPatches(ShaderBuilder &b) {
       0);
   Value size = b.u32(patch.controlPoints);
   Value index = b.div(thread, size), point = b.rem(thread, size);
-  b.store(AddressOfOp::create(b, patchIndex), index);
-  b.store(AddressOfOp::create(b, invocation), point);
+  b.store(b.address(patchIndex), index);
+  b.store(b.address(invocation), point);
   index = loadVariable(b, patchIndex);
   returnIf(b, b.compare(Predicate::GE, index, getParameter(b, 1)));
-  inputRecords = createBuffer(lowering, "spvIn",
-                              getInputRecord(lowering, inputs, Rate::Vertex),
-                              options.inputBuffer);
+  inputRecords = lowering.createBuffer(
+      Role::Input, getInputRecord(lowering, inputs, Rate::Vertex));
 }
 
 /// Each invocation starts its own control point, and the first the patch.
@@ -265,10 +251,10 @@ void ControlLowering::initializeOutputs(ShaderBuilder &b) {
       continue;
     }
     b.ifThen(b.compare(Predicate::EQ, point, b.u32(0)),
-             [&] { b.store(AddressOfOp::create(b, output.op), value); });
+             [&] { b.store(b.address(output.op), value); });
   }
   if (hasInitializers)
-    createBarrier(b, Semantics::Buffers | Semantics::WorkgroupMemory);
+    b.barrier(Semantics::Buffers | Semantics::WorkgroupMemory);
 }
 
 /// Gives each patch of a threadgroup its own copy of each shared variable, for
@@ -301,8 +287,7 @@ void ControlLowering::run() {
   invocation = lowering.createVariable<GlobalOp>(
       lowering.getEntryPoint(), Space::Private, "invocation", b.getUIntType());
   // Like the factors, it is declared even if it is not used.
-  lowering.getAuxiliaryBuffer(b, "spvIndirectParams",
-                              options.indirectParamsBuffer);
+  lowering.getTable(b, Role::IndirectParams);
   if (options.multiPatchWorkgroup)
     startManyPatches(b);
   else

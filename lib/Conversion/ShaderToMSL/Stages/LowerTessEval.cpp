@@ -1,6 +1,5 @@
 //===- LowerTessEval.cpp - An evaluation stage as a vertex function -------===//
 
-#include "Interface.h"
 #include "Patch.h"
 
 namespace mlir::shader::msl {
@@ -46,12 +45,10 @@ class BufferInput : public PatchInput {
 public:
   BufferInput(Lowering &lowering, Patch patch, ArrayRef<StageVariable> inputs)
       : PatchInput(lowering, patch),
-        vertexRecords(createBuffer(
-            lowering, "spvIn", getInputRecord(lowering, inputs, Rate::Vertex),
-            lowering.options.inputBuffer)),
-        patchRecords(createBuffer(lowering, "spvPatchIn",
-                                  getInputRecord(lowering, inputs, Rate::Patch),
-                                  lowering.options.patchInputBuffer)) {}
+        vertexRecords(lowering.createBuffer(
+            Role::Input, getInputRecord(lowering, inputs, Rate::Vertex))),
+        patchRecords(lowering.createBuffer(
+            Role::PatchInput, getInputRecord(lowering, inputs, Rate::Patch))) {}
 
 private:
   Value getRecord(ShaderBuilder &b, Value vertex) override;
@@ -70,8 +67,7 @@ private:
   Value loadFactor(ShaderBuilder &b, unsigned factor) override;
   Value getPatchSize(ShaderBuilder &b) override;
   Value getControlPoints(ShaderBuilder &b) {
-    return b.part(AddressOfOp::create(b, argument),
-                  getPartCount(argument.getType()) - 1);
+    return b.part(b.address(argument), getPartCount(argument.getType()) - 1);
   }
 
   ArgumentOp argument;
@@ -87,9 +83,8 @@ private:
 
 Value PatchInput::getPatchIndex(ShaderBuilder &b) {
   if (!patchIndex)
-    patchIndex =
-        lowering.createArgument(lowering.getEntryPoint(), Space::Input,
-                                "patchIndex", b.getUIntType(), "patch_id");
+    patchIndex = lowering.createArgument(Space::Input, "patchIndex",
+                                         b.getUIntType(), "patch_id");
   return loadVariable(b, patchIndex);
 }
 
@@ -97,7 +92,7 @@ Value PatchInput::getCoordinate(ShaderBuilder &b) {
   Type real = b.getF32Type();
   if (!coordinate)
     coordinate = lowering.createArgument(
-        lowering.getEntryPoint(), Space::Input, "tessCoord",
+        Space::Input, "tessCoord",
         VectorType::get(patch.isTriangle() ? 3 : 2, real), "position_in_patch");
   Value given = loadVariable(b, coordinate);
   // For triangles, the host reverses the winding instead.
@@ -170,15 +165,13 @@ AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
     return llvm::any_of(inputs, [&](const StageVariable &input) {
       return llvm::any_of(input.fields, [&](const Field &field) {
         return field.is(level) &&
-               (field.isUsed || input.op->hasAttr(kMentioned));
+               (field.isUsed || input.op->hasAttr(MSLDialect::kMentioned));
       });
     });
   };
   auto addLevels = [&](StringRef name, Builtin level, unsigned width) {
     return attributes.addBuiltin(name, VectorType::get(width, b.getF32Type()),
-                                 IOAttr::get(b.getContext(), std::nullopt,
-                                             BuiltinPlace{level}.getLocation(),
-                                             0, std::nullopt, IOFlags::None));
+                                 IOAttr::get(b.getContext(), IOPlace{level}));
   };
   bool readsOuter = reads(Builtin::TessLevelOuter);
   bool readsInner = reads(Builtin::TessLevelInner);
@@ -196,15 +189,15 @@ AttributeInput::AttributeInput(Lowering &lowering, Patch patch,
                                    getNamedType(b, "patch_control_point"),
                                    Type(controlPoint)));
   if (StructType type = attributes.finish("_patchIn"))
-    argument = lowering.createArgument(lowering.getEntryPoint(), Space::Input,
-                                       "patchIn", type, "stage_in");
+    argument =
+        lowering.createArgument(Space::Input, "patchIn", type, "stage_in");
 }
 
 Value AttributeInput::getRecord(ShaderBuilder &b, Value vertex) {
   if (!argument || (vertex && !controlPoint))
     return {};
   if (!vertex)
-    return AddressOfOp::create(b, argument);
+    return b.address(argument);
   return ElementOp::create(b, PointerType::get(controlPoint, Space::Input),
                            getControlPoints(b), vertex);
 }
@@ -219,8 +212,7 @@ Value AttributeInput::getPatchSize(ShaderBuilder &b) {
 }
 
 Value AttributeInput::loadFactor(ShaderBuilder &b, unsigned factor) {
-  Value levels =
-      b.part(AddressOfOp::create(b, argument), factorMembers[factor / 4]);
+  Value levels = b.part(b.address(argument), factorMembers[factor / 4]);
   return b.extract(b.load(levels), factor % 4);
 }
 

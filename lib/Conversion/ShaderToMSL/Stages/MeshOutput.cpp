@@ -10,7 +10,7 @@ constexpr uint32_t kMaxVertices = 256, kMaxPrimitives = 512;
 
 void msl::callSetter(ShaderBuilder &b, ArgumentOp object, StringRef method,
                      ValueRange values) {
-  SmallVector<Value, 3> arguments{AddressOfOp::create(b, object)};
+  SmallVector<Value, 3> arguments{b.address(object)};
   llvm::append_range(arguments, values);
   syntax::callMethod(b, method, nullptr, arguments, Effect::Write);
 }
@@ -42,9 +42,7 @@ void MeshOutput::addDistance(const Field &field) {
   MLIRContext *context = field.type.getContext();
   bool isClip = field.is(Builtin::ClipDistance);
   if (!isClip || !lowering.options.noClipDistanceVarying)
-    vertex.add(field, field.type,
-               IOAttr::get(context, std::nullopt, field.getSlot(), 0,
-                           std::nullopt, IOFlags::None));
+    vertex.add(field, field.type, IOAttr::get(context, field.getPlace()));
   distances.push_back(&field);
 }
 
@@ -56,7 +54,7 @@ void MeshOutput::addClipping() {
     lowering.refuse(lowering.getEntryFunction().getLoc())
         << "expected at most eight clip and cull distances in all";
   llvm::sort(distances, [](const Field *a, const Field *b) {
-    return a->getSlot() < b->getSlot();
+    return a->getPlace() < b->getPlace();
   });
   vertex.addBuiltin(Builtin::ClipDistance,
                     ArrayType::get(distances[0]->type, distances.size()));
@@ -85,8 +83,8 @@ void MeshOutput::finish(Element &element, StringRef name) {
   element.type = StructType::get(b.getContext(), name, element.members);
   SmallVector<Attribute> attributes;
   for (const StructMember &member : element.members)
-    attributes.push_back(b.getStringAttr(
-        getStageAttribute(lowering, member.type, member.io, Space::Output)));
+    attributes.push_back(
+        getStageAttribute(lowering, member.type, member.io, Space::Output));
   AnnotateOp::create(b, element.type, b.getArrayAttr(attributes));
 }
 
@@ -127,7 +125,7 @@ MeshOutput::MeshOutput(Lowering &lowering, ArrayRef<StageVariable> outputs,
       getLimit(shape.maxPrimitives, kMaxPrimitives, "primitives"),
       getNamedType(b, kTopologies[shape.corners - 1])};
   mesh = lowering.createArgument(
-      lowering.getEntryPoint(), Space::Handle, "spvMesh",
+      Space::Handle, "spvMesh",
       TemplateType::get(b.getContext(), getNamedType(b, "mesh"), arguments),
       "");
 }
@@ -142,7 +140,8 @@ Value MeshOutput::gather(ShaderBuilder &b, const Element &element,
     Value target = b.part(result, member);
     b.store(target, b.convert(value, getPointee(target)));
     if (field && field->is(Builtin::Position))
-      adjustPosition(lowering.options, b, target);
+      adjustPosition(b, target, lowering.options.flipVertY,
+                     lowering.options.fixupClipSpace);
   }
   if (std::optional<unsigned> member = element.find(Builtin::ClipDistance)) {
     for (auto [index, field] : llvm::enumerate(distances)) {

@@ -159,7 +159,7 @@ IndexUse msl::findIndexUse(ArrayRef<AddressOfOp> addresses) {
 std::optional<unsigned> Patch::getFactor(const Field &level) const {
   unsigned edges = isTriangle() ? 3 : 4;
   bool isInner = level.is(Builtin::TessLevelInner);
-  unsigned factor = level.getElement() + (isInner ? edges : 0);
+  unsigned factor = level.element + (isInner ? edges : 0);
   if (factor < (isInner ? countFactors() : edges))
     return factor;
   return std::nullopt;
@@ -167,9 +167,8 @@ std::optional<unsigned> Patch::getFactor(const Field &level) const {
 
 ArgumentOp Patch::createFactorBuffer(Lowering &lowering) const {
   Type half = Float16Type::get(lowering.getModule().getContext());
-  return createBuffer(lowering, "spvTessLevel",
-                      ArrayType::get(half, countFactors()),
-                      lowering.options.tessFactorBuffer);
+  return lowering.createBuffer(Role::TessFactors,
+                               ArrayType::get(half, countFactors()));
 }
 
 void msl::changeStage(Lowering &lowering, Stage stage) {
@@ -219,12 +218,12 @@ StructType msl::getInputRecord(Lowering &lowering,
     for (const Field &field : input.fields) {
       if (!isRead(field) || field.io.getBuiltin() ||
           llvm::any_of(written.getMembers(), [&](const StructMember &member) {
-            return member.io && member.io.getLocation() == field.getSlot();
+            return member.io && member.io.getPlace() == field.getPlace();
           }))
         continue;
       lowering.refuse(InterfaceOp(input.op).getLoc())
-          << "the stage before has no output at location " << field.getSlot()
-          << " for '" << field.name << "'";
+          << "the stage before has no output at location "
+          << field.getPlace().number << " for '" << field.name << "'";
       return own;
     }
   }
@@ -236,7 +235,7 @@ Attributes::Attributes(Lowering &lowering, ArrayRef<StageVariable> inputs)
   for (const StageVariable &input : inputs)
     for (const Field &field : input.fields)
       if (field.isUsed && !field.io.getBuiltin())
-        taken.insert(field.getSlot());
+        taken.insert(field.getPlace().number);
 }
 
 void Attributes::append(StringRef name, Type type, IOAttr io, uint32_t number) {
@@ -249,7 +248,8 @@ void Attributes::append(StringRef name, Type type, IOAttr io, uint32_t number) {
                 : "--msl-raw-buffer-tese-input");
   Builder b(type.getContext());
   members.push_back({.name = b.getStringAttr(name), .type = type, .io = io});
-  texts.push_back(b.getStringAttr("attribute(" + Twine(number) + ")"));
+  annotations.push_back(
+      SlotAttr::get(b.getContext(), SlotKind::Attribute, number));
 }
 
 unsigned Attributes::addBuiltin(StringRef name, Type type, IOAttr io) {
@@ -263,7 +263,7 @@ unsigned Attributes::addBuiltin(StringRef name, Type type, IOAttr io) {
 void Attributes::addPlain(StringRef name, Type type) {
   Builder b(type.getContext());
   members.push_back({b.getStringAttr(name), type});
-  texts.push_back(b.getStringAttr(""));
+  annotations.push_back(b.getStringAttr(""));
 }
 
 /// GLSL's name for it, whatever the module calls it.
@@ -272,7 +272,7 @@ static std::string getBuiltinName(const Field &field) {
       "gl_" + llvm::convertToCamelFromSnakeCase(
                   stringifyBuiltin(*field.io.getBuiltin()), true);
   if (field.is(Builtin::ClipDistance) || field.is(Builtin::CullDistance))
-    name += "_" + llvm::utostr(field.getElement());
+    name += "_" + llvm::utostr(field.element);
   return name;
 }
 
@@ -280,8 +280,7 @@ void Attributes::add(Rate rate) {
   for (const Field *field : selectFields(
            inputs, [&](const Field &f) { return isReadFromRecord(f, rate); })) {
     // An attribute is a whole location, whoever shares it.
-    auto io = IOAttr::get(field->type.getContext(), std::nullopt,
-                          field->getSlot(), 0, std::nullopt, IOFlags::None);
+    auto io = IOAttr::get(field->type.getContext(), field->getPlace());
     Type type = getVectorOrScalar(
         getScalarType(field->type),
         std::min(field->io.getComponent() + getWidth(field->type), 4u));
@@ -290,7 +289,7 @@ void Attributes::add(Rate rate) {
     else if (field->io.getBuiltin())
       addBuiltin(getBuiltinName(*field), type, io);
     else
-      append(field->name, type, io, field->getSlot());
+      append(field->name, type, io, field->getPlace().number);
   }
 }
 
@@ -298,8 +297,8 @@ StructType Attributes::finish(StringRef suffix) {
   StructType type = getInterfaceType(lowering, suffix, members);
   ShaderBuilder b(lowering.getEntryPoint());
   if (type)
-    AnnotateOp::create(b, type, b.getArrayAttr(texts));
+    AnnotateOp::create(b, type, b.getArrayAttr(annotations));
   members.clear();
-  texts.clear();
+  annotations.clear();
   return type;
 }

@@ -75,7 +75,7 @@ private:
   ArrayRef<StageVariable> inputs;
   llvm::SmallDenseSet<uint32_t, 16> taken;
   SmallVector<StructMember> members;
-  SmallVector<Attribute> texts;
+  SmallVector<Attribute> annotations;
 };
 
 /// From here on, the passes see an ordinary stage of this kind.

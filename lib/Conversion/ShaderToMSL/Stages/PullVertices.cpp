@@ -192,9 +192,7 @@ Value Decoder::decode(Lowering &lowering, unsigned first, unsigned count) {
 //===----------------------------------------------------------------------===//
 
 Value Puller::getIndex(const VertexBinding &binding) {
-  auto read = [&](Builtin builtin) {
-    return lowering.readBuiltin(b, builtin, b.getUIntType());
-  };
+  auto read = [&](Builtin builtin) { return lowering.readBuiltin(b, builtin); };
   if (!binding.isPerInstance)
     return read(Builtin::VertexIndex);
   if (binding.divisor == 1)
@@ -213,9 +211,12 @@ const Element &Puller::getElement(const VertexBinding &binding) {
   element.bytes = std::gcd(binding.stride, 4u);
   Type word = b.getIntegerType(element.bytes * 8, /*isSigned=*/false);
   element.words = AddressOfOp::create(
-      b, lowering.createArgument(lowering.getEntryPoint(), Space::Storage,
-                                 binding.getName(), ArrayType::get(word, 0),
-                                 "buffer(" + Twine(binding.getBuffer()) + ")"));
+      b,
+      lowering.createArgument(
+          lowering.getEntryPoint(), Space::Storage,
+          getHostName(Role::Vertices, binding.binding), ArrayType::get(word, 0),
+          SlotAttr::get(b.getContext(), SlotKind::Buffer, binding.getBuffer(),
+                        Role::Vertices, binding.binding)));
   element.index = binding.stride ? getIndex(binding) : b.u32(0);
   Value start = element.index;
   if (binding.stride > element.bytes)
@@ -228,7 +229,7 @@ const Element &Puller::getElement(const VertexBinding &binding) {
 /// Whether the buffer holds the first `end` bytes of element `index`.
 Value Puller::isInside(const VertexBinding &binding, Value index,
                        uint32_t end) {
-  Value size = getBufferSize(lowering, b, binding.getBuffer());
+  Value size = lowering.readTable(b, Role::BufferSizes, binding.getBuffer());
   Value hasFirst = b.compare(Predicate::GE, size, b.u32(end));
   if (!binding.stride)
     return hasFirst;
@@ -242,7 +243,7 @@ Value Puller::load(const VertexAttribute &attribute, unsigned first,
   const Element &element = getElement(binding);
   VertexFormat format = *VertexFormat::get(attribute.format);
   uint32_t end = attribute.offset + format.size;
-  Value inside = lowering.options.guardsIndices()
+  Value inside = lowering.options.guardsIndices
                      ? isInside(binding, element.index, end)
                      : Value();
   SmallVector<Value> words;
@@ -321,7 +322,7 @@ void Puller::pull(InterfaceOp input) {
   b.setLoc(input.getLoc());
   GlobalOp copy = lowering.makePrivate(input);
   for (const IOLeaf &leaf : leaves) {
-    Value pointer = AddressOfOp::create(b, copy);
+    Value pointer = b.address(copy);
     for (unsigned member : leaf.path)
       pointer = b.part(pointer, member);
     if (leaf.location)

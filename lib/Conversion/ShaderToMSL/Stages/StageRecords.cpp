@@ -11,11 +11,8 @@ using namespace mlir::shader::msl;
 // Fields
 //===----------------------------------------------------------------------===//
 
-uint32_t Field::getSlot() const {
-  if (!io.getBuiltin())
-    return *io.getLocation();
-  return BuiltinPlace{*io.getBuiltin(), getElement()}.getLocation();
-}
+/// The most parts of a variable: far more than any device has locations for.
+constexpr unsigned kMaxParts = 1024;
 
 Value Field::getPointer(ShaderBuilder &b, Value root) const {
   for (unsigned index : path)
@@ -51,9 +48,8 @@ LogicalResult FieldFinder::addField(Field field) {
   if (nextLocation >= kMaxLocations)
     return refuse() << "it reaches location " << nextLocation;
   if (!field.io.getBuiltin())
-    field.io =
-        IOAttr::get(field.io.getContext(), std::nullopt, nextLocation++,
-                    field.io.getComponent(), std::nullopt, field.io.getFlags());
+    field.io = IOAttr::get(field.io.getContext(), IOPlace{{}, nextLocation++},
+                           field.io.getComponent(), field.io.getFlags());
   variable.fields.push_back(std::move(field));
   return success();
 }
@@ -106,6 +102,7 @@ LogicalResult FieldFinder::visit(Field node, IOAttr io,
     part.name += "_" + (name.empty() ? llvm::utostr(index) : name.str());
     part.type = getPartType(node.type, index);
     part.path.push_back(index);
+    part.element = block ? 0 : index;
     if (failed(visit(std::move(part),
                      block ? block.getMember(index).io : IOAttr(),
                      getMemberPointers(pointers, index))))
@@ -173,8 +170,8 @@ msl::selectFields(ArrayRef<StageVariable> variables,
       if (keep(field))
         fields.push_back(&field);
   llvm::sort(fields, [](const Field *a, const Field *b) {
-    return std::pair(a->getSlot(), a->io.getComponent()) <
-           std::pair(b->getSlot(), b->io.getComponent());
+    return std::pair(a->getPlace(), a->io.getComponent()) <
+           std::pair(b->getPlace(), b->io.getComponent());
   });
   return fields;
 }
@@ -204,12 +201,10 @@ StructType msl::getRecordType(const Program &program,
   SmallVector<StructMember> members;
   for (const Field *field : selectFields(variables, isInRecord)) {
     MLIRContext *context = field->type.getContext();
-    members.push_back(
-        {.name = StringAttr::get(context, field->name),
-         .type = field->type,
-         .io = IOAttr::get(context, std::nullopt, field->getSlot(),
-                           field->io.getComponent(), std::nullopt,
-                           IOFlags::None)});
+    members.push_back({.name = StringAttr::get(context, field->name),
+                       .type = field->type,
+                       .io = IOAttr::get(context, field->getPlace(),
+                                         field->io.getComponent())});
   }
   bool isInput = !variables.empty() &&
                  InterfaceOp(variables[0].op).getSpace() == Space::Input;
@@ -220,19 +215,10 @@ StructType msl::getRecordType(const Program &program,
                           members);
 }
 
-ArgumentOp msl::createBuffer(Lowering &lowering, StringRef name, Type element,
-                             uint32_t index) {
-  if (!element)
-    return nullptr;
-  return lowering.createArgument(lowering.getEntryPoint(), Space::Storage, name,
-                                 ArrayType::get(element, 0),
-                                 "buffer(" + Twine(index) + ")");
-}
-
-static std::optional<unsigned> findMember(StructType record, uint32_t slot,
+static std::optional<unsigned> findMember(StructType record, IOPlace place,
                                           unsigned component) {
   for (auto [index, member] : llvm::enumerate(record.getMembers()))
-    if (member.io && member.io.getLocation() == slot &&
+    if (member.io && member.io.getPlace() == place &&
         component - member.io.getComponent() < getWidth(member.type))
       return index;
   return std::nullopt;
@@ -245,7 +231,7 @@ Value msl::readField(ShaderBuilder &b, Value record, const Field &field) {
   for (unsigned next = field.io.getComponent(),
                 end = next + getWidth(field.type);
        next < end; next += getWidth(runs.back().getType())) {
-    std::optional<unsigned> index = findMember(type, field.getSlot(), next);
+    std::optional<unsigned> index = findMember(type, field.getPlace(), next);
     if (!index) {
       runs.push_back(b.zero(scalar));
       continue;
@@ -261,7 +247,7 @@ Value msl::readField(ShaderBuilder &b, Value record, const Field &field) {
 
 Value msl::getMember(ShaderBuilder &b, Value record, const Field &field) {
   return b.part(record, *findMember(cast<StructType>(getPointee(record)),
-                                    field.getSlot(), field.io.getComponent()));
+                                    field.getPlace(), field.io.getComponent()));
 }
 
 //===----------------------------------------------------------------------===//

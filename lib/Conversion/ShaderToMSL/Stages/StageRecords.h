@@ -24,15 +24,16 @@ struct Field {
   bool isArrayed = false;
   /// Whether an input is mentioned, or an output written.
   bool isUsed = false;
+  /// Its place in a builtin that is an array.
+  unsigned element = 0;
 
   bool is(Builtin builtin) const { return io.getBuiltin() == builtin; }
   bool isLevel() const {
     return is(Builtin::TessLevelOuter) || is(Builtin::TessLevelInner);
   }
-  /// Its place in a builtin that is an array.
-  unsigned getElement() const { return path.empty() ? 0 : path.back(); }
-  /// Its location; for a builtin, a number past all locations.
-  uint32_t getSlot() const;
+  IOPlace getPlace() const {
+    return {io.getBuiltin(), io.getLocation().value_or(element)};
+  }
   /// Its address within the variable, or the vertex of it, at `root`.
   Value getPointer(ShaderBuilder &b, Value root) const;
 };
@@ -57,17 +58,13 @@ SmallVector<const Field *> selectFields(ArrayRef<StageVariable> variables,
 enum class Rate { Vertex, Patch };
 
 /// The record of `variables`, or null if it would be empty. Each member's `io`
-/// has the slot of its field as the location.
+/// has the place of its field.
 StructType getRecordType(const Program &program,
                          ArrayRef<StageVariable> variables, Rate rate);
 
 /// A struct for the entry function called by `suffix`; null without members.
 StructType getInterfaceType(const Program &program, StringRef suffix,
                             ArrayRef<StructMember> members);
-
-/// Declares a buffer of `element`s; nothing for a null type.
-ArgumentOp createBuffer(Lowering &lowering, StringRef name, Type element,
-                        uint32_t index);
 
 /// Reads `field` from the members of `record` that hold its components.
 /// Components that none holds are zero.
@@ -105,12 +102,12 @@ inline void returnIf(ShaderBuilder &b, Value condition) {
 }
 
 inline Value loadVariable(ShaderBuilder &b, VariableOpInterface variable) {
-  return b.load(AddressOfOp::create(b, variable));
+  return b.load(b.address(variable));
 }
 
 inline Value getElement(ShaderBuilder &b, VariableOpInterface array,
                         Value index) {
-  return b.element(AddressOfOp::create(b, array), index);
+  return b.element(b.address(array), index);
 }
 
 } // namespace mlir::shader::msl

@@ -1,5 +1,5 @@
 add_shader_library(ShaderAnalysis
-  LoopBound.cpp
+  Loops.cpp
   Memory.cpp
   Ranges.cpp
   Uses.cpp

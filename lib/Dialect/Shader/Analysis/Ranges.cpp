@@ -40,7 +40,7 @@ static Range memoize(DenseMap<Key, Range> &cache, Key key, unsigned &depth,
   return cache[key] = range;
 }
 
-Range RangeAnalysis::getConstant(Attribute value) {
+static Range getConstant(Attribute value) {
   if (auto integer = dyn_cast<IntegerAttr>(value)) {
     double number =
         integer.getValue().roundToDouble(integer.getType().isSignedInteger());
@@ -225,6 +225,25 @@ Range RangeAnalysis::get(Value value) {
   return isKnown && range.isWithin(limits) ? range : limits;
 }
 
+void RangeAnalysis::notifyOperationReplaced(Operation *op,
+                                            ValueRange replacement) {
+  if (replacement.size() != 1 || !replacement[0] ||
+      !isNumericLike(replacement[0].getType()))
+    return;
+  Range range = get(op->getResult(0));
+  values.try_emplace(replacement[0], range);
+}
+
+void RangeAnalysis::notifyOperationErased(Operation *op) {
+  for (Value result : op->getResults())
+    for (auto *cache : {&values, &contents, &stored})
+      cache->erase(result);
+  if (isa<CallOp, AddressOfOp>(op))
+    symbols.reset();
+  else if (isa<LoopOp, IfOp, StoreOp, VarOp>(op))
+    countings.clear();
+}
+
 void RangeAnalysis::indexModule() {
   if (symbols)
     return;
@@ -235,8 +254,10 @@ void RangeAnalysis::indexModule() {
 
 Range RangeAnalysis::getParameter(BlockArgument parameter) {
   Operation *owner = parameter.getOwner()->getParentOp();
+  if (auto loop = dyn_cast<CountedLoopOp>(owner))
+    return getConstant(loop.getStart()).join(getConstant(loop.getLimit()));
   if (!isa<FuncOp>(owner))
-    return getCounter(parameter);
+    return {};
   indexModule();
   auto found = calls.find(cast<FuncOp>(owner).getSymNameAttr());
   if (found == calls.end())
@@ -348,31 +369,25 @@ std::optional<Range> RangeAnalysis::getLocalId(Value value) {
 std::optional<RangeAnalysis::Counting> RangeAnalysis::getCounting(LoopOp loop) {
   if (auto [known, isNew] = countings.try_emplace(loop); !isNew)
     return known->second;
-  std::optional<CountedLoop> counted = CountedLoop::match(loop);
-  if (!counted)
+  std::optional<Counter> counted = LoopShape(loop).getHeader();
+  if (!counted || !llvm::hasSingleElement(counted->exit->front()) ||
+      getSpace(counted->variable) != Space::Function)
     return std::nullopt;
-  VarOp counter = counted->counter;
-  Counting counting{*counted, *loop.getBody().getOps<IfOp>().begin(), {}, {}};
-  if (!llvm::hasSingleElement(counting.exit.getThenRegion().front()) ||
-      getSpace(counter) != Space::Function || loop->isAncestor(counter))
-    return std::nullopt;
-
+  VarOp counter = counted->variable;
+  Counting counting{
+      counter, counted->getStride(), counted->test, counted->update, {}};
   Range start = counter.getInit() ? get(counter.getInit()) : Range();
-  for (Operation *user : counter->getUsers()) {
-    auto store = dyn_cast<StoreOp>(user);
-    if (store && loop->isAncestor(store))
-      counting.step = store;
-    else if (store)
+  for (Operation *user : counter->getUsers())
+    if (auto store = dyn_cast<StoreOp>(user); store && store != counting.step)
       start = start.join(get(store.getValue()));
-  }
   Range limit = get(counted->limit), all = Range::of(getPointee(counter));
   bool isStrict = counted->predicate == Predicate::LT ||
                   counted->predicate == Predicate::GT;
   double last =
-      counted->step > 0 ? limit.high - isStrict : limit.low + isStrict;
-  if (last + counted->step < all.low || last + counted->step > all.high)
+      counting.stride > 0 ? limit.high - isStrict : limit.low + isStrict;
+  if (last + counting.stride < all.low || last + counting.stride > all.high)
     return std::nullopt;
-  counting.range = counted->step > 0
+  counting.range = counting.stride > 0
                        ? Range{std::max(start.low, all.low), last}
                        : Range{last, std::min(start.high, all.high)};
   return countings[loop] = counting;
@@ -385,12 +400,12 @@ std::optional<Range> RangeAnalysis::getCounted(LoadOp load) {
   for (auto loop = load->getParentOfType<LoopOp>(); loop;
        loop = loop->getParentOfType<LoopOp>()) {
     std::optional<Counting> counting = getCounting(loop);
-    if (!counting || counting->loop.counter.getResult() != load.getPointer())
+    if (!counting || counting->variable.getResult() != load.getPointer())
       continue;
     Block &body = loop.getBody().front();
     Operation *read = body.findAncestorOpInBlock(*load);
     Operation *step = body.findAncestorOpInBlock(*counting->step);
-    if (read && counting->exit->isBeforeInBlock(read) &&
+    if (read && counting->test->isBeforeInBlock(read) &&
         (!step || read->isBeforeInBlock(step)))
       return counting->range;
   }
@@ -402,9 +417,7 @@ bool RangeAnalysis::isFinite(LoopOp loop) {
   if (!counting || counting->step->getParentOp() != loop)
     return false;
   return counting->step->getParentRegion() == &loop.getContinuing() ||
-         llvm::none_of(collectOps<ContinueOp>(loop), [&](ContinueOp skip) {
-           return getExitTarget(skip) == loop;
-         });
+         llvm::none_of(loop.getBody().front(), continues);
 }
 
 double RangeAnalysis::getMaxTrips(LoopOp loop) {
@@ -412,5 +425,5 @@ double RangeAnalysis::getMaxTrips(LoopOp loop) {
     return INFINITY;
   Counting counting = *getCounting(loop);
   return 1 + std::floor((counting.range.high - counting.range.low) /
-                        double(std::abs(counting.loop.step)));
+                        double(std::abs(counting.stride)));
 }

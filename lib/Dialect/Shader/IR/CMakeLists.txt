@@ -8,6 +8,7 @@ add_shader_library(ShaderDialect
   Intrinsics.cpp
   Layout.cpp
   MemoryOps.cpp
+  Patterns.cpp
   Reach.cpp
   ShaderAttributes.cpp
   ShaderBuilder.cpp

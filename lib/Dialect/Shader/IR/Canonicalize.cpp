@@ -21,10 +21,6 @@ static Value simplify(ShaderBuilder &b, NotOp op) {
                    compare.getLhs(), compare.getRhs());
 }
 
-LogicalResult NotOp::canonicalize(NotOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
-}
-
 /// Transposed factors multiply the other way round.
 static Value simplify(ShaderBuilder &b, ProductOp op) {
   Value lhs = getTransposed(op.getLhs()), rhs = getTransposed(op.getRhs());
@@ -41,10 +37,6 @@ static Value simplify(ShaderBuilder &b, ProductOp op) {
                      op.getType());
 }
 
-LogicalResult ProductOp::canonicalize(ProductOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
-}
-
 static Value simplify(ShaderBuilder &b, BitcastOp op) {
   Value source = op.getOperand();
   if (isa<PointerType>(source.getType()) || isa<PointerType>(op.getType()))
@@ -56,10 +48,6 @@ static Value simplify(ShaderBuilder &b, BitcastOp op) {
       getWidth(op.getType()) == getWidth(source.getType()))
     return b.integer(op.getType(), *number);
   return {};
-}
-
-LogicalResult BitcastOp::canonicalize(BitcastOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
 }
 
 //===----------------------------------------------------------------------===//
@@ -91,20 +79,11 @@ static Value simplify(ShaderBuilder &b, ExtractOp op) {
   return b.load(b.part(load.getPointer(), index));
 }
 
-LogicalResult ExtractOp::canonicalize(ExtractOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
-}
-
 static Value simplify(ShaderBuilder &b, ExtractDynamicOp op) {
   std::optional<int64_t> index = getConstantInt(op.getIndex());
   if (!index || uint64_t(*index) >= getWidth(op.getVector().getType()))
     return {};
   return b.extract(op.getVector(), *index);
-}
-
-LogicalResult ExtractDynamicOp::canonicalize(ExtractDynamicOp op,
-                                             PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
 }
 
 static Value simplify(ShaderBuilder &b, SwizzleOp op) {
@@ -130,10 +109,6 @@ static Value simplify(ShaderBuilder &b, SwizzleOp op) {
   for (int32_t index : op.getComponents())
     indices.push_back(inner.getComponents()[index]);
   return b.swizzle(inner.getVector(), indices);
-}
-
-LogicalResult SwizzleOp::canonicalize(SwizzleOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
 }
 
 //===----------------------------------------------------------------------===//
@@ -209,19 +184,16 @@ static SmallVector<Value, 4> mergeParts(ShaderBuilder &b, ValueRange given) {
   return parts;
 }
 
-LogicalResult ConstructOp::canonicalize(ConstructOp op,
-                                        PatternRewriter &rewriter) {
+static Rewritten simplify(ShaderBuilder &b, ConstructOp op) {
   if (!isa<VectorType>(op.getType()))
-    return failure();
-  ShaderBuilder b(op.getLoc(), rewriter);
+    return {};
   SmallVector<Value, 4> parts = mergeParts(b, op.getParts());
   if (parts.size() == op.getNumOperands())
-    return failure();
+    return {};
   if (parts.size() == 1)
-    rewriter.replaceOp(op, parts);
-  else
-    rewriter.modifyOpInPlace(op, [&] { op->setOperands(parts); });
-  return success();
+    return parts[0];
+  op->setOperands(parts);
+  return Rewritten::inPlace();
 }
 
 /// Inserts that replace every component of a vector build a new one.
@@ -240,6 +212,17 @@ static Value simplify(ShaderBuilder &b, InsertOp op) {
   return parts.size() == 1 ? parts[0] : b.construct(type, parts);
 }
 
-LogicalResult InsertOp::canonicalize(InsertOp op, PatternRewriter &rewriter) {
-  return replaceByBuilt(op, rewriter, simplify);
-}
+#define CANONICALIZE(Op)                                                       \
+  void Op::getCanonicalizationPatterns(RewritePatternSet &patterns,            \
+                                       MLIRContext *) {                        \
+    addRule<Op>(patterns,                                                      \
+                [](ShaderBuilder &b, Op op) { return simplify(b, op); });      \
+  }
+CANONICALIZE(NotOp)
+CANONICALIZE(ProductOp)
+CANONICALIZE(BitcastOp)
+CANONICALIZE(ExtractOp)
+CANONICALIZE(ExtractDynamicOp)
+CANONICALIZE(SwizzleOp)
+CANONICALIZE(ConstructOp)
+CANONICALIZE(InsertOp)

@@ -3,11 +3,13 @@
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
 #include "llvm/ADT/SmallSet.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace mlir::shader;
 
 static bool isLoop(Operation *op) {
-  return isa<LoopOp>(op) || op->hasTrait<BreakableLoop>();
+  return isa<LoopOp, CountedLoopOp>(op) || op->hasTrait<BreakableLoop>();
 }
 
 /// The region of the exit's target that the exit is in.
@@ -44,6 +46,47 @@ static LogicalResult verifyFunctionExit(Operation *exit) {
   return exit->emitOpError("must be in a function");
 }
 
+double shader::getNumber(Attribute scalar) {
+  if (auto real = dyn_cast<FloatAttr>(scalar))
+    return real.getValueAsDouble();
+  auto integer = cast<IntegerAttr>(scalar);
+  return integer.getValue().roundToDouble(integer.getType().isSignedInteger());
+}
+
+std::optional<double> shader::countTrips(double start, Predicate predicate,
+                                         double limit, double step) {
+  double steps = (limit - start) / step;
+  if (!std::isfinite(steps) || predicate == Predicate::EQ)
+    return std::nullopt;
+  if (predicate == Predicate::NE)
+    return steps >= 0 && steps == std::floor(steps) ? std::optional(steps)
+                                                    : std::nullopt;
+  bool rises = predicate == Predicate::LT || predicate == Predicate::LE;
+  if (rises != (step > 0))
+    return std::nullopt;
+  bool inclusive = predicate == Predicate::LE || predicate == Predicate::GE;
+  return std::max(0.0, inclusive ? std::floor(steps) + 1 : std::ceil(steps));
+}
+
+std::optional<double> CountedLoopOp::countTrips() {
+  return shader::countTrips(getNumber(getStart()), getPredicate(),
+                            getNumber(getLimit()), getNumber(getStep()));
+}
+
+LogicalResult CountedLoopOp::verify() {
+  Type type = getStart().getType();
+  auto isIndexNumber = [&](TypedAttr value) {
+    return isa<IntegerAttr, FloatAttr>(value) && value.getType() == type;
+  };
+  if (!(type.isF32() || type.isSignedInteger(32)) ||
+      !llvm::all_of(ArrayRef({getStart(), getLimit(), getStep()}),
+                    isIndexNumber))
+    return emitOpError("start, limit and step must all be si32 or all be f32");
+  if (getBody().getNumArguments() != 1 || getIndex().getType() != type)
+    return emitOpError() << "expected one index of type " << type;
+  return countTrips() ? success() : emitOpError("never ends");
+}
+
 LogicalResult SwitchOp::verify() {
   if (getValues().size() != getCases().size())
     return emitOpError("needs one list of values for each region");
@@ -70,7 +113,7 @@ LogicalResult YieldOp::verify() {
   Operation *parent = (*this)->getParentOp();
   if (isa<FuncOp>(parent))
     return emitOpError("cannot end a function");
-  if (getValue() && isa<IfOp, LoopOp, SwitchOp>(parent))
+  if (getValue() && isa<IfOp, LoopOp, CountedLoopOp, SwitchOp>(parent))
     return emitOpError() << "has a value, which '" << parent->getName()
                          << "' does not take";
   return success();

@@ -130,11 +130,14 @@ LogicalResult ElementOp::verify() {
 }
 
 LogicalResult ArrayLengthOp::verify() {
-  auto buffer = dyn_cast<StructType>(getPointee(getBuffer()));
-  if (buffer && buffer.size())
-    if (auto array = dyn_cast<ArrayType>(buffer.getMembers().back().type))
-      if (array.isRuntime())
-        return success();
+  Type type = getPointee(getBuffer());
+  if (auto buffer = dyn_cast<StructType>(type); buffer && buffer.size())
+    type = buffer.getMembers().back().type;
+  else if (getBuffer().getDefiningOp<MemberOp>())
+    type = nullptr;
+  if (auto array = dyn_cast_or_null<ArrayType>(type);
+      array && array.isRuntime())
+    return success();
   return emitOpError("expected a struct that ends in a runtime array");
 }
 

@@ -64,8 +64,9 @@ LogicalResult IOAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                              std::optional<Builtin> builtin,
                              std::optional<uint32_t> location,
                              uint32_t component, std::optional<uint32_t> index,
-                             IOFlags) {
-  if (builtin && location)
+                             IOFlags, std::optional<Builtin> carries,
+                             uint32_t) {
+  if ((builtin || carries) && location)
     return emitError() << "a builtin has no location";
   if (component > 3)
     return emitError() << "expected a component from 0 to 3, found "

@@ -220,3 +220,18 @@ Value ShaderBuilder::length(ArrayType type) {
     return SpecValueOp::create(*this, getUIntType(), symbol);
   return u32(type.getCount());
 }
+
+void ShaderBuilder::repeat(int64_t count, StringRef indexName,
+                           function_ref<void(Value)> body) {
+  Type type = getSIntType();
+  auto loop = CountedLoopOp::create(*this, indexName, getIntegerAttr(type, 0),
+                                    Predicate::LT, getIntegerAttr(type, count),
+                                    getIntegerAttr(type, 1));
+  fill(loop.getBody(),
+       [&] { body(loop.getBody().addArgument(type, getLoc())); });
+}
+
+void ShaderBuilder::barrier(Semantics memory) {
+  BarrierOp::create(*this, Scope::Workgroup, Scope::Workgroup,
+                    Semantics::AcquireRelease | memory);
+}

@@ -1,6 +1,8 @@
 //===- ShaderDialect.cpp - The dialect and its generated ops --------------===//
 
 #include "Assembly.h"
+#include "ShaderDialect/Dialect/Shader/SPIRV/ExportForm.h"
+#include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
@@ -40,4 +42,44 @@ void ShaderDialect::initialize() {
 #include "ShaderDialect/Dialect/Shader/ShaderOps.cpp.inc"
       >();
   addInterfaces<StructAliases>();
+}
+
+LogicalResult shader::detail::verifyAttribute(Operation *op,
+                                              NamedAttribute attribute,
+                                              std::optional<bool> fits) {
+  if (!fits)
+    return op->emitError() << "unknown attribute " << attribute.getName();
+  if (!*fits)
+    return op->emitError() << attribute.getName() << " cannot be "
+                           << attribute.getValue();
+  return success();
+}
+
+LogicalResult
+ShaderDialect::verifyOperationAttribute(Operation *op,
+                                        NamedAttribute attribute) {
+  Attribute value = attribute.getValue();
+  auto fits =
+      llvm::StringSwitch<std::optional<bool>>(attribute.getName())
+          .Cases({kName, kSPIRVVersion}, isa<StringAttr>(value))
+          .Case(kIO, isa<IOAttr>(value))
+          .Case(kInitializer, isa<FlatSymbolRefAttr>(value))
+          .Cases({kPrecise, kRelaxed, kNonUniform, kRoundToEven, kOutParameter,
+                  kInOutParameter, kSkipsPrimitives, kLowered, kDecorated,
+                  kConstantData, kReadOnly, kAliased, kInline},
+                 isa<UnitAttr>(value))
+          .Default(std::nullopt);
+  return shader::detail::verifyAttribute(op, attribute, fits);
+}
+
+LogicalResult
+ShaderDialect::verifyRegionArgAttribute(Operation *op, unsigned, unsigned,
+                                        NamedAttribute attribute) {
+  return verifyOperationAttribute(op, attribute);
+}
+
+LogicalResult
+ShaderDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
+                                           NamedAttribute attribute) {
+  return verifyOperationAttribute(op, attribute);
 }

@@ -23,10 +23,6 @@ private:
   llvm::SmallDenseSet<Type, 8> seen;
 };
 
-/// A target may build a stage out of what only its own platform has, such as a
-/// tessellation stage out of a compute kernel. It then marks what it lowered.
-bool isLoweredForTarget(Operation *op);
-
 } // namespace mlir::shader::detail
 
 #endif // SHADERDIALECT_LIB_DIALECT_SHADER_IR_STORAGEVERIFIER_H

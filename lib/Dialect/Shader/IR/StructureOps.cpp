@@ -94,7 +94,7 @@ static LogicalResult verifyVariable(VariableOpInterface op, bool spaceSuits) {
   if (!isValueType(op.getType()))
     return op.emitOpError() << "cannot hold " << op.getType();
   if (std::string fault = shader::detail::findStorageFault(op);
-      !fault.empty() && !shader::detail::isLoweredForTarget(op->getParentOp()))
+      !fault.empty() && !isLowered(op->getParentOp()))
     return op.emitError() << describe(op) << " " << fault;
   Attribute initializer = op.getInitializerAttr();
   if (!initializer || isa<FlatSymbolRefAttr>(initializer))

@@ -14,7 +14,6 @@
 using namespace mlir;
 using namespace mlir::shader;
 using shader::detail::describeStages;
-using shader::detail::isLoweredForTarget;
 using shader::detail::StageContext;
 
 template <Stage... stages>
@@ -316,7 +315,7 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (reach.getCallDepth() > limits::kCallDepth)
     return emitOpError() << "calls nest deeper than the limit of "
                          << limits::kCallDepth;
-  if (isLoweredForTarget(module) || isLoweredForTarget(*this))
+  if (isLowered(module))
     return success();
   if (forbidden) {
     Restriction restriction = getRestriction(forbidden);

@@ -218,10 +218,3 @@ std::string shader::detail::StorageRules::findFault(Operation *op) {
   }
   return "";
 }
-
-bool shader::detail::isLoweredForTarget(Operation *op) {
-  return llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
-    StringRef name = attribute.getName();
-    return name.starts_with("msl.") || name.starts_with("sksl.");
-  });
-}

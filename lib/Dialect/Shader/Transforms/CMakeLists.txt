@@ -1,15 +1,19 @@
 add_shader_library(ShaderTransforms
+  Aggregates.cpp
   EraseUnusedCalls.cpp
   Evaluate.cpp
   Growth.cpp
   PatternWalk.cpp
+  Pointers.cpp
   PrintLayout.cpp
   Program.cpp
   PromoteParameters.cpp
   PropagateTypes.cpp
+  ReplaceTypes.cpp
   Simplify.cpp
   SinkVariables.cpp
   Utils.cpp
+  Interface/AdjustPosition.cpp
   Interface/FlattenInterface.cpp
   Interface/FlattenSignature.cpp
   Interface/GlobalsToSignature.cpp
@@ -17,13 +21,24 @@ add_shader_library(ShaderTransforms
   Interface/SelectEntryPoint.cpp
   Interface/Signature.cpp
   Interface/SignatureToGlobals.cpp
+  Legalize/BakeConstants.cpp
+  Legalize/CountLoops.cpp
+  Legalize/LoopBounds.cpp
   Legalize/LowerAggregates.cpp
+  Legalize/LowerArrayValues.cpp
   Legalize/LowerDiscard.cpp
+  Legalize/LowerSubscripts.cpp
+  Legalize/LowerSwitches.cpp
   Legalize/RelaxedPlaces.cpp
   Legalize/RelaxedToHalf.cpp
+  Legalize/SpecializeCalls.cpp
+  Legalize/SplitSamplers.cpp
   Legalize/TrackDemotion.cpp
   Legalize/WrapIntegers.cpp
+  Legalize/WrapNestedArrays.cpp
+  Polyfill/EmulateIntegers.cpp
   Polyfill/Inverse.cpp
+  Polyfill/LowerMatrices.cpp
   Polyfill/Polyfill.cpp
   Robustness/BoundLoops.cpp
   Robustness/GuardArithmetic.cpp

@@ -9,14 +9,12 @@ using namespace mlir;
 using namespace mlir::shader;
 
 struct PatternWalk::Prepared {
-  Prepared(RewritePatternSet given, ArrayRef<TypeID> folded)
+  explicit Prepared(RewritePatternSet given)
       : patterns(std::move(given)), applicator(patterns) {
     applicator.applyDefaultCostModel();
     for (OperationName root :
          llvm::make_first_range(patterns.getOpSpecificNativePatterns()))
-      kinds[root.getTypeID()].hasPatterns = true;
-    for (TypeID kind : folded)
-      kinds[kind].isFolded = true;
+      kinds[root].hasPatterns = true;
   }
 
   struct Treatment {
@@ -25,11 +23,15 @@ struct PatternWalk::Prepared {
 
   FrozenRewritePatternSet patterns;
   PatternApplicator applicator;
-  DenseMap<TypeID, Treatment> kinds;
+  DenseMap<OperationName, Treatment> kinds;
 };
 
-PatternWalk::PatternWalk(RewritePatternSet patterns, ArrayRef<TypeID> folded)
-    : prepared(std::make_shared<Prepared>(std::move(patterns), folded)) {}
+PatternWalk::PatternWalk(RewritePatternSet patterns,
+                         ArrayRef<OperationName> folded)
+    : prepared(std::make_shared<Prepared>(std::move(patterns))) {
+  for (OperationName kind : folded)
+    prepared->kinds[kind].isFolded = true;
+}
 
 /// Replaces the one result of `op` by the value that it folds to, if any.
 static bool fold(Operation *op, PatternRewriter &rewriter) {
@@ -42,11 +44,12 @@ static bool fold(Operation *op, PatternRewriter &rewriter) {
   return true;
 }
 
-void PatternWalk::apply(Operation *root) const {
+void PatternWalk::apply(Operation *root,
+                        RewriterBase::Listener *listener) const {
   PatternRewriter rewriter(root->getContext());
+  rewriter.setListener(listener);
   forEachOp(root, [&](Operation *op) {
-    auto [isFolded, hasPatterns] =
-        prepared->kinds.lookup(op->getName().getTypeID());
+    auto [isFolded, hasPatterns] = prepared->kinds.lookup(op->getName());
     if (!(isFolded && fold(op, rewriter)) && hasPatterns)
       (void)prepared->applicator.matchAndRewrite(op, rewriter);
   });

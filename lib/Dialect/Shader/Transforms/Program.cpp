@@ -20,22 +20,35 @@ static StringAttr getSymbol(Operation *op) {
       });
 }
 
-ModuleSymbols::ModuleSymbols(ModuleOp module) : module(module) {
+DenseMap<StringAttr, Operation *> &
+ModuleSymbols::getTable(Operation *ignored) const {
   constexpr unsigned kTypicalSymbols = 24;
-  symbols.reserve(kTypicalSymbols);
-  for (Operation &op : *module.getBody())
-    if (StringAttr symbol = getSymbol(&op))
-      symbols[symbol] = &op;
+  if (!table.empty())
+    return table;
+  table.reserve(kTypicalSymbols);
+  for (Operation &op : *module->getRegion(0).begin())
+    if (StringAttr symbol = &op == ignored ? nullptr : getSymbol(&op))
+      table[symbol] = &op;
+  return table;
 }
 
 StringAttr ModuleSymbols::insert(Operation *symbol) {
   StringAttr wanted = getSymbol(symbol), name = wanted;
-  while (!symbols.try_emplace(name, symbol).second)
+  while (!getTable(symbol).try_emplace(name, symbol).second)
     name = StringAttr::get(name.getContext(),
                            wanted.getValue() + "_" + Twine(suffix++));
   if (name != wanted)
     SymbolTable::setSymbolName(symbol, name);
   return name;
+}
+
+InterfaceOp ModuleSymbols::createBuiltinBefore(Operation *before,
+                                               Builtin builtin, Space space,
+                                               Type type) {
+  auto variable = createVariable<InterfaceOp>(before, space,
+                                              stringifyBuiltin(builtin), type);
+  variable.setIoAttr(IOAttr::get(type.getContext(), builtin));
+  return variable;
 }
 
 FuncOp ModuleSymbols::createFunction(Operation *before, const Twine &name,
@@ -46,7 +59,7 @@ FuncOp ModuleSymbols::createFunction(Operation *before, const Twine &name,
 }
 
 void ModuleSymbols::erase(Operation *symbol) {
-  symbols.erase(getSymbol(symbol));
+  table.erase(getSymbol(symbol));
   symbol->erase();
 }
 
@@ -91,8 +104,14 @@ Value ModuleSymbols::callHelper(ShaderBuilder &b, StringRef signature,
 
 Program::Program(EntryPointOp entryPoint)
     : ModuleSymbols(cast<ModuleOp>(entryPoint->getParentOp())),
-      entryPoint(entryPoint),
-      entryFunction(lookup<FuncOp>(entryPoint.getFunctionAttr())) {}
+      entryPoint(entryPoint) {
+  // It stands last, or nearly.
+  for (Operation &op : llvm::reverse(*entryPoint->getBlock()))
+    if ((entryFunction = dyn_cast<FuncOp>(op)) &&
+        entryFunction.getSymNameAttr() ==
+            entryPoint.getFunctionAttr().getAttr())
+      break;
+}
 
 FailureOr<Program> Program::get(ModuleOp module) {
   auto entryPoints = llvm::to_vector<1>(module.getOps<EntryPointOp>());
@@ -101,6 +120,33 @@ FailureOr<Program> Program::get(ModuleOp module) {
            << "expected one entry point, found " << entryPoints.size()
            << "; run --convert-spirv-to-shader and --shader-select-entry-point";
   return Program(entryPoints.front());
+}
+
+InterfaceOp Program::findBuiltin(Builtin builtin, Space space) const {
+  for (InterfaceOp variable : getModule().getOps<InterfaceOp>())
+    if (variable.getSpace() == space && variable.getIoAttr() &&
+        variable.getIoAttr().getBuiltin() == builtin)
+      return variable;
+  return nullptr;
+}
+
+Value Program::readBuiltin(ShaderBuilder &b, Builtin builtin, Type type) {
+  if (!type)
+    type = b.getUIntType();
+  InterfaceOp variable = findBuiltin(builtin, Space::Input);
+  if (!variable)
+    variable = createBuiltin(builtin, Space::Input, type);
+  return b.convert(b.load(b.address(variable)), type);
+}
+
+GlobalOp Program::makePrivate(InterfaceOp variable) {
+  ShaderBuilder b(variable);
+  auto copy = GlobalOp::create(b, Space::Private, variable.getSymNameAttr(),
+                               variable.getType());
+  copy.setDebugNameAttr(variable.getDebugNameAttr());
+  copy.setInitializerAttr(variable.getInitializerAttr());
+  erase(variable);
+  return adopt(copy);
 }
 
 GlobalOp Program::createFlag(const Twine &name) {

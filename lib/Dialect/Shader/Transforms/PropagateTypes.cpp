@@ -1,18 +1,15 @@
 //===- PropagateTypes.cpp - Follows changed types through a program -------===//
 
-#include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "FunctionCopies.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
-/// What a copy counts as at least, since each call searches all of them.
-constexpr unsigned kCopyParts = 128;
-
 namespace {
 class Propagator {
 public:
-  explicit Propagator(Program &program) : program(program) {}
+  explicit Propagator(Program &program) : program(program), copies(program) {}
   LogicalResult run();
 
 private:
@@ -21,9 +18,8 @@ private:
   void specialize(CallOp call);
 
   Program &program;
-  /// The versions of each function that calls have asked for so far.
-  DenseMap<FuncOp, SmallVector<FuncOp, 1>> versions;
-  Growth growth{"copying functions for their different arguments"};
+  FunctionCopies copies;
+  DenseSet<StringAttr> called;
   bool fits = true;
 };
 } // namespace
@@ -56,28 +52,17 @@ Type Propagator::inferResult(Operation *op) {
 }
 
 void Propagator::specialize(CallOp call) {
-  FuncOp original = program.getCallee(call);
-  SmallVector<FuncOp, 1> &known = versions[original];
-  auto *match = llvm::find_if(known, [&](FuncOp version) {
-    return llvm::equal(version.getArgumentTypes(), call.getOperandTypes());
-  });
-  if (match != known.end())
-    return call.setCallee(match->getSymName());
-
-  FuncOp version = original;
-  if (!known.empty()) {
-    fits = succeeded(growth.add(call.getLoc(), kCopyParts)) &&
-           succeeded(growth.addCopy(call.getLoc(), original));
-    if (!fits)
-      return;
-    version = program.adopt(cast<FuncOp>(OpBuilder(original).clone(*original)));
-    call.setCallee(version.getSymName());
-  }
-  for (auto [parameter, type] :
-       llvm::zip(version.getArguments(), call.getOperandTypes()))
-    parameter.setType(type);
-  version.syncArgumentTypes();
-  known.push_back(version);
+  FunctionCopies::Key key;
+  for (Type type : call.getOperandTypes())
+    key.add(type.getAsOpaquePointer());
+  auto retype = [&](FuncOp copy) {
+    for (auto [parameter, type] :
+         llvm::zip(copy.getArguments(), call.getOperandTypes()))
+      parameter.setType(type);
+    copy.syncArgumentTypes();
+  };
+  bool isFirst = called.insert(call.getCalleeAttr().getAttr()).second;
+  fits &= succeeded(copies.redirect(call, std::move(key), retype, isFirst));
 }
 
 LogicalResult Propagator::run() {

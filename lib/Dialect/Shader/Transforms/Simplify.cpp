@@ -69,7 +69,8 @@ template <typename... Ops>
 static PatternWalk canonicalizeOnly(MLIRContext *context) {
   RewritePatternSet patterns(context);
   (Ops::getCanonicalizationPatterns(patterns, context), ...);
-  return PatternWalk(std::move(patterns), /*folded=*/{TypeID::get<Ops>()...});
+  return PatternWalk(std::move(patterns), /*folded=*/{
+                         OperationName(Ops::getOperationName(), context)...});
 }
 
 static PatternWalk getSimplifications(MLIRContext *context) {

@@ -77,34 +77,3 @@ bool shader::computesWithFloats(ModuleOp module, unsigned width) {
   });
   return found;
 }
-
-bool shader::mayBeWritten(Value pointer, const Program *program) {
-  SmallVector<Value> pending = {pointer};
-  llvm::SmallDenseSet<Value, 4> parameters;
-  while (!pending.empty()) {
-    for (OpOperand &use : pending.pop_back_val().getUses()) {
-      Operation *user = use.getOwner();
-      if (isa<MemberOp, ElementOp, OffsetOp>(user)) {
-        pending.push_back(user->getResult(0));
-      } else if (auto call = dyn_cast<CallOp>(user); call && program) {
-        Value parameter =
-            program->getCallee(call).getArgument(use.getOperandNumber());
-        if (parameters.insert(parameter).second)
-          pending.push_back(parameter);
-      } else if (!isa<LoadOp, ArrayLengthOp>(user)) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-bool shader::isShort(ArrayType array) {
-  constexpr uint64_t kMaxCopies = 4;
-  Type element = array.getElementType();
-  // A struct around one member costs no more than the member.
-  while (isa<StructType>(element) && getPartCount(element) == 1)
-    element = getPartType(element, 0);
-  return array.getCount() && array.getCount() <= kMaxCopies &&
-         !isa<ArrayType, StructType>(element);
-}

@@ -285,6 +285,9 @@ Id Exporter::dispatch(Operation *op) {
                    : direct(OpCopyLogical, all);
       })
       .Case([&](ArrayLengthOp) {
+        if (isa<ArrayType>(getPointee(all[0])))
+          return fail("SPIR-V cannot tell the length of an unsized array of "
+                      "resources, so it cannot guard an index into one");
         return direct(OpArrayLength, all, getPartCount(getPointee(all[0])) - 1);
       })
       .Case([&](SpecValueOp value) {

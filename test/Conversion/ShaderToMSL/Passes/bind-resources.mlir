@@ -6,7 +6,7 @@
 // Indices count the resources in use, whatever their bindings.
 // CHECK: @used {{.*}}#msl.slots<texture = 0, sampler = 0>
 // CHECK-NOT: @unused
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @o : vector<4xf32> io<location = 0>
   shader.resource handle @used : !shader.sampled_image<<f32, d2>> set(0) binding(7)
   shader.resource handle @unused : !shader.sampled_image<<f32, d2>> set(0) binding(4)

@@ -5,10 +5,10 @@
 // RUN: shader-opt %t --msl-capture-vertices | diff %t -
 
 // CHECK: shader.global private @y : f32
-// CHECK: msl.argument storage @spvOut {{.*}} "buffer(28)"
+// CHECK: msl.argument storage @spvOut {{.*}} #msl.slot<buffer, 28, role = output>
 // CHECK: shader.element %spvOut
 // CHECK: shader.store {{.*}} : <f32, storage>
-module attributes {msl.options = {captureOutput = 1 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.options = {captureOutput = 1 : i64}, msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @y : f32 io<location = 0>
   shader.entry_point "main" @main <vertex>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -6,7 +6,7 @@
 // CHECK: shader.resource storage @t_atomic
 // CHECK: "get_width"
 // CHECK: shader.atomic add {{.*}} : <ui32, storage>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.resource handle @t : !shader.image<ui32, d2, flags = storage, format = r32ui> set(0) binding(0) {msl.slots = #msl.slots<buffer = 0, texture = 0>}
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -8,7 +8,7 @@
 // CHECK: shader.global private @o : f32
 // CHECK: %[[PADDED:.*]] = shader.construct
 // CHECK: shader.store %{{.*}}, %[[PADDED]] : <vector<4xf32>, output>
-module attributes {msl.options = {padColors = 1 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.options = {padColors = 1 : i64}, msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @o : f32 io<location = 0>
   shader.entry_point "main" @main <fragment>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -4,12 +4,12 @@
 // RUN: shader-opt %t --msl-lower-array-length | diff %t -
 
 // The length is the size of the buffer, less the offset, over the stride.
-// CHECK: msl.argument uniform @spvBufferSizeConstants {{.*}} "buffer(25)"
+// CHECK: msl.argument uniform @spvBufferSizeConstants {{.*}} #msl.slot<buffer, 25, role = buffer_sizes>
 // CHECK: %[[BYTES:.*]] = shader.sub
 // CHECK: shader.div %[[BYTES]]
 // CHECK-NOT: shader.array_length
 !B = !shader.struct<"B" block {"n" : si32 offset(0), "x" : !shader.array<? x f32, stride = 4> offset(4)}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.resource storage @buffer : !B set(0) binding(0) {debug_name = "", msl.mentioned, msl.slots = #msl.slots<buffer = 0>}
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -5,7 +5,7 @@
 
 // A function constant cannot be the length of an array.
 // CHECK: shader.spec_constant @N {{.*}}msl.macro
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.spec_constant @N : ui32 spec_id(3) = 2 : ui32
   shader.global workgroup @x : !shader.array<@N x f32>
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>

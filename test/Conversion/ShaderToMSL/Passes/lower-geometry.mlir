@@ -9,7 +9,7 @@
 // CHECK: "set_vertex"
 // CHECK: shader.call @spvEmitVertex
 !gl_PerVertex = !shader.struct<"gl_PerVertex" block {"gl_Position" : vector<4xf32> io<builtin = position>, "gl_PointSize" : f32 io<builtin = point_size>, "gl_ClipDistance" : !shader.array<1 x f32> io<builtin = clip_distance>, "gl_CullDistance" : !shader.array<1 x f32> io<builtin = cull_distance>}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @vertex : !gl_PerVertex {debug_name = ""}
   shader.entry_point "main" @main <geometry, modes = [input_points, output_points], output_vertices = 1, invocations = 1>
   shader.func @main() attributes {debug_name = "main0"} {

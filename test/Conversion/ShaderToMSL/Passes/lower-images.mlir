@@ -5,7 +5,7 @@
 
 // CHECK: %[[LEVEL:.*]] = syntax.call "level"
 // CHECK-NEXT: syntax.call method reads "sample"({{.*}}, %[[LEVEL]])
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @o : vector<4xf32> io<location = 0>
   shader.resource handle @t : !shader.image<f32, d2> set(0) binding(0) {msl.slots = #msl.slots<texture = 0>}
   shader.resource handle @tSmplr : !shader.sampler {msl.slots = #msl.slots<sampler = 0>}

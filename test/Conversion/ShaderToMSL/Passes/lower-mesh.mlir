@@ -7,7 +7,7 @@
 // CHECK: msl.qualifier = "{{\[\[}}object]]"
 // CHECK: "set_threadgroups_per_grid"
 // CHECK-NEXT: shader.return
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.entry_point "main" @main <task, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {
     %0 = shader.constant 2 : ui32

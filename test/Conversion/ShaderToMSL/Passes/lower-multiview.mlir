@@ -5,10 +5,10 @@
 
 // The view is the remainder of the instance, and chooses the layer.
 // CHECK: shader.global private @gl_ViewIndex
-// CHECK: msl.argument uniform @spvViewMask {{.*}} "buffer(24)"
+// CHECK: msl.argument uniform @spvViewMask {{.*}} #msl.slot<buffer, 24, role = view_mask>
 // CHECK: %[[VIEW:.*]] = shader.rem
 // CHECK: shader.store %layer, %[[VIEW]]
-module attributes {msl.options = {multiview = 1 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.options = {multiview = 1 : i64}, msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @v : si32 io<location = 0>
   shader.interface input @gl_ViewIndex : si32 io<builtin = view_index>
   shader.entry_point "main" @main <vertex>

@@ -4,7 +4,7 @@
 // RUN: shader-opt %t --msl-lower-ray-queries | diff %t -
 
 // CHECK: syntax.call method writes "next"(%q)
-module attributes {msl.raytracing, msl.version = 20400 : i32} {
+module attributes {msl.raytracing, msl.version = 20400 : i32, shader.lowered} {
   shader.global private @q : !shader.ray_query
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -4,9 +4,9 @@
 // RUN: shader-opt %t --msl-lower-resources | diff %t -
 
 // CHECK-NOT: shader.resource
-// CHECK: msl.argument storage @buffer : !B "buffer(0)"
+// CHECK: msl.argument storage @buffer : !B #msl.slot<buffer, 0>
 !B = !shader.struct<"B" block {"x" : f32 offset(0)}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.resource storage @buffer : !B set(0) binding(5) {debug_name = "", msl.slots = #msl.slots<buffer = 0>}
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

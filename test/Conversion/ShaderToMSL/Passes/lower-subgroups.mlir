@@ -5,7 +5,7 @@
 
 // CHECK: syntax.call reads "simd_prefix_exclusive_sum"
 !B = !shader.struct<"B" block {"n" : ui32 offset(0)}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.resource storage @buffer : !B set(0) binding(0) {debug_name = "", msl.slots = #msl.slots<buffer = 0>}
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

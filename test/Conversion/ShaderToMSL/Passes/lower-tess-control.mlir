@@ -4,11 +4,11 @@
 // RUN: shader-opt %t --msl-lower-tess-control | diff %t -
 
 // The stage becomes a kernel, and a level a half in a buffer.
-// CHECK: msl.argument storage @spvTessLevel {{.*}} "buffer(26)"
+// CHECK: msl.argument storage @spvTessLevel {{.*}} #msl.slot<buffer, 26, role = tess_factors>
 // CHECK: shader.entry_point "main" @main <compute>
 // CHECK: %[[LEVEL:.*]] = shader.convert %{{.*}} : f32 to f16
 // CHECK-NEXT: shader.store %{{.*}}, %[[LEVEL]] : <f16, storage>
-module attributes {msl.options = {domainTriangles = 1 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.options = {domainTriangles = 1 : i64}, msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @gl_TessLevelInner : !shader.array<2 x f32> io<builtin = tess_level_inner, flags = patch> {msl.mentioned}
   shader.entry_point "main" @main <tess_control, output_vertices = 1>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -8,7 +8,7 @@
 // CHECK: shader.entry_point "main" @main <vertex>
 // CHECK: patch(quad, 4)
 // CHECK: shader.construct {{.*}} -> vector<3xf32>
-module attributes {msl.options = {patchControlPoints = 4 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.options = {patchControlPoints = 4 : i64}, msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @c : vector<3xf32> io<location = 0> {msl.mentioned}
   shader.interface input @gl_TessCoord : vector<3xf32> io<builtin = tess_coord> {msl.mentioned}
   shader.entry_point "main" @main <tess_eval, modes = [quads, spacing_equal, counter_clockwise]>

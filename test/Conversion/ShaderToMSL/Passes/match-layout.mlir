@@ -7,7 +7,7 @@
 // CHECK: {"v" : !msl.packed<vector<3xf32>>, "w" : f32}
 // CHECK: msl.repack %{{.*}} : !msl.packed<vector<3xf32>> to vector<3xf32>
 !B = !shader.struct<"B" block {"v" : vector<3xf32> offset(0), "w" : f32 offset(12)}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.resource storage @buffer : !B set(0) binding(0) {debug_name = "", msl.slots = #msl.slots<buffer = 0>}
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

@@ -5,7 +5,7 @@
 
 // CHECK: %[[FLAGS:.*]] = syntax.word "mem_flags::mem_threadgroup"
 // CHECK-NEXT: syntax.call writes "threadgroup_barrier"(%[[FLAGS]])
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.global workgroup @x : f32
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>
   shader.func @main() attributes {debug_name = "main0"} {

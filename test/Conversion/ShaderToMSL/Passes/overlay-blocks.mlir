@@ -9,7 +9,7 @@
 // CHECK: shader.bitcast %blocks{{.*}} to !shader.ptr<!B, workgroup>
 !A = !shader.struct<"A" block {"x" : si32 offset(0)}>
 !B = !shader.struct<"B" block {"y" : f32 offset(0)}>
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.global workgroup @b : !B qualifiers(aliased)
   shader.global workgroup @a : !A qualifiers(aliased)
   shader.entry_point "main" @main <compute, workgroup_size = array<i32: 1, 1, 1>>

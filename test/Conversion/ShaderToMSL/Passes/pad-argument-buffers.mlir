@@ -6,7 +6,7 @@
 
 // The binding map names a texture that the shader does not declare.
 // CHECK: shader.resource handle @unused3 : !shader.image<{{.*}} set(0) binding(3)
-module attributes {msl.options = {argumentBuffers, bindings = array<i64: -1, 0, 3, -1, 0, -1>, padArgumentBuffers}, msl.version = 20300 : i32} {
+module attributes {msl.options = {argumentBuffers, bindings = [#msl.binding<set = 0, binding = 3, texture = 0>], padArgumentBuffers}, msl.version = 20300 : i32, shader.lowered} {
   shader.entry_point "main" @main <fragment>
   shader.func @main() {
     shader.return

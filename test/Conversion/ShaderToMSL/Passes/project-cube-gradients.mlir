@@ -1,13 +1,13 @@
 // RUN: shader-opt %s --msl-project-cube-gradients | FileCheck %s
 
-// Without its option, it changes nothing.
-// RUN: sed '/^module/s/msl.options = {[^}]*}, //' %s | shader-opt > %t
+// It leaves the gradients of other images alone.
+// RUN: sed 's/f32, cube>/f32, d3>/g' %s | shader-opt > %t
 // RUN: shader-opt %t --msl-project-cube-gradients | diff %t -
 
 // CHECK: %[[DX:.*]] = shader.call @projectCubeGradient
 // CHECK-NEXT: %[[DY:.*]] = shader.call @projectCubeGradient
 // CHECK-NEXT: shader.sample {{.*}}%[[DX]]{{.*}}%[[DY]]
-module attributes {msl.options = {ios = 1 : i64}, msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @o : vector<4xf32> io<location = 0>
   shader.resource handle @t : !shader.sampled_image<<f32, cube>> set(0) binding(0) {msl.slots = #msl.slots<texture = 0, sampler = 0>}
   shader.interface input @p : vector<3xf32> io<location = 0>

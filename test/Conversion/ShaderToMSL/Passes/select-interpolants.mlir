@@ -7,7 +7,7 @@
 // CHECK: %[[FIRST:.*]] = shader.intrinsic interpolate_at_centroid
 // CHECK: %[[SECOND:.*]] = shader.intrinsic interpolate_at_centroid
 // CHECK-NEXT: shader.select %{{.*}}, %[[SECOND]], %[[FIRST]]
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @o : f32 io<location = 0>
   shader.interface input @x : !shader.array<2 x f32> io<location = 0>
   shader.interface input @i : si32 io<location = 2, flags = flat>

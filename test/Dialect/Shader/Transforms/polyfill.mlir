@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --shader-polyfill='angles=1 scalar-geometry=1 integer-sign=1 carries=1 outer-product=1 half-packing=1 inverse=1 remainders=1' \
+// RUN: shader-opt %s --shader-polyfill='angles=1 scalar-geometry=1 integer-sign=1 carries=1 outer-product=1 half-packing=1 inverse=1 remainders=1 fma=1 vector-logic=1 extended-products=1' \
 // RUN:   | FileCheck %s
 
 // Without an option nothing changes.
@@ -73,5 +73,25 @@ shader.func @remainders(%n: si32, %u: ui32) {
   %1 = shader.mod %0, %n : si32
   %2 = shader.mod %u, %u : ui32
   %3 = shader.rem %u, %u : ui32
+  shader.return
+}
+
+// CHECK-LABEL: @unfused
+shader.func @unfused(%x: f32, %b: vector<2xi1>) {
+  // CHECK-NEXT: %[[PRODUCT:.*]] = shader.mul %arg0, %arg0
+  // CHECK-NEXT: shader.add %[[PRODUCT]], %arg0
+  %0 = shader.intrinsic fma(%x, %x, %x) : (f32, f32, f32) -> f32
+  // CHECK-COUNT-2: shader.and %{{.*}} : i1
+  %1 = shader.and %b, %b : vector<2xi1>
+  shader.return
+}
+
+// A wider integer serves only up to `integer-bits`.
+// CHECK-LABEL: @extended
+shader.func @extended(%narrow: ui16, %word: ui32) {
+  // CHECK: shader.convert %arg0 : ui16 to ui32
+  %0:2 = shader.intrinsic mul_extended(%narrow, %narrow) : (ui16, ui16) -> (ui16, ui16)
+  // CHECK: shader.call @highProduct(%arg1, %arg1)
+  %1:2 = shader.intrinsic mul_extended(%word, %word) : (ui32, ui32) -> (ui32, ui32)
   shader.return
 }

@@ -8,7 +8,7 @@
 #ifndef SHADERDIALECT_DIALECT_SHADER_ANALYSIS_RANGES_H
 #define SHADERDIALECT_DIALECT_SHADER_ANALYSIS_RANGES_H
 
-#include "ShaderDialect/Dialect/Shader/Analysis/LoopBound.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Loops.h"
 #include "ShaderDialect/Dialect/Shader/Analysis/Uses.h"
 
 #include <cmath>
@@ -33,8 +33,8 @@ struct Range {
   Range operator-() const { return {-high, -low}; }
 };
 
-/// Computes ranges on demand. The ops that it has seen must stay.
-class RangeAnalysis {
+/// Computes ranges on demand. While ops are erased, it must be the listener.
+class RangeAnalysis : public RewriterBase::Listener {
 public:
   /// Whether to assume that the program does nothing undefined. If not, a float
   /// may be a NaN, and a variable that is not initialised or that invocations
@@ -42,7 +42,6 @@ public:
   enum Trust { Trusted, Untrusted };
 
   RangeAnalysis(ModuleOp module, Trust trust) : module(module), trust(trust) {}
-  virtual ~RangeAnalysis() = default;
 
   Range get(Value value);
   /// States what `variable` holds at all times.
@@ -53,16 +52,17 @@ public:
   /// How often `loop` may get past its test, which may be infinitely often.
   double getMaxTrips(LoopOp loop);
 
-protected:
-  /// The range of the argument of a loop of another dialect.
-  virtual Range getCounter(BlockArgument) { return {}; }
-  static Range getConstant(Attribute value);
+  /// A replacement keeps the range, however it is computed.
+  void notifyOperationReplaced(Operation *op, ValueRange replacement) override;
+  using Listener::notifyOperationReplaced;
+  void notifyOperationErased(Operation *op) override;
 
 private:
   /// A counted loop whose counter never wraps.
   struct Counting {
-    CountedLoop loop;
-    IfOp exit;
+    VarOp variable;
+    int64_t stride;
+    IfOp test;
     StoreOp step;
     /// Of the counter, between these two.
     Range range;

@@ -185,7 +185,121 @@ def PolyfillPass : ShaderPass<"shader-polyfill"> {
            "The inverse of a matrix">,
     Option<"remainders", "remainders", "bool", "false",
            "`mod`, and `rem` of signed integers">,
+    Option<"fma", "fma", "bool", "false",
+           "`fma`, by a product and a sum">,
+    Option<"vectorLogic", "vector-logic", "bool", "false",
+           "`and`, `or` and `select` on vectors of booleans">,
+    Option<"extendedProducts", "extended-products", "bool", "false",
+           "Products with a high word">,
+    Option<"integerBits", "integer-bits", "unsigned", "32",
+           "The widest integers that a formula may bring in">,
   ];
+}
+
+def LowerMatricesPass : ShaderPass<"shader-lower-matrices"> {
+  let summary = "Write out matrix functions, and non-square matrices as arrays";
+}
+
+def BakeConstantsPass : ShaderPass<"shader-bake-constants"> {
+  let summary = "Replace specialisation constants by their values";
+  let description = [{
+    *Requires:* `shader-select-entry-point`.
+  }];
+}
+
+def SpecializeFunctionsPass : ShaderPass<"shader-specialize-functions"> {
+  let summary = "Copy a function for each image or global that it is passed";
+  let description = [{
+    It serves languages that copy arguments in and out.
+
+    *Ensures:* no parameter is an image, a sampler or a pointer to a module-level
+    variable, and no two arguments of a call point into one variable. Pointer
+    parameters that are only read carry `shader.read_only`.
+  }];
+}
+
+def SpecializePointersPass : ShaderPass<"shader-specialize-pointers"> {
+  let summary = "Copy a function for each place that its pointers lead to";
+  let description = [{
+    SPIR-V passes only whole variables of a few address spaces to a function.
+    For any other pointer, and for a freshly combined image, a copy of the callee
+    takes the indices or handles and makes the value itself.
+
+    *Ensures:* no `shader.view`, no local variable in the input or output space,
+    and no function that no entry point reaches.
+  }];
+}
+
+def SplitSamplersPass : ShaderPass<"shader-split-samplers"> {
+  let summary = "Split each combined image and sampler in two";
+  let description = [{
+    The sampler follows its image, with the same binding and attributes.
+
+    *Ensures:* every sampled image is a `shader.combine` just before its use.
+  }];
+  let options = [
+    Option<"suffix", "suffix", "std::string", [{"Smplr"}],
+           "What a sampler's name adds to its image's">];
+}
+
+def AdjustPositionPass : ShaderPass<"shader-adjust-position"> {
+  let summary = "Convert the position to another API's clip space";
+  let description = [{
+    *Requires:* `shader-flatten-interface`.
+  }];
+  let options = [
+    Option<"flipY", "flip-y", "bool", "false", "Negate y">,
+    Option<"depthFromZero", "depth-from-zero", "bool", "false",
+           "Map z from -w..w to 0..w">];
+}
+
+def CountLoopsPass : ShaderPass<"shader-count-loops"> {
+  let summary = "Turn every loop into a `shader.counted_loop`";
+  let description = [{
+    A loop that has that form keeps it. Any other runs inside a counted guard,
+    or two of them unless its trips have a provable bound.
+
+    *Requires:* `shader-sink-variables`, to find counters.
+  }];
+  let options = [
+    Option<"maxTrips", "max-trips", "unsigned", "0",
+           "Where a loop with no provable bound stops; 0 for as late as can be">,
+    Option<"tripLimit", "trip-limit", "unsigned", "99999",
+           "The most trips that the target allows one loop">];
+}
+
+def LowerArrayValuesPass : ShaderPass<"shader-lower-array-values"> {
+  let summary = "Keep arrays in variables, and copy them by element";
+  let description = [{
+    *Requires:* `shader-lower-matrices`, `shader-specialize-functions`.
+
+    *Ensures:* no value holds an array; no `insert`, `insert_dynamic`,
+    `extract_dynamic` or `relayout` is left; a global's initialiser is a scalar or vector.
+  }];
+}
+
+def WrapNestedArraysPass : ShaderPass<"shader-wrap-nested-arrays"> {
+  let summary = "Turn arrays of arrays into arrays of structs";
+  let description = [{
+    *Requires:* `shader-lower-array-values`.
+  }];
+}
+
+def LowerSwitchesPass : ShaderPass<"shader-lower-switches"> {
+  let summary = "Put `default` last, and move `continue` out of switches";
+  let options = [
+    Option<"nestedAsIfs", "nested-as-ifs", "bool", "false",
+           "Turn a switch that can run inside a loop or another switch into `if`s">];
+}
+
+def LowerSubscriptsPass : ShaderPass<"shader-lower-subscripts"> {
+  let summary = "Search for the element at a computed index";
+  let description = [{
+    *Requires:* `shader-lower-array-values`.
+
+    *Ensures:* a subscript is built from constants and the indices of
+    `shader.counted_loop`.
+  }];
 }
 
 def WrapIntegersPass : ShaderPass<"shader-wrap-integers"> {
@@ -200,8 +314,6 @@ def ZeroMemoryPass : ShaderPass<"shader-zero-memory"> {
   let description = [{
     The invocations of a workgroup share the work of clearing its memory and a
     task's payload, and then meet at a barrier. `shader.undef` becomes zero.
-
-    *Requires:* `shader-select-entry-point`.
   }];
 }
 
@@ -227,10 +339,8 @@ def GuardIndicesPass : ShaderPass<"shader-guard-indices"> {
   let description = [{
     An index into anything of a declared length is clamped. Outside a runtime
     array, and through a variable pointer that has left its array, a read gives
-    zero and a write does nothing. The length of an unsized array of resources
-    is a target's to tell, so on its own the pass refuses those.
-
-    *Requires:* `shader-select-entry-point`.
+    zero and a write does nothing. An index into an unsized array of resources
+    is clamped to its `shader.array_length`, which not every target can tell.
   }];
   let options = [
     Option<"allowPhysicalPointers", "allow-physical-pointers", "bool", "false",

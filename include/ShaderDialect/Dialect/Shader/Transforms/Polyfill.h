@@ -3,17 +3,56 @@
 #ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_POLYFILL_H
 #define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_POLYFILL_H
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Patterns.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
 
 namespace mlir::shader {
 
 /// Adds a pattern for each thing that `missing` says a target lacks. Long
-/// formulas become functions, by way of `symbols`, which must be those of the
-/// module whenever the patterns are applied.
+/// formulas become functions, by way of `symbols`.
 void populatePolyfillPatterns(RewritePatternSet &patterns,
                               const PolyfillPassOptions &missing,
-                              ModuleSymbols &symbols);
+                              ModuleState<ModuleSymbols> symbols);
+
+/// Writes out `transpose`, `determinant` and products of non-square matrices.
+void populateMatrixPatterns(RewritePatternSet &patterns);
+
+/// Computes in unsigned where C++ leaves signed overflow undefined.
+void populateWrappingPatterns(RewritePatternSet &patterns,
+                              ModuleState<LoopSteps> steps);
+
+/// What takes a language without unsigned numbers and bit operators more than a
+/// few operators. An unsigned number passes as its bits.
+enum class IntegerRoutine {
+  /// 2 to the power of its operand, modulo 32.
+  Bit,
+  /// These take a number and such a power.
+  ShiftDown,
+  UnsignedShiftDown,
+  BitsBelow,
+  Rem,
+  Mod,
+  UnsignedRem,
+  UnsignedDiv,
+  And,
+  Or,
+  Xor,
+  UnsignedToFloat,
+  FloatToUnsigned,
+};
+using RoutineCaller = Value (*)(ShaderBuilder &, IntegerRoutine, Type result,
+                                ValueRange operands);
+
+/// Leaves 32-bit integers only `+ - * /`, comparisons and conversions, where
+/// the sign does not matter, and calls of the routines that the target
+/// supplies.
+void populateIntegerEmulationPatterns(RewritePatternSet &patterns,
+                                      RoutineCaller call,
+                                      ModuleState<RangeAnalysis> ranges);
+/// Makes every integer type signed, once those patterns have been applied.
+void dropUnsignedTypes(ModuleOp module);
 
 } // namespace mlir::shader
 

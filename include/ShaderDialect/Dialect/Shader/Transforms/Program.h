@@ -10,14 +10,13 @@ namespace mlir::shader {
 /// The symbols of a module, for as long as they come and go through here.
 class ModuleSymbols {
 public:
-  ModuleSymbols() = default;
-  explicit ModuleSymbols(ModuleOp module);
+  explicit ModuleSymbols(ModuleOp module) : module(module) {}
 
   ModuleOp getModule() const { return module; }
 
   template <typename Op>
   Op lookup(FlatSymbolRefAttr symbol) const {
-    return dyn_cast_or_null<Op>(symbols.lookup(symbol.getAttr()));
+    return dyn_cast_or_null<Op>(getTable().lookup(symbol.getAttr()));
   }
   FuncOp getCallee(CallOp call) const {
     return lookup<FuncOp>(call.getCalleeAttr());
@@ -33,6 +32,8 @@ public:
     ShaderBuilder builder(before);
     return adopt(Op::create(builder, space, builder.getStringAttr(name), type));
   }
+  InterfaceOp createBuiltinBefore(Operation *before, Builtin builtin,
+                                  Space space, Type type);
   FuncOp createFunction(Operation *before, const Twine &name, TypeRange inputs,
                         TypeRange results);
   /// Enters `op` in the symbol table, changing its symbol if that is taken.
@@ -50,15 +51,20 @@ public:
   Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
                    HelperBody body);
 
-protected:
+  /// Erases a symbol op that nothing uses.
   void erase(Operation *symbol);
+
+protected:
   void forgetHelpers() { helpers.clear(); }
 
 private:
+  DenseMap<StringAttr, Operation *> &
+  getTable(Operation *ignored = nullptr) const;
   StringAttr insert(Operation *symbol);
 
   ModuleOp module;
-  DenseMap<StringAttr, Operation *> symbols;
+  /// Filled when it is first needed.
+  mutable DenseMap<StringAttr, Operation *> table;
   DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
   unsigned suffix = 0;
 };
@@ -72,6 +78,18 @@ public:
   EntryPointOp getEntryPoint() const { return entryPoint; }
   FuncOp getEntryFunction() const { return entryFunction; }
   Stage getStage() const { return getEntryPoint().getStage(); }
+
+  /// The interface variable of a builtin, or null.
+  InterfaceOp findBuiltin(Builtin builtin, Space space) const;
+  InterfaceOp createBuiltin(Builtin builtin, Space space, Type type) {
+    return createBuiltinBefore(entryPoint, builtin, space, type);
+  }
+  /// Reads a builtin input as `type`, by default a `ui32`, declaring it if need
+  /// be.
+  Value readBuiltin(ShaderBuilder &b, Builtin builtin, Type type = {});
+  /// Puts a private variable in the place of `variable`, under its symbol.
+  /// `propagateTypes` must follow.
+  GlobalOp makePrivate(InterfaceOp variable);
 
   /// Creates a private boolean that starts as false.
   GlobalOp createFlag(const Twine &name);

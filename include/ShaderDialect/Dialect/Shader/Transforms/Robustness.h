@@ -1,31 +1,60 @@
 //===- Robustness.h - Make any program safe to run ------------------------===//
-//
-// Each function is a pass of Passes.td, for a pipeline that decides by its own
-// options. Zeroing goes first, since it lets the others leave checks out.
-//
-//===----------------------------------------------------------------------===//
 
 #ifndef SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_ROBUSTNESS_H
 #define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_ROBUSTNESS_H
 
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Patterns.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/RobustnessOptions.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::shader {
 
-void zeroMemory(Program &program);
-void boundLoops(ModuleOp module);
-void guardArithmetic(ModuleOp module);
-void guardImages(ModuleOp module);
+/// Adds the passes that `robustness` asks for.
+void buildRobustnessPipeline(OpPassManager &pm, Robustness robustness);
 
-/// Gives the length of an unsized array of resources, as a `ui32` above 0.
-using DescriptorCounter = function_ref<Value(ShaderBuilder &, ResourceOp)>;
+/// The options of a target's pipeline that choose those passes.
+struct RobustnessOptions {
+  using Flag = mlir::detail::PassOptions::Option<bool>;
+  explicit RobustnessOptions(mlir::detail::PassOptions &owner) : owner(owner) {}
+  Robustness get() const;
 
-LogicalResult guardIndices(Program &program, bool allowPhysicalPointers,
-                           DescriptorCounter countDescriptors = nullptr);
+  mlir::detail::PassOptions &owner;
+  Flag all{owner, "robust", llvm::cl::desc("Make any shader safe to run")};
+#define ROBUSTNESS(field, flag, help)                                          \
+  Flag field{owner, flag, llvm::cl::desc(help)};
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.def"
+};
 
-/// Lets `op` run only if `condition` holds. Otherwise its first result is
-/// `otherwise` if that is given, and every other one zero.
-void runOnlyIf(Operation *op, Value condition, Value otherwise = {});
+/// What one set of guard patterns knows of a module. It must be the listener of
+/// their driver.
+class GuardState : public RangeAnalysis {
+public:
+  explicit GuardState(ModuleOp module) : RangeAnalysis(module, Untrusted) {}
+
+  /// Whether `op` has yet to be guarded. From then on it counts as guarded.
+  bool claim(Operation *op) { return guarded.insert(op).second; }
+  void notifyOperationErased(Operation *op) override {
+    guarded.erase(op);
+    RangeAnalysis::notifyOperationErased(op);
+  }
+
+private:
+  DenseSet<Operation *> guarded;
+};
+
+void populateArithmeticGuardPatterns(RewritePatternSet &patterns,
+                                     ModuleState<GuardState> state);
+void populateImageGuardPatterns(RewritePatternSet &patterns,
+                                ModuleState<GuardState> state);
+/// Clamps each index into something of a declared length, or into an array of
+/// resources. Runtime arrays take all of `--shader-guard-indices`.
+void populateIndexGuardPatterns(RewritePatternSet &patterns,
+                                ModuleState<GuardState> state);
+
+/// Replaces `op` by a copy that runs only if `condition` holds. Otherwise its
+/// results are zero.
+void runOnlyIf(Operation *op, Value condition);
 
 } // namespace mlir::shader
 

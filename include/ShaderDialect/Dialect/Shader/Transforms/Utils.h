@@ -4,15 +4,12 @@
 #define SHADERDIALECT_DIALECT_SHADER_TRANSFORMS_UTILS_H
 
 #include "ShaderDialect/Dialect/Shader/Analysis/Uses.h"
-#include "ShaderDialect/Dialect/Shader/ShaderBuilder.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Aggregates.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Pointers.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::shader {
-
-/// Marks a `shader.global` that is initialised and never written.
-constexpr StringLiteral kConstantData = "shader.constant_data";
 
 inline void replaceOp(Operation *op, ValueRange values) {
   op->replaceAllUsesWith(values);
@@ -33,6 +30,13 @@ Value getInitialValue(ShaderBuilder &builder, VariableOpInterface variable);
 /// Leaves `function`, with a zero if it has a result.
 void returnAnything(ShaderBuilder &b, FuncOp function);
 
+/// Whether `module` has images, samplers or other opaque resources.
+inline bool hasHandles(ModuleOp module) {
+  return llvm::any_of(module.getOps<ResourceOp>(), [](ResourceOp op) {
+    return op.getSpace() == Space::Handle;
+  });
+}
+
 /// Whether `op` is in the continuing region of a loop, where nothing may
 /// return.
 bool isInContinuing(Operation *op);
@@ -50,24 +54,22 @@ bool computesWithFloats(ModuleOp module, unsigned width);
 
 /// As `--shader-simplify`, on a module or on one function or constant.
 void simplify(Operation *root);
+/// As `--shader-lower-subscripts`, on one function.
+void lowerSubscripts(FuncOp function);
 /// As `--shader-sink-variables`.
 void sinkVariables(ModuleOp module);
 
-/// Copies `value` part by part into a `type` of the same shape, as
-/// `--shader-lower-aggregates` does for a change of layout.
-Value convertParts(ShaderBuilder &b, Value value, Type type);
+/// Does what `--shader-adjust-position` does to the position at `pointer`.
+void adjustPosition(ShaderBuilder &b, Value pointer, bool flipY,
+                    bool depthFromZero);
 
-/// Whether anything but loads is done through `pointer`. Calls are followed
-/// if `program` is given, and count as writes otherwise.
-bool mayBeWritten(Value pointer, const Program *program = nullptr);
+/// Applies `convert` to every type in the module, innermost first.
+void replaceTypes(ModuleOp module, function_ref<Type(Type)> convert);
 
 /// After the type or space of a variable has changed, updates all that is
 /// derived from it, and copies functions whose calls no longer agree. Callees
 /// must stand before their callers.
 LogicalResult propagateTypes(Program &program);
-
-/// Whether an array is better copied element by element than in a loop.
-bool isShort(ArrayType array);
 
 } // namespace mlir::shader
 

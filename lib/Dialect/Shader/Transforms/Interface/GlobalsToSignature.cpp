@@ -42,8 +42,8 @@ private:
 /// By location, with builtins last in the order of their declarations.
 static bool comesBefore(InterfaceOp a, InterfaceOp b) {
   auto getOrder = [](IOAttr io) {
-    return std::tuple(io.getLocation().value_or(~0u), io.getComponent(),
-                      io.getIndex());
+    return std::tuple(io.getBuiltin().has_value(), io.getPlace(),
+                      io.getComponent(), io.getIndex());
   };
   auto first = getOrder(a.getIoAttr()), second = getOrder(b.getIoAttr());
   return first == second ? a != b && a->isBeforeInBlock(b) : first < second;

@@ -74,7 +74,7 @@ LogicalResult Hoister::hoist(FuncOp function) {
     if (auto address = dyn_cast<AddressOfOp>(op)) {
       VariableOpInterface variable = program.getVariable(address);
       if ((isEntry && !becomesLocal(variable)) ||
-          variable->getDiscardableAttr(kConstantData))
+          variable->getDiscardableAttr(ShaderDialect::kConstantData))
         return;
       address.replaceAllUsesWith(getPointer(variable));
       replaced.push_back(op);
@@ -125,7 +125,8 @@ struct HoistGlobals
     bool hasNewLocals = false;
     for (GlobalOp global :
          llvm::make_early_inc_range(module.getOps<GlobalOp>())) {
-      if (!becomesLocal(global) || global->getDiscardableAttr(kConstantData))
+      if (!becomesLocal(global) ||
+          global->getDiscardableAttr(ShaderDialect::kConstantData))
         continue;
       hasNewLocals |= global.getSpace() == Space::Private;
       program.erase(global);

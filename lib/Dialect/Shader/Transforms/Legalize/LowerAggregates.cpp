@@ -15,30 +15,6 @@ static bool isInConstant(Operation *op) {
   return isa<SpecConstantOp>(op->getParentOp());
 }
 
-Value shader::convertParts(ShaderBuilder &b, Value value, Type type) {
-  if (value.getType() == type)
-    return value;
-  if (isScalarOrVector(type))
-    return b.convert(value, type);
-  if (auto constant = value.getDefiningOp<ConstantOp>();
-      constant && isa<UnitAttr>(constant.getValue()))
-    return b.zero(type);
-  auto array = dyn_cast<ArrayType>(type);
-  if (!array || isShort(array))
-    return b.construct(
-        type,
-        llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
-          return convertParts(b, b.extract(value, i), getPartType(type, i));
-        }));
-  Value from = b.var(value.getType(), value), to = b.var(type);
-  b.forEach(b.length(array), [&](Value i) {
-    Value element =
-        convertParts(b, b.load(b.element(from, i)), array.getElementType());
-    b.store(b.element(to, i), element);
-  });
-  return b.load(to);
-}
-
 namespace {
 /// Lowers inserts to stores into a copy, which a chain of them shares.
 class InsertLowering {
@@ -63,11 +39,9 @@ private:
 
 /// An insert as one expression.
 static Value rebuild(ShaderBuilder &b, InsertOp op) {
-  SmallVector<Value> parts;
-  for (unsigned i : llvm::seq(getPartCount(op.getType())))
-    parts.push_back(i == op.getIndex() ? op.getPart()
-                                       : b.extract(op.getComposite(), i));
-  return b.construct(op.getType(), parts);
+  return buildParts(b, op.getType(), [&](unsigned i) {
+    return i == op.getIndex() ? op.getPart() : b.extract(op.getComposite(), i);
+  });
 }
 
 namespace {

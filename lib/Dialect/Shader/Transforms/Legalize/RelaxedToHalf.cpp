@@ -6,7 +6,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/Transforms/RelaxedToHalf.h"
 #include "RelaxedPlaces.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
@@ -215,13 +214,11 @@ void Narrower::run() {
   }
 }
 
-void shader::computeRelaxedInHalf(Program &program) { Narrower(program).run(); }
-
 namespace {
 struct RelaxedToHalf
     : ProgramPass<shader::impl::RelaxedToHalfPassBase<RelaxedToHalf>> {
   LogicalResult run(Program &program) override {
-    computeRelaxedInHalf(program);
+    Narrower(program).run();
     return success();
   }
 };

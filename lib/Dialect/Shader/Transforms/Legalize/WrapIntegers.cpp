@@ -5,9 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ShaderDialect/Dialect/Shader/Analysis/LoopBound.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Polyfill.h"
 #include "ShaderDialect/Dialect/Shader/ValueNames.h"
 
 namespace mlir::shader {
@@ -50,28 +49,36 @@ static Value wrap(ShaderBuilder &b, Operation *op, Type safe) {
   return cast(result, op->getResult(0).getType());
 }
 
+static Rewritten lower(LoopSteps &steps, ShaderBuilder &b, Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (isFloatLike(type))
+    return {};
+  // Vectors shift only by vectors of their own size.
+  bool resizes =
+      isa<ShlOp, ShrOp>(op) && isa<VectorType>(type) &&
+      getScalarBits(type) != getScalarBits(op->getOperand(1).getType());
+  if (resizes)
+    op->setOperand(1, b.convert(op->getOperand(1), type));
+  if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op);
+      safe && !steps.cannotOverflow(op))
+    return inheritName(wrap(b, op, safe), op);
+  return resizes ? Rewritten::inPlace() : Rewritten();
+}
+
+void shader::populateWrappingPatterns(RewritePatternSet &patterns,
+                                      ModuleState<LoopSteps> steps) {
+  addRule<AddOp, SubOp, MulOp, NegOp, ShlOp, ShrOp>(
+      patterns,
+      [=](ShaderBuilder &b, Operation *op) { return lower(*steps, b, op); });
+}
+
 namespace {
 struct WrapIntegers : shader::impl::WrapIntegersPassBase<WrapIntegers> {
   void runOnOperation() override {
-    llvm::SmallPtrSet<Operation *, 8> cannotOverflow;
-    forEachOpOf<LoopOp, AddOp, SubOp, MulOp, NegOp, ShlOp, ShrOp>(
-        getOperation(), [&](Operation *op) {
-          if (auto loop = dyn_cast<LoopOp>(op))
-            if (auto counted = CountedLoop::match(loop);
-                counted && counted->cannotOverflow())
-              cannotOverflow.insert(counted->increment);
-          if (isa<LoopOp>(op) || isFloatLike(op->getResult(0).getType()) ||
-              cannotOverflow.erase(op))
-            return;
-          ShaderBuilder b(op);
-          // Vectors shift only by vectors of their own size.
-          if (Type type = op->getResult(0).getType();
-              isa<ShlOp, ShrOp>(op) && isa<VectorType>(type) &&
-              getScalarBits(type) != getScalarBits(op->getOperand(1).getType()))
-            op->setOperand(1, b.convert(op->getOperand(1), type));
-          if (Type safe = isa<ShrOp>(op) ? Type() : getSafeType(b, op))
-            replaceOp(op, inheritName(wrap(b, op, safe), op));
-        });
+    LoopSteps steps;
+    walk.apply(getOperation(), steps, populateWrappingPatterns);
   }
+
+  PatternWalkWith<LoopSteps> walk;
 };
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Polyfill.h"
 #include "Inverse.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Aggregates.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -17,70 +18,40 @@ using namespace mlir::shader;
 // Intrinsics
 //===----------------------------------------------------------------------===//
 
-namespace {
-/// The values that replace the results of an op; none if it can stay.
-using Results = SmallVector<Value, 2>;
-
-/// Replaces one kind of intrinsic by a formula.
-class IntrinsicPolyfill : public OpRewritePattern<IntrinsicOp> {
-public:
-  using Formula = std::function<Results(ShaderBuilder &, IntrinsicOp)>;
-
-  IntrinsicPolyfill(MLIRContext *context, ArrayRef<Intrinsic> kinds,
-                    Formula formula)
-      : OpRewritePattern(context), kinds(kinds), formula(std::move(formula)) {}
-
-  LogicalResult matchAndRewrite(IntrinsicOp op,
-                                PatternRewriter &rewriter) const override {
-    if (!llvm::is_contained(kinds, op.getKind()))
-      return failure();
-    ShaderBuilder b(op.getLoc(), rewriter);
-    Results results = formula(b, op);
-    if (!results.empty())
-      rewriter.replaceOp(op, results);
-    return failure(results.empty());
-  }
-
-private:
-  SmallVector<Intrinsic> kinds;
-  Formula formula;
-};
-} // namespace
-
-static Results buildAngle(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten buildAngle(ShaderBuilder &b, IntrinsicOp op) {
   Value angle = op.getOperand(0);
   double factor = op.getKind() == Intrinsic::Radians ? llvm::numbers::pi / 180
                                                      : 180 / llvm::numbers::pi;
-  return {b.mul(angle, b.real(angle.getType(), factor))};
+  return b.mul(angle, b.real(angle.getType(), factor));
 }
 
-static Results buildScalarGeometry(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten buildScalarGeometry(ShaderBuilder &b, IntrinsicOp op) {
   using enum Intrinsic;
   SmallVector<Value, 3> x(op.getArguments());
   Type type = x[0].getType();
   if (isa<VectorType>(type))
     return {};
   if (op.getKind() == Length)
-    return {b.intrinsic(Abs, x[0])};
+    return b.intrinsic(Abs, x[0]);
   if (op.getKind() == Distance)
-    return {b.intrinsic(Abs, b.sub(x[0], x[1]))};
+    return b.intrinsic(Abs, b.sub(x[0], x[1]));
   if (op.getKind() == Normalize)
-    return {b.intrinsic(Sign, x[0])};
+    return b.intrinsic(Sign, x[0]);
   for (Value &operand :
        MutableArrayRef(x).take_front(op.getKind() == Refract ? 2 : 3))
     operand = b.construct(VectorType::get(2, type), {operand, b.zero(type)});
-  return {b.extract(b.intrinsic(op.getKind(), x), 0)};
+  return b.extract(b.intrinsic(op.getKind(), x), 0);
 }
 
-static Results buildIntegerSign(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten buildIntegerSign(ShaderBuilder &b, IntrinsicOp op) {
   Value x = op.getOperand(0);
   if (isFloatLike(x.getType()))
     return {};
-  return {b.intrinsic(Intrinsic::Clamp, {x, b.integer(x.getType(), -1),
-                                         b.integer(x.getType(), 1)})};
+  return b.intrinsic(Intrinsic::Clamp, {x, b.integer(x.getType(), -1),
+                                        b.integer(x.getType(), 1)});
 }
 
-static Results buildCarry(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten buildCarry(ShaderBuilder &b, IntrinsicOp op) {
   Value x = op.getOperand(0), y = op.getOperand(1);
   auto isBelow = [&](Value lhs, Value rhs) {
     lhs = b.withSign(lhs, false);
@@ -93,25 +64,67 @@ static Results buildCarry(ShaderBuilder &b, IntrinsicOp op) {
   return {sum, isBelow(sum, x)};
 }
 
-static Results buildOuterProduct(ShaderBuilder &b, IntrinsicOp op) {
-  Type type = op.getResult(0).getType();
-  SmallVector<Value, 4> columns;
-  for (unsigned column : llvm::seq(getPartCount(type)))
-    columns.push_back(
-        b.mul(op.getOperand(0), b.extract(op.getOperand(1), column)));
-  return {b.construct(type, columns)};
+static Rewritten buildOuterProduct(ShaderBuilder &b, IntrinsicOp op) {
+  return buildParts(b, op.getResult(0).getType(), [&](unsigned column) {
+    return b.mul(op.getOperand(0), b.extract(op.getOperand(1), column));
+  });
 }
 
-static Results buildHalfPacking(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten buildHalfPacking(ShaderBuilder &b, IntrinsicOp op) {
   Type halves = VectorType::get(2, b.getF16Type()),
        type = op.getResult(0).getType();
   if (op.getKind() == Intrinsic::PackHalf2x16)
-    return {b.bitcast(b.convert(op.getOperand(0), halves), type)};
-  return {b.convert(b.bitcast(op.getOperand(0), halves), type)};
+    return b.bitcast(b.convert(op.getOperand(0), halves), type);
+  return b.convert(b.bitcast(op.getOperand(0), halves), type);
+}
+
+static Rewritten buildUnfused(ShaderBuilder &b, IntrinsicOp op) {
+  return b.add(b.mul(op.getOperand(0), op.getOperand(1)), op.getOperand(2));
+}
+
+/// The high word of a product, from the products of the half words.
+static Value buildHighProduct(ShaderBuilder &b, ValueRange x) {
+  Value lhs = b.withSign(x[0], false), rhs = b.withSign(x[1], false);
+  Type type = lhs.getType();
+  unsigned bits = getScalarBits(type);
+  Value shift = b.integer(type, bits / 2);
+  Value mask = b.integer(type, llvm::maxUIntN(bits / 2));
+  auto low = [&](Value word) { return b.bitAnd(word, mask); };
+  auto high = [&](Value word) { return b.shr(word, shift); };
+  auto multiplyAdd = [&](Value first, Value second, Value carry) {
+    return b.add(b.mul(first, second), carry);
+  };
+  Value lhsLow = low(lhs), lhsHigh = high(lhs);
+  Value rhsLow = low(rhs), rhsHigh = high(rhs);
+  Value middle = multiplyAdd(lhsHigh, rhsLow, high(b.mul(lhsLow, rhsLow)));
+  Value carry = high(multiplyAdd(lhsLow, rhsHigh, low(middle)));
+  Value product = multiplyAdd(lhsHigh, rhsHigh, b.add(high(middle), carry));
+  // As unsigned, a negative factor has added the other to the high word.
+  if (isSignedLike(x[0].getType())) {
+    for (unsigned side : {0, 1}) {
+      Value sign = b.shr(x[side], b.integer(x[side].getType(), bits - 1));
+      product = b.sub(product, b.withSign(b.bitAnd(sign, x[1 - side]), false));
+    }
+  }
+  return b.bitcast(product, x[0].getType());
+}
+
+static Rewritten buildExtendedProduct(ModuleSymbols &symbols, unsigned maxBits,
+                                      ShaderBuilder &b, IntrinsicOp op) {
+  OperandRange x = op.getArguments();
+  Value low = b.mul(x[0], x[1]);
+  Type type = low.getType();
+  unsigned bits = getScalarBits(type);
+  if (2 * bits > maxBits)
+    return {low, symbols.callHelper(b, "highProduct x y", x, buildHighProduct)};
+  Type wide = withScalar(type, b.getIntegerType(2 * bits, isSignedLike(type)));
+  Value lhs = b.convert(x[0], wide),
+        product = b.mul(lhs, b.convert(x[1], wide));
+  return {low, b.convert(b.shr(product, b.integer(wide, bits)), type)};
 }
 
 //===----------------------------------------------------------------------===//
-// Remainders
+// Operators
 //===----------------------------------------------------------------------===//
 
 static Value buildSignedRem(ShaderBuilder &b, ValueRange x) {
@@ -131,45 +144,32 @@ static Value buildFloatMod(ShaderBuilder &b, ValueRange x) {
                b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
 }
 
-namespace {
-template <typename Op>
-struct HelperPattern : OpRewritePattern<Op> {
-  HelperPattern(MLIRContext *context, ModuleSymbols &symbols)
-      : OpRewritePattern<Op>(context), symbols(symbols) {}
+static Value buildRemainder(ModuleSymbols &symbols, ShaderBuilder &b,
+                            Operation *op) {
+  OperandRange x = op->getOperands();
+  bool isSigned = isSignedLike(x[0].getType());
+  if (isa<RemOp>(op))
+    return isSigned ? symbols.callHelper(b, "rem x y", x, buildSignedRem)
+                    : nullptr;
+  if (isSigned || isFloatLike(x[0].getType()))
+    return symbols.callHelper(b, "mod x y", x,
+                              isSigned ? buildSignedMod : buildFloatMod);
+  return b.rem(x[0], x[1]);
+}
 
-  ModuleSymbols &symbols;
-};
-
-struct SignedRemPolyfill : HelperPattern<RemOp> {
-  using HelperPattern::HelperPattern;
-
-  LogicalResult matchAndRewrite(RemOp op,
-                                PatternRewriter &rewriter) const override {
-    if (!isSignedLike(op.getType()))
-      return failure();
-    ShaderBuilder b(op.getLoc(), rewriter);
-    rewriter.replaceOp(
-        op, symbols.callHelper(b, "rem x y", op.getOperands(), buildSignedRem));
-    return success();
-  }
-};
-
-struct ModPolyfill : HelperPattern<ModOp> {
-  using HelperPattern::HelperPattern;
-
-  LogicalResult matchAndRewrite(ModOp op,
-                                PatternRewriter &rewriter) const override {
-    ShaderBuilder b(op.getLoc(), rewriter);
-    bool isFloat = isFloatLike(op.getType());
-    rewriter.replaceOp(
-        op, isFloat || isSignedLike(op.getType())
-                ? symbols.callHelper(b, "mod x y", op.getOperands(),
-                                     isFloat ? buildFloatMod : buildSignedMod)
-                : b.rem(op.getLhs(), op.getRhs()));
-    return success();
-  }
-};
-} // namespace
+static Value buildByComponent(ShaderBuilder &b, Operation *op) {
+  Type condition = op->getOperand(0).getType();
+  if (!isa<VectorType>(condition) || !isBoolLike(condition))
+    return nullptr;
+  return buildParts(b, op->getResult(0).getType(), [&](unsigned index) {
+    auto x = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+      return b.extract(operand, index);
+    });
+    return isa<SelectOp>(op) ? b.select(x[0], x[1], x[2])
+           : isa<AndOp>(op)  ? b.bitAnd(x[0], x[1])
+                             : b.bitOr(x[0], x[1]);
+  });
+}
 
 //===----------------------------------------------------------------------===//
 // The set and its pass
@@ -177,13 +177,15 @@ struct ModPolyfill : HelperPattern<ModOp> {
 
 void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
                                       const PolyfillPassOptions &missing,
-                                      ModuleSymbols &symbols) {
+                                      ModuleState<ModuleSymbols> symbols) {
   using enum Intrinsic;
-  MLIRContext *context = patterns.getContext();
+  using Formula = std::function<Rewritten(ShaderBuilder &, IntrinsicOp)>;
+  llvm::SmallDenseMap<Intrinsic, Formula> formulas;
   auto addIf = [&](bool isMissing, ArrayRef<Intrinsic> kinds,
-                   const IntrinsicPolyfill::Formula &formula) {
-    if (isMissing)
-      patterns.add<IntrinsicPolyfill>(context, kinds, formula);
+                   const Formula &formula) {
+    for (Intrinsic kind : kinds)
+      if (isMissing)
+        formulas[kind] = formula;
   };
   addIf(missing.angles, {Radians, Degrees}, buildAngle);
   addIf(missing.scalarGeometry,
@@ -193,38 +195,44 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
   addIf(missing.carries, {AddCarry, SubBorrow}, buildCarry);
   addIf(missing.outerProduct, {OuterProduct}, buildOuterProduct);
   addIf(missing.halfPacking, {PackHalf2x16, UnpackHalf2x16}, buildHalfPacking);
-  addIf(missing.inverse, {Inverse},
-        [&symbols](ShaderBuilder &b, IntrinsicOp op) {
-          return Results{symbols.callHelper(b, "inverse m", op.getArguments(),
-                                            [](ShaderBuilder &b, ValueRange x) {
-                                              return buildInverse(b, x[0]);
-                                            })};
+  addIf(missing.fma, {Fma}, buildUnfused);
+  addIf(missing.extendedProducts, {MulExtended},
+        [=, bits = missing.integerBits](ShaderBuilder &b, IntrinsicOp op) {
+          return buildExtendedProduct(*symbols, bits, b, op);
         });
+  addIf(missing.inverse, {Inverse}, [=](ShaderBuilder &b, IntrinsicOp op) {
+    return symbols->callHelper(
+        b, "inverse m", op.getArguments(),
+        [](ShaderBuilder &b, ValueRange x) { return buildInverse(b, x[0]); });
+  });
+  addRule<IntrinsicOp>(patterns, [formulas](ShaderBuilder &b, IntrinsicOp op) {
+    auto found = formulas.find(op.getKind());
+    return found == formulas.end() ? Rewritten() : found->second(b, op);
+  });
   if (missing.remainders)
-    patterns.add<SignedRemPolyfill, ModPolyfill>(context, symbols);
+    addRule<RemOp, ModOp>(patterns, [=](ShaderBuilder &b, Operation *op) {
+      return buildRemainder(*symbols, b, op);
+    });
+  if (missing.vectorLogic)
+    addRule<SelectOp, AndOp, OrOp>(patterns, buildByComponent);
 }
 
 namespace {
 struct Polyfill : shader::impl::PolyfillPassBase<Polyfill> {
   using Base::Base;
-  Polyfill() = default;
-  /// A copy makes its own patterns, which refer to its own symbols.
-  Polyfill(const Polyfill &other) : Base(other) {}
 
   void runOnOperation() override {
-    if (!walk) {
-      RewritePatternSet patterns(&getContext());
+    ModuleSymbols symbols(getOperation());
+    walk.apply(getOperation(), symbols, [&](auto &patterns, auto state) {
       populatePolyfillPatterns(patterns,
                                {angles, scalarGeometry, integerSign, carries,
-                                outerProduct, halfPacking, inverse, remainders},
-                               symbols);
-      walk.emplace(std::move(patterns));
-    }
-    symbols = ModuleSymbols(getOperation());
-    walk->apply(getOperation());
+                                outerProduct, halfPacking, inverse, remainders,
+                                fma, vectorLogic, extendedProducts,
+                                integerBits},
+                               state);
+    });
   }
 
-  ModuleSymbols symbols;
-  std::optional<PatternWalk> walk;
+  PatternWalkWith<ModuleSymbols> walk;
 };
 } // namespace

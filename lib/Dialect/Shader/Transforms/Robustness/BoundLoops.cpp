@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Guards.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_BOUNDLOOPSPASS
@@ -50,15 +49,13 @@ static void bound(LoopOp loop) {
   b.store(trips, b.sub(b.load(trips), step));
 }
 
-void shader::boundLoops(ModuleOp module) {
+static void boundLoops(ModuleOp module) {
   SmallVector<LoopOp> loops = collectOps<LoopOp>(module);
   RangeAnalysis ranges(module, RangeAnalysis::Untrusted);
   llvm::erase_if(loops, [&](LoopOp loop) {
     // Producers wrap code that they want to leave early in a single trip.
     bool repeats = !isa<BreakOp, ReturnOp>(loop.getBody().front().back()) ||
-                   llvm::any_of(collectOps<ContinueOp>(loop), [&](auto skip) {
-                     return getExitTarget(skip) == loop;
-                   });
+                   llvm::any_of(loop.getBody().front(), continues);
     return !repeats || ranges.isFinite(loop);
   });
   llvm::for_each(loops, bound);

@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Guards.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "llvm/ADT/APSInt.h"
 
 namespace mlir::shader {
@@ -22,12 +21,12 @@ static bool mayBe(Range range, double number) {
 }
 
 /// Divides by 1 instead of 0, and instead of -1 where that overflows.
-static void guardDivision(RangeAnalysis &ranges, Operation *op) {
+static Rewritten guardDivision(RangeAnalysis &ranges, ShaderBuilder &b,
+                               Operation *op) {
   Value lhs = op->getOperand(0), rhs = op->getOperand(1);
   Type type = rhs.getType();
   if (!isIntegerLike(type))
-    return;
-  ShaderBuilder b(op);
+    return {};
   auto is = [&](Value value, int64_t number) {
     return b.compare(Predicate::EQ, value, b.integer(type, number));
   };
@@ -37,42 +36,46 @@ static void guardDivision(RangeAnalysis &ranges, Operation *op) {
     Value isLeast = is(lhs, least), overflows = b.bitAnd(isLeast, is(rhs, -1));
     isUndefined = isUndefined ? b.bitOr(isUndefined, overflows) : overflows;
   }
-  if (isUndefined)
-    op->setOperand(1, b.select(isUndefined, b.integer(type, 1), rhs));
+  if (!isUndefined)
+    return {};
+  op->setOperand(1, b.select(isUndefined, b.integer(type, 1), rhs));
+  return Rewritten::inPlace();
 }
 
 /// Takes an operand modulo `count`, a power of two.
-static void wrap(RangeAnalysis &ranges, OpOperand &operand, unsigned count) {
+static Rewritten wrap(RangeAnalysis &ranges, ShaderBuilder &b,
+                      OpOperand &operand, unsigned count) {
   Value value = operand.get();
   if (ranges.get(value).isWithin(0, count - 1))
-    return;
-  ShaderBuilder b(operand.getOwner());
+    return {};
   operand.set(b.bitAnd(value, b.integer(value.getType(), count - 1)));
+  return Rewritten::inPlace();
 }
 
-static void guardBitField(RangeAnalysis &ranges, IntrinsicOp op) {
+static Rewritten guardBitField(RangeAnalysis &ranges, ShaderBuilder &b,
+                               IntrinsicOp op) {
   unsigned bits = getScalarBits(op.getResult(0).getType());
   OpOperand &offset = op->getOpOperand(op.getNumOperands() - 2);
   OpOperand &count = op->getOpOperands().back();
   Range first = ranges.get(offset.get());
   if (first.isWithin(0, bits - 1) &&
       ranges.get(count.get()).isWithin(0, bits - first.high))
-    return;
-  ShaderBuilder b(op);
+    return {};
   offset.set(first.isWithin(0, bits - 1)
                  ? toIndex(b, offset.get())
                  : clampIndex(b, offset.get(), b.u32(bits)));
   Value wanted = toIndex(b, count.get());
   count.set(
       b.intrinsic(Intrinsic::Min, {wanted, b.sub(b.u32(bits), offset.get())}));
+  return Rewritten::inPlace();
 }
 
 /// Clamps to the floats that fit. A NaN becomes the lowest of them.
-static void guardConversion(ConvertOp op) {
+static Rewritten guardConversion(RangeAnalysis &, ShaderBuilder &b,
+                                 ConvertOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
   if (!isFloatLike(from) || !isIntegerLike(to))
-    return;
-  ShaderBuilder b(op);
+    return {};
   unsigned bits = getScalarBits(to);
   bool isSigned = isSignedLike(to);
   auto getLimit = [&](bool isLow) {
@@ -84,36 +87,47 @@ static void guardConversion(ConvertOp op) {
   };
   op.setOperand(b.intrinsic(
       Intrinsic::NClamp, {op.getOperand(), getLimit(true), getLimit(false)}));
+  return Rewritten::inPlace();
 }
 
-static void guardIntrinsic(RangeAnalysis &ranges, IntrinsicOp op) {
+static Rewritten guardShift(RangeAnalysis &ranges, ShaderBuilder &b,
+                            Operation *op) {
+  return wrap(ranges, b, op->getOpOperand(1),
+              getScalarBits(op->getResult(0).getType()));
+}
+
+static Rewritten guardIntrinsic(RangeAnalysis &ranges, ShaderBuilder &b,
+                                IntrinsicOp op) {
   constexpr unsigned kQuad = 4, kBallotBits = 128;
-  if (op.getKind() == Intrinsic::BitFieldInsert ||
-      op.getKind() == Intrinsic::BitFieldExtract)
-    guardBitField(ranges, op);
-  else if (op.getKind() == Intrinsic::QuadBroadcast)
-    wrap(ranges, op->getOpOperand(1), kQuad);
-  else if (op.getKind() == Intrinsic::SubgroupBallotBitExtract)
-    wrap(ranges, op->getOpOperand(1), kBallotBits);
+  switch (op.getKind()) {
+  case Intrinsic::BitFieldInsert:
+  case Intrinsic::BitFieldExtract:
+    return guardBitField(ranges, b, op);
+  case Intrinsic::QuadBroadcast:
+    return wrap(ranges, b, op->getOpOperand(1), kQuad);
+  case Intrinsic::SubgroupBallotBitExtract:
+    return wrap(ranges, b, op->getOpOperand(1), kBallotBits);
+  default:
+    return {};
+  }
 }
 
-void shader::guardArithmetic(ModuleOp module) {
-  RangeAnalysis ranges(module, RangeAnalysis::Untrusted);
-  forEachOp(module, [&](Operation *op) {
-    TypeSwitch<Operation *>(op)
-        .Case<DivOp, RemOp, ModOp>([&](auto) { guardDivision(ranges, op); })
-        .Case<ShlOp, ShrOp>([&](auto shift) {
-          wrap(ranges, shift.getRhsMutable(), getScalarBits(shift.getType()));
-        })
-        .Case([&](ConvertOp convert) { guardConversion(convert); })
-        .Case(
-            [&](IntrinsicOp intrinsic) { guardIntrinsic(ranges, intrinsic); });
-  });
+void shader::populateArithmeticGuardPatterns(RewritePatternSet &patterns,
+                                             ModuleState<GuardState> state) {
+  addGuard<DivOp, RemOp, ModOp>(patterns, state, guardDivision);
+  addGuard<ShlOp, ShrOp>(patterns, state, guardShift);
+  addGuard<ConvertOp>(patterns, state, guardConversion);
+  addGuard<IntrinsicOp>(patterns, state, guardIntrinsic);
 }
 
 namespace {
 struct GuardArithmetic
     : shader::impl::GuardArithmeticPassBase<GuardArithmetic> {
-  void runOnOperation() override { guardArithmetic(getOperation()); }
+  void runOnOperation() override {
+    GuardState state(getOperation());
+    walk.apply(getOperation(), state, populateArithmeticGuardPatterns);
+  }
+
+  PatternWalkWith<GuardState> walk;
 };
 } // namespace

@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Guards.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_GUARDIMAGESPASS
@@ -79,7 +78,14 @@ static Value getMissingTexel(ShaderBuilder &b, ImageType image, Type texel) {
   return b.construct(texel, {zero, zero, zero, one});
 }
 
-static void guard(ShaderBuilder &b, ImageLoadOp load) {
+static Rewritten guardWith(GuardState &state, ShaderBuilder &b, Operation *op,
+                           Value isInside, Value otherwise = {}) {
+  auto [results, copy] = buildOnlyIf(b, op, isInside, otherwise);
+  state.claim(copy);
+  return Rewritten::replacedBy(results);
+}
+
+static Rewritten guard(GuardState &state, ShaderBuilder &b, ImageLoadOp load) {
   ImageType image = load.getImage().getType();
   OpOperand &coordinate = load.getCoordinateMutable();
   Type type = coordinate.get().getType();
@@ -89,7 +95,7 @@ static void guard(ShaderBuilder &b, ImageLoadOp load) {
     if (Value sample = load.getSample())
       load.getSampleMutable().assign(clampIndex(
           b, sample, query(b, Intrinsic::ImageSamples, load.getImage())));
-    return;
+    return Rewritten::inPlace();
   }
   if (Value offset = load.getOffset()) {
     offset = toUnsigned(b, offset);
@@ -100,36 +106,46 @@ static void guard(ShaderBuilder &b, ImageLoadOp load) {
   }
   Value isInside = hasTexel(b, load.getImage(), load.getCoordinateMutable(),
                             load.getLod(), load.getSample());
-  runOnlyIf(load, isInside,
-            getMissingTexel(b, image, load.getTexel().getType()));
+  return guardWith(state, b, load, isInside,
+                   getMissingTexel(b, image, load.getTexel().getType()));
 }
 
-static void guard(ShaderBuilder &b, ImageStoreOp store) {
-  runOnlyIf(store, hasTexel(b, store.getImage(), store.getCoordinateMutable(),
+static Rewritten guard(GuardState &state, ShaderBuilder &b,
+                       ImageStoreOp store) {
+  return guardWith(state, b, store,
+                   hasTexel(b, store.getImage(), store.getCoordinateMutable(),
                             store.getLod(), store.getSample()));
 }
 
-static void guard(ShaderBuilder &b, TexelPointerOp texel) {
+static Rewritten guard(GuardState &state, ShaderBuilder &b, AtomicOp atomic) {
+  auto original = atomic.getPointer().getDefiningOp<TexelPointerOp>();
+  if (!original)
+    return {};
+  Value image = b.load(original.getImage());
+  Value coordinate = toUnsigned(b, original.getCoordinate());
+  auto texel = cast<TexelPointerOp>(b.clone(*original));
+  texel.getCoordinateMutable().set(coordinate);
+  atomic.getPointerMutable().set(texel);
   Value isInside =
-      hasTexel(b, b.load(texel.getImage()), texel.getCoordinateMutable(), {},
-               texel.getSample());
-  for (Operation *atomic : llvm::to_vector(texel->getUsers()))
-    runOnlyIf(atomic, isInside);
+      hasTexel(b, image, texel.getCoordinateMutable(), {}, texel.getSample());
+  return guardWith(state, b, atomic, isInside).consuming(original);
 }
 
-static void guard(ShaderBuilder &b, IntrinsicOp op) {
+static Rewritten guard(GuardState &, ShaderBuilder &b, IntrinsicOp op) {
   if (op.getKind() != Intrinsic::ImageLevelSize ||
       getConstantInt(op.getOperand(1)) == 0)
-    return;
+    return {};
   Value levels = query(b, Intrinsic::ImageLevels, op.getOperand(0));
   op.setOperand(1, clampIndex(b, op.getOperand(1), levels));
+  return Rewritten::inPlace();
 }
 
+/// Clamps the layer of a `sample` or a `gather`.
 template <typename Op>
-static void clampLayer(ShaderBuilder &b, Op op) {
+static Rewritten guard(GuardState &, ShaderBuilder &b, Op op) {
   ImageType image = op.getImage().getType().getImage();
   if (!image.isArrayed())
-    return;
+    return {};
   Value coordinate = op.getCoordinate();
   Value size = getSize(b, ImageOfOp::create(b, image, op.getImage()));
   Value layers = b.extract(size, getWidth(size.getType()) - 1);
@@ -139,23 +155,25 @@ static void clampLayer(ShaderBuilder &b, Op op) {
       b.intrinsic(Intrinsic::NClamp, {layer, b.zero(layer.getType()), last});
   op.getCoordinateMutable().set(b.construct(
       coordinate.getType(), {b.slice(coordinate, 0, image.getRank()), layer}));
+  return Rewritten::inPlace();
 }
 
-void shader::guardImages(ModuleOp module) {
-  // Guarding an op moves others.
-  SmallVector<Operation *> ops;
-  forEachOp(module, [&](Operation *op) { ops.push_back(op); });
-  for (Operation *op : ops) {
-    ShaderBuilder b(op);
-    TypeSwitch<Operation *>(op)
-        .Case<ImageLoadOp, ImageStoreOp, TexelPointerOp, IntrinsicOp>(
-            [&](auto access) { guard(b, access); })
-        .Case<SampleOp, GatherOp>([&](auto sample) { clampLayer(b, sample); });
-  }
+void shader::populateImageGuardPatterns(RewritePatternSet &patterns,
+                                        ModuleState<GuardState> state) {
+  addGuard<ImageLoadOp, ImageStoreOp, AtomicOp, IntrinsicOp, SampleOp,
+           GatherOp>(patterns, state,
+                     [](GuardState &state, ShaderBuilder &b, auto op) {
+                       return guard(state, b, op);
+                     });
 }
 
 namespace {
 struct GuardImages : shader::impl::GuardImagesPassBase<GuardImages> {
-  void runOnOperation() override { guardImages(getOperation()); }
+  void runOnOperation() override {
+    GuardState state(getOperation());
+    walk.apply(getOperation(), state, populateImageGuardPatterns);
+  }
+
+  PatternWalkWith<GuardState> walk;
 };
 } // namespace

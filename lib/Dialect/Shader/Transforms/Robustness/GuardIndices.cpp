@@ -7,8 +7,6 @@
 
 #include "PointerBounds.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_GUARDINDICESPASS
@@ -18,118 +16,118 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
-namespace {
-class IndexClamper {
-public:
-  IndexClamper(Program &program, DescriptorCounter countDescriptors)
-      : program(program), ranges(program.getModule(), RangeAnalysis::Untrusted),
-        countDescriptors(countDescriptors) {}
-
-  LogicalResult visit(Operation *op);
-
-private:
-  void clamp(OpOperand &index, Type indexed);
-  LogicalResult clamp(ElementOp element);
-  LogicalResult clampDescriptor(ElementOp element, VariableOpInterface array);
-  void clampVertex(ElementOp element, InterfaceOp variable);
-  void clampMeshOutputs(IntrinsicOp op);
-
-  Program &program;
-  RangeAnalysis ranges;
-  DescriptorCounter countDescriptors;
-};
-} // namespace
-
-void IndexClamper::clamp(OpOperand &index, Type indexed) {
+static Rewritten clamp(RangeAnalysis &ranges, ShaderBuilder &b,
+                       OpOperand &index, Type indexed) {
   unsigned count = std::max(getPartCount(indexed), 1u);
   if (ranges.get(index.get()).isWithin(0, count - 1))
-    return;
-  ShaderBuilder b(index.getOwner());
+    return {};
   auto array = dyn_cast<ArrayType>(indexed);
   index.set(clampIndex(b, index.get(), array ? b.length(array) : b.u32(count)));
+  return Rewritten::inPlace();
 }
 
-LogicalResult IndexClamper::clampDescriptor(ElementOp element,
-                                            VariableOpInterface array) {
-  auto resource = dyn_cast_or_null<ResourceOp>(array.getOperation());
-  if (!resource || !countDescriptors)
-    return emitError(element.getLoc(), "cannot guard an unsized array of "
-                                       "resources whose length is not known");
-  if (getConstantInt(element.getIndex()) == 0)
-    return success();
-  ShaderBuilder b(element);
-  element.getIndexMutable().set(
-      clampIndex(b, element.getIndex(), countDescriptors(b, resource)));
-  return success();
-}
-
-/// A patch may have fewer vertices than its arrays declare.
-void IndexClamper::clampVertex(ElementOp element, InterfaceOp variable) {
-  Stage stage = program.getStage();
-  if ((stage != Stage::TessControl && stage != Stage::TessEval) ||
-      variable.getSpace() != Space::Input ||
-      getConstantInt(element.getIndex()) == 0)
-    return;
-  auto leaves = getLeaves(getPort(variable), stage, Space::Input);
-  if (leaves.empty() || !leaves.front().vertices)
-    return;
-  ShaderBuilder b(element);
-  Value count = readCount(program, b, Builtin::PatchVertices);
-  element.getIndexMutable().set(clampIndex(b, element.getIndex(), count));
-}
-
-LogicalResult IndexClamper::clamp(ElementOp element) {
-  Type indexed = getPointee(element.getBase());
-  auto address = element.getBase().getDefiningOp<AddressOfOp>();
-  VariableOpInterface variable =
-      address ? program.getVariable(address) : nullptr;
-  if (auto array = dyn_cast<ArrayType>(indexed); array && array.isRuntime())
-    return variable || getSpace(element) == Space::Handle
-               ? clampDescriptor(element, variable)
-               : success();
-  clamp(element.getIndexMutable(), indexed);
-  if (auto io = dyn_cast_or_null<InterfaceOp>(variable.getOperation()))
-    clampVertex(element, io);
-  return success();
-}
-
-void IndexClamper::clampMeshOutputs(IntrinsicOp op) {
-  ModelAttr model = program.getEntryPoint().getModel();
-  uint32_t limits[] = {model.getOutputVertices(), model.getOutputPrimitives()};
-  ShaderBuilder b(op);
-  for (auto [count, limit] : llvm::zip(op->getOpOperands(), limits))
-    if (!ranges.get(count.get()).isWithin(0, limit))
-      count.set(b.intrinsic(Intrinsic::Min, {count.get(), b.u32(limit)}));
-}
-
-LogicalResult IndexClamper::visit(Operation *op) {
-  if (auto element = dyn_cast<ElementOp>(op))
-    return clamp(element);
-  TypeSwitch<Operation *>(op)
-      .Case<ExtractDynamicOp, InsertDynamicOp>([&](auto access) {
-        clamp(access.getIndexMutable(), access.getVector().getType());
-      })
-      .Case([&](IntrinsicOp intrinsic) {
-        if (intrinsic.getKind() == Intrinsic::SetMeshOutputs)
-          clampMeshOutputs(intrinsic);
-      });
-  return success();
+static Rewritten guardElement(RangeAnalysis &ranges, ShaderBuilder &b,
+                              ElementOp element) {
+  Value base = element.getBase();
+  auto array = dyn_cast<ArrayType>(getPointee(base));
+  if (!array || !array.isRuntime())
+    return clamp(ranges, b, element.getIndexMutable(), getPointee(base));
+  bool holdsResources =
+      base.getDefiningOp<AddressOfOp>() || getSpace(base) == Space::Handle;
+  if (!holdsResources || getConstantInt(element.getIndex()) == 0)
+    return {};
+  element.getIndexMutable().set(clampIndex(
+      b, element.getIndex(), ArrayLengthOp::create(b, b.getUIntType(), base)));
+  return Rewritten::inPlace();
 }
 
 /// A literal index can miss an array whose length is specialised, and only an
 /// index into memory can be clamped.
 template <typename Op>
-static void indexInMemory(Op op) {
+static Rewritten indexInMemory(GuardState &state, ShaderBuilder &b, Op op) {
   auto array = dyn_cast<ArrayType>(op.getComposite().getType());
   if (!array || !array.getCountSymbol() || !op.getIndex() ||
       !op->template getParentOfType<FuncOp>())
-    return;
-  ShaderBuilder b(op);
+    return {};
   Value copy = b.var(array, op.getComposite());
-  Value element = b.part(copy, op.getIndex());
+  Value index = b.u32(op.getIndex());
+  Value element = b.element(copy, clampIndex(b, index, b.length(array)));
+  state.claim(element.getDefiningOp());
   if (isa<InsertOp>(op))
     b.store(element, op->getOperand(0));
-  replaceOp(op, b.load(isa<InsertOp>(op) ? copy : element));
+  return b.load(isa<InsertOp>(op) ? copy : element);
+}
+
+void shader::populateIndexGuardPatterns(RewritePatternSet &patterns,
+                                        ModuleState<GuardState> state) {
+  addGuard<ElementOp>(patterns, state, guardElement);
+  addGuard<ExtractOp>(patterns, state, indexInMemory<ExtractOp>);
+  addGuard<InsertOp>(patterns, state, indexInMemory<InsertOp>);
+  addGuard<ExtractDynamicOp, InsertDynamicOp>(
+      patterns, state, [](GuardState &ranges, ShaderBuilder &b, auto op) {
+        return clamp(ranges, b, op.getIndexMutable(), op.getVector().getType());
+      });
+}
+
+/// A patch may have fewer vertices than its arrays declare.
+static void clampVertices(StageScope &stage) {
+  for (const auto &[variable, addresses] : stage.reach.getVariables()) {
+    auto input = dyn_cast<InterfaceOp>(variable);
+    if (!input || input.getSpace() != Space::Input)
+      continue;
+    auto leaves =
+        getLeaves(getPort(input), stage.entry.getStage(), Space::Input);
+    if (leaves.empty() || !leaves.front().vertices)
+      continue;
+    for (AddressOfOp address : addresses) {
+      for (Operation *user : address->getUsers()) {
+        auto element = dyn_cast<ElementOp>(user);
+        if (!element || getConstantInt(element.getIndex()) == 0)
+          continue;
+        ShaderBuilder b(element);
+        Value count = stage.readCount(b, Builtin::PatchVertices);
+        element.getIndexMutable().set(clampIndex(b, element.getIndex(), count));
+      }
+    }
+  }
+}
+
+/// `owners` has the model that each op was clamped for.
+static LogicalResult
+clampMeshOutputs(StageScope &stage, RangeAnalysis &ranges,
+                 DenseMap<Operation *, ModelAttr> &owners) {
+  ModelAttr model = stage.entry.getModel();
+  uint32_t limits[] = {model.getOutputVertices(), model.getOutputPrimitives()};
+  for (FuncOp function : stage.reach.getFunctions()) {
+    for (IntrinsicOp op : collectOps<IntrinsicOp>(function)) {
+      if (op.getKind() != Intrinsic::SetMeshOutputs)
+        continue;
+      if (owners.try_emplace(op, model).first->second != model)
+        return emitError(op.getLoc(), "cannot guard counts that different mesh "
+                                      "stages share; choose one with --entry");
+      ShaderBuilder b(op);
+      for (auto [count, limit] : llvm::zip(op->getOpOperands(), limits))
+        if (!ranges.get(count.get()).isWithin(0, limit))
+          count.set(b.intrinsic(Intrinsic::Min, {count.get(), b.u32(limit)}));
+    }
+  }
+  return success();
+}
+
+static LogicalResult clampForStages(ModuleSymbols &symbols,
+                                    RangeAnalysis &ranges) {
+  SymbolTable table(symbols.getModule());
+  DenseMap<Operation *, ModelAttr> owners;
+  for (EntryPointOp entry : symbols.getModule().getOps<EntryPointOp>()) {
+    StageScope stage(symbols, table, entry);
+    if (entry.getStage() == Stage::TessControl ||
+        entry.getStage() == Stage::TessEval)
+      clampVertices(stage);
+    else if (entry.getStage() == Stage::Mesh &&
+             failed(clampMeshOutputs(stage, ranges, owners)))
+      return failure();
+  }
+  return success();
 }
 
 static bool isAccess(Operation *op) {
@@ -142,27 +140,9 @@ static bool usesAddress(Operation *op) {
   return isAccess(op) && getSpace(op->getOperand(0)) == Space::Physical;
 }
 
-LogicalResult shader::guardIndices(Program &program, bool allowPhysicalPointers,
-                                   DescriptorCounter countDescriptors) {
-  ModuleOp module = program.getModule();
-  forEachOp(module, [](Operation *op) {
-    TypeSwitch<Operation *>(op).Case<ExtractOp, InsertOp>(
-        [](auto access) { indexInMemory(access); });
-  });
-  SmallVector<Operation *> ops;
-  forEachOp(module, [&](Operation *op) { ops.push_back(op); });
-  if (auto *unsafe = llvm::find_if(ops, usesAddress);
-      unsafe != ops.end() && !allowPhysicalPointers)
-    return emitError((*unsafe)->getLoc(),
-                     "cannot guard a buffer device address; "
-                     "--robust-allow-physical-pointers leaves it unguarded");
-
-  IndexClamper clamper(program, countDescriptors);
-  for (Operation *op : ops)
-    if (failed(clamper.visit(op)))
-      return failure();
-
-  PointerBounds bounds(program);
+static LogicalResult guardAccesses(ModuleSymbols &symbols,
+                                   ArrayRef<Operation *> ops) {
+  PointerBounds bounds(symbols);
   SmallVector<std::pair<Operation *, Value>> guards;
   for (Operation *op : llvm::make_filter_range(ops, isAccess))
     if (Value isValid = bounds.getValidity(op->getOperand(0)))
@@ -175,12 +155,29 @@ LogicalResult shader::guardIndices(Program &program, bool allowPhysicalPointers,
 }
 
 namespace {
-struct GuardIndices
-    : ProgramPass<shader::impl::GuardIndicesPassBase<GuardIndices>> {
+struct GuardIndices : shader::impl::GuardIndicesPassBase<GuardIndices> {
   using Base::Base;
 
-  LogicalResult run(Program &program) override {
-    return guardIndices(program, allowPhysicalPointers);
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<Operation *> ops;
+    forEachOpOf<LoadOp, StoreOp, AtomicOp, IntrinsicOp>(
+        module, [&](Operation *op) { ops.push_back(op); });
+    if (auto *unsafe = llvm::find_if(ops, usesAddress);
+        unsafe != ops.end() && !allowPhysicalPointers) {
+      emitError((*unsafe)->getLoc(),
+                "cannot guard a buffer device address; "
+                "--robust-allow-physical-pointers leaves it unguarded");
+      return signalPassFailure();
+    }
+    GuardState state(module);
+    walk.apply(module, state, populateIndexGuardPatterns);
+    ModuleSymbols symbols(module);
+    if (failed(clampForStages(symbols, state)) ||
+        failed(guardAccesses(symbols, ops)))
+      signalPassFailure();
   }
+
+  PatternWalkWith<GuardState> walk;
 };
 } // namespace

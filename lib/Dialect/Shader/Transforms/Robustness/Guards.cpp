@@ -27,40 +27,73 @@ Value shader::conjoin(ShaderBuilder &b, Value lhs, Value rhs) {
   return !lhs ? rhs : !rhs ? lhs : b.bitAnd(lhs, rhs);
 }
 
-Value shader::readCount(Program &program, ShaderBuilder &b, Builtin builtin) {
-  auto variables = program.getModule().getOps<InterfaceOp>();
-  auto found = llvm::find_if(variables, [&](InterfaceOp variable) {
-    return variable.getIoAttr() && variable.getIoAttr().getBuiltin() == builtin;
-  });
-  InterfaceOp input = found != variables.end() ? *found : nullptr;
-  if (!input) {
-    input = program.createVariable<InterfaceOp>(
-        program.getEntryPoint(), Space::Input, stringifyBuiltin(builtin),
-        b.getUIntType());
-    input.setIoAttr(IOAttr::get(b.getContext(), builtin));
-  }
-  return b.convert(b.load(AddressOfOp::create(b, input)), b.getUIntType());
+Value StageScope::readCount(ShaderBuilder &b, Builtin builtin) {
+  InterfaceOp &input = builtins[builtin];
+  if (!input)
+    for (Operation *variable : llvm::make_first_range(reach.getVariables()))
+      if (auto port = dyn_cast<InterfaceOp>(variable);
+          port && port.getIoAttr() && port.getIoAttr().getBuiltin() == builtin)
+        input = port;
+  if (!input)
+    input = symbols.createBuiltinBefore(entry, builtin, Space::Input,
+                                        b.getUIntType());
+  return b.convert(b.load(b.address(input)), b.getUIntType());
 }
 
-void shader::runOnlyIf(Operation *op, Value condition, Value otherwise) {
-  ShaderBuilder b(op);
-  SmallVector<std::pair<OpResult, Value>, 2> copies;
-  for (OpResult result : op->getResults())
-    if (!result.use_empty())
-      copies.emplace_back(result, b.var(result.getType()));
-  auto setDefaults = [&] {
-    for (auto [result, copy] : copies)
-      b.store(copy, otherwise && !result.getResultNumber()
-                        ? otherwise
-                        : b.zero(result.getType()));
+std::pair<SmallVector<Value, 2>, Operation *>
+shader::buildOnlyIf(ShaderBuilder &b, Operation *op, Value condition,
+                    Value otherwise) {
+  auto results = llvm::map_to_vector<2>(op->getResults(), [&](Value result) {
+    return result.use_empty() ? Value() : b.var(result.getType());
+  });
+  auto setResults = [&](function_ref<Value(unsigned)> get) {
+    for (auto [index, variable] : llvm::enumerate(results))
+      if (variable)
+        b.store(variable, get(index));
   };
-  IfOp guard = b.ifThen(
-      condition, [] {},
-      copies.empty() ? nullptr : function_ref<void()>(setDefaults));
-  for (auto [result, copy] : copies)
-    result.replaceAllUsesWith(b.load(copy));
-  b.setInsertionPoint(guard.getThenRegion().front().getTerminator());
-  op->moveBefore(&*b.getInsertionPoint());
-  for (auto [result, copy] : copies)
-    b.store(copy, result);
+  auto setDefaults = [&] {
+    setResults([&](unsigned index) {
+      return otherwise && !index ? otherwise
+                                 : b.zero(op->getResult(index).getType());
+    });
+  };
+  Operation *copy = nullptr;
+  b.ifThen(
+      condition,
+      [&] {
+        copy = b.clone(*op);
+        setResults([&](unsigned index) { return copy->getResult(index); });
+      },
+      op->use_empty() ? nullptr : function_ref<void()>(setDefaults));
+  for (Value &result : results)
+    result = result ? b.load(result) : result;
+  return {results, copy};
+}
+
+void shader::runOnlyIf(Operation *op, Value condition) {
+  ShaderBuilder b(op);
+  replaceOp(op, buildOnlyIf(b, op, condition).first);
+}
+
+Robustness RobustnessOptions::get() const {
+  Robustness robustness;
+#define ROBUSTNESS(field, ...) robustness.field = field;
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.def"
+  if (all)
+    robustness.guardAll();
+  return robustness;
+}
+
+void shader::buildRobustnessPipeline(OpPassManager &pm, Robustness robustness) {
+  // This goes first, since it lets the others leave checks out.
+  if (robustness.zeroMemory)
+    pm.addPass(createZeroMemoryPass());
+  if (robustness.loops)
+    pm.addPass(createBoundLoopsPass());
+  if (robustness.arithmetic)
+    pm.addPass(createGuardArithmeticPass());
+  if (robustness.indices)
+    pm.addPass(createGuardIndicesPass({robustness.allowPhysicalPointers}));
+  if (robustness.images)
+    pm.addPass(createGuardImagesPass());
 }

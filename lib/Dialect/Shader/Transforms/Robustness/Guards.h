@@ -3,9 +3,11 @@
 #ifndef SHADERDIALECT_LIB_DIALECT_SHADER_TRANSFORMS_ROBUSTNESS_GUARDS_H
 #define SHADERDIALECT_LIB_DIALECT_SHADER_TRANSFORMS_ROBUSTNESS_GUARDS_H
 
-#include "ShaderDialect/Dialect/Shader/Analysis/Ranges.h"
+#include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Robustness.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {
 
@@ -19,8 +21,40 @@ Value clampIndex(ShaderBuilder &b, Value index, Value length);
 /// The conjunction of two conditions, of which a null one is true.
 Value conjoin(ShaderBuilder &b, Value lhs, Value rhs);
 
-/// Reads a scalar builtin input as a `ui32`, declaring it if need be.
-Value readCount(Program &program, ShaderBuilder &b, Builtin builtin);
+/// What `runOnlyIf` replaces `op` by, and the copy. The first result is
+/// `otherwise`, if that is given and the copy does not run.
+std::pair<SmallVector<Value, 2>, Operation *> buildOnlyIf(ShaderBuilder &b,
+                                                          Operation *op,
+                                                          Value condition,
+                                                          Value otherwise = {});
+
+/// Adds a rule, `Rewritten(GuardState &, ShaderBuilder &, Op)`, that meets each
+/// op once.
+template <typename... Ops, typename Guard>
+void addGuard(RewritePatternSet &patterns, ModuleState<GuardState> state,
+              Guard guard) {
+  addRule<Ops...>(patterns, [=](ShaderBuilder &b, auto op) {
+    return state->claim(op) ? guard(*state, b, op) : Rewritten();
+  });
+}
+
+/// One of a module's entry points, and what it reaches.
+class StageScope {
+public:
+  StageScope(ModuleSymbols &symbols, const SymbolTable &table,
+             EntryPointOp entry)
+      : entry(entry), reach(entry, table), symbols(symbols) {}
+
+  /// Reads a scalar builtin input as a `ui32`, declaring it if need be.
+  Value readCount(ShaderBuilder &b, Builtin builtin);
+
+  EntryPointOp entry;
+  Reach reach;
+
+private:
+  ModuleSymbols &symbols;
+  llvm::SmallDenseMap<Builtin, InterfaceOp> builtins;
+};
 
 } // namespace mlir::shader
 

@@ -48,10 +48,10 @@ static Value pair(ShaderBuilder &b, Value index, Value length) {
   return b.construct(b.getUIntType(2), {index, length});
 }
 
-PointerBounds::PointerBounds(Program &program)
-    : program(program), calls(collectCalls(program.getModule())),
-      addresses(collectAddresses(program.getModule())) {
-  forEachOp(program.getModule(), [&](Operation *op) {
+PointerBounds::PointerBounds(ModuleSymbols &symbols)
+    : symbols(symbols), calls(collectCalls(symbols.getModule())),
+      addresses(collectAddresses(symbols.getModule())) {
+  forEachOp(symbols.getModule(), [&](Operation *op) {
     auto type = op->getNumResults() == 1
                     ? dyn_cast<PointerType>(op->getResult(0).getType())
                     : nullptr;
@@ -206,7 +206,7 @@ Value PointerBounds::computeBounds(ShaderBuilder &b, Value pointer) {
         return b.load(addVariable(b, load.getPointer()));
       })
       .Case([&](CallOp call) {
-        return b.load(addResult(b, program.getCallee(call)));
+        return b.load(addResult(b, symbols.getCallee(call)));
       })
       .Case<ConstantOp, UndefOp>([&](auto) { return b.zero(b.getUIntType(2)); })
       .Default([&](Operation *) {
@@ -284,10 +284,10 @@ Value PointerBounds::addVariable(ShaderBuilder &b, Value holder) {
   if (!address || getSpace(holder) != Space::Private)
     return b.var(type, refuse(b, "a pointer that is kept in a composite or "
                                  "behind another pointer"));
-  VariableOpInterface global = program.getVariable(address);
+  VariableOpInterface global = symbols.getVariable(address);
   Operation *&shadow = shadows[global];
   if (!shadow) {
-    auto added = program.createVariable<GlobalOp>(
+    auto added = symbols.createVariable<GlobalOp>(
         global, Space::Private, global.getSourceName() + "Bounds", type);
     added.setInitializerAttr(getZeroAttr(type));
     shadow = added;
@@ -304,7 +304,7 @@ Value PointerBounds::addVariable(ShaderBuilder &b, Value holder) {
 Value PointerBounds::addResult(ShaderBuilder &b, FuncOp callee) {
   Operation *&shadow = shadows[callee];
   if (!shadow) {
-    auto added = program.createVariable<GlobalOp>(
+    auto added = symbols.createVariable<GlobalOp>(
         callee, Space::Private, callee.getSourceName() + "Bounds",
         b.getUIntType(2));
     added.setInitializerAttr(getZeroAttr(b.getUIntType(2)));

@@ -16,7 +16,7 @@ namespace mlir::shader {
 
 class PointerBounds {
 public:
-  explicit PointerBounds(Program &program);
+  explicit PointerBounds(ModuleSymbols &symbols);
 
   /// Whether `pointer` may be accessed; null if it always may. Indices into
   /// anything of a declared length must have been clamped.
@@ -44,7 +44,7 @@ private:
   void noteStride(Operation *op, uint32_t stride);
   Value refuse(ShaderBuilder &b, const Twine &message);
 
-  Program &program;
+  ModuleSymbols &symbols;
   /// The spaces where a pointer of unknown origin may be invalid.
   llvm::SmallDenseSet<Space> doubtful;
   /// For each type of pointer that is stepped, the stride that all must have.

@@ -6,8 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Guards.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_ZEROMEMORYPASS
@@ -20,15 +18,15 @@ using namespace mlir::shader;
 namespace {
 class WorkgroupClearer {
 public:
-  explicit WorkgroupClearer(Program &program)
-      : b(program.getPrologue()),
-        invocation(readCount(program, b, Builtin::LocalInvocationIndex)),
-        invocations(countInvocations(program)) {}
+  WorkgroupClearer(ModuleSymbols &symbols, StageScope &stage, FuncOp function)
+      : b(function.getLoc(), &function.getBody()->front()),
+        invocation(stage.readCount(b, Builtin::LocalInvocationIndex)),
+        invocations(countInvocations(symbols, stage.entry)) {}
 
   void run(ArrayRef<GlobalOp> variables);
 
 private:
-  Value countInvocations(Program &program);
+  Value countInvocations(ModuleSymbols &symbols, EntryPointOp entry);
   void clear(ArrayRef<Value> pointers);
   void clearArray(Value pointer, ArrayType array);
 
@@ -37,10 +35,11 @@ private:
 };
 } // namespace
 
-Value WorkgroupClearer::countInvocations(Program &program) {
-  Attribute size = program.getEntryPoint().getModel().getWorkgroupSize();
+Value WorkgroupClearer::countInvocations(ModuleSymbols &symbols,
+                                         EntryPointOp entry) {
+  Attribute size = entry.getModel().getWorkgroupSize();
   if (auto symbol = dyn_cast_or_null<FlatSymbolRefAttr>(size)) {
-    Type type = program.lookup<SpecConstantOp>(symbol).getType();
+    Type type = symbols.lookup<SpecConstantOp>(symbol).getType();
     Value axes = SpecValueOp::create(b, type, symbol);
     Value count = b.slice(axes, 0, 1);
     for (unsigned axis : llvm::seq(1u, getWidth(type)))
@@ -105,8 +104,7 @@ void WorkgroupClearer::run(ArrayRef<GlobalOp> variables) {
   clear(llvm::map_to_vector(variables, [&](GlobalOp variable) -> Value {
     return AddressOfOp::create(b, variable);
   }));
-  BarrierOp::create(b, Scope::Workgroup, Scope::Workgroup,
-                    Semantics::AcquireRelease | Semantics::WorkgroupMemory);
+  b.barrier();
 }
 
 static bool hasZero(Type type) {
@@ -114,36 +112,60 @@ static bool hasZero(Type type) {
   return !isHandle(element) && !isa<RayQueryType>(element);
 }
 
-void shader::zeroMemory(Program &program) {
+static void zeroPrivateMemory(Operation *op) {
+  if (auto variable = dyn_cast<VarOp>(op)) {
+    if (!variable.getInit() && hasZero(getPointee(variable)))
+      variable.getInitMutable().assign(
+          ShaderBuilder(op).zero(getPointee(variable)));
+  } else if (auto undef = dyn_cast<UndefOp>(op)) {
+    if (hasZero(undef.getType()))
+      replaceOp(op, ShaderBuilder(op).zero(undef.getType()));
+  } else if (auto global = dyn_cast<GlobalOp>(op)) {
+    if (global.getSpace() == Space::Private && !global.getInitializerAttr() &&
+        hasZero(global.getType()))
+      global.setInitializerAttr(getZeroAttr(global.getType()));
+  }
+}
+
+static SmallVector<GlobalOp> findSharedMemory(StageScope &stage) {
   SmallVector<GlobalOp> shared;
-  forEachOp(program.getModule(), [&](Operation *op) {
-    if (auto variable = dyn_cast<VarOp>(op)) {
-      if (!variable.getInit() && hasZero(getPointee(variable)))
-        variable.getInitMutable().assign(
-            ShaderBuilder(op).zero(getPointee(variable)));
-    } else if (auto undef = dyn_cast<UndefOp>(op)) {
-      if (hasZero(undef.getType()))
-        replaceOp(op, ShaderBuilder(op).zero(undef.getType()));
-    } else if (auto global = dyn_cast<GlobalOp>(op)) {
-      if (global.getInitializerAttr() || !hasZero(global.getType()))
-        return;
-      Space space = global.getSpace();
-      if (space == Space::Private)
-        global.setInitializerAttr(getZeroAttr(global.getType()));
-      else if (space == Space::Workgroup || (space == Space::TaskPayload &&
-                                             program.getStage() == Stage::Task))
-        shared.push_back(global);
-    }
+  for (Operation *variable : llvm::make_first_range(stage.reach.getVariables()))
+    if (auto global = dyn_cast<GlobalOp>(variable);
+        global && !global.getInitializerAttr() && hasZero(global.getType()) &&
+        (global.getSpace() == Space::Workgroup ||
+         (global.getSpace() == Space::TaskPayload &&
+          stage.entry.getStage() == Stage::Task)))
+      shared.push_back(global);
+  llvm::sort(shared, [](GlobalOp a, GlobalOp b) {
+    return a != b && a->isBeforeInBlock(b);
   });
-  if (!shared.empty())
-    WorkgroupClearer(program).run(shared);
+  return shared;
 }
 
 namespace {
-struct ZeroMemory : ProgramPass<shader::impl::ZeroMemoryPassBase<ZeroMemory>> {
-  LogicalResult run(Program &program) override {
-    zeroMemory(program);
-    return success();
+struct ZeroMemory : shader::impl::ZeroMemoryPassBase<ZeroMemory> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    forEachOp(module, zeroPrivateMemory);
+    ModuleSymbols symbols(module);
+    SymbolTable table(module);
+    CallMap calls = collectCalls(module);
+    DenseSet<FuncOp> cleared;
+    for (EntryPointOp entry : module.getOps<EntryPointOp>()) {
+      StageScope stage(symbols, table, entry);
+      SmallVector<GlobalOp> shared = findSharedMemory(stage);
+      if (shared.empty())
+        continue;
+      auto function = symbols.lookup<FuncOp>(entry.getFunctionAttr());
+      if (!cleared.insert(function).second ||
+          calls.contains(function.getSymNameAttr())) {
+        emitError(entry.getLoc(),
+                  "cannot clear the workgroup memory of a function that "
+                  "another entry point runs too; choose one with --entry");
+        return signalPassFailure();
+      }
+      WorkgroupClearer(symbols, stage, function).run(shared);
+    }
   }
 };
 } // namespace

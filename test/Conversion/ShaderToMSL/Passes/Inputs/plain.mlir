@@ -1,5 +1,5 @@
 // A shader that needs nothing of most passes.
-module attributes {msl.version = 20300 : i32} {
+module attributes {msl.version = 20300 : i32, shader.lowered} {
   shader.interface output @color : vector<4xf32> io<location = 0>
   shader.entry_point "main0" @main0 <fragment>
   shader.func @main0() attributes {debug_name = "main0"} {

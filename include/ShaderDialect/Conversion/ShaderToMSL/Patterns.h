@@ -1,0 +1,95 @@
+//===- Patterns.h - Ops as calls of Metal's library -----------------------===//
+
+#ifndef SHADERDIALECT_CONVERSION_SHADERTOMSL_PATTERNS_H
+#define SHADERDIALECT_CONVERSION_SHADERTOMSL_PATTERNS_H
+
+#include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Dialect/MSL/Options.h"
+#include "ShaderDialect/Dialect/Shader/Patterns.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
+
+namespace mlir::shader::msl {
+
+enum class Feature {
+#define MSL_FEATURE(id, ...) id,
+#include "ShaderDialect/Dialect/MSL/Features.def"
+};
+
+uint32_t getFirstVersion(Feature feature, const Settings &options);
+
+/// A program on its way to MSL.
+class Lowering : public Program {
+public:
+  Lowering(Program program, const Options &options);
+
+  /// Drops what a pass has learnt, so that the next does as it would alone.
+  void endPass() {
+    forgetExits();
+    forgetHelpers();
+    defaults.reset();
+  }
+
+  /// Whether the version asked for, or needed so far, has `feature`.
+  bool targets(Feature feature) const;
+  /// Raises the version for `feature`, or refuses if it was given as lower.
+  /// The message offers `otherWay`, if there is one.
+  void require(Feature feature, Location loc, StringRef otherWay = {});
+  /// Reports an error. The pass goes on, to find more, and then fails.
+  InFlightDiagnostic refuse(Location loc);
+  bool hasRefused() const { return refused; }
+  /// Refuses unless `result` is a success; whoever failed has said why.
+  void check(LogicalResult result) { refused |= failed(result); }
+
+  bool isInArgumentBuffer(uint32_t set) const {
+    constexpr uint32_t kMaxArgumentBuffers = 8;
+    return options.argumentBuffers && set < kMaxArgumentBuffers &&
+           !(options.discreteSets >> set & 1);
+  }
+  /// The entry of the binding map for this stage, else that for all, or null.
+  const Binding *findBinding(uint32_t set, uint32_t number) const;
+
+  /// The default of an integer specialisation constant; 0 if it is unknown.
+  int64_t getDefault(FlatSymbolRefAttr constant);
+
+  /// Starts a computed specialisation constant at `b`, and moves `b` into it.
+  SpecConstantOp createComputed(ShaderBuilder &b, const Twine &name, Type type);
+
+  /// `annotation` is a slot or text.
+  ArgumentOp createArgument(Operation *before, Space space, const Twine &name,
+                            Type type, Attribute annotation);
+  /// A builtin argument that no builtin of the shader dialect stands for.
+  ArgumentOp createArgument(Space space, const Twine &name, Type type,
+                            StringRef text) {
+    return createArgument(getEntryPoint(), space, name, type,
+                          internString(type.getContext(), text));
+  }
+  /// Declares the buffer of `role`, of `element`s; nothing for a null type.
+  ArgumentOp createBuffer(Role role, Type element,
+                          Space space = Space::Storage);
+  /// The address of a table of `uint`s that the host must supply.
+  Value getTable(ShaderBuilder &b, Role role);
+  Value readTable(ShaderBuilder &b, Role role, unsigned index) {
+    return b.load(b.part(getTable(b, role), index));
+  }
+
+  const Options &options;
+
+private:
+  uint32_t version;
+  bool refused = false;
+  std::optional<DenseMap<StringAttr, int64_t>> defaults;
+};
+
+// The patterns of the passes of these names. Where Metal lacks something they
+// report it through the `Lowering`, and leave the op.
+void populateAtomicPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateCubeGradientPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateDerivativePatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateImagePatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateMathPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateRayQueryPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateSubgroupPatterns(RewritePatternSet &, ModuleState<Lowering>);
+
+} // namespace mlir::shader::msl
+
+#endif // SHADERDIALECT_CONVERSION_SHADERTOMSL_PATTERNS_H

@@ -1,0 +1,299 @@
+//===- Loops.cpp - The counters of loops ----------------------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Analysis/Loops.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+constexpr unsigned kMaxConditionDepth = 16;
+constexpr unsigned kMaxConditions = 64;
+/// Each loop looks at all uses of its counter, which other loops may share.
+constexpr unsigned kMaxCounterUses = 1024;
+
+Predicate shader::negate(Predicate predicate) {
+  using enum Predicate;
+  static constexpr Predicate kNegated[] = {NE, EQ, GE, GT, LE, LT};
+  return kNegated[unsigned(predicate)];
+}
+
+Predicate shader::mirror(Predicate predicate) {
+  using enum Predicate;
+  static constexpr Predicate kMirrored[] = {EQ, NE, GT, GE, LT, LE};
+  return kMirrored[unsigned(predicate)];
+}
+
+bool shader::continues(Operation &op) {
+  if (!isa<IfOp, SwitchOp>(op))
+    return isa<ContinueOp>(op);
+  return llvm::any_of(op.getRegions(), [](Region &region) {
+    return llvm::any_of(region.getOps(), continues);
+  });
+}
+
+static bool leaves(Region &region) {
+  return !region.empty() && isa<BreakOp, ReturnOp>(region.front().back());
+}
+
+namespace {
+/// A comparison that holds whenever the loop goes round again.
+struct Condition {
+  Region *exit;
+  CompareOp compare;
+  Predicate predicate;
+  /// The test is this comparison and no more.
+  bool isWhole;
+};
+
+class Analysis {
+public:
+  explicit Analysis(LoopShape &shape) : loop(shape.loop), shape(shape) {}
+  void run();
+
+private:
+  void scan(Block &block);
+  void addConditions(Value value, bool holds, unsigned depth);
+  void addChoice(Value choice, ArrayRef<Value> arms, bool holds,
+                 unsigned depth);
+  void addMerge(LoadOp load, bool holds, unsigned depth);
+  Value resolve(Value value);
+  VarOp getReadVariable(Value value);
+  std::optional<Counter> findCounter(Value value, Condition condition);
+  Value findStart(VarOp variable, ArrayRef<Operation *> stores);
+
+  LoopOp loop;
+  LoopShape &shape;
+  /// The region that leaves the loop, of the test in hand.
+  Region *exit = nullptr;
+  /// The ops that run on every trip that is followed by another, in order.
+  DenseMap<Operation *, unsigned> unconditional;
+  SmallVector<Condition> conditions;
+  unsigned visited = 0;
+};
+} // namespace
+
+void Analysis::scan(Block &block) {
+  for (Operation &op : block) {
+    if (continues(op)) {
+      shape.hasContinue = true;
+      return;
+    }
+    unconditional.try_emplace(&op, unconditional.size());
+    shape.neverRepeats |= isa<BreakOp, ReturnOp>(op);
+    if (auto test = dyn_cast<IfOp>(op)) {
+      for (Region &region : test->getRegions())
+        if (leaves(*(exit = &region)))
+          addConditions(test.getCondition(), exit == &test.getElseRegion(), 0);
+    }
+  }
+}
+
+/// Sees through a variable that only carries a value within one trip.
+Value Analysis::resolve(Value value) {
+  for (unsigned depth = 0; depth < kMaxConditionDepth; ++depth) {
+    VarOp variable = getReadVariable(value);
+    if (!variable || !unconditional.contains(value.getDefiningOp()))
+      break;
+    Operation *source = variable.getInit() ? variable : nullptr;
+    for (Operation *user : variable->getUsers())
+      if (!isa<LoadOp>(user) && std::exchange(source, user))
+        return value;
+    if (!isa_and_nonnull<VarOp, StoreOp>(source) ||
+        unconditional.lookup_or(source, ~0u) >
+            unconditional.at(value.getDefiningOp()))
+      break;
+    value = source->getOperands().back();
+  }
+  return value;
+}
+
+VarOp Analysis::getReadVariable(Value value) {
+  auto load = value.getDefiningOp<LoadOp>();
+  return load && loop->isAncestor(load) &&
+                 !load.getPointer().hasNUsesOrMore(kMaxCounterUses)
+             ? load.getPointer().getDefiningOp<VarOp>()
+             : nullptr;
+}
+
+/// `a && b` is `a ? b : a`: for it to be true, `b` was chosen and is true.
+void Analysis::addChoice(Value choice, ArrayRef<Value> arms, bool holds,
+                         unsigned depth) {
+  auto negation = choice.getDefiningOp<NotOp>();
+  Value source = negation ? negation.getOperand() : choice;
+  for (bool taken : {true, false}) {
+    Value other = arms[taken];
+    std::optional<int64_t> known = getConstantInt(other);
+    if (other == source)
+      known = taken == bool(negation);
+    if (known && bool(*known) != holds) {
+      addConditions(choice, taken, depth + 1);
+      return addConditions(arms[!taken], holds, depth + 1);
+    }
+  }
+}
+
+/// A variable that both arms of an earlier `if` set is a choice too.
+void Analysis::addMerge(LoadOp load, bool holds, unsigned depth) {
+  VarOp variable = getReadVariable(load);
+  if (!variable || !variable.getResult().hasNUses(3))
+    return;
+  IfOp branch;
+  Value arms[2];
+  for (Operation *user : variable->getUsers()) {
+    auto parent = dyn_cast<IfOp>(user->getParentOp());
+    if (!isa<StoreOp>(user) || !parent || (branch && branch != parent))
+      continue;
+    branch = parent;
+    arms[user->getParentRegion()->getRegionNumber()] = user->getOperand(1);
+  }
+  if (arms[0] && arms[1] && load->getBlock() == branch->getBlock() &&
+      branch->isBeforeInBlock(load))
+    addChoice(branch.getCondition(), arms, holds, depth);
+}
+
+void Analysis::addConditions(Value value, bool holds, unsigned depth) {
+  value = resolve(value);
+  while (auto negation = value.getDefiningOp<NotOp>()) {
+    value = negation.getOperand();
+    holds = !holds;
+  }
+  Operation *op = value.getDefiningOp();
+  if (std::optional<int64_t> constant = getConstantInt(value))
+    shape.neverRepeats |= bool(*constant) != holds;
+  if (!op || depth > kMaxConditionDepth || ++visited > kMaxConditions)
+    return;
+  if (auto compare = dyn_cast<CompareOp>(op)) {
+    Predicate predicate = compare.getPredicate();
+    conditions.push_back(
+        {exit, compare, holds ? predicate : negate(predicate), depth == 0});
+  } else if (holds ? isa<AndOp>(op) : isa<OrOp>(op)) {
+    for (Value operand : op->getOperands())
+      addConditions(operand, holds, depth + 1);
+  } else if (auto load = dyn_cast<LoadOp>(op)) {
+    addMerge(load, holds, depth);
+  } else if (auto select = dyn_cast<SelectOp>(op)) {
+    addChoice(select.getCondition(),
+              {select.getTrueValue(), select.getFalseValue()}, holds, depth);
+  }
+}
+
+/// The value that `variable` has on entry, given its stores outside the loop.
+Value Analysis::findStart(VarOp variable, ArrayRef<Operation *> stores) {
+  Block *block = loop->getBlock();
+  Operation *last = variable->getBlock() == block ? variable : nullptr;
+  for (Operation *store : stores) {
+    Operation *op = block->findAncestorOpInBlock(*store);
+    if (op && op->isBeforeInBlock(loop) && (!last || last->isBeforeInBlock(op)))
+      last = op;
+  }
+  if (!isa_and_nonnull<VarOp, StoreOp>(last) || !last->getNumOperands())
+    return nullptr;
+  return last->getOperands().back();
+}
+
+/// The counter that `value` is, either before or after this trip's step.
+std::optional<Counter> Analysis::findCounter(Value value, Condition condition) {
+  Counter counter{};
+  counter.isWholeTest = condition.isWhole && getReadVariable(value);
+  value = resolve(value);
+  Operation *sum = value.getDefiningOp();
+  bool isAfterStep = isa_and_nonnull<AddOp, SubOp>(sum);
+  counter.variable =
+      getReadVariable(isAfterStep ? resolve(sum->getOperand(0)) : value);
+  if (!counter.variable || loop->isAncestor(counter.variable) ||
+      !isNumericLike(value.getType()))
+    return std::nullopt;
+
+  SmallVector<Operation *> outside;
+  for (Operation *user : counter.variable->getUsers()) {
+    auto store = dyn_cast<StoreOp>(user);
+    if (store && !loop->isAncestor(store))
+      outside.push_back(store);
+    else if (store ? bool(std::exchange(counter.update, store))
+                   : !isa<LoadOp>(user))
+      return std::nullopt;
+  }
+  Operation *next = counter.update
+                        ? resolve(counter.update.getValue()).getDefiningOp()
+                        : nullptr;
+  if (!isa_and_nonnull<AddOp, SubOp>(next) || (isAfterStep && next != sum))
+    return std::nullopt;
+  for (unsigned side : llvm::seq(isa<SubOp>(next) ? 1u : 2u))
+    if (getReadVariable(resolve(next->getOperand(side))) == counter.variable)
+      counter.step = next->getOperand(1 - side);
+  if (!counter.step)
+    return std::nullopt;
+  counter.increment = next;
+  counter.isUnconditional = unconditional.contains(counter.update);
+  counter.stepsAfterEachTest =
+      counter.isUnconditional ||
+      (!unconditional.contains(condition.compare) &&
+       counter.update->getBlock() == condition.compare->getBlock());
+  counter.start = findStart(counter.variable, outside);
+  counter.startsOnce = outside.size() + bool(counter.variable.getInit()) == 1;
+  counter.exit = condition.exit;
+  counter.test = cast<IfOp>(condition.exit->getParentOp());
+  return counter;
+}
+
+void Analysis::run() {
+  for (Region &region : loop->getRegions())
+    for (Block &block : region)
+      scan(block);
+  for (Condition condition : conditions) {
+    for (unsigned side : {0, 1}) {
+      std::optional<Counter> counter =
+          findCounter(condition.compare->getOperand(side), condition);
+      if (!counter)
+        continue;
+      counter->limit = condition.compare->getOperand(1 - side);
+      counter->predicate =
+          side ? mirror(condition.predicate) : condition.predicate;
+      shape.counters.push_back(*counter);
+    }
+  }
+}
+
+LoopShape::LoopShape(LoopOp loop) : loop(loop) { Analysis(*this).run(); }
+
+int64_t Counter::getStride() const {
+  int64_t number = getConstantInt(step).value_or(0);
+  return isa<SubOp>(increment) ? -number : number;
+}
+
+std::optional<Counter> LoopShape::getHeader() const {
+  auto first = llvm::find_if(loop->getRegion(0).front(), [](Operation &op) {
+    return getEffect(&op) >= Effect::Write;
+  });
+  for (Counter counter : counters) {
+    if (counter.test != &*first || !counter.isWholeTest ||
+        !counter.limit.getType().isInteger(32) ||
+        counter.predicate <= Predicate::NE ||
+        counter.update->getParentOfType<LoopOp>() != loop ||
+        counter.exit->isAncestor(counter.update->getParentRegion()))
+      continue;
+    if (counter.predicate <= Predicate::LE ? counter.getStride() > 0
+                                           : counter.getStride() < 0)
+      return counter;
+  }
+  return std::nullopt;
+}
+
+static bool staysInRange(const Counter &counter) {
+  bool isSigned = isSignedLike(counter.limit.getType());
+  int64_t least = isSigned ? INT32_MIN : 0, stride = counter.getStride();
+  int64_t most = isSigned ? INT32_MAX : int64_t(UINT32_MAX);
+  int64_t last =
+      getConstantInt(counter.limit).value_or(stride > 0 ? most : least);
+  last += (counter.predicate == Predicate::GT) -
+          (counter.predicate == Predicate::LT);
+  return last + stride >= least && last + stride <= most;
+}
+
+bool LoopSteps::cannotOverflow(Operation *op) {
+  auto loop = op->getParentOfType<LoopOp>();
+  if (loop && known.insert(loop).second)
+    if (std::optional<Counter> header = LoopShape(loop).getHeader();
+        header && staysInRange(*header))
+      known.insert(header->increment);
+  return known.contains(op);
+}

@@ -1,0 +1,41 @@
+//===- AdjustPosition.cpp - Convert between clip spaces -------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+
+namespace mlir::shader {
+#define GEN_PASS_DEF_ADJUSTPOSITIONPASS
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
+} // namespace mlir::shader
+
+using namespace mlir;
+using namespace mlir::shader;
+
+void shader::adjustPosition(ShaderBuilder &b, Value pointer, bool flipY,
+                            bool depthFromZero) {
+  if (depthFromZero) {
+    Value z = b.part(pointer, 2), depth = b.load(z);
+    Value sum = b.add(depth, b.load(b.part(pointer, 3)));
+    b.store(z, b.mul(sum, b.real(b.getF32Type(), 0.5)));
+  }
+  if (flipY) {
+    Value y = b.part(pointer, 1);
+    b.store(y, b.neg(b.load(y)));
+  }
+}
+
+namespace {
+struct AdjustPosition
+    : ProgramPass<shader::impl::AdjustPositionPassBase<AdjustPosition>> {
+  using Base::Base;
+
+  LogicalResult run(Program &program) override {
+    if (InterfaceOp position =
+            program.findBuiltin(Builtin::Position, Space::Output)) {
+      ShaderBuilder b = program.getEpilogue();
+      adjustPosition(b, b.address(position), flipY, depthFromZero);
+    }
+    return success();
+  }
+};
+} // namespace
