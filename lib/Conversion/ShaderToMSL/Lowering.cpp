@@ -27,40 +27,24 @@ uint32_t msl::getFirstVersion(Feature feature, const Settings &options) {
   return options.ios ? info.iOS : info.macOS;
 }
 
-static void setVersion(ModuleOp module, uint32_t version) {
-  setAttr(module, MSLDialect::kVersion,
-          internNumber(Builder(module).getI32Type(), version));
-}
-
 Lowering::Lowering(Program program, const Options &options)
     : Program(std::move(program)), options(options),
       version(options.version ? options.version : kDefaultVersion) {
   if (auto stored = dyn_cast_or_null<IntegerAttr>(
           getModule()->getDiscardableAttr(MSLDialect::kVersion)))
-    version = stored.getValue().getLimitedValue();
-  else
-    setVersion(getModule(), version);
+    version = storedVersion = stored.getValue().getLimitedValue();
   if (!isLowered(getModule()))
     setAttr(getModule(), ShaderDialect::kLowered,
             UnitAttr::get(getModule().getContext()));
 }
 
-Lowering *LoweringAnalysis::get() {
-  if (!lowering) {
-    FailureOr<Program> program = Program::get(module);
-    if (failed(program))
-      return nullptr;
-    lowering.emplace(std::move(*program), options);
-  }
-  return &*lowering;
-}
-
-bool LoweringAnalysis::isInvalidated(
-    const AnalysisManager::PreservedAnalyses &preserved) {
-  if (preserved.isPreserved<LoweringAnalysis>())
-    return false;
-  lowering.reset();
-  return stored != module->getDiscardableAttr(MSLDialect::kOptions);
+void Lowering::endPass() {
+  if (std::exchange(storedVersion, version) != version)
+    setAttr(getModule(), MSLDialect::kVersion,
+            internNumber(Builder(getModule()).getI32Type(), version));
+  forgetExits();
+  forgetHelpers();
+  defaults.reset();
 }
 
 bool Lowering::targets(Feature feature) const {
@@ -72,8 +56,8 @@ void Lowering::require(Feature feature, Location loc, StringRef otherWay) {
     return;
   uint32_t first = getFirstVersion(feature, options);
   if (!options.version)
-    return setVersion(getModule(), version = first);
-  if (!refused)
+    version = first;
+  else if (!refused)
     refuse(loc) << "MSL " << first / 10000 << '.' << first / 100 % 100
                 << (options.ios ? " on iOS" : "") << " is needed for "
                 << kFeatures[unsigned(feature)].description
@@ -127,15 +111,23 @@ ArgumentOp Lowering::createArgument(Operation *before, Space space,
 ArgumentOp Lowering::createBuffer(Role role, Type element, Space space) {
   if (!element)
     return nullptr;
-  return createArgument(getEntryPoint(), space, getHostName(role),
+  return createArgument(getEntryPoint(), space, getBufferName(role),
                         ArrayType::get(element, 0),
                         SlotAttr::get(element.getContext(), SlotKind::Buffer,
                                       options.getBufferIndex(role), role));
 }
 
 Value Lowering::getTable(ShaderBuilder &b, Role role) {
-  for (ArgumentOp argument : getModule().getOps<ArgumentOp>())
-    if (argument.getSlot() && argument.getSlot().getRole() == role)
-      return b.address(argument);
-  return b.address(createBuffer(role, b.getUIntType(), Space::Uniform));
+  FlatSymbolRefAttr &symbol = tables[role];
+  if (ArgumentOp known = symbol ? lookup<ArgumentOp>(symbol) : nullptr)
+    return b.address(known);
+  auto arguments = getModule().getOps<ArgumentOp>();
+  auto found = llvm::find_if(arguments, [&](ArgumentOp argument) {
+    return argument.getSlot() && argument.getSlot().getRole() == role;
+  });
+  ArgumentOp table = found != arguments.end()
+                         ? *found
+                         : createBuffer(role, b.getUIntType(), Space::Uniform);
+  symbol = FlatSymbolRefAttr::get(table.getSymNameAttr());
+  return b.address(table);
 }

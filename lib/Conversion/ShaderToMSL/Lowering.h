@@ -11,27 +11,41 @@
 
 namespace mlir::shader::msl {
 
-/// Hands one `Lowering` on through a row of `LoweringPass`es.
-class LoweringAnalysis {
-public:
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoweringAnalysis)
+/// The options of a module, for as long as its attribute stays.
+struct OptionsAnalysis {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(OptionsAnalysis)
 
-  explicit LoweringAnalysis(ModuleOp module)
+  explicit OptionsAnalysis(ModuleOp module)
       : module(module),
         stored(module->getDiscardableAttr(MSLDialect::kOptions)),
         options(Options::get(module)) {}
+  bool isInvalidated(const AnalysisManager::PreservedAnalyses &preserved) const;
 
-  /// Null, after an error, unless the module has one entry point.
-  Lowering *get();
-  /// After any other pass, only the options are kept, if they are unchanged.
-  bool isInvalidated(const AnalysisManager::PreservedAnalyses &preserved);
-
-private:
   ModuleOp module;
   Attribute stored;
   Options options;
+};
+
+/// Hands one `Lowering` on through a row of `LoweringPass`es.
+struct LoweringAnalysis {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LoweringAnalysis)
+
+  LoweringAnalysis(ModuleOp module, AnalysisManager &analyses) {
+    if (FailureOr<Program> program = Program::get(module); succeeded(program))
+      lowering.emplace(
+          std::move(*program),
+          analyses.getAnalysis<OptionsAnalysis, ModuleOp>().options);
+  }
+
+  /// Empty, after an error, unless the module has one entry point.
   std::optional<Lowering> lowering;
 };
+
+inline bool OptionsAnalysis::isInvalidated(
+    const AnalysisManager::PreservedAnalyses &preserved) const {
+  return !preserved.isPreserved<LoweringAnalysis>() &&
+         stored != module->getDiscardableAttr(MSLDialect::kOptions);
+}
 
 /// As `ProgramPass`, for a pass that needs Metal's options. It fails if it has
 /// refused anything, and must add and erase symbols through the `Lowering`.
@@ -40,7 +54,7 @@ class LoweringPass : public PassBase {
   virtual void runOn(Lowering &lowering) = 0;
 
   void runOnOperation() final {
-    Lowering *lowering = this->template getAnalysis<LoweringAnalysis>().get();
+    auto &lowering = this->template getAnalysis<LoweringAnalysis>().lowering;
     if (lowering)
       runOn(*lowering);
     if (!lowering || lowering->hasRefused())
@@ -106,6 +120,12 @@ Attribute getStageAttribute(Lowering &lowering, Type type, IOAttr io,
 /// Makes `access` volatile if it is a load or a store.
 void makeVolatile(Operation *access);
 
+inline bool isInterpolation(Operation *op) {
+  auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  return intrinsic &&
+         llvm::is_contained(intrinsic.getInfo().operands, Slot::Interpolant);
+}
+
 inline Value toUInt(ShaderBuilder &b, Value value) {
   return b.convert(value, b.getUIntType(getWidth(value.getType())));
 }
@@ -134,7 +154,6 @@ void retypeWorkgroupMemory(Lowering &lowering);
 void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);
 void lowerBuiltins(Lowering &lowering);
 void nameInterface(ModuleOp module);
-void typeImagesByUse(Lowering &lowering);
 
 } // namespace mlir::shader::msl
 

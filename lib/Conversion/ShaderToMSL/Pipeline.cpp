@@ -67,6 +67,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createEmulateImageAtomicsPass());
   pm.addPass(createOrderMemoryPass());
   pm.addPass(createLowerAtomicsPass());
+  pm.addPass(createTypeImagesPass());
   pm.addPass(createLowerImagesPass());
   pm.addPass(createLowerSubgroupsPass());
   pm.addPass(createLowerRayQueriesPass());
@@ -149,9 +150,15 @@ struct AttachOptions : PassWrapper<AttachOptions, OperationPass<ModuleOp>> {
       problem += toString(options.vertexLayout.parseAttribute(text));
   }
   void runOnOperation() override {
-    if (problem.empty())
+    // The passes were chosen by the pipeline's own options.
+    bool hasOthers = getOperation()->hasAttr(MSLDialect::kOptions);
+    if (problem.empty() && !hasOthers)
       return options.attach(getOperation());
-    emitError(getOperation().getLoc(), problem);
+    emitError(
+        getOperation().getLoc(),
+        hasOthers
+            ? "the module has msl.options; give them to the pipeline instead"
+            : problem);
     signalPassFailure();
   }
 

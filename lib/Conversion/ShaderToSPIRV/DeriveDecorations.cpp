@@ -318,8 +318,7 @@ static LogicalResult checkDialect(ModuleOp module) {
   return emitError(foreign->getLoc())
          << "'" << foreign->getName()
          << "' is not an op of the shader dialect; from the spirv dialects, "
-            "run "
-            "--convert-spirv-to-shader first";
+            "run --convert-spirv-to-shader first";
 }
 
 static LogicalResult deriveDecorations(ModuleOp module) {

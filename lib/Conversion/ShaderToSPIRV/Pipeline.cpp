@@ -11,6 +11,9 @@ void shader::buildShaderToSPIRVPipeline(OpPassManager &passes,
                                         Robustness robustness) {
   passes.addPass(createSignatureToGlobalsPass());
   buildRobustnessPipeline(passes, robustness);
+  // Vulkan leaves the remainder of a negative number undefined.
+  if (robustness.arithmetic || robustness.indices)
+    passes.addPass(createPolyfillPass({.signedRemainders = true}));
   // This leaves views, which the next pass turns into variables.
   passes.addPass(createLegalizeForSPIRVPass({version.str()}));
   passes.addPass(createSpecializePointersPass());

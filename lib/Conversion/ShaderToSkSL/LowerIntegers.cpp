@@ -19,6 +19,8 @@ static Value callRoutine(ShaderBuilder &b, IntegerRoutine routine, Type result,
       "bit", "shift_down",    "ushift_down",  "bits_below", "rem",
       "mod", "urem",          "udiv",         "and",        "or",
       "xor", "uint_to_float", "float_to_uint"};
+  static_assert(std::size(kHelpers) ==
+                unsigned(IntegerRoutine::FloatToUnsigned) + 1);
   return callHelper(b, kHelpers[unsigned(routine)], result, operands);
 }
 

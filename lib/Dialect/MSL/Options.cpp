@@ -22,11 +22,14 @@ constexpr std::pair<StringLiteral, uint32_t Settings::*> kRoles[] = {
     {"spvVertexBuffer", nullptr},
     {"spvDescriptorSet", nullptr}};
 
-std::string shader::msl::getHostName(Role role, std::optional<uint32_t> of) {
+static_assert(std::size(kRoles) == getMaxEnumValForRole() + 1);
+
+std::string shader::msl::getBufferName(Role role, std::optional<uint32_t> of) {
   return kRoles[unsigned(role)].first.str() + (of ? llvm::utostr(*of) : "");
 }
 
 uint32_t Settings::getBufferIndex(Role role) const {
+  assert(kRoles[unsigned(role)].second && "there are several of this role");
   return this->*kRoles[unsigned(role)].second;
 }
 
@@ -135,7 +138,9 @@ void Options::attach(ModuleOp module) const {
     list.push_back(VertexAttributeAttr::get(context, a.location, a.binding,
                                             a.format, a.offset));
   addList(kVertexLayout);
-  if (!entries.empty())
+  if (entries.empty())
+    module->removeDiscardableAttr(MSLDialect::kOptions);
+  else
     shader::setAttr(module, MSLDialect::kOptions,
                     shader::internDictionary(context, entries));
 }

@@ -120,7 +120,7 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
         item["buffer_sizes_id"] = member.getIndex();
     argumentBuffers.push_back(std::move(item));
   } else if (role && !entry.getArgument(index).use_empty()) {
-    auxiliaryBuffers[getHostName(*role, slot.getOf())] = slot.getIndex();
+    auxiliaryBuffers[getBufferName(*role, slot.getOf())] = slot.getIndex();
   }
 }
 
@@ -158,7 +158,7 @@ static json::Array reflectVertexBuffers(const msl::VertexLayout &layout,
                                         const json::Object &used) {
   json::Array buffers;
   for (const msl::VertexBinding &binding : layout.getBindings())
-    if (used.get(getHostName(msl::Role::Vertices, binding.binding)))
+    if (used.get(getBufferName(msl::Role::Vertices, binding.binding)))
       buffers.push_back(
           json::Object{{"binding", binding.binding},
                        {"buffer", binding.getBuffer()},

@@ -156,10 +156,20 @@ def LowerAtomicsPass : MSLPass<"msl-lower-atomics"> {
   }];
 }
 
-def LowerImagesPass : MSLPass<"msl-lower-images"> {
-  let summary = "Type each image by its use, and turn image ops into methods";
+def TypeImagesPass : MSLPass<"msl-type-images"> {
+  let summary = "Give each image the depth and access that its uses need";
   let description = [{
     *Requires:* `shader-split-samplers` and `msl-lower-atomics`.
+  }];
+}
+
+def LowerImagesPass : MSLPass<"msl-lower-images"> {
+  let summary = "Turn image ops into methods";
+  let description = [{
+    Texel buffers that are 2D textures, and fetched colours, then take their new
+    types.
+
+    *Requires:* `msl-type-images`.
   }];
 }
 
@@ -172,6 +182,9 @@ def LowerSubgroupsPass : MSLPass<"msl-lower-subgroups"> {
 
 def LowerRayQueriesPass : MSLPass<"msl-lower-ray-queries"> {
   let summary = "Turn ray queries into methods of `intersection_query`";
+  let description = [{
+    *Requires:* `msl-check-support`, which notes that there are any.
+  }];
 }
 
 def LowerConstantsPass : MSLPass<"msl-lower-constants"> {

@@ -22,12 +22,9 @@ class Lowering : public Program {
 public:
   Lowering(Program program, const Options &options);
 
-  /// Drops what a pass has learnt, so that the next does as it would alone.
-  void endPass() {
-    forgetExits();
-    forgetHelpers();
-    defaults.reset();
-  }
+  /// Writes the version to the module, and drops what a pass has learnt, so
+  /// that the next does as it would alone.
+  void endPass();
 
   /// Whether the version asked for, or needed so far, has `feature`.
   bool targets(Feature feature) const;
@@ -63,6 +60,17 @@ public:
     return createArgument(getEntryPoint(), space, name, type,
                           internString(type.getContext(), text));
   }
+  /// Puts an argument in the place of `variable`, under its symbol.
+  template <typename Op>
+  ArgumentOp replaceByArgument(Op variable, Space space, Type type,
+                               Attribute annotation) {
+    ShaderBuilder b(variable);
+    auto argument = ArgumentOp::create(b, space, variable.getSymNameAttr(),
+                                       TypeAttr::get(type), annotation,
+                                       variable.getDebugNameAttr());
+    erase(variable);
+    return adopt(argument);
+  }
   /// Declares the buffer of `role`, of `element`s; nothing for a null type.
   ArgumentOp createBuffer(Role role, Type element,
                           Space space = Space::Storage);
@@ -75,13 +83,16 @@ public:
   const Options &options;
 
 private:
-  uint32_t version;
+  uint32_t version, storedVersion = 0;
+  /// The symbols of the tables that have been asked for.
+  llvm::SmallDenseMap<Role, FlatSymbolRefAttr> tables;
   bool refused = false;
   std::optional<DenseMap<StringAttr, int64_t>> defaults;
 };
 
-// The patterns of the passes of these names. Where Metal lacks something they
-// report it through the `Lowering`, and leave the op.
+// The patterns of the passes of these names. Each needs what its pass does.
+// Where Metal lacks something they report it through the `Lowering`, and the
+// module is then of no further use.
 void populateAtomicPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateCubeGradientPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateDerivativePatterns(RewritePatternSet &, ModuleState<Lowering>);

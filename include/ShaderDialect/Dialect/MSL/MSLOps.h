@@ -15,7 +15,7 @@ bool isAnnotation(Attribute value);
 void printAnnotation(raw_ostream &os, Attribute annotation);
 
 /// What hosts call the buffer of `role`.
-std::string getHostName(Role role, std::optional<uint32_t> of = {});
+std::string getBufferName(Role role, std::optional<uint32_t> of = {});
 
 /// Whether `name` is a keyword, type or macro, which nothing may be called.
 bool isKeyword(StringRef name);

@@ -23,7 +23,7 @@ def MSL_Dialect : Dialect {
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
     | `msl.coherent` | module | its volatile accesses to buffers are also coherent across the device |
     | `msl.raytracing` | module | it needs that header |
-    | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads |
+    | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads; and the model that it was translated for, as `assumed` |
     | `msl.slots` | resource | its Metal indices |
     | `msl.qualifier` | function | what goes before an entry function, such as `kernel` |
     | `msl.attribute` | parameter | what stands between `[[` and `]]`: a `#msl.slot`, or text |
@@ -90,6 +90,7 @@ def MSL_SlotsAttr : MSL_Attr<"Slots", "slots"> {
     With `argument_buffer`, the indices are `[[id]]`s in the argument buffer of
     that descriptor set. An unsized array has a `buffer`, and for its samplers a
     `sampler_buffer`. An image has a `buffer` if its atomics are emulated.
+    After `shader-split-samplers`, each half of a pair has the indices of both.
 
     ```mlir
     #msl.slots<texture = 2, sampler = 1>

@@ -31,7 +31,7 @@ struct Binding {
   std::optional<uint32_t> buffer, texture, sampler;
 };
 
-/// The options that are numbers, which are all that a pipeline depends on.
+/// The options that are not lists, which are all that a pipeline depends on.
 struct Settings {
 #define MSL_FLAG(field, flag, help) bool field = false;
 #define MSL_NUMBER(field, flag, value, help) uint32_t field = value;

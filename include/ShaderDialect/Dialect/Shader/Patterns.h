@@ -33,6 +33,8 @@ public:
     return std::move(*this);
   }
 
+  explicit operator bool() const { return kind != Unchanged; }
+
   /// Runs `rule` with a builder before `op`, and tells `rewriter` what it did.
   static LogicalResult apply(Operation *op, RewriterBase &rewriter,
                              function_ref<Rewritten(ShaderBuilder &)> rule);

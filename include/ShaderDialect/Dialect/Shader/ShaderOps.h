@@ -45,6 +45,11 @@ inline bool isLowered(Operation *module) {
   return module->getDiscardableAttr(ShaderDialect::kLowered) != nullptr;
 }
 
+inline bool isIntrinsic(Operation *op, Intrinsic kind) {
+  auto intrinsic = dyn_cast<IntrinsicOp>(op);
+  return intrinsic && intrinsic.getKind() == kind;
+}
+
 /// The strongest effect of `op`; `Write` for ops that do not say.
 Effect getEffect(Operation *op);
 

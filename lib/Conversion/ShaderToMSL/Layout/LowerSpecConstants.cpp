@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
-#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "mlir/IR/IRMapping.h"

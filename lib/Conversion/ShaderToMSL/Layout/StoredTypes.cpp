@@ -8,7 +8,6 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
 using namespace mlir;

@@ -69,8 +69,8 @@ static Value derive(Lowering &lowering, ShaderBuilder &b, Value value,
                     unsigned axis) {
   Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
   return lowering.callHelper(
-      b, axis ? "quadDfdy value index" : "quadDfdx value index", {value, index},
-      [&](ShaderBuilder &b, ValueRange x) {
+      b, axis ? StringLiteral("quadDfdy value index") : "quadDfdx value index",
+      {value, index}, [&](ShaderBuilder &b, ValueRange x) {
         Value other = b.intrinsic(Intrinsic::QuadSwap, {x[0], b.u32(axis)});
         Value place = b.bitAnd(x[1], b.u32(1 << axis));
         Value isFirst = b.compare(Predicate::EQ, place, b.u32(0));

@@ -468,9 +468,6 @@ struct LowerImages
   void runOn(Lowering &lowering) override {
     if (!hasHandles(lowering.getModule()))
       return;
-    typeImagesByUse(lowering);
-    if (lowering.hasRefused())
-      return;
     fenceAtomics(lowering.getModule());
     LoweringPatternPass::runOn(lowering);
     retypeForMetal(lowering);

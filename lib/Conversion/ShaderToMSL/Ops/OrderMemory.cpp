@@ -50,6 +50,8 @@ private:
   Sharing sharing;
   bool hasThreadgroups;
   std::optional<bool> returnsEarly;
+  /// For a fence, the barrier that only fences and constants part it from.
+  DenseMap<Operation *, BarrierOp> nextBarriers;
 };
 } // namespace
 
@@ -126,10 +128,7 @@ void MemoryOrderer::lower(FenceOp fence) {
     return callFence(b, fence);
 
   // A barrier that follows orders the same memory for those that it waits for.
-  Operation *next = fence->getNextNode();
-  while (isa<FenceOp, ConstantOp>(next))
-    next = next->getNextNode();
-  if (auto barrier = dyn_cast<BarrierOp>(next);
+  if (BarrierOp barrier = nextBarriers.lookup(fence);
       barrier &&
       (barrier.getExecution() != Scope::Subgroup || scope == Scope::Subgroup))
     return barrier.setSemantics(barrier.getSemantics() | semantics);
@@ -188,6 +187,10 @@ void MemoryOrderer::run() {
   for (Operation *op : ordering)
     TypeSwitch<Operation *>(op).Case<AtomicOp, BarrierOp>(
         [&](auto order) { addFences(order); });
+  for (BarrierOp barrier : collectOps<BarrierOp>(module))
+    for (Operation *op = barrier->getPrevNode();
+         isa_and_nonnull<FenceOp, ConstantOp>(op); op = op->getPrevNode())
+      nextBarriers[op] = barrier;
   forEachOpOf<FenceOp, BarrierOp>(module, [&](Operation *op) {
     ShaderBuilder b(op);
     if (auto fence = dyn_cast<FenceOp>(op))

@@ -61,7 +61,7 @@ Value SizeFinder::getTable(ShaderBuilder &b,
                        ArrayType::get(b.getUIntType(), 0, 4), 0};
     table = lowering.createVariable<ResourceOp>(
         lowering.getEntryPoint(), Space::Uniform,
-        getHostName(Role::BufferSizes),
+        getBufferName(Role::BufferSizes),
         StructType::get(b.getContext(), "BufferSizes", sizes));
     table->setAttr(
         MSLDialect::kSlots,
@@ -173,7 +173,9 @@ static Value countDescriptors(Lowering &lowering, ShaderBuilder &b,
     size = b.intrinsic(
         Intrinsic::Min,
         {size, lowering.readTable(b, Role::BufferSizes, *samplers)});
-  Value count = b.div(size, b.u32(getSpace(array) == Space::Storage ? 16 : 8));
+  bool isRich = getSpace(array) == Space::Storage &&
+                lowering.options.hasRichDescriptors();
+  Value count = b.div(size, b.u32(isRich ? 16 : 8));
   return b.intrinsic(Intrinsic::Max, {count, b.u32(1)});
 }
 

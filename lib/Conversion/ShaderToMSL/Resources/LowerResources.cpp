@@ -144,13 +144,8 @@ void ResourceLowering::rewriteElements(ResourceOp resource, Rewrite rewrite) {
 
 ArgumentOp ResourceLowering::makeArgument(ResourceOp resource, Space space,
                                           Type type, SlotAttr slot) {
-  ShaderBuilder b(resource);
   changedTypes |= space != resource.getSpace() || type != resource.getType();
-  auto argument = ArgumentOp::create(b, space, resource.getSymNameAttr(),
-                                     TypeAttr::get(type), slot,
-                                     resource.getDebugNameAttr());
-  lowering.erase(resource);
-  return lowering.adopt(argument);
+  return lowering.replaceByArgument(resource, space, type, slot);
 }
 
 SlotAttr ResourceLowering::getSlot(ResourceOp resource, SlotKind kind,
@@ -310,7 +305,7 @@ void ResourceLowering::lowerArgumentBuffer(
   ArgumentOp argument = lowering.createArgument(
       head,
       lowering.options.deviceSets >> set & 1 ? Space::Storage : Space::Uniform,
-      getHostName(Role::DescriptorSet, set), type,
+      getBufferName(Role::DescriptorSet, set), type,
       SlotAttr::get(top.getContext(), SlotKind::Buffer,
                     getArgumentBufferIndex(lowering, set), Role::DescriptorSet,
                     set));

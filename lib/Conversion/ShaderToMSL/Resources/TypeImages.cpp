@@ -6,6 +6,11 @@
 
 #include "Lowering.h"
 
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_TYPEIMAGESPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
+
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
@@ -65,7 +70,7 @@ static ImageFlags chooseFlags(ImageType image, Usage usage) {
                                                      : flags;
 }
 
-void msl::typeImagesByUse(Lowering &lowering) {
+static void typeImagesByUse(Lowering &lowering) {
   ModuleOp module = lowering.getModule();
   AddressMap addresses = collectAddresses(module);
   auto getUsage = [&](ResourceOp resource) {
@@ -104,3 +109,12 @@ void msl::typeImagesByUse(Lowering &lowering) {
   if (changed)
     lowering.check(propagateTypes(lowering));
 }
+
+namespace {
+struct TypeImages : LoweringPass<msl::impl::TypeImagesPassBase<TypeImages>> {
+  void runOn(Lowering &lowering) override {
+    if (hasHandles(lowering.getModule()))
+      typeImagesByUse(lowering);
+  }
+};
+} // namespace

@@ -93,7 +93,7 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
 }
 
 /// Auxiliary buffers are placed after the others have their indices.
-static void checkBufferIndices(Lowering &lowering) {
+static void checkSlots(Lowering &lowering) {
   llvm::SmallDenseMap<std::pair<Attribute, uint64_t>, ArgumentOp, 8> owners;
   for (ArgumentOp argument : lowering.getModule().getOps<ArgumentOp>()) {
     SlotAttr slot = argument.getSlot();
@@ -204,7 +204,7 @@ struct BuildEntry : LoweringPass<msl::impl::BuildEntryPassBase<BuildEntry>> {
   void runOn(Lowering &lowering) override {
     FuncOp function = lowering.getEntryFunction();
     requireArrays(lowering);
-    checkBufferIndices(lowering);
+    checkSlots(lowering);
     addParameters(lowering);
     // Metal tracks hazards only for buffers that are not `const`.
     markReadOnlyParameters(lowering, {Space::Storage, Space::TaskPayload});

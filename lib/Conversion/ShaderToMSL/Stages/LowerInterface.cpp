@@ -12,12 +12,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-static bool isInterpolation(Operation *op) {
-  auto intrinsic = dyn_cast<IntrinsicOp>(op);
-  return intrinsic && intrinsic.getKind() >= Intrinsic::InterpolateAtCentroid &&
-         intrinsic.getKind() <= Intrinsic::InterpolateAtOffset;
-}
-
 /// Replaces each use of `pointer`, which points to `input` or a component of
 /// it, by a method of the interpolant.
 static void interpolate(Lowering &lowering, InterfaceOp input, Type type,

@@ -29,14 +29,12 @@ static GlobalOp findPayload(Lowering &lowering) {
 }
 
 static void lowerPayload(Lowering &lowering) {
-  while (GlobalOp global = findPayload(lowering)) {
-    ShaderBuilder b(global);
-    auto payload = ArgumentOp::create(
-        b, Space::TaskPayload, global.getSymNameAttr(), global.getTypeAttr(),
-        b.getStringAttr("payload"), global.getDebugNameAttr());
-    lowering.erase(global);
-    lowering.adopt(payload);
-  }
+  for (GlobalOp global :
+       llvm::to_vector(lowering.getModule().getOps<GlobalOp>()))
+    if (global.getSpace() == Space::TaskPayload)
+      lowering.replaceByArgument(
+          global, Space::TaskPayload, global.getType(),
+          StringAttr::get(global.getContext(), "payload"));
 }
 
 //===----------------------------------------------------------------------===//
@@ -44,10 +42,8 @@ static void lowerPayload(Lowering &lowering) {
 //===----------------------------------------------------------------------===//
 
 static bool emitsTasks(Operation *op) {
-  auto intrinsic = dyn_cast<IntrinsicOp>(op);
-  return intrinsic &&
-         (intrinsic.getKind() == Intrinsic::EmitMeshTasks ||
-          intrinsic.getKind() == Intrinsic::EmitMeshTasksWithPayload);
+  return isIntrinsic(op, Intrinsic::EmitMeshTasks) ||
+         isIntrinsic(op, Intrinsic::EmitMeshTasksWithPayload);
 }
 
 namespace {
@@ -77,9 +73,7 @@ TaskLowering::TaskLowering(Lowering &lowering) : lowering(lowering) {
                                  getNamedType(b, "mesh_grid_properties"), "");
   pendingSize = lowering.createVariable<GlobalOp>(
       entry, Space::Private, "meshGroups", b.getUIntType(3));
-  hasEmitted = lowering.createVariable<GlobalOp>(entry, Space::Private,
-                                                 "hasEmitted", b.getI1Type());
-  hasEmitted.setInitializerAttr(b.getBoolAttr(false));
+  hasEmitted = lowering.createFlag("hasEmitted");
   stagePayload();
 }
 

@@ -212,11 +212,12 @@ const Element &Puller::getElement(const VertexBinding &binding) {
   Type word = b.getIntegerType(element.bytes * 8, /*isSigned=*/false);
   element.words = AddressOfOp::create(
       b,
-      lowering.createArgument(
-          lowering.getEntryPoint(), Space::Storage,
-          getHostName(Role::Vertices, binding.binding), ArrayType::get(word, 0),
-          SlotAttr::get(b.getContext(), SlotKind::Buffer, binding.getBuffer(),
-                        Role::Vertices, binding.binding)));
+      lowering.createArgument(lowering.getEntryPoint(), Space::Storage,
+                              getBufferName(Role::Vertices, binding.binding),
+                              ArrayType::get(word, 0),
+                              SlotAttr::get(b.getContext(), SlotKind::Buffer,
+                                            binding.getBuffer(), Role::Vertices,
+                                            binding.binding)));
   element.index = binding.stride ? getIndex(binding) : b.u32(0);
   Value start = element.index;
   if (binding.stride > element.bytes)

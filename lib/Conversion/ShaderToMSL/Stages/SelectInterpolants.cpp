@@ -2,8 +2,9 @@
 //
 // Metal's interpolants are single members of a struct, so
 //
-//   interpolate(v[i])   becomes   i == 1 ? interpolate(v[1]) :
-//   interpolate(v[0])
+//   interpolate(v[i])
+// becomes
+//   i == 1 ? interpolate(v[1]) : interpolate(v[0])
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,12 +21,6 @@ using namespace mlir::shader::msl;
 
 /// Far more than any device has locations for; flattening refuses the rest.
 constexpr unsigned kMaxInterpolants = 128;
-
-static bool isInterpolation(Operation *op) {
-  auto intrinsic = dyn_cast<IntrinsicOp>(op);
-  return intrinsic &&
-         llvm::is_contained(intrinsic.getInfo().operands, Slot::Interpolant);
-}
 
 static bool hasInterpolation(Value pointer) {
   return llvm::any_of(pointer.getUsers(), [](Operation *user) {

@@ -197,6 +197,7 @@ std::optional<Counter> Analysis::findCounter(Value value, Condition condition) {
   value = resolve(value);
   Operation *sum = value.getDefiningOp();
   bool isAfterStep = isa_and_nonnull<AddOp, SubOp>(sum);
+  counter.isWholeTest &= !isAfterStep;
   counter.variable =
       getReadVariable(isAfterStep ? resolve(sum->getOperand(0)) : value);
   if (!counter.variable || loop->isAncestor(counter.variable) ||
@@ -206,6 +207,8 @@ std::optional<Counter> Analysis::findCounter(Value value, Condition condition) {
   SmallVector<Operation *> outside;
   for (Operation *user : counter.variable->getUsers()) {
     auto store = dyn_cast<StoreOp>(user);
+    if (store && store.getValue() == counter.variable.getResult())
+      return std::nullopt;
     if (store && !loop->isAncestor(store))
       outside.push_back(store);
     else if (store ? bool(std::exchange(counter.update, store))
@@ -278,7 +281,11 @@ std::optional<Counter> LoopShape::getHeader() const {
   return std::nullopt;
 }
 
-static bool staysInRange(const Counter &counter) {
+static bool staysInRange(Counter counter) {
+  // The test says nothing of an increment that has run before it.
+  if (counter.increment->getBlock() == counter.test->getBlock() &&
+      counter.increment->isBeforeInBlock(counter.test))
+    return false;
   bool isSigned = isSignedLike(counter.limit.getType());
   int64_t least = isSigned ? INT32_MIN : 0, stride = counter.getStride();
   int64_t most = isSigned ? INT32_MAX : int64_t(UINT32_MAX);

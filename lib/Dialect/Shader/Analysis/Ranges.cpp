@@ -235,19 +235,29 @@ void RangeAnalysis::notifyOperationReplaced(Operation *op,
 }
 
 void RangeAnalysis::notifyOperationErased(Operation *op) {
-  for (Value result : op->getResults())
+  auto forget = [&](Value value) {
     for (auto *cache : {&values, &contents, &stored})
-      cache->erase(result);
-  if (isa<CallOp, AddressOfOp>(op))
-    symbols.reset();
-  else if (isa<LoopOp, IfOp, StoreOp, VarOp>(op))
-    countings.clear();
+      cache->erase(value);
+  };
+  llvm::for_each(op->getResults(), forget);
+  for (Region &region : op->getRegions())
+    llvm::for_each(region.getArguments(), forget);
+  if (auto call = dyn_cast<CallOp>(op); call && symbols)
+    llvm::erase(calls[call.getCalleeAttr().getAttr()], call);
+  else if (auto address = dyn_cast<AddressOfOp>(op); address && symbols)
+    llvm::erase(addresses[address.getVariableAttr().getAttr()], address);
+  else if (isa<LoopOp, IfOp, StoreOp>(op))
+    for (; op; op = op->getParentOp())
+      countings.erase(op);
 }
 
 void RangeAnalysis::indexModule() {
   if (symbols)
     return;
   symbols.emplace(module);
+  if (auto entries = module.getOps<EntryPointOp>();
+      llvm::hasSingleElement(entries))
+    workgroupSize = (*entries.begin()).getModel().getWorkgroupSize();
   calls = collectCalls(module);
   addresses = collectAddresses(module);
 }
@@ -279,6 +289,8 @@ Range RangeAnalysis::getStored(Value pointer) {
     for (OpOperand &use : pointer.getUses()) {
       Operation *user = use.getOwner();
       if (auto store = dyn_cast<StoreOp>(user)) {
+        if (use.getOperandNumber())
+          return Range();
         range = range.join(get(store.getValue()));
       } else if (isa<MemberOp, ElementOp>(user)) {
         range = range.join(getStored(user->getResult(0)));
@@ -327,7 +339,7 @@ Range RangeAnalysis::getContents(Value root) {
 }
 
 //===----------------------------------------------------------------------===//
-// What only checks need to know
+// Invocations and counters, which only an untrusting analysis follows
 //===----------------------------------------------------------------------===//
 
 /// The host dispatches workgroups of the size that the entry point states.
@@ -345,14 +357,12 @@ std::optional<Range> RangeAnalysis::getLocalId(Value value) {
   if (auto element = load.getPointer().getDefiningOp<ElementOp>())
     axis = getConstantInt(element.getIndex());
   auto address = getRootPointer(load.getPointer()).getDefiningOp<AddressOfOp>();
-  auto entries = module.getOps<EntryPointOp>();
-  if (!address || !llvm::hasSingleElement(entries))
+  if (!address)
     return std::nullopt;
   indexModule();
   auto input =
       symbols->lookup<InterfaceOp>(address.getVariableAttr().getAttr());
-  auto stated = dyn_cast_or_null<DenseI32ArrayAttr>(
-      (*entries.begin()).getModel().getWorkgroupSize());
+  auto stated = dyn_cast_or_null<DenseI32ArrayAttr>(workgroupSize);
   if (!input || !input.getIoAttr() || !stated)
     return std::nullopt;
   double size[] = {1, 1, 1};

@@ -43,71 +43,25 @@ static Attribute foldIntegers(Type type, ArrayRef<Attribute> operands,
   return result ? internNumber(type, *result) : nullptr;
 }
 
-OpFoldResult AddOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x + y; });
-}
-
-OpFoldResult SubOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x - y; });
-}
-
-OpFoldResult MulOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(
-      getType(), adaptor.getOperands(),
-      [](int64_t x, int64_t y) { return uint64_t(x) * uint64_t(y); });
-}
-
-OpFoldResult DivOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(
-      getType(), adaptor.getOperands(),
-      [](int64_t x, int64_t y) { return y ? Number(x / y) : Number(); });
-}
-
-OpFoldResult RemOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(
-      getType(), adaptor.getOperands(),
-      [](int64_t x, int64_t y) { return y ? Number(x % y) : Number(); });
-}
-
-OpFoldResult ModOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) {
-                        return y ? Number((x % y + y) % y) : Number();
-                      });
-}
-
-OpFoldResult AndOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x & y; });
-}
-
-OpFoldResult OrOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x | y; });
-}
-
-OpFoldResult XorOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x ^ y; });
-}
-
-OpFoldResult ShlOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(
-      getType(), adaptor.getOperands(),
-      [](int64_t x, int64_t y) { return uint64_t(x) << (y & 31); });
-}
-
-OpFoldResult ShrOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t y) { return x >> (y & 31); });
-}
-
-OpFoldResult NegOp::fold(FoldAdaptor adaptor) {
-  return foldIntegers(getType(), adaptor.getOperands(),
-                      [](int64_t x, int64_t) { return -x; });
-}
+#define FOLD(Op, formula)                                                      \
+  OpFoldResult Op::fold(FoldAdaptor adaptor) {                                 \
+    return foldIntegers(                                                       \
+        getType(), adaptor.getOperands(),                                      \
+        [](int64_t x, [[maybe_unused]] int64_t y) { return formula; });        \
+  }
+FOLD(AddOp, x + y)
+FOLD(SubOp, x - y)
+FOLD(MulOp, uint64_t(x) * uint64_t(y))
+FOLD(DivOp, y ? Number(x / y) : Number())
+FOLD(RemOp, y ? Number(x % y) : Number())
+FOLD(ModOp, y ? Number((x % y + y) % y) : Number())
+FOLD(AndOp, (x & y))
+FOLD(OrOp, x | y)
+FOLD(XorOp, x ^ y)
+FOLD(ShlOp, uint64_t(x) << (y & 31))
+FOLD(ShrOp, x >> (y & 31))
+FOLD(NegOp, -x)
+#undef FOLD
 
 OpFoldResult NotOp::fold(FoldAdaptor adaptor) {
   if (Attribute result = foldIntegers(getType(), adaptor.getOperands(),

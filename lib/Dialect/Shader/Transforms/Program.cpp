@@ -23,13 +23,13 @@ static StringAttr getSymbol(Operation *op) {
 DenseMap<StringAttr, Operation *> &
 ModuleSymbols::getTable(Operation *ignored) const {
   constexpr unsigned kTypicalSymbols = 24;
-  if (!table.empty())
-    return table;
-  table.reserve(kTypicalSymbols);
+  if (table)
+    return *table;
+  table.emplace(kTypicalSymbols);
   for (Operation &op : *module->getRegion(0).begin())
     if (StringAttr symbol = &op == ignored ? nullptr : getSymbol(&op))
-      table[symbol] = &op;
-  return table;
+      (*table)[symbol] = &op;
+  return *table;
 }
 
 StringAttr ModuleSymbols::insert(Operation *symbol) {
@@ -58,12 +58,15 @@ FuncOp ModuleSymbols::createFunction(Operation *before, const Twine &name,
                               builder.getFunctionType(inputs, results)));
 }
 
-void ModuleSymbols::erase(Operation *symbol) {
-  table.erase(getSymbol(symbol));
+void ModuleSymbols::remove(Operation *symbol) {
+  if (table)
+    table->erase(getSymbol(symbol));
+  if (isa<FuncOp>(symbol))
+    helpers.clear();
   symbol->erase();
 }
 
-Value ModuleSymbols::callHelper(ShaderBuilder &b, StringRef signature,
+Value ModuleSymbols::callHelper(ShaderBuilder &b, StringLiteral signature,
                                 ValueRange arguments, HelperBody body) {
   Operation *user = b.getInsertionBlock()->getParentOp();
   // A constant's initialiser cannot call a function.
@@ -133,7 +136,9 @@ InterfaceOp Program::findBuiltin(Builtin builtin, Space space) const {
 Value Program::readBuiltin(ShaderBuilder &b, Builtin builtin, Type type) {
   if (!type)
     type = b.getUIntType();
-  InterfaceOp variable = findBuiltin(builtin, Space::Input);
+  InterfaceOp &variable = builtins[builtin];
+  if (!variable)
+    variable = findBuiltin(builtin, Space::Input);
   if (!variable)
     variable = createBuiltin(builtin, Space::Input, type);
   return b.convert(b.load(b.address(variable)), type);
@@ -183,5 +188,7 @@ void Program::erase(Operation *symbol) {
   // The list only keeps unused variables alive until the entry point is chosen,
   // and editing it for each erasure would be quadratic.
   entryPoint.removeInterfaceAttr();
-  ModuleSymbols::erase(symbol);
+  if (isa<InterfaceOp>(symbol))
+    builtins.clear();
+  remove(symbol);
 }

@@ -287,7 +287,7 @@ Id Exporter::dispatch(Operation *op) {
       .Case([&](ArrayLengthOp) {
         if (isa<ArrayType>(getPointee(all[0])))
           return fail("SPIR-V cannot tell the length of an unsized array of "
-                      "resources, so it cannot guard an index into one");
+                      "resources");
         return direct(OpArrayLength, all, getPartCount(getPointee(all[0])) - 1);
       })
       .Case([&](SpecValueOp value) {

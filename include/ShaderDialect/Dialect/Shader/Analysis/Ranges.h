@@ -33,7 +33,9 @@ struct Range {
   Range operator-() const { return {-high, -low}; }
 };
 
-/// Computes ranges on demand. While ops are erased, it must be the listener.
+/// Computes ranges on demand. The module may change meanwhile if this is the
+/// listener, and no variable or parameter comes to hold other numbers than
+/// before.
 class RangeAnalysis : public RewriterBase::Listener {
 public:
   /// Whether to assume that the program does nothing undefined. If not, a float
@@ -87,6 +89,8 @@ private:
   unsigned depth = 0;
 
   std::optional<SymbolTable> symbols;
+  /// If there is only one entry point.
+  Attribute workgroupSize;
   CallMap calls;
   AddressMap addresses;
 };

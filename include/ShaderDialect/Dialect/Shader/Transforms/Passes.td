@@ -193,6 +193,8 @@ def PolyfillPass : ShaderPass<"shader-polyfill"> {
            "Products with a high word">,
     Option<"integerBits", "integer-bits", "unsigned", "32",
            "The widest integers that a formula may bring in">,
+    Option<"signedRemainders", "signed-remainders", "bool", "false",
+           "Of `remainders`, only those of signed integers">,
   ];
 }
 

@@ -15,7 +15,7 @@ public:
   PatternWalk() = default;
   /// Each pattern must name its root, an op without regions, and erase no op
   /// after it. Ops of the kinds `folded` are first folded, as far as that takes
-  /// no arithmetic on constants.
+  /// no arithmetic on constants; their folds must not work in place.
   explicit PatternWalk(RewritePatternSet patterns,
                        ArrayRef<OperationName> folded = {});
 

@@ -48,13 +48,11 @@ public:
   using HelperBody = function_ref<Value(ShaderBuilder &, ValueRange)>;
   /// Calls a function that `body` builds once for these argument types.
   /// `signature` is its name and those of its parameters, as in "mod x y".
-  Value callHelper(ShaderBuilder &b, StringRef signature, ValueRange arguments,
-                   HelperBody body);
-
-  /// Erases a symbol op that nothing uses.
-  void erase(Operation *symbol);
+  Value callHelper(ShaderBuilder &b, StringLiteral signature,
+                   ValueRange arguments, HelperBody body);
 
 protected:
+  void remove(Operation *symbol);
   void forgetHelpers() { helpers.clear(); }
 
 private:
@@ -64,7 +62,7 @@ private:
 
   ModuleOp module;
   /// Filled when it is first needed.
-  mutable DenseMap<StringAttr, Operation *> table;
+  mutable std::optional<DenseMap<StringAttr, Operation *>> table;
   DenseMap<std::pair<StringRef, Type>, FuncOp> helpers;
   unsigned suffix = 0;
 };
@@ -112,6 +110,8 @@ private:
 
   EntryPointOp entryPoint;
   FuncOp entryFunction;
+  /// The inputs that `readBuiltin` has read.
+  llvm::SmallDenseMap<Builtin, InterfaceOp> builtins;
   bool hasOneExit = false;
 };
 

@@ -32,8 +32,8 @@ class GuardState : public RangeAnalysis {
 public:
   explicit GuardState(ModuleOp module) : RangeAnalysis(module, Untrusted) {}
 
-  /// Whether `op` has yet to be guarded. From then on it counts as guarded.
-  bool claim(Operation *op) { return guarded.insert(op).second; }
+  bool isGuarded(Operation *op) const { return guarded.contains(op); }
+  void markGuarded(Operation *op) { guarded.insert(op); }
   void notifyOperationErased(Operation *op) override {
     guarded.erase(op);
     RangeAnalysis::notifyOperationErased(op);

@@ -1,5 +1,4 @@
-//===- GlobalsToSignature.cpp - Make inputs parameters and outputs a result
-//===//
+//===- GlobalsToSignature.cpp - The interface as a signature --------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"

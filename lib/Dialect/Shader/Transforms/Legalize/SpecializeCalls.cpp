@@ -150,7 +150,7 @@ specializeCalls(ModuleSymbols &symbols, Convention convention,
   }
   for (FuncOp function : llvm::make_early_inc_range(module.getOps<FuncOp>()))
     if (!reached.contains(function))
-      symbols.erase(function);
+      function.erase();
   return success();
 }
 

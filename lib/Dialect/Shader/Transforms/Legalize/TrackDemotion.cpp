@@ -17,11 +17,6 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
-static bool isIntrinsic(Operation *op, Intrinsic kind) {
-  auto intrinsic = dyn_cast<IntrinsicOp>(op);
-  return intrinsic && intrinsic.getKind() == kind;
-}
-
 /// Whether anyone but the invocation can tell that `op` ran.
 static bool isVisible(Operation *op) {
   if (auto store = dyn_cast<StoreOp>(op))

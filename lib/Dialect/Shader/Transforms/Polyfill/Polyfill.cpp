@@ -209,9 +209,12 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
     auto found = formulas.find(op.getKind());
     return found == formulas.end() ? Rewritten() : found->second(b, op);
   });
-  if (missing.remainders)
-    addRule<RemOp, ModOp>(patterns, [=](ShaderBuilder &b, Operation *op) {
-      return buildRemainder(*symbols, b, op);
+  if (missing.remainders || missing.signedRemainders)
+    addRule<RemOp, ModOp>(patterns, [=, all = missing.remainders](
+                                        ShaderBuilder &b, Operation *op) {
+      return all || isSignedLike(op->getResult(0).getType())
+                 ? buildRemainder(*symbols, b, op)
+                 : nullptr;
     });
   if (missing.vectorLogic)
     addRule<SelectOp, AndOp, OrOp>(patterns, buildByComponent);
@@ -227,8 +230,8 @@ struct Polyfill : shader::impl::PolyfillPassBase<Polyfill> {
       populatePolyfillPatterns(patterns,
                                {angles, scalarGeometry, integerSign, carries,
                                 outerProduct, halfPacking, inverse, remainders,
-                                fma, vectorLogic, extendedProducts,
-                                integerBits},
+                                fma, vectorLogic, extendedProducts, integerBits,
+                                signedRemainders},
                                state);
     });
   }

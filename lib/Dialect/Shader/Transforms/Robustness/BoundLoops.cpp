@@ -49,20 +49,18 @@ static void bound(LoopOp loop) {
   b.store(trips, b.sub(b.load(trips), step));
 }
 
-static void boundLoops(ModuleOp module) {
-  SmallVector<LoopOp> loops = collectOps<LoopOp>(module);
-  RangeAnalysis ranges(module, RangeAnalysis::Untrusted);
-  llvm::erase_if(loops, [&](LoopOp loop) {
-    // Producers wrap code that they want to leave early in a single trip.
-    bool repeats = !isa<BreakOp, ReturnOp>(loop.getBody().front().back()) ||
-                   llvm::any_of(loop.getBody().front(), continues);
-    return !repeats || ranges.isFinite(loop);
-  });
-  llvm::for_each(loops, bound);
-}
-
 namespace {
 struct BoundLoops : shader::impl::BoundLoopsPassBase<BoundLoops> {
-  void runOnOperation() override { boundLoops(getOperation()); }
+  void runOnOperation() override {
+    SmallVector<LoopOp> loops = collectOps<LoopOp>(getOperation());
+    RangeAnalysis ranges(getOperation(), RangeAnalysis::Untrusted);
+    llvm::erase_if(loops, [&](LoopOp loop) {
+      // Producers wrap code that they want to leave early in a single trip.
+      bool repeats = !isa<BreakOp, ReturnOp>(loop.getBody().front().back()) ||
+                     llvm::any_of(loop.getBody().front(), continues);
+      return !repeats || ranges.isFinite(loop);
+    });
+    llvm::for_each(loops, bound);
+  }
 };
 } // namespace

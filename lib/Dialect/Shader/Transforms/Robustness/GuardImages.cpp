@@ -81,7 +81,7 @@ static Value getMissingTexel(ShaderBuilder &b, ImageType image, Type texel) {
 static Rewritten guardWith(GuardState &state, ShaderBuilder &b, Operation *op,
                            Value isInside, Value otherwise = {}) {
   auto [results, copy] = buildOnlyIf(b, op, isInside, otherwise);
-  state.claim(copy);
+  state.markGuarded(copy);
   return Rewritten::replacedBy(results);
 }
 

@@ -52,7 +52,7 @@ static Rewritten indexInMemory(GuardState &state, ShaderBuilder &b, Op op) {
   Value copy = b.var(array, op.getComposite());
   Value index = b.u32(op.getIndex());
   Value element = b.element(copy, clampIndex(b, index, b.length(array)));
-  state.claim(element.getDefiningOp());
+  state.markGuarded(element.getDefiningOp());
   if (isa<InsertOp>(op))
     b.store(element, op->getOperand(0));
   return b.load(isa<InsertOp>(op) ? copy : element);
@@ -69,8 +69,19 @@ void shader::populateIndexGuardPatterns(RewritePatternSet &patterns,
       });
 }
 
+/// The ops that have been clamped for a stage.
+using Clamped = DenseSet<Operation *>;
+
+static LogicalResult claim(Clamped &clamped, Operation *op) {
+  if (clamped.insert(op).second)
+    return success();
+  return emitError(
+      op->getLoc(),
+      "cannot guard this for several entry points; choose one with --entry");
+}
+
 /// A patch may have fewer vertices than its arrays declare.
-static void clampVertices(StageScope &stage) {
+static LogicalResult clampVertices(StageScope &stage, Clamped &clamped) {
   for (const auto &[variable, addresses] : stage.reach.getVariables()) {
     auto input = dyn_cast<InterfaceOp>(variable);
     if (!input || input.getSpace() != Space::Input)
@@ -84,27 +95,27 @@ static void clampVertices(StageScope &stage) {
         auto element = dyn_cast<ElementOp>(user);
         if (!element || getConstantInt(element.getIndex()) == 0)
           continue;
+        if (failed(claim(clamped, element)))
+          return failure();
         ShaderBuilder b(element);
         Value count = stage.readCount(b, Builtin::PatchVertices);
         element.getIndexMutable().set(clampIndex(b, element.getIndex(), count));
       }
     }
   }
+  return success();
 }
 
-/// `owners` has the model that each op was clamped for.
-static LogicalResult
-clampMeshOutputs(StageScope &stage, RangeAnalysis &ranges,
-                 DenseMap<Operation *, ModelAttr> &owners) {
+static LogicalResult clampMeshOutputs(StageScope &stage, RangeAnalysis &ranges,
+                                      Clamped &clamped) {
   ModelAttr model = stage.entry.getModel();
   uint32_t limits[] = {model.getOutputVertices(), model.getOutputPrimitives()};
   for (FuncOp function : stage.reach.getFunctions()) {
     for (IntrinsicOp op : collectOps<IntrinsicOp>(function)) {
       if (op.getKind() != Intrinsic::SetMeshOutputs)
         continue;
-      if (owners.try_emplace(op, model).first->second != model)
-        return emitError(op.getLoc(), "cannot guard counts that different mesh "
-                                      "stages share; choose one with --entry");
+      if (failed(claim(clamped, op)))
+        return failure();
       ShaderBuilder b(op);
       for (auto [count, limit] : llvm::zip(op->getOpOperands(), limits))
         if (!ranges.get(count.get()).isWithin(0, limit))
@@ -117,14 +128,14 @@ clampMeshOutputs(StageScope &stage, RangeAnalysis &ranges,
 static LogicalResult clampForStages(ModuleSymbols &symbols,
                                     RangeAnalysis &ranges) {
   SymbolTable table(symbols.getModule());
-  DenseMap<Operation *, ModelAttr> owners;
+  Clamped clamped;
   for (EntryPointOp entry : symbols.getModule().getOps<EntryPointOp>()) {
     StageScope stage(symbols, table, entry);
-    if (entry.getStage() == Stage::TessControl ||
-        entry.getStage() == Stage::TessEval)
-      clampVertices(stage);
-    else if (entry.getStage() == Stage::Mesh &&
-             failed(clampMeshOutputs(stage, ranges, owners)))
+    bool readsPatch = entry.getStage() == Stage::TessControl ||
+                      entry.getStage() == Stage::TessEval;
+    if ((readsPatch && failed(clampVertices(stage, clamped))) ||
+        (entry.getStage() == Stage::Mesh &&
+         failed(clampMeshOutputs(stage, ranges, clamped))))
       return failure();
   }
   return success();

@@ -21,8 +21,9 @@ Value clampIndex(ShaderBuilder &b, Value index, Value length);
 /// The conjunction of two conditions, of which a null one is true.
 Value conjoin(ShaderBuilder &b, Value lhs, Value rhs);
 
-/// What `runOnlyIf` replaces `op` by, and the copy. The first result is
-/// `otherwise`, if that is given and the copy does not run.
+/// Builds a copy of `op` that runs only if `condition` holds. Returns the
+/// values to replace `op` by, and the copy. If it does not run they are zero,
+/// or the first is `otherwise`.
 std::pair<SmallVector<Value, 2>, Operation *> buildOnlyIf(ShaderBuilder &b,
                                                           Operation *op,
                                                           Value condition,
@@ -34,7 +35,11 @@ template <typename... Ops, typename Guard>
 void addGuard(RewritePatternSet &patterns, ModuleState<GuardState> state,
               Guard guard) {
   addRule<Ops...>(patterns, [=](ShaderBuilder &b, auto op) {
-    return state->claim(op) ? guard(*state, b, op) : Rewritten();
+    Rewritten result =
+        state->isGuarded(op) ? Rewritten() : guard(*state, b, op);
+    if (result)
+      state->markGuarded(op);
+    return result;
   });
 }
 
