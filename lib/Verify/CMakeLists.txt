@@ -21,21 +21,28 @@ add_shader_library(ShaderVerify
   Inputs.cpp
   Interface.cpp
   Metal/CallRules.cpp
+  Metal/Decorations.cpp
   Metal/Encoder.cpp
   Metal/GivenSlots.cpp
+  Metal/Hazards.cpp
   Metal/Hooks.cpp
+  Metal/Instrument.cpp
   Metal/Language.cpp
+  Metal/Link.cpp
   Metal/Lint.cpp
   Metal/Machine.cpp
   Metal/MeshEncoders.cpp
   Metal/MetalTarget.cpp
   Metal/NameRules.cpp
+  Metal/Ordering.cpp
+  Metal/Precision.cpp
   Metal/Program.cpp
   Metal/Rays.cpp
   Metal/RecordEncoders.cpp
   Metal/Rewrite.cpp
   Metal/Sanitizer.cpp
   Metal/Scheduler.cpp
+  Metal/Slots.cpp
   Metal/Source.cpp
   Metal/StageLayout.cpp
   Metal/StorageRules.cpp
@@ -66,7 +73,8 @@ add_shader_library(ShaderVerify
   Vulkan/UndefinedValues.cpp
   Vulkan/VertexInput.cpp
   PCH LLVM
-  LINK ShaderFrontend LLVMSupport SPIRV-Tools-static Vulkan::Vulkan)
+  LINK ShaderFrontend LLVMBitReader LLVMCore LLVMSupport
+    SPIRV-Tools-static Vulkan::Vulkan)
 target_include_directories(ShaderVerify PRIVATE
   . ${CMAKE_CURRENT_BINARY_DIR} ${stand_in})
 # A running shader calls these functions of the executable.

@@ -23,14 +23,16 @@ using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 
 static const char usage[] =
-    R"(usage: shader-verify IN [options] [shader-cross options]
+    R"(usage: shader-verify IN [FRAGMENT] [options] [shader-cross options]
 
 Runs IN (SPIR-V, its assembly, GLSL, or a folder of them) on Vulkan, runs its
-translation with the same inputs, and compares every output.
+translation with the same inputs, and compares every output. With a FRAGMENT
+stage, verifies both, and checks that their MSL links.
 
   --target NAME     the language to check: {0} (default msl)
   --source FILE     run FILE instead of shader-cross's translation; for a
-                    folder, a folder in which a/b.spv has a/b.spv.metal
+                    folder, a folder in which a/b.spv has a/b.spv.metal; for
+                    two stages, give it twice
   --check-only      only check that the translation compiles
   --count-instructions
                     the same, and count the MSL's LLVM instructions at -O2
@@ -58,10 +60,14 @@ struct CommandLine {
 
   Options options;
   std::string input;
+  /// The stage that `input` is to link with, if any, and its `--source`.
+  std::string fragment, fragmentSource;
   unsigned numWorkers = 1;
 
 private:
   Error setOption(StringRef name, StringRef value);
+  Error addInput(StringRef path);
+  Error checkPair() const;
   Error finish();
 
   std::map<std::string, std::string> given;
@@ -91,7 +97,7 @@ Error CommandLine::setOption(StringRef name, StringRef value) {
   if (name == "--target")
     isValid = findTarget(options.target = value);
   else if (name == "--source")
-    options.source = value;
+    (options.source.empty() ? options.source : fragmentSource) = value;
   else if (name == "--image")
     options.image = value;
   else if (name == "--seed")
@@ -109,6 +115,28 @@ Error CommandLine::setOption(StringRef name, StringRef value) {
               options.tolerance < 1;
   if (!isValid)
     return makeError("invalid value '" + value + "' for " + name);
+  return Error::success();
+}
+
+Error CommandLine::addInput(StringRef path) {
+  if (!fragment.empty())
+    return makeError("more than two inputs: '" + path + "'");
+  (input.empty() ? input : fragment) = path;
+  return Error::success();
+}
+
+Error CommandLine::checkPair() const {
+  if (fragment.empty())
+    return fragmentSource.empty()
+               ? Error::success()
+               : makeError("--source is given twice for one input");
+  if (fs::is_directory(input) || fs::is_directory(fragment))
+    return makeError("two inputs must be shaders, not folders");
+  if (options.target != "msl" || !options.image.empty() || options.stage)
+    return makeError(
+        "two inputs are linked as MSL, without --image or --stage");
+  if (options.source.empty() != fragmentSource.empty())
+    return makeError("two inputs need --source twice, or not at all");
   return Error::success();
 }
 
@@ -138,22 +166,26 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
     } else if (argument.starts_with("-") || followsForwarded) {
       forwarded.push_back(argument.str());
       mayBeValue = true;
-    } else if (input.empty()) {
-      input = argument;
-    } else {
-      return makeError("more than one input: '" + argument + "'");
+    } else if (Error error = addInput(argument)) {
+      return error;
     }
   }
   return finish();
 }
 
 Error CommandLine::finish() {
-  // The input may have looked like the value of a forwarded option.
+  // The inputs may have looked like values of forwarded options. Of two, the
+  // first is taken only if no option that names a shader comes just before it.
   std::vector<std::string> &forwarded = options.compilerArguments;
   for (size_t i = forwarded.size(); input.empty() && i-- > 0;) {
-    if (isShaderFile(forwarded[i]) || fs::is_directory(forwarded[i])) {
-      input = forwarded[i];
-      forwarded.erase(forwarded.begin() + i);
+    if (!isShaderFile(forwarded[i]) && !fs::is_directory(forwarded[i]))
+      continue;
+    input = forwarded[i];
+    forwarded.erase(forwarded.begin() + i);
+    if (i && isShaderFile(forwarded[i - 1]) &&
+        (i < 2 || forwarded[i - 2] != "--msl-adjacent-stage")) {
+      fragment = std::exchange(input, forwarded[i - 1]);
+      forwarded.erase(forwarded.begin() + i - 1);
     }
   }
   if (input.empty() && !(options.checkOnly && !options.source.empty()))
@@ -184,7 +216,7 @@ Error CommandLine::finish() {
             .Case("task", spv::ExecutionModelTaskEXT)
             .Case("mesh", spv::ExecutionModelMeshEXT)
             .Default(std::nullopt);
-  return Error::success();
+  return checkPair();
 }
 
 std::string CommandLine::getRepeat(const Job &job,
@@ -215,8 +247,13 @@ std::string CommandLine::getRepeat(const Job &job,
 }
 
 static Expected<std::vector<Job>> findJobs(const CommandLine &line) {
-  if (!fs::is_directory(line.input))
-    return std::vector<Job>{{line.input, line.options}};
+  if (!fs::is_directory(line.input)) {
+    std::vector<Job> jobs = {{line.input, line.options}};
+    if (!line.fragment.empty())
+      jobs.emplace_back(Job{line.fragment, line.options}).options.source =
+          line.fragmentSource;
+    return jobs;
+  }
   std::vector<std::string> paths;
   std::error_code error;
   for (fs::recursive_directory_iterator file(line.input, error), end;
@@ -247,6 +284,15 @@ static StringRef getWord(Verdict verdict, const Options &options) {
               [static_cast<int>(verdict)];
 }
 
+static Verdict reportLink(const Job &producer, const Job &fragment) {
+  static const char *const words[] = {"linked", "not linked", "inconclusive"};
+  Report report = verifyLink(producer, fragment);
+  llvm::outs() << producer.path << " and " << fragment.path << ": "
+               << words[static_cast<int>(report.verdict)] << ": "
+               << report.message << '\n';
+  return report.verdict;
+}
+
 static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
   llvm::raw_ostream &os = llvm::outs();
   bool isFolder = fs::is_directory(line.input);
@@ -264,6 +310,8 @@ static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
           os << "  repeat with: " << line.getRepeat(job, report.seed) << '\n';
         os.flush();
       });
+  if (!line.fragment.empty())
+    ++totals[reportLink(jobs[0], jobs[1])][""];
   if (isFolder) {
     os << '\n';
     for (Verdict verdict :

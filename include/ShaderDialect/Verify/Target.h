@@ -86,9 +86,10 @@ struct Outputs {
     WildAccess,
     TimeOut,
     FloatToIntRange,
+    Race,
     DivergentBarrier
   };
-  /// Why the run does not count. It goes on after the last two.
+  /// Why the run does not count. It goes on after the last three.
   Fault fault = None;
   std::string faultText;
 };

@@ -37,6 +37,9 @@ void verifyModules(
     llvm::ArrayRef<Job> jobs, unsigned numWorkers,
     llvm::function_ref<void(const Job &, const Report &)> onReport);
 
+/// Checks that the MSL of `producer` feeds that of `fragment` by Metal's rules.
+Report verifyLink(const Job &producer, const Job &fragment);
+
 /// Readies the process for `Options::outOfRange`, by running `program` in its
 /// place if it lacks AddressSanitizer.
 llvm::Error startSanitizer(const std::string &program, const char **arguments);

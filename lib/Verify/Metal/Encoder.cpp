@@ -38,6 +38,9 @@ Encoder::~Encoder() {
 
 uint8_t *Encoder::allocate(StageBuffer buffer, size_t size) {
   llvm::fill(buffers[buffer] = mapGuarded(size), 0x42);
+  if (buffer == VerticesOut || buffer == PatchesOut || buffer == Factors)
+    machine.watch(buffers[buffer], Space::Device,
+                  "'" + stageBuffers[buffer].name.str() + "'");
   return buffers[buffer].data();
 }
 

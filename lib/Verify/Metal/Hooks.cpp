@@ -23,6 +23,32 @@ constexpr float lodError = 0.1f, cubeLodError = 0.6f, texelError = 1.0f / 256;
 
 static Machine &getMachine() { return Machine::get(); }
 
+static unsigned getThreadIndex() {
+  return getMachine().scheduler->getThread()->index;
+}
+
+/// The line of the MSL that is running, which instrumented code sets.
+// NOLINTNEXTLINE(readability-identifier-naming)
+__attribute__((visibility("default"))) unsigned __metal_line = 0;
+
+static void note(const void *address, size_t size, Access access) {
+  access.line = __metal_line;
+  getMachine().noteAccess({static_cast<const uint8_t *>(address), size},
+                          access);
+}
+
+/// As `note`, for an access that may be atomic, and so pass on an order.
+static void noteOrdered(const void *address, size_t size, Access access) {
+  Machine &machine = getMachine();
+  if (access.isAtomic && access.kind == Access::Store) {
+    machine.stores.publish(static_cast<const uint8_t *>(address), size);
+    machine.ordering.storeAtomic(getThreadIndex(), address);
+  } else if (access.isAtomic) {
+    machine.ordering.loadAtomic(getThreadIndex(), address);
+  }
+  note(address, size, access);
+}
+
 static const Texture &getTexture(__metal::handle handle) {
   return *reinterpret_cast<const Texture *>(handle);
 }
@@ -107,12 +133,50 @@ void __metal_trap(const char *what, const char *file, unsigned line) {
                     text);
 }
 
-void __metal_barrier(bool wholeThreadgroup) {
-  ++getMachine().scheduler->getThread()->numBarriers;
+void __metal_access(handle address, unsigned long size, int isStore,
+                    int isVolatile, const char *type) {
+  if (getMachine().looksForHazards())
+    note(reinterpret_cast<const void *>(address), size,
+         {.kind = isStore ? Access::Store : Access::Load,
+          .isVolatile = isVolatile != 0,
+          .type = type});
+}
+
+void __metal_store_components(handle vector, int lanes, unsigned long size,
+                              unsigned mask) {
+  for (int lane = 0; lane < lanes && getMachine().looksForHazards(); ++lane)
+    if (!(mask >> lane & 1))
+      note(reinterpret_cast<const void *>(vector + lane * size), size,
+           {Access::Carry});
+}
+
+void __metal_atomic_load(handle address, void *result, unsigned long size) {
+  const auto *variable = reinterpret_cast<const void *>(address);
+  std::memcpy(result, variable, size);
+  noteOrdered(variable, size, {.kind = Access::Load, .isAtomic = true});
+}
+
+void __metal_atomic_store(handle address, const void *value,
+                          unsigned long size) {
+  auto *variable = reinterpret_cast<void *>(address);
+  std::memcpy(variable, value, size);
+  noteOrdered(variable, size, {.kind = Access::Store, .isAtomic = true});
+}
+
+void __metal_fence(unsigned flags, bool reachesDevice) {
+  getMachine().ordering.fence(getThreadIndex(), flags, reachesDevice);
+}
+
+void __metal_texture_fence() {
+  getMachine().ordering.fenceTextures(getThreadIndex());
+}
+
+void __metal_barrier(unsigned flags, bool wholeThreadgroup) {
+  Scheduler &scheduler = *getMachine().scheduler;
   if (wholeThreadgroup)
-    getMachine().scheduler->waitAtBarrier();
+    scheduler.waitAtBarrier(flags, __metal_line, __builtin_frame_address(0));
   else
-    getMachine().scheduler->waitForSubgroup(__builtin_frame_address(0));
+    scheduler.waitForSubgroup(flags, __builtin_frame_address(0));
 }
 
 void __metal_converge() {
@@ -127,17 +191,7 @@ unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
                                           __builtin_frame_address(0));
 }
 
-int __metal_lane(int lanes) {
-  return getMachine().scheduler->getThread()->index % lanes;
-}
-
-void __metal_publish(handle address, unsigned long size) {
-  getMachine().stores.publish(reinterpret_cast<const uint8_t *>(address), size);
-}
-
-void __metal_store_components(handle vector, unsigned mask) {
-  getMachine().storeComponents(reinterpret_cast<const uint8_t *>(vector), mask);
-}
+int __metal_lane(int lanes) { return getThreadIndex() % lanes; }
 
 bool __metal_fails_spuriously() {
   Thread &thread = *getMachine().scheduler->getThread();
@@ -184,11 +238,14 @@ float __metal_lod(const sample_request *request, bool clamped) {
   return clamped ? std::ceil(std::fmin(std::fmax(lod, 0), last) - 0.5f) : lod;
 }
 
-void __metal_read(const texel_address *address, void *result) {
+void __metal_read(const texel_address *address, void *result, bool isAtomic) {
   const Texture &texture = getTexture(address->texture);
   llvm::ArrayRef<uint32_t> found = texture.find(*address);
   if (found.empty())
     noteStrayTexel();
+  else
+    noteOrdered(found.data(), found.size() * sizeof(uint32_t),
+                {.kind = Access::Load, .isAtomic = isAtomic, .isTexel = true});
   Words texel = texture.expand(found);
   // Out of range, the result is 0 on a robust device and undefined elsewhere.
   if (float noise = getMachine().getNoise(); found.empty() && noise != 0)
@@ -201,10 +258,10 @@ void __metal_write(const texel_address *address, const void *value,
   llvm::MutableArrayRef<uint32_t> texel =
       getTexture(address->texture).find(*address);
   if (texel.empty())
-    noteStrayTexel();
+    return noteStrayTexel();
   std::copy_n(static_cast<const uint32_t *>(value), texel.size(), texel.data());
-  if (isAtomic)
-    __metal_publish(reinterpret_cast<handle>(texel.data()), texel.size() * 4);
+  noteOrdered(texel.data(), texel.size() * sizeof(uint32_t),
+              {.kind = Access::Store, .isAtomic = isAtomic, .isTexel = true});
 }
 
 unsigned __metal_query(handle texture, texture_property property,

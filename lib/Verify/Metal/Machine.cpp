@@ -42,18 +42,27 @@ static uint32_t loadLane(const uint8_t *vector, unsigned lane, Scalar scalar) {
                                        : word;
 }
 
+static bool isWritable(const Memory &memory) {
+  return !memory.resource || memory.resource->kind == Resource::StorageBuffer ||
+         memory.resource->kind == Resource::StorageImage;
+}
+
 Machine::Machine(const Program &program, const Interface &interface, Run run)
     : program(program), interface(interface), inputs(*run.inputs),
       variation(run.variation), outputs(Outputs::getInitial(interface, inputs)),
       stores(variation.kind == Variation::DelayedStores),
-      groupSize(interface.workgroupSize), numGroups(inputs.workgroups),
-      isGiven(outputs.stage.size()) {
+      ordering(program.hasWeakOrder), groupSize(interface.workgroupSize),
+      numGroups(inputs.workgroups), isGiven(outputs.stage.size()) {
   running = this;
+  if (program.isWatched)
+    hazards.emplace(ordering, !program.hasVolatileStructs);
   textures.reserve(inputs.memory.size());
   for (const Memory &input : inputs.memory) {
     memory.push_back(mapGuarded(input.bytes.size()));
     llvm::copy(input.bytes, memory.back().begin());
     addresses.push_back(reinterpret_cast<uint64_t>(memory.back().data()));
+    if (isWritable(input))
+      watch(memory.back(), Space::Device, "'" + input.name + "'");
     textures.emplace_back();
     if (input.isImage())
       textures.back().emplace(input, memory.back().data(),
@@ -275,13 +284,16 @@ static uint8_t getPoison(const Interface &interface, Variation variation) {
              : 0x42;
 }
 
+void Machine::clearThreadgroupMemory(MutableArrayRef<uint8_t> bytes) {
+  llvm::fill(bytes, getPoison(interface, variation));
+  stores.watch(bytes);
+  watch(bytes, Space::Threadgroup, "a threadgroup variable");
+}
+
 uint8_t *Machine::getThreadgroupMemory(int id, size_t size) {
   MutableArrayRef<uint8_t> &bytes = threadgroupMemory[id];
-  if (!bytes.data()) {
-    bytes = mapGuarded(size);
-    llvm::fill(bytes, getPoison(interface, variation));
-    stores.watch(bytes);
-  }
+  if (!bytes.data())
+    clearThreadgroupMemory(bytes = mapGuarded(size));
   return bytes.data();
 }
 
@@ -292,16 +304,21 @@ void Machine::discard() {
   thread.isAbsent = interface.kills && variation.kind == Variation::Rounding;
 }
 
-void Machine::storeComponents(const uint8_t *vector, unsigned mask) {
-  Thread *thread = scheduler ? scheduler->getThread() : nullptr;
-  if (!thread || thread->isHelper || scheduler->isOnStack(vector))
+void Machine::watch(ArrayRef<uint8_t> bytes, Space space, StringRef name) {
+  if (hazards)
+    hazards->watch(bytes, space, name);
+}
+
+void Machine::noteAccess(ArrayRef<uint8_t> bytes, Access access) {
+  Thread *thread = hazards && scheduler ? scheduler->getThread() : nullptr;
+  if (!thread || thread->isHelper || scheduler->isOnStack(bytes.data()))
     return;
-  bool isThreadgroupMemory = llvm::any_of(threadgroupMemory, [&](auto &entry) {
-    return vector >= entry.second.begin() && vector < entry.second.end();
-  });
-  if (componentStores.collides(vector, mask, *thread, isThreadgroupMemory))
-    fail(Outputs::Trap, "two threads store to components of one vector, and "
-                        "each may write all of it");
+  std::optional<Hazard> hazard = hazards->note(thread->index, bytes, access);
+  if (!hazard)
+    return;
+  hazards.reset();
+  // What a discarded thread does to memory counts too.
+  record(hazard->isRace ? Outputs::Race : Outputs::Trap, hazard->text);
 }
 
 float Machine::getNoise() {
@@ -327,6 +344,11 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
       scheduler->abandon();
     return;
   }
+  record(fault, text);
+}
+
+void Machine::record(Outputs::Fault fault, StringRef text) {
+  bool goesOn = fault >= Outputs::FloatToIntRange;
   if (!goesOn || fault > outputs.fault) {
     outputs.fault = fault;
     outputs.faultText = text;
@@ -335,11 +357,12 @@ void Machine::fail(Outputs::Fault fault, StringRef text) {
     onFatalFault();
 }
 
-void Machine::runThreads(const std::vector<Thread> &threads) {
-  componentStores.beginGroup();
-  // The spare threads of a control stage end at once, and hold nobody up.
-  if (!scheduler->run(threads) && !interface.isControl())
-    fail(Outputs::DivergentBarrier, "only some threads reach a barrier");
+void Machine::runThreads(std::vector<Thread> &threads) {
+  // The spare threads of a control stage end at once.
+  if (auto line = scheduler->run(threads, /*mayLeave=*/interface.isControl()))
+    record(Outputs::DivergentBarrier,
+           "only some threads reach the barrier at line " +
+               std::to_string(*line));
   for (const Thread &thread : threads)
     if (!interface.isCompute() && !encoder && !thread.isHelper)
       outputs.finished[thread.position[1] * inputs.width + thread.position[0]] =
@@ -347,10 +370,8 @@ void Machine::runThreads(const std::vector<Thread> &threads) {
 }
 
 void Machine::runWorkgroup(std::array<uint32_t, 3> group) {
-  for (auto [id, bytes] : threadgroupMemory) {
-    llvm::fill(bytes, getPoison(interface, variation));
-    stores.watch(bytes);
-  }
+  for (auto [id, bytes] : threadgroupMemory)
+    clearThreadgroupMemory(bytes);
   auto [width, height, depth] = groupSize;
   std::vector<Thread> threads;
   for (unsigned i = 0; i < width * height * depth; ++i)
@@ -402,7 +423,7 @@ void Machine::adjustPositions() {
 }
 
 void Machine::execute(void (*entry)()) {
-  scheduler.emplace(entry, variation, stores);
+  scheduler.emplace(entry, variation, stores, ordering);
   auto inOrder = [&](size_t i, size_t count) {
     return variation.kind == Variation::Reversed ? count - 1 - i : i;
   };

@@ -8,7 +8,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_MACHINE_H
 
-#include "ComponentStores.h"
+#include "Hazards.h"
 #include "Program.h"
 #include "Scene.h"
 #include "Scheduler.h"
@@ -42,7 +42,11 @@ public:
             llvm::ArrayRef<uint8_t> value);
   uint8_t *getThreadgroupMemory(int id, size_t size);
   void discard();
-  void storeComponents(const uint8_t *vector, unsigned mask);
+  /// Looks for hazards in what the running thread has just done to `bytes`.
+  void noteAccess(llvm::ArrayRef<uint8_t> bytes, Access access);
+  /// Does so from now on for `bytes`, which the host has just filled.
+  void watch(llvm::ArrayRef<uint8_t> bytes, Space space, llvm::StringRef name);
+  bool looksForHazards() const { return hazards.has_value(); }
   bool hasQuads() const { return interface.isFragment(); }
   /// Meeting after each iteration is slow. Derivatives need it only to be seen
   /// as undefined.
@@ -61,6 +65,7 @@ public:
   const Variation variation;
   Outputs outputs;
   StoreBuffer stores;
+  Ordering ordering;
   std::optional<Scheduler> scheduler;
   /// Null for a plain vertex, fragment or compute stage.
   std::unique_ptr<Encoder> encoder;
@@ -68,13 +73,15 @@ public:
   std::function<void()> onFatalFault;
 
 private:
+  void record(Outputs::Fault fault, llvm::StringRef text);
   uint64_t getHandle(int table, const Binding &binding);
   uint64_t keep(std::vector<uint64_t> table);
   std::array<uint32_t, 4> getBuiltIn(llvm::StringRef attribute,
                                      const Thread &thread) const;
   std::array<uint32_t, 4> getAttachment(unsigned index, const Thread &thread);
   void readVarying(const Port &port, const Thread &thread, uint8_t *value);
-  void runThreads(const std::vector<Thread> &threads);
+  void clearThreadgroupMemory(llvm::MutableArrayRef<uint8_t> bytes);
+  void runThreads(std::vector<Thread> &threads);
   void runWorkgroup(std::array<uint32_t, 3> group);
   std::vector<std::vector<Thread>> getPixelGroups() const;
   std::vector<std::vector<Thread>> getVertexGroups() const;
@@ -94,7 +101,8 @@ private:
   std::deque<Scene> scenes;
   /// For each word of the stage outputs: a port has given it.
   Bytes isGiven;
-  ComponentStores componentStores;
+  /// Absent if no thread can write, and once one hazard has been found.
+  std::optional<HazardDetector> hazards;
   uint64_t numNoises = 0;
 };
 

@@ -79,6 +79,11 @@ class TaskEncoder final : public MeshCollector {
 public:
   explicit TaskEncoder(Machine &machine) : MeshCollector(machine) {}
 
+  void beginGroup(unsigned group) override {
+    MeshCollector::beginGroup(group);
+    llvm::fill(buffers[Payload], 0x42);
+    machine.watch(buffers[Payload], Space::Payload, "the payload");
+  }
   void endGroup(unsigned group) override {
     for (const Slot &slot : interface.outputs) {
       NumberType type = getPayloadType(slot);
@@ -90,7 +95,6 @@ public:
             group, slot.key, type,
             buffers[Payload].slice(slot.key.component, type.getSize()));
     }
-    llvm::fill(buffers[Payload], 0x42);
   }
 };
 

@@ -5,13 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Decorations.h"
+#include "Link.h"
 #include "Machine.h"
 #include "Sanitizer.h"
+#include "ShaderDialect/Verify/Verify.h"
 #include "Toolchain.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <cfenv>
 #include <csignal>
@@ -43,11 +45,13 @@ public:
   Error prepare(const Shader &original) override;
   Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;
   bool supports(Variation::Kind) const override { return true; }
-  std::string explainRace() const override;
   void restrictInputs(InputOptions &inputs) const override {
     if (!program.vertexLayout.buffers.empty())
       inputs.vertexLayout = &program.vertexLayout;
   }
+
+  /// Translates the module at `path`, and reflects it into `original`.
+  Expected<LinkedStage> loadStage(StringRef path, Interface &original);
 
 private:
   [[noreturn]] void runInChild(ArrayRef<Run> runs, int pipe) const;
@@ -116,15 +120,12 @@ Error MetalTarget::prepare(const Shader &original) {
       llvm::consumeError(std::exchange(error, std::move(invalid)));
     return error;
   }
-  return compile(*source, program.glue, scratch).moveInto(library);
-}
-
-std::string MetalTarget::explainRace() const {
-  size_t numBarriers = llvm::count(source->tokens, "threadgroup_barrier");
-  if (numBarriers >= interface->numBarriers)
-    return "";
-  return llvm::formatv("the MSL has {0} of the original's {1} barriers",
-                       numBarriers, interface->numBarriers);
+  if (Error error = compile(*source, program.glue, program.isWatched, scratch)
+                        .moveInto(library))
+    return error;
+  if (Error error = checkDecorations(*source, program, original))
+    return error;
+  return checkPrecision(*source, program, original, options);
 }
 
 /// Calls `transfer` on each array of `outputs`, until one call fails.
@@ -255,6 +256,52 @@ Expected<std::vector<Outputs>> MetalTarget::run(ArrayRef<Run> runs) {
   if (results.empty())
     return makeError("the process that runs the MSL ended without a result");
   return results;
+}
+
+Expected<LinkedStage> MetalTarget::loadStage(StringRef path,
+                                             Interface &original) {
+  if (Error error = translate(path))
+    return error;
+  Expected<std::vector<uint32_t>> words = loadOriginal(path);
+  Expected<Module> module = words ? Module::parse(*words) : words.takeError();
+  if (!module)
+    return module.takeError();
+  if (Error error =
+          Interface::reflect(*module, options.entry).moveInto(original))
+    return error;
+  Expected<const Function &> entry =
+      Program::findEntry(*source, original, options);
+  if (!entry)
+    return entry.takeError();
+  return LinkedStage{original, *source, *entry};
+}
+
+static Expected<unsigned> linkJobs(const Job &first, const Job &second) {
+  MetalTarget before(first.options), after(second.options);
+  Interface originals[2];
+  Expected<LinkedStage> producer = before.loadStage(first.path, originals[0]);
+  if (!producer)
+    return producer.takeError();
+  Expected<LinkedStage> fragment = after.loadStage(second.path, originals[1]);
+  if (!fragment)
+    return fragment.takeError();
+  if (fragment->entry.stage != "fragment" ||
+      (producer->entry.stage != "vertex" && producer->entry.stage != "mesh"))
+    return makeError("expected a stage that feeds the rasteriser, and then a "
+                     "fragment stage");
+  return checkLink(*producer, *fragment);
+}
+
+Report mlir::shader::verify::verifyLink(const Job &producer,
+                                        const Job &fragment) {
+  Expected<unsigned> count = linkJobs(producer, fragment);
+  if (count)
+    return {Verdict::Equal, "",
+            std::to_string(*count) + (*count == 1 ? " varying" : " varyings")};
+  Error error = count.takeError();
+  Verdict verdict = error.isA<TranslationFault>() ? Verdict::Different
+                                                  : Verdict::Inconclusive;
+  return {verdict, "", llvm::toString(std::move(error))};
 }
 
 std::unique_ptr<Target>

@@ -1,13 +1,12 @@
 //===- Program.cpp - An entry point and its bindings ----------------------===//
 //
-// Numbers the original's resources as spirv-cross does, and writes the glue
-// that calls the entry point.
+// Writes the glue that calls the entry point, with a port for each value.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Program.h"
 
-#include "GivenSlots.h"
+#include "Slots.h"
 #include "detail/host.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -20,33 +19,16 @@ using llvm::Expected;
 using llvm::formatv;
 using llvm::StringRef;
 
-/// The buffers that a host adds: the name of each, and its usual slot.
-static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
-    {"swizzle", 30, Binding::Zeros},
-    {"buffer-size", 25, Binding::Sizes},
-    {"view-mask", 24, Binding::ViewMask},
-    {"dynamic-offsets", 23, Binding::Zeros},
-    {"draw-index", 19, Binding::Zeros}};
-constexpr unsigned maxArgumentBuffers = 8;
-
 namespace {
 class Binder {
 public:
   Binder(const Source &source, const Function &entry,
          const Interface &interface, const Options &options)
-      : source(source), entry(entry), interface(interface), options(options),
-        given(options, interface) {}
+      : source(source), entry(entry), interface(interface), options(options) {}
 
   Expected<Program> run(const StageLayout &layout);
 
 private:
-  bool isInArgumentBuffer(const Resource &resource) const;
-  void assign(int table, Binding binding, const Resource &resource,
-              bool isGiven);
-  void assignResources(bool isGiven);
-  void skipUnused(unsigned usedBefore);
-  void assignSlots();
-
   /// Emits the call that moves `value` through a new port.
   void connect(const Port &port, StringRef value);
   Error addStageValue(const Declaration &declaration, const std::string &value,
@@ -56,6 +38,7 @@ private:
   Error addMesh(const Declaration &parameter);
   Error checkPatch() const;
   void chooseConventions();
+  void chooseWatching();
   Error addHandles(const Declaration &declaration, StringRef value, int table,
                    const Attribute &slot);
   Error addArgumentBuffer(const Record &record, unsigned set,
@@ -67,129 +50,9 @@ private:
   const Function &entry;
   const Interface &interface;
   const Options &options;
-  GivenSlots given;
   Program program;
-  std::map<int, unsigned> nextSlot;
-  /// The set of the argument buffer in each slot.
-  std::map<unsigned, unsigned> argumentBuffers;
-  /// The unused resources that argument buffers keep.
-  llvm::ArrayRef<Resource> keptResources;
 };
 } // namespace
-
-bool Binder::isInArgumentBuffer(const Resource &resource) const {
-  // Only spirv-cross puts unsized arrays there.
-  return options.hasCompilerFlag("--msl-argument-buffers") &&
-         resource.kind != Resource::PushConstants &&
-         resource.set < maxArgumentBuffers &&
-         (!resource.isUnsized || source.records.contains("spvDescriptor")) &&
-         !llvm::is_contained(
-             options.getCompilerValues("--msl-discrete-descriptor-set"),
-             std::to_string(resource.set));
-}
-
-/// Binds one part of a resource: if `isGiven` only to a slot that the host has
-/// chosen, and otherwise only to the next free one.
-void Binder::assign(int table, Binding binding, const Resource &resource,
-                    bool isGiven) {
-  unsigned count = resource.count;
-  if (isInArgumentBuffer(resource)) {
-    table = resource.set;
-  } else if (resource.isUnsized) {
-    table = Program::Buffers;
-    count = 1;
-  }
-  std::optional<unsigned> slot =
-      given.find(resource, binding.kind == Binding::Texture   ? "texture"
-                           : binding.kind == Binding::Sampler ? "sampler"
-                                                              : "buffer");
-  // The binding number can be the slot of only one part in each table.
-  if (slot == resource.binding && resource.hasImage() &&
-      binding.kind != Binding::Texture && table != Program::Samplers &&
-      options.hasCompilerFlag("--msl-decoration-binding"))
-    slot.reset();
-  if (slot.has_value() != isGiven)
-    return;
-  for (unsigned &next = nextSlot[table]; !slot; ++next) {
-    auto taken = program.bindings.lower_bound({table, next});
-    if (taken == program.bindings.end() ||
-        taken->first >= std::pair(table, next + count)) {
-      slot = next;
-      next += count - 1;
-    }
-  }
-  if (resource.isUnsized && table == Program::Buffers)
-    binding = {Binding::Descriptors, binding.resource, 0, binding.kind};
-  for (; binding.element < count; ++binding.element)
-    program.bindings[{table, *slot + binding.element}] = binding;
-}
-
-/// Passes over the ids of the unused resources that an argument buffer keeps.
-void Binder::skipUnused(unsigned usedBefore) {
-  for (const Resource &resource : keptResources)
-    if (resource.owner == usedBefore && isInArgumentBuffer(resource))
-      nextSlot[resource.set] +=
-          resource.count *
-          (resource.kind == Resource::CombinedImageSampler ? 2 : 1);
-}
-
-void Binder::assignResources(bool isGiven) {
-  bool emulatesAtomics =
-      !StringRef(source.text).contains(".atomic_") ||
-      StringRef(source.text).contains("spvImage2DAtomicCoord");
-  for (unsigned index = 0; index < interface.resources.size(); ++index) {
-    const Resource &resource = interface.resources[index];
-    if (!isGiven)
-      skipUnused(index);
-    bool sharesSlot = resource.owner != index && resource.count == 1 &&
-                      resource.kind == interface.resources[resource.owner].kind;
-    if (sharesSlot || (resource.kind == Resource::SubpassInput &&
-                       options.hasCompilerFlag("--msl-framebuffer-fetch")))
-      continue;
-    if (resource.hasImage())
-      assign(Program::Textures, {Binding::Texture, index}, resource, isGiven);
-    if (resource.hasSampler())
-      assign(Program::Samplers, {Binding::Sampler, index}, resource, isGiven);
-    if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
-      assign(Program::Buffers, {Binding::Contents, index}, resource, isGiven);
-    if (resource.kind == Resource::AccelerationStructure)
-      assign(Program::Buffers, {Binding::Scene, index}, resource, isGiven);
-  }
-}
-
-void Binder::assignSlots() {
-  if (options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
-    keptResources = interface.unusedResources;
-  for (const Resource &resource :
-       llvm::concat<const Resource>(interface.resources, keptResources)) {
-    if (!isInArgumentBuffer(resource))
-      continue;
-    unsigned slot = given.getArgumentBuffer(resource.set);
-    argumentBuffers[slot] = resource.set;
-    nextSlot[Program::Buffers] =
-        std::max(nextSlot[Program::Buffers], resource.set + 1);
-    program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
-  }
-  assignResources(/*isGiven=*/true);
-  assignResources(/*isGiven=*/false);
-  for (auto [index, buffer] : llvm::enumerate(program.vertexLayout.buffers))
-    program.bindings.insert(
-        {{Program::Buffers, buffer.slot},
-         {Binding::Contents, unsigned(interface.resources.size()),
-          unsigned(index)}});
-  for (auto [name, slot, kind] : auxiliaries)
-    program.bindings.insert(
-        {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
-  if (interface.isPlain() && !program.capturesVertices)
-    return;
-  // The buffers that a stage lacks may leave their slots to those that it has.
-  for (auto [index, buffer] : llvm::enumerate(stageBuffers))
-    if (llvm::is_contained(source.tokens, buffer.name))
-      program.bindings.insert(
-          {{Program::Buffers,
-            given.getAuxiliaryBuffer(buffer.flag, buffer.slot)},
-           {Binding::Stage, 0, unsigned(index)}});
-}
 
 void Binder::connect(const Port &port, StringRef value) {
   program.glue += formatv(
@@ -273,6 +136,7 @@ Error Binder::addStageValue(const Declaration &declaration,
     return Error::success();
   }
   Port port;
+  port.declaration = declaration;
   port.key.location = ~0u;
   std::string simple = simplifyType(declaration.type);
   StringRef type = simple;
@@ -482,8 +346,8 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
   if (record && llvm::any_of(record->members, [](const Declaration &member) {
         return member.find("id");
       })) {
-    auto set = argumentBuffers.find(slot->getIndex().value_or(0));
-    if (set == argumentBuffers.end())
+    auto set = program.argumentBuffers.find(slot->getIndex().value_or(0));
+    if (set == program.argumentBuffers.end())
       return source.reject(slot->token,
                            "a host binds no argument buffer to [[buffer(" +
                                slot->argument + ")]]");
@@ -497,6 +361,24 @@ Expected<std::string> Binder::addParameter(const Declaration &parameter,
     return error;
   }
   return argument;
+}
+
+static bool hasVolatileStructs(const Source &source) {
+  bool isVolatile = false;
+  for (auto [index, token] : llvm::enumerate(source.tokens)) {
+    isVolatile = token == "volatile" || (isVolatile && source.isWord(index));
+    if (isVolatile && source.records.contains(token))
+      return true;
+  }
+  return false;
+}
+
+void Binder::chooseWatching() {
+  program.isWatched = !options.outOfRange &&
+                      (interface.writesMemory || interface.hasWorkgroups() ||
+                       interface.isControl() || program.capturesVertices);
+  program.hasWeakOrder = options.hasCompilerFlag("--msl-weak-memory-order");
+  program.hasVolatileStructs = hasVolatileStructs(source);
 }
 
 void Binder::chooseConventions() {
@@ -519,8 +401,10 @@ void Binder::chooseConventions() {
 Expected<Program> Binder::run(const StageLayout &layout) {
   if (Error error = interface.isEvaluation() ? checkPatch() : Error::success())
     return error;
+  program.entry = &entry;
   program.layout = layout;
   chooseConventions();
+  chooseWatching();
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
   program.texelBufferWidth =
       options.getCompilerNumber("--msl-texel-buffer-width", 4096);
@@ -531,7 +415,7 @@ Expected<Program> Binder::run(const StageLayout &layout) {
     if (Error error =
             VertexLayout::read(options).moveInto(program.vertexLayout))
       return error;
-  assignSlots();
+  assignSlots(program, source, interface, options);
   program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
   std::string call = ("::" + entry.name + "(").str();
   for (auto [index, parameter] : llvm::enumerate(entry.parameters)) {
@@ -574,10 +458,9 @@ static StringRef getFunctionKind(const Interface &interface,
                                 : "kernel";
 }
 
-Expected<Program> Program::bind(const Source &source,
-                                const Interface &interface,
-                                const Options &options,
-                                const StageLayout &layout) {
+Expected<const Function &> Program::findEntry(const Source &source,
+                                              const Interface &interface,
+                                              const Options &options) {
   StringRef stage = getFunctionKind(interface, options);
   const Function *entry = nullptr;
   for (const Function &function : source.functions)
@@ -586,5 +469,15 @@ Expected<Program> Program::bind(const Source &source,
       entry = &function;
   if (!entry)
     return source.reject(0, "there is no " + stage + " function");
+  return *entry;
+}
+
+Expected<Program> Program::bind(const Source &source,
+                                const Interface &interface,
+                                const Options &options,
+                                const StageLayout &layout) {
+  Expected<const Function &> entry = findEntry(source, interface, options);
+  if (!entry)
+    return entry.takeError();
   return Binder(source, *entry, interface, options).run(layout);
 }

@@ -80,6 +80,8 @@ struct Port {
   unsigned index = 0;
   /// Of an attribute in a `patch_control_point`.
   std::optional<unsigned> controlPoint;
+  /// Of a stage input or output.
+  Declaration declaration;
 };
 
 /// What a slot holds.
@@ -112,14 +114,21 @@ struct Program {
                                       const Interface &interface,
                                       const Options &options,
                                       const StageLayout &layout);
+  /// Returns the function that stands for the original's entry point.
+  static llvm::Expected<const Function &> findEntry(const Source &source,
+                                                    const Interface &interface,
+                                                    const Options &options);
   /// Whether a vertex stage was asked to write records.
   static bool isCaptured(const Interface &interface, const Options &options);
 
   /// Tables from 0 are the argument buffers of those sets.
   enum Table : int { Buffers = -1, Textures = -2, Samplers = -3 };
 
+  const Function *entry = nullptr;
   std::vector<Port> ports;
   std::map<std::pair<int, unsigned>, Binding> bindings;
+  /// The set of the argument buffer in each slot.
+  std::map<unsigned, unsigned> argumentBuffers;
   /// Defines `glueName`.
   std::string glue;
   /// What the translation was asked to do to the position.
@@ -128,6 +137,12 @@ struct Program {
   bool hasSizedDescriptors = false;
   /// It calls SIMD-group or quad functions.
   bool usesGroups = false;
+  /// It can write memory, so its accesses are searched for hazards.
+  bool isWatched = false;
+  /// The host has accepted that fences may be missing.
+  bool hasWeakOrder = false;
+  /// It has volatile accesses that do not look so to clang.
+  bool hasVolatileStructs = false;
   /// The width of the 2D texture that stands for a texel buffer.
   unsigned texelBufferWidth = 0;
   /// Of a vertex function that loads its own attributes.

@@ -191,6 +191,17 @@ static bool isTemplateParameter(const Source &source, size_t i) {
   return source[i] == "<" && source[i - 1] == "template";
 }
 
+/// Whether the `volatile` at `i` is of a pointer, or of a scalar behind one.
+static bool qualifiesScalar(const Source &source, size_t i) {
+  if (source[i - 1] == "*")
+    return true;
+  while (source.isWord(i + 1))
+    ++i;
+  std::optional<NumberType> type = NumberType::parse(source[i]);
+  return type && type->lanes == 1 &&
+         (source[i + 1] == "*" || source[i + 1] == "&");
+}
+
 void Rewriter::rewriteToken(size_t i, unsigned depth) {
   StringRef token = source[i], before = source[i - 1], after = source[i + 1];
   if (token == "?")
@@ -214,6 +225,8 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
              constantIndices.contains(source[i + 2])) {
     replace(i, "::__metal::__metal_function_constant");
     replace(i + 2, constantIndices[source[i + 2]] + ", nullptr, 0");
+  } else if (token == "volatile" && qualifiesScalar(source, i)) {
+    replace(i, "__volatile__");
   } else if (token == "uint" && isTemplateParameter(source, i)) {
     // Metal deduces the N of vec<T, N> as any integer type.
     replace(i, "int");

@@ -151,23 +151,7 @@ void Scheduler::resume(Fiber &fiber) {
   }
 }
 
-void Scheduler::wait(Fiber::State state) {
-  current->state = state;
-  swapcontext(&current->context, &home);
-}
-
-bool Scheduler::isOnStack(const void *address) const {
-  return uintptr_t(address) - uintptr_t(current->stack) < stackSize;
-}
-
-void Scheduler::waitAtBarrier() { wait(Fiber::AtBarrier); }
-
-void Scheduler::waitForSubgroup(const void *frame) {
-  exchange(/*lanes=*/0, nullptr, 0, nullptr, frame);
-}
-
-unsigned Scheduler::exchange(unsigned lanes, const void *mine, size_t size,
-                             void *all, const void *frame) {
+void Scheduler::wait(Fiber::State state, const void *frame) {
   Fiber &fiber = *current;
   fiber.site.clear();
   // A frame starts with the address of its caller's, then the return address.
@@ -175,10 +159,33 @@ unsigned Scheduler::exchange(unsigned lanes, const void *mine, size_t size,
        words >= fiber.stack && words < fiber.outermostFrame;
        words = static_cast<const void *const *>(words[0]))
     fiber.site.insert(fiber.site.begin(), uintptr_t(words[1]));
+  fiber.state = state;
+  swapcontext(&fiber.context, &home);
+}
+
+bool Scheduler::isOnStack(const void *address) const {
+  return uintptr_t(address) - uintptr_t(current->stack) < stackSize;
+}
+
+void Scheduler::waitAtBarrier(unsigned flags, unsigned line,
+                              const void *frame) {
+  current->flags = flags;
+  current->line = line;
+  wait(Fiber::AtBarrier, frame);
+}
+
+void Scheduler::waitForSubgroup(unsigned flags, const void *frame) {
+  current->flags = flags;
+  exchange(/*lanes=*/0, nullptr, 0, nullptr, frame);
+}
+
+unsigned Scheduler::exchange(unsigned lanes, const void *mine, size_t size,
+                             void *all, const void *frame) {
+  Fiber &fiber = *current;
   fiber.lanes = lanes;
   fiber.mine = {static_cast<const uint8_t *>(mine), size};
   fiber.all = static_cast<uint8_t *>(all);
-  wait(Fiber::AtExchange);
+  wait(Fiber::AtExchange, frame);
   return fiber.activeMask;
 }
 
@@ -204,6 +211,18 @@ void Scheduler::deliver(Fiber &fiber, ArrayRef<Fiber *> met) {
   }
 }
 
+void Scheduler::passBarrier(ArrayRef<Fiber *> met) {
+  llvm::SmallVector<unsigned> threads;
+  unsigned flags = ~0u;
+  for (Fiber *fiber : met) {
+    threads.push_back(fiber->thread->index);
+    flags &= fiber->flags;
+    stores.commit(*fiber->thread);
+    fiber->state = Fiber::Ready;
+  }
+  ordering.passBarrier(threads, flags);
+}
+
 bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
   llvm::SmallVector<Fiber *, subgroupSize> met;
   for (Fiber &fiber : subgroup) {
@@ -214,11 +233,11 @@ bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
     if (met.empty() || fiber.site == met[0]->site)
       met.push_back(&fiber);
   }
+  if (!met.empty() && !met[0]->lanes)
+    passBarrier(met);
   for (Fiber *fiber : met) {
     if (fiber->all)
       deliver(*fiber, met);
-    else if (!fiber->lanes)
-      stores.commit(*fiber->thread);
     fiber->state = Fiber::Ready;
   }
   return !met.empty();
@@ -235,7 +254,9 @@ void Scheduler::runSubgroup(MutableArrayRef<Fiber> subgroup) {
   } while (resolveExchange(subgroup));
 }
 
-bool Scheduler::run(MutableArrayRef<Thread> threads) {
+std::optional<unsigned> Scheduler::run(MutableArrayRef<Thread> threads,
+                                       bool mayLeave) {
+  ordering.beginGroup(threads.size());
   std::vector<Fiber> fibers(threads.size());
   std::vector<MutableArrayRef<Fiber>> subgroups;
   for (size_t i = 0; i < threads.size(); ++i) {
@@ -246,20 +267,22 @@ bool Scheduler::run(MutableArrayRef<Thread> threads) {
   }
   if (variation.kind == Variation::Reversed)
     std::reverse(subgroups.begin(), subgroups.end());
-  bool isUniform = true;
-  for (bool isWaiting = true; std::exchange(isWaiting, false);) {
+  std::optional<unsigned> divergentLine;
+  while (true) {
     for (MutableArrayRef<Fiber> subgroup : subgroups)
       runSubgroup(subgroup);
-    for (Fiber &fiber : fibers) {
-      if (fiber.state != Fiber::AtBarrier)
-        continue;
-      stores.commit(*fiber.thread);
-      fiber.state = Fiber::Ready;
-      isWaiting = true;
-    }
-    isUniform &= !isWaiting || llvm::none_of(fibers, [](const Fiber &fiber) {
-      return fiber.state == Fiber::Done;
-    });
+    std::vector<Fiber *> met;
+    for (Fiber &fiber : fibers)
+      if (fiber.state == Fiber::AtBarrier)
+        met.push_back(&fiber);
+    if (met.empty())
+      return divergentLine;
+    auto isElsewhere = [&](Fiber *fiber) {
+      return fiber->site != met[0]->site;
+    };
+    if (!divergentLine && ((!mayLeave && met.size() < fibers.size()) ||
+                           llvm::any_of(met, isElsewhere)))
+      divergentLine = met[0]->line;
+    passBarrier(met);
   }
-  return isUniform;
 }

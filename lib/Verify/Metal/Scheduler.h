@@ -8,6 +8,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_SCHEDULER_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_SCHEDULER_H
 
+#include "Ordering.h"
 #include "ShaderDialect/Verify/Target.h"
 
 #include <ucontext.h>
@@ -26,8 +27,6 @@ struct Thread {
   bool isDiscarded = false;
   /// To the other lanes its values are undefined.
   bool isAbsent = false;
-  /// The barriers that it has reached.
-  unsigned numBarriers = 0;
   /// It ran to its end.
   bool isFinished = false;
   /// Its last weak compare-exchange failed for no reason; every other one does.
@@ -69,20 +68,24 @@ private:
 
 class Scheduler {
 public:
-  Scheduler(void (*entry)(), Variation variation, StoreBuffer &stores)
-      : entry(entry), variation(variation), stores(stores) {}
+  Scheduler(void (*entry)(), Variation variation, StoreBuffer &stores,
+            Ordering &ordering)
+      : entry(entry), variation(variation), stores(stores), ordering(ordering) {
+  }
   Scheduler(const Scheduler &) = delete;
 
-  /// Runs `threads`, which are sorted by index, to their ends.
-  /// Returns whether all of them reached each barrier.
-  bool run(llvm::MutableArrayRef<Thread> threads);
+  /// Runs `threads`, which are sorted by index, to their ends. Returns the line
+  /// of a barrier at which not all of them met. With `mayLeave`, a thread that
+  /// has ended holds nobody up.
+  std::optional<unsigned> run(llvm::MutableArrayRef<Thread> threads,
+                              bool mayLeave);
 
   /// These are for the running thread, if there is one. `frame` is the frame
   /// address of a function that the shader has called directly.
   Thread *getThread() const { return current ? current->thread : nullptr; }
   bool isOnStack(const void *address) const;
-  void waitAtBarrier();
-  void waitForSubgroup(const void *frame);
+  void waitAtBarrier(unsigned flags, unsigned line, const void *frame);
+  void waitForSubgroup(unsigned flags, const void *frame);
   /// Without `all` it only waits; with no `lanes` stores become visible too.
   unsigned exchange(unsigned lanes, const void *mine, size_t size, void *all,
                     const void *frame);
@@ -98,6 +101,8 @@ private:
     const void *outermostFrame = nullptr;
     /// The return addresses, outermost first, of the call at which it waits.
     llvm::SmallVector<uintptr_t> site;
+    /// Of the barrier at which it waits.
+    unsigned flags = 0, line = 0;
     unsigned lanes = 0, activeMask = 0;
     llvm::ArrayRef<uint8_t> mine;
     uint8_t *all = nullptr;
@@ -105,7 +110,8 @@ private:
 
   static void start();
   void resume(Fiber &fiber);
-  void wait(Fiber::State state);
+  void wait(Fiber::State state, const void *frame);
+  void passBarrier(llvm::ArrayRef<Fiber *> met);
   void deliver(Fiber &fiber, llvm::ArrayRef<Fiber *> met);
   bool resolveExchange(llvm::MutableArrayRef<Fiber> subgroup);
   void runSubgroup(llvm::MutableArrayRef<Fiber> subgroup);
@@ -113,6 +119,7 @@ private:
   void (*entry)();
   Variation variation;
   StoreBuffer &stores;
+  Ordering &ordering;
   ucontext_t home;
   Fiber *current = nullptr;
   uint64_t garbage = 0;

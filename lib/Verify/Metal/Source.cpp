@@ -53,14 +53,23 @@ std::string metal::getTemplateArgument(StringRef type, unsigned index) {
   return rest.split(',').first.str();
 }
 
+static const std::pair<StringRef, Scalar> scalars[] = {
+    {"float", {Scalar::Float, 32}},  {"half", {Scalar::Float, 16}},
+    {"int", {Scalar::Signed, 32}},   {"uint", {Scalar::Unsigned, 32}},
+    {"short", {Scalar::Signed, 16}}, {"ushort", {Scalar::Unsigned, 16}},
+    {"char", {Scalar::Signed, 8}},   {"uchar", {Scalar::Unsigned, 8}},
+    {"long", {Scalar::Signed, 64}},  {"ulong", {Scalar::Unsigned, 64}},
+    {"bool", {Scalar::Bool, 8}}};
+
+std::string NumberType::spell() const {
+  std::string name = "another type";
+  for (auto [candidate, its] : scalars)
+    if (its.kind == scalar.kind && its.bits == scalar.bits)
+      name = candidate.str() + (lanes > 1 ? std::to_string(lanes) : "");
+  return name;
+}
+
 std::optional<NumberType> NumberType::parse(StringRef type) {
-  static const std::pair<StringRef, Scalar> scalars[] = {
-      {"float", {Scalar::Float, 32}},  {"half", {Scalar::Float, 16}},
-      {"int", {Scalar::Signed, 32}},   {"uint", {Scalar::Unsigned, 32}},
-      {"short", {Scalar::Signed, 16}}, {"ushort", {Scalar::Unsigned, 16}},
-      {"char", {Scalar::Signed, 8}},   {"uchar", {Scalar::Unsigned, 8}},
-      {"long", {Scalar::Signed, 64}},  {"ulong", {Scalar::Unsigned, 64}},
-      {"bool", {Scalar::Bool, 8}}};
   unsigned lanes = 1;
   if (!type.empty() && type.back() >= '2' && type.back() <= '4') {
     lanes = type.back() - '0';

@@ -55,6 +55,7 @@ struct Function : Declaration {
 /// A scalar or vector type.
 struct NumberType {
   static std::optional<NumberType> parse(llvm::StringRef type);
+  std::string spell() const;
 
   Scalar scalar;
   unsigned lanes = 1;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Toolchain.h"
+#include "Instrument.h"
 #include "Rules.h"
 #include "Sanitizer.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -14,6 +15,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -41,7 +43,7 @@ static const std::pair<StringRef, StringRef> standInFiles[] = {
 constexpr StringRef flags =
     "-cl-std=clc++2021 -cl-no-stdinc -nostdinc -cl-single-precision-constant "
     "-Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64 -fdeclspec -fsigned-char "
-    "-O0 -fPIC -ffp-contract=off -fno-strict-aliasing -fno-threadsafe-statics "
+    "-O0 -fPIC -ffp-contract=off -fno-threadsafe-statics "
     "-fno-omit-frame-pointer -fno-asynchronous-unwind-tables "
     "-ftrivial-auto-var-init=pattern -fstrict-flex-arrays=1 "
     "-fsanitize=signed-integer-overflow,integer-divide-by-zero,"
@@ -54,16 +56,31 @@ constexpr StringRef flags =
     "-Werror=reserved-user-defined-literal -Werror=c++20-extensions "
     "-Wno-c++20-designator -Wno-variadic-macro-arguments-omitted";
 
+/// Unoptimised code says which types it accesses only for the type sanitizer,
+/// which is then kept from running.
+constexpr StringRef typeFlags = "-Xclang -fsanitize=type -fno-pointer-tbaa "
+                                "-Xclang -disable-llvm-passes";
+
 namespace {
+enum class Purpose { Run, Count };
+
 class StandIn {
 public:
   static Expected<StandIn &> get();
 
-  Command getClangCommand(std::initializer_list<std::string> arguments) const;
+  Command getClangCommand(std::initializer_list<std::string> arguments,
+                          Purpose purpose = Purpose::Run) const;
   std::string getPath(StringRef name) const {
     return folder + "/" + name.str();
   }
+  /// Makes `object` of `bitcode`, with calls that report its accesses.
+  Error compileWatched(const std::string &bitcode,
+                       const std::string &object) const;
   Error link(const std::string &object, const std::string &output) const;
+  /// The usual header keeps the library's functions out of line.
+  std::string getHeader(Purpose purpose) const {
+    return getPath(purpose == Purpose::Run ? "stand-in.pch" : "optimised.pch");
+  }
   Error load();
   Error findClang();
 
@@ -96,8 +113,9 @@ Error StandIn::findClang() {
     }
     clang = *path;
     std::string key = llvm::formatv(
-        "{0} {1} {2} {3}", clang, status.getSize(),
-        status.getLastModificationTime().time_since_epoch().count(), flags);
+        "{0} {1} {2} {3} {4} {5}", clang, status.getSize(),
+        status.getLastModificationTime().time_since_epoch().count(), flags,
+        typeFlags, instrumentationVersion);
     for (auto [file, text] : standInFiles)
       key += text;
     if (isSanitizing())
@@ -113,15 +131,38 @@ Error StandIn::findClang() {
   return makeError("cannot find clang 22; SHADER_VERIFY_CLANG may name it");
 }
 
-Command
-StandIn::getClangCommand(std::initializer_list<std::string> arguments) const {
+Command StandIn::getClangCommand(std::initializer_list<std::string> arguments,
+                                 Purpose purpose) const {
   Command command = {clang};
   for (StringRef flag : llvm::split(flags, ' '))
     command.push_back(flag.str());
-  if (isSanitizing())
+  if (purpose == Purpose::Count)
+    command.insert(command.end(),
+                   {"-O2", "-fno-strict-aliasing", "-fno-sanitize=all",
+                    "-ftrivial-auto-var-init=uninitialized"});
+  else if (isSanitizing())
     command.push_back("-fsanitize=address");
+  else
+    for (StringRef flag : llvm::split(typeFlags, ' '))
+      command.push_back(flag.str());
   llvm::append_range(command, arguments);
   return command;
+}
+
+Error StandIn::compileWatched(const std::string &bitcode,
+                              const std::string &object) const {
+  Expected<std::string> plain = readFile(bitcode);
+  if (!plain)
+    return plain.takeError();
+  Expected<std::string> watched = instrument(*plain);
+  if (!watched)
+    return watched.takeError();
+  std::string path = bitcode + ".ll";
+  llvm::FileRemover remover(path);
+  if (Error error = writeFile(path, *watched))
+    return error;
+  return runTool(
+      {clang, "-fPIC", "-ffp-contract=off", "-c", path, "-o", object});
 }
 
 Error StandIn::link(const std::string &object,
@@ -137,17 +178,21 @@ Error StandIn::build() const {
   for (auto [file, text] : standInFiles)
     if (Error error = writeFile(getPath(file), text))
       return error;
-  std::string header = getPath("stand-in.pch");
+  std::string header = getHeader(Purpose::Run);
   for (const Command &command :
        {getClangCommand({"-fpch-codegen", "-fpch-instantiate-templates", "-c",
                          "-Xclang", "-emit-pch", "-Xclang",
                          "-fno-pch-timestamp", "-x", "clcpp",
                          getPath("metal_stdlib"), "-o", header}),
-        getClangCommand({"-c", header, "-o", getPath("stand-in.o")}),
+        getClangCommand(
+            {"-c", "-emit-llvm", header, "-o", getPath("stand-in.bc")}),
         Command{clang, "-fPIC", "-c", "-x", "c", getPath("traps.c"), "-o",
                 getPath("traps.o")}})
     if (Error error = runTool(command))
       return error;
+  if (Error error =
+          compileWatched(getPath("stand-in.bc"), getPath("stand-in.o")))
+    return error;
   return writeFile(getPath("complete"), "");
 }
 
@@ -228,7 +273,7 @@ static Error diagnose(const Source &source, StringRef path,
 
 static Error runClang(const Source &source, StringRef glue,
                       ScratchFolder &scratch, const Command &action,
-                      StringRef header = "stand-in.pch") {
+                      Purpose purpose = Purpose::Run) {
   if (Error error = lint(source))
     return error;
   Expected<StandIn &> standIn = StandIn::get();
@@ -240,10 +285,11 @@ static Error runClang(const Source &source, StringRef glue,
     return error;
   unsigned version = source.language.getVersion();
   Command command = standIn->getClangCommand(
-      {"-include-pch", standIn->getPath(header),
+      {"-include-pch", standIn->getHeader(purpose),
        "-D__METAL_VERSION__=" +
            std::to_string(version / 10000 * 100 + version / 100 % 100 * 10),
-       "-x", "clcpp", path});
+       "-x", "clcpp", path},
+      purpose);
   llvm::append_range(command, action);
   return diagnose(source, path, runProcess(command));
 }
@@ -265,27 +311,23 @@ Error metal::checkWithClang(const Source &source, ScratchFolder &scratch) {
 
 Expected<size_t> metal::countInstructions(const Source &source,
                                           ScratchFolder &scratch) {
-  Command optimise = {"-O2", "-fno-sanitize=all",
-                      "-ftrivial-auto-var-init=uninitialized"};
   Expected<StandIn &> standIn = StandIn::get();
   if (!standIn)
     return standIn.takeError();
-  // The usual header keeps the library's functions out of line.
-  constexpr StringRef header = "optimised.pch";
-  if (auto lock = lockFile(standIn->getPath("lock"));
-      !fs::exists(standIn->getPath(header))) {
+  std::string header = standIn->getHeader(Purpose::Count);
+  if (auto lock = lockFile(standIn->getPath("lock")); !fs::exists(header)) {
     Command command = standIn->getClangCommand(
         {"-fpch-instantiate-templates", "-c", "-Xclang", "-emit-pch", "-Xclang",
          "-fno-pch-timestamp", "-x", "clcpp", standIn->getPath("metal_stdlib"),
-         "-o", standIn->getPath(header)});
-    llvm::append_range(command, optimise);
+         "-o", header},
+        Purpose::Count);
     if (Error error = runTool(command))
       return error;
   }
 
   std::string path = scratch.getPath("shader.ll");
-  optimise.insert(optimise.end(), {"-S", "-emit-llvm", "-o", path});
-  if (Error error = runClang(source, "", scratch, optimise, header))
+  if (Error error = runClang(source, "", scratch,
+                             {"-S", "-emit-llvm", "-o", path}, Purpose::Count))
     return error;
   auto text = llvm::MemoryBuffer::getFile(path);
   if (!text)
@@ -320,10 +362,14 @@ Expected<bool> metal::checkWithXcrun(const Source &source,
 }
 
 Expected<std::string> metal::compile(const Source &source, StringRef glue,
-                                     ScratchFolder &scratch) {
+                                     bool isWatched, ScratchFolder &scratch) {
   std::string object = scratch.getPath("shader.o");
   std::string library = scratch.getPath("shader.so");
-  if (Error error = runClang(source, glue, scratch, {"-c", "-o", object})) {
+  std::string bitcode = scratch.getPath("shader.bc");
+  Command action = {"-c", "-o", object};
+  if (isWatched)
+    action = {"-c", "-emit-llvm", "-gline-tables-only", "-o", bitcode};
+  if (Error error = runClang(source, glue, scratch, action)) {
     // The fault may be the glue's.
     if (Error own = checkWithClang(source, scratch)) {
       llvm::consumeError(std::move(error));
@@ -333,6 +379,9 @@ Expected<std::string> metal::compile(const Source &source, StringRef glue,
                      llvm::toString(std::move(error)));
   }
   StandIn &standIn = llvm::cantFail(StandIn::get());
+  if (isWatched)
+    if (Error error = standIn.compileWatched(bitcode, object))
+      return error;
   if (Error error = standIn.link(object, library))
     return error;
   if (Error error = standIn.load())

@@ -25,9 +25,10 @@ llvm::Expected<bool> checkWithXcrun(const Source &source,
                                     ScratchFolder &scratch);
 
 /// Compiles `source` followed by `glue`, loads the stand-in library into this
-/// process, and returns the path of the shader's shared object.
+/// process, and returns the path of the shader's shared object. If it
+/// `isWatched`, it reports its loads and stores.
 llvm::Expected<std::string> compile(const Source &source, llvm::StringRef glue,
-                                    ScratchFolder &scratch);
+                                    bool isWatched, ScratchFolder &scratch);
 
 /// Returns the path of a library that comes with clang.
 llvm::Expected<std::string> findInClang(const llvm::Twine &file);

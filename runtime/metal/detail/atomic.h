@@ -1,6 +1,6 @@
 //===- atomic.h - Atomics ---------------------------------------*- C++ -*-===//
 //
-// Threads take turns, so a plain read and write is atomic.
+// Threads take turns, so a load and then a store is one atomic operation.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,11 +16,13 @@ struct atomic {
   atomic(const atomic &) = delete;
   atomic &operator=(const atomic &) = delete;
 
-  T __exchange(T value) {
-    T old = __value;
-    __value = value;
-    __metal::__metal_publish(size_t(this), sizeof(T));
-    return old;
+  T __load() const {
+    T value;
+    __metal::__metal_atomic_load(size_t(this), &value, sizeof value);
+    return value;
+  }
+  void __store(T value) {
+    __metal::__metal_atomic_store(size_t(this), &value, sizeof value);
   }
 };
 using atomic_int = atomic<int>;
@@ -37,25 +39,28 @@ using atomic_float = atomic<float>;
 #define __METAL_UPDATE(space, T, name, expression)                             \
   inline T atomic_##name##_explicit(space atomic<T> *p, T y, memory_order o)   \
       __METAL_RELAXED(o) {                                                     \
-    T x = p->__value;                                                          \
-    return p->__exchange(expression);                                          \
+    T x = p->__load();                                                         \
+    p->__store(expression);                                                    \
+    return x;                                                                  \
   }
 
 #define __METAL_ATOMIC(space, T)                                               \
   inline T atomic_load_explicit(const space atomic<T> *p, memory_order o)      \
       __METAL_RELAXED(o) {                                                     \
-    return p->__value;                                                         \
+    return p->__load();                                                        \
   }                                                                            \
   inline void atomic_store_explicit(space atomic<T> *p, T y, memory_order o)   \
       __METAL_RELAXED(o) {                                                     \
-    p->__exchange(y);                                                          \
+    p->__store(y);                                                             \
   }                                                                            \
   inline bool atomic_compare_exchange_weak_explicit(                           \
       space atomic<T> *p, thread T *expected, T y, memory_order o,             \
       memory_order failure) __METAL_RELAXED(o) __METAL_RELAXED(failure) {      \
-    bool succeeds =                                                            \
-        p->__value == *expected && !__metal::__metal_fails_spuriously();       \
-    *expected = succeeds ? p->__exchange(y) : p->__value;                      \
+    T x = p->__load();                                                         \
+    bool succeeds = x == *expected && !__metal::__metal_fails_spuriously();    \
+    if (succeeds)                                                              \
+      p->__store(y);                                                           \
+    *expected = x;                                                             \
     return succeeds;                                                           \
   }                                                                            \
   __METAL_UPDATE(space, T, exchange, y)
@@ -81,11 +86,13 @@ __METAL_ATOMIC_NUMBER(device, float)
 __METAL_ATOMIC(device, bool)
 __METAL_ATOMIC(threadgroup, bool)
 
-inline void atomic_min_explicit(device atomic_ulong *p, ulong y, memory_order) {
-  p->__exchange(min(p->__value, y));
+inline void atomic_min_explicit(device atomic_ulong *p, ulong y, memory_order o)
+    __METAL_RELAXED(o) {
+  p->__store(min(p->__load(), y));
 }
-inline void atomic_max_explicit(device atomic_ulong *p, ulong y, memory_order) {
-  p->__exchange(max(p->__value, y));
+inline void atomic_max_explicit(device atomic_ulong *p, ulong y, memory_order o)
+    __METAL_RELAXED(o) {
+  p->__store(max(p->__load(), y));
 }
 
 } // namespace metal

@@ -42,6 +42,15 @@ enum class texture_property { width, height, depth, layers, levels, samples };
 /// What object and mesh functions hand to Metal. The last three are words.
 enum class mesh_part { vertex, primitive, index, primitive_count, grid };
 
+/// The bits of `mem_flags`.
+enum : unsigned {
+  device_flag = 1,
+  threadgroup_flag = 2,
+  texture_flag = 4,
+  imageblock_flag = 8,
+  payload_flag = 16
+};
+
 struct ray_request {
   handle scene;
   float origin[3], direction[3];
@@ -74,7 +83,19 @@ handle __metal_threadgroup_memory(int id, unsigned long size);
 bool __metal_function_constant(unsigned index, void *value, unsigned long size);
 void __metal_trap(const char *what, const char *file, unsigned line);
 
-void __metal_barrier(bool whole_threadgroup);
+/// The verifier adds a call of this for each load and store.
+void __metal_access(handle address, unsigned long size, int is_store,
+                    int is_volatile, const char *type);
+/// Tells of a store to the components in `mask`, of `size` bytes each.
+void __metal_store_components(handle vector, int lanes, unsigned long size,
+                              unsigned mask);
+void __metal_atomic_load(handle address, void *result, unsigned long size);
+void __metal_atomic_store(handle address, const void *value,
+                          unsigned long size);
+void __metal_fence(unsigned flags, bool reaches_device);
+void __metal_texture_fence();
+
+void __metal_barrier(unsigned flags, bool whole_threadgroup);
 /// Ends an iteration of a loop, where the lanes that diverged in it meet again.
 void __metal_converge();
 /// Waits for the threads that reach the same call in a group of `lanes`, and
@@ -83,10 +104,6 @@ void __metal_converge();
 unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
                           void *all);
 int __metal_lane(int lanes);
-/// Shows the result of an atomic operation to all threads.
-void __metal_publish(handle address, unsigned long size);
-/// Tells of a store to the components of `vector` that are in `mask`.
-void __metal_store_components(handle vector, unsigned mask);
 /// Whether this weak compare-exchange fails without a reason.
 bool __metal_fails_spuriously();
 void __metal_discard();
@@ -96,7 +113,7 @@ float __metal_noise();
 
 /// Each gives four channels of 32 bits.
 void __metal_sample(const sample_request *request, void *result);
-void __metal_read(const texel_address *address, void *result);
+void __metal_read(const texel_address *address, void *result, bool is_atomic);
 void __metal_write(const texel_address *address, const void *value,
                    bool is_atomic);
 float __metal_lod(const sample_request *request, bool clamped);

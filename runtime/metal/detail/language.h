@@ -23,7 +23,7 @@
 // breaks the tie.
 #define __thread_method __private __attribute__((enable_if(true, "")))
 // Class types cannot be copied from volatile objects, while Metal's vectors
-// can.
+// can. The verifier keeps the qualifier on scalars, under another spelling.
 #define volatile
 
 // Names that OpenCL reserves and Metal does not.

@@ -213,9 +213,9 @@ texel_address locate(const void *group, Coord at, uint level, Index... index) {
 }
 
 template <class R>
-R read(texel_address address) {
+R read(texel_address address, bool is_atomic = false) {
   stored<R> texel;
-  __metal_read(&address, &texel);
+  __metal_read(&address, &texel, is_atomic);
   return narrow<R>(texel);
 }
 
@@ -238,7 +238,7 @@ void write(texel_address address, R value, bool is_atomic) {
 #define __METAL_TEXEL_UPDATE(Coord, name, expression)                          \
   R atomic_##name(Coord at, Index... index, R y)                               \
       __METAL_UPDATES __METAL_TEXEL_ATOMIC {                                   \
-    R x = __metal::read<R>(__METAL_AT(0));                                     \
+    R x = __metal::read<R>(__METAL_AT(0), true);                               \
     __metal::write<R>(__METAL_AT(0), expression, true);                        \
     return x;                                                                  \
   }
@@ -257,7 +257,7 @@ void write(texel_address address, R value, bool is_atomic) {
     __metal::write(__METAL_AT(lod), value, false);                             \
   }                                                                            \
   R atomic_load(Coord at, Index... index) __METAL_READS __METAL_TEXEL_ATOMIC { \
-    return __metal::read<R>(__METAL_AT(0));                                    \
+    return __metal::read<R>(__METAL_AT(0), true);                              \
   }                                                                            \
   void atomic_store(Coord at, Index... index, R value)                         \
       __METAL_WRITES __METAL_TEXEL_ATOMIC {                                    \
@@ -266,7 +266,7 @@ void write(texel_address address, R value, bool is_atomic) {
   bool atomic_compare_exchange_weak(Coord at, Index... index,                  \
                                     thread R *expected, R value)               \
       __METAL_UPDATES __METAL_TEXEL_ATOMIC {                                   \
-    R old = __metal::read<R>(__METAL_AT(0));                                   \
+    R old = __metal::read<R>(__METAL_AT(0), true);                             \
     bool succeeds = old.x == expected->x && !__metal_fails_spuriously();       \
     if (succeeds)                                                              \
       __metal::write(__METAL_AT(0), value, true);                              \
@@ -293,7 +293,9 @@ struct texel_methods {
   __METAL_TEXELS(__narrow)
 
   void fence() thread __METAL_REQUIRE(A == access::read_write,
-                                      "this needs access::read_write") {}
+                                      "this needs access::read_write") {
+    __metal_texture_fence();
+  }
 };
 
 template <class R, access A, indices Kind, class... Index>

@@ -128,11 +128,11 @@ namespace metal {
 
 enum class mem_flags {
   mem_none = 0,
-  mem_device = 1,
-  mem_threadgroup = 2,
-  mem_texture = 4,
-  mem_threadgroup_imageblock = 8,
-  mem_object_data = 16
+  mem_device = __metal::device_flag,
+  mem_threadgroup = __metal::threadgroup_flag,
+  mem_texture = __metal::texture_flag,
+  mem_threadgroup_imageblock = __metal::imageblock_flag,
+  mem_object_data = __metal::payload_flag
 };
 constexpr mem_flags operator|(mem_flags a, mem_flags b) {
   return mem_flags(int(a) | int(b));
@@ -144,10 +144,17 @@ enum thread_scope {
   thread_scope_device
 };
 
-inline void threadgroup_barrier(mem_flags) { __metal::__metal_barrier(true); }
-inline void simdgroup_barrier(mem_flags) { __metal::__metal_barrier(false); }
-inline void atomic_thread_fence(mem_flags, memory_order,
-                                thread_scope = thread_scope_device) {}
+inline void threadgroup_barrier(mem_flags flags) {
+  __metal::__metal_barrier(uint(flags), true);
+}
+inline void simdgroup_barrier(mem_flags flags) {
+  __metal::__metal_barrier(uint(flags), false);
+}
+inline void atomic_thread_fence(mem_flags flags, memory_order order,
+                                thread_scope scope = thread_scope_device) {
+  if (order != memory_order_relaxed && scope != thread_scope_thread)
+    __metal::__metal_fence(uint(flags), scope == thread_scope_device);
+}
 
 __METAL_GROUP(8, simd, ulong)
 __METAL_GROUP(4, quad, ushort)

@@ -15,8 +15,10 @@
 #define __METAL_W(...)
 #endif
 
+// As clang's own vectors do, it may alias any type.
 template <class T, class Unpacked>
-struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
+struct __attribute__((may_alias))
+vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   static_assert(is_scalar<T>, "a vector holds scalars");
   enum { __stored = __METAL_N == 3 && __is_void(Unpacked) ? 4 : __METAL_N };
   alignas(sizeof(T) * (__is_void(Unpacked) ? __stored : 1)) T __e[__stored];
@@ -46,12 +48,13 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
 
   // A component is in the generic space, which no pointer or reference of the
   // shader's can name.
-  constexpr T &operator[](size_t i) & { return __e[i]; }
-  T &operator[](stored_index i) & {
+  typedef T __attribute__((may_alias)) __component;
+  constexpr __component &operator[](size_t i) & { return __e[i]; }
+  __component &operator[](stored_index i) & {
     __note_store(1 << i.value % 4);
     return __e[i.value];
   }
-  constexpr const T &operator[](size_t i) const & { return __e[i]; }
+  constexpr const __component &operator[](size_t i) const & { return __e[i]; }
   constexpr T operator[](size_t i) const && { return __e[i]; }
 
   using __v2 = vector<T, 2>;
@@ -67,7 +70,7 @@ struct vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   constexpr void __note_store(unsigned mask) {
 #ifndef __OPTIMIZE__
     if (__is_void(Unpacked) && !__builtin_is_constant_evaluated())
-      __metal_store_components(handle(this), mask);
+      __metal_store_components(handle(this), __METAL_N, sizeof(T), mask);
 #endif
   }
   template <class A>

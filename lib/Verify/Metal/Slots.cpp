@@ -1,0 +1,166 @@
+//===- Slots.cpp - What a host binds where --------------------------------===//
+
+#include "Slots.h"
+
+#include "GivenSlots.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace mlir::shader::verify;
+using namespace mlir::shader::verify::metal;
+using llvm::StringRef;
+
+/// The buffers that a host adds: the name of each, and its usual slot.
+static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
+    {"swizzle", 30, Binding::Zeros},
+    {"buffer-size", 25, Binding::Sizes},
+    {"view-mask", 24, Binding::ViewMask},
+    {"dynamic-offsets", 23, Binding::Zeros},
+    {"draw-index", 19, Binding::Zeros}};
+constexpr unsigned maxArgumentBuffers = 8;
+
+namespace {
+class SlotAssigner {
+public:
+  SlotAssigner(Program &program, const Source &source,
+               const Interface &interface, const Options &options)
+      : program(program), source(source), interface(interface),
+        options(options), given(options, interface) {}
+
+  void run();
+
+private:
+  bool isInArgumentBuffer(const Resource &resource) const;
+  void assign(int table, Binding binding, const Resource &resource,
+              bool isGiven);
+  void assignResources(bool isGiven);
+  void skipUnused(unsigned usedBefore);
+
+  Program &program;
+  const Source &source;
+  const Interface &interface;
+  const Options &options;
+  GivenSlots given;
+  std::map<int, unsigned> nextSlot;
+  /// The unused resources that argument buffers keep.
+  llvm::ArrayRef<Resource> keptResources;
+};
+} // namespace
+
+bool SlotAssigner::isInArgumentBuffer(const Resource &resource) const {
+  // Only spirv-cross puts unsized arrays there.
+  return options.hasCompilerFlag("--msl-argument-buffers") &&
+         resource.kind != Resource::PushConstants &&
+         resource.set < maxArgumentBuffers &&
+         (!resource.isUnsized || source.records.contains("spvDescriptor")) &&
+         !llvm::is_contained(
+             options.getCompilerValues("--msl-discrete-descriptor-set"),
+             std::to_string(resource.set));
+}
+
+/// Binds one part of a resource: if `isGiven` only to a slot that the host has
+/// chosen, and otherwise only to the next free one.
+void SlotAssigner::assign(int table, Binding binding, const Resource &resource,
+                          bool isGiven) {
+  unsigned count = resource.count;
+  if (isInArgumentBuffer(resource)) {
+    table = resource.set;
+  } else if (resource.isUnsized) {
+    table = Program::Buffers;
+    count = 1;
+  }
+  std::optional<unsigned> slot =
+      given.find(resource, binding.kind == Binding::Texture   ? "texture"
+                           : binding.kind == Binding::Sampler ? "sampler"
+                                                              : "buffer");
+  // The binding number can be the slot of only one part in each table.
+  if (slot == resource.binding && resource.hasImage() &&
+      binding.kind != Binding::Texture && table != Program::Samplers &&
+      options.hasCompilerFlag("--msl-decoration-binding"))
+    slot.reset();
+  if (slot.has_value() != isGiven)
+    return;
+  for (unsigned &next = nextSlot[table]; !slot; ++next) {
+    auto taken = program.bindings.lower_bound({table, next});
+    if (taken == program.bindings.end() ||
+        taken->first >= std::pair(table, next + count)) {
+      slot = next;
+      next += count - 1;
+    }
+  }
+  if (resource.isUnsized && table == Program::Buffers)
+    binding = {Binding::Descriptors, binding.resource, 0, binding.kind};
+  for (; binding.element < count; ++binding.element)
+    program.bindings[{table, *slot + binding.element}] = binding;
+}
+
+/// Passes over the ids of the unused resources that an argument buffer keeps.
+void SlotAssigner::skipUnused(unsigned usedBefore) {
+  for (const Resource &resource : keptResources)
+    if (resource.owner == usedBefore && isInArgumentBuffer(resource))
+      nextSlot[resource.set] +=
+          resource.count *
+          (resource.kind == Resource::CombinedImageSampler ? 2 : 1);
+}
+
+void SlotAssigner::assignResources(bool isGiven) {
+  bool emulatesAtomics =
+      !StringRef(source.text).contains(".atomic_") ||
+      StringRef(source.text).contains("spvImage2DAtomicCoord");
+  for (unsigned index = 0; index < interface.resources.size(); ++index) {
+    const Resource &resource = interface.resources[index];
+    if (!isGiven)
+      skipUnused(index);
+    bool sharesSlot = resource.owner != index && resource.count == 1 &&
+                      resource.kind == interface.resources[resource.owner].kind;
+    if (sharesSlot || (resource.kind == Resource::SubpassInput &&
+                       options.hasCompilerFlag("--msl-framebuffer-fetch")))
+      continue;
+    if (resource.hasImage())
+      assign(Program::Textures, {Binding::Texture, index}, resource, isGiven);
+    if (resource.hasSampler())
+      assign(Program::Samplers, {Binding::Sampler, index}, resource, isGiven);
+    if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
+      assign(Program::Buffers, {Binding::Contents, index}, resource, isGiven);
+    if (resource.kind == Resource::AccelerationStructure)
+      assign(Program::Buffers, {Binding::Scene, index}, resource, isGiven);
+  }
+}
+
+void SlotAssigner::run() {
+  if (options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
+    keptResources = interface.unusedResources;
+  for (const Resource &resource :
+       llvm::concat<const Resource>(interface.resources, keptResources)) {
+    if (!isInArgumentBuffer(resource))
+      continue;
+    unsigned slot = given.getArgumentBuffer(resource.set);
+    program.argumentBuffers[slot] = resource.set;
+    nextSlot[Program::Buffers] =
+        std::max(nextSlot[Program::Buffers], resource.set + 1);
+    program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
+  }
+  assignResources(/*isGiven=*/true);
+  assignResources(/*isGiven=*/false);
+  for (auto [index, buffer] : llvm::enumerate(program.vertexLayout.buffers))
+    program.bindings.insert(
+        {{Program::Buffers, buffer.slot},
+         {Binding::Contents, unsigned(interface.resources.size()),
+          unsigned(index)}});
+  for (auto [name, slot, kind] : auxiliaries)
+    program.bindings.insert(
+        {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
+  if (interface.isPlain() && !program.capturesVertices)
+    return;
+  // The buffers that a stage lacks may leave their slots to those that it has.
+  for (auto [index, buffer] : llvm::enumerate(stageBuffers))
+    if (llvm::is_contained(source.tokens, buffer.name))
+      program.bindings.insert(
+          {{Program::Buffers,
+            given.getAuxiliaryBuffer(buffer.flag, buffer.slot)},
+           {Binding::Stage, 0, unsigned(index)}});
+}
+
+void metal::assignSlots(Program &program, const Source &source,
+                        const Interface &interface, const Options &options) {
+  SlotAssigner(program, source, interface, options).run();
+}
