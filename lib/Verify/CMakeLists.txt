@@ -18,8 +18,21 @@ set_source_files_properties(Metal/Hooks.cpp PROPERTIES
 add_shader_library(ShaderVerify
   StandIn.inc
   Comparison.cpp
+  Excuses.cpp
   Inputs.cpp
   Interface.cpp
+  Interpreter/Arithmetic.cpp
+  Interpreter/Images.cpp
+  Interpreter/Interpreter.cpp
+  Interpreter/Invocation.cpp
+  Interpreter/Latitude.cpp
+  Interpreter/Memory.cpp
+  Interpreter/Program.cpp
+  Interpreter/Races.cpp
+  Interpreter/RayQueries.cpp
+  Interpreter/StandardFunctions.cpp
+  Interpreter/Subgroups.cpp
+  Interpreter/Workgroup.cpp
   Metal/CallRules.cpp
   Metal/Decorations.cpp
   Metal/Encoder.cpp
@@ -54,11 +67,13 @@ add_shader_library(ShaderVerify
   Robustness.cpp
   SPIRVTarget.cpp
   Scene.cpp
+  SceneHits.cpp
   SkSL/Binding.cpp
   SkSL/SkSLTarget.cpp
   SkSL/Skia.cpp
   Stages.cpp
   Target.cpp
+  Trial.cpp
   Values.cpp
   Verify.cpp
   VertexLayout.cpp

@@ -55,6 +55,11 @@ enum Stream { Attributes, Varyings, Uniforms, Constants, Contents };
 
 constexpr uint64_t maxBufferSize = 1 << 24;
 constexpr unsigned maxDescriptors = 256;
+/// Lavapipe silently ends a shader's loops after 65,535 iterations of all the
+/// lanes that run together.
+constexpr unsigned maxIterations = 20000;
+/// What all the invocations of a kernel share, to keep runs short.
+constexpr unsigned kernelIterations = 1 << 20;
 
 static uint64_t mix(uint64_t state) {
   state = (state ^ state >> 30) * 0xbf58476d1ce4e5b9;
@@ -80,8 +85,6 @@ static double drawFloat(const Inputs &inputs, uint64_t random) {
   double value = std::lerp(profile.lowFloat, profile.highFloat, toUnit(random));
   if (profile.floats == Profile::Edges)
     value = edges[random % std::size(edges)];
-  if (inputs.jitter)
-    value *= 1 + (toUnit(mix(random + inputs.jitter)) - 0.5) * 0x1p-18;
   return value;
 }
 
@@ -469,6 +472,8 @@ Error Generator::run() {
   chooseGrid();
   chooseSpecValues();
   inputs.numInvocations = extent[0] * extent[1] * extent[2];
+  unsigned sharers = interface.hasWorkgroups() ? inputs.numInvocations : 1;
+  inputs.maxIterations = std::min(kernelIterations / sharers, maxIterations);
   unsigned numSamplers = 0;
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
     if (resource.owner != index) {
@@ -505,12 +510,10 @@ Error Generator::run() {
 }
 
 Expected<Inputs> Inputs::generate(const Shader &shader,
-                                  const InputOptions &options, unsigned seed,
-                                  unsigned jitter) {
+                                  const InputOptions &options, unsigned seed) {
   Inputs inputs;
   inputs.options = options;
   inputs.seed = seed;
-  inputs.jitter = jitter;
   inputs.profile = &profiles[seed % numProfiles];
   if (Error error = Generator(shader, inputs).run())
     return error;

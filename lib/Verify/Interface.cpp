@@ -17,12 +17,6 @@ using llvm::Expected;
 using llvm::StringRef;
 using llvm::Twine;
 
-static bool isAtomic(spv::Op opcode) {
-  return (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) ||
-         opcode == spv::OpAtomicFAddEXT || opcode == spv::OpAtomicFMinEXT ||
-         opcode == spv::OpAtomicFMaxEXT;
-}
-
 static bool isComparison(spv::Op opcode) {
   return llvm::is_contained(
       {spv::OpImageSampleDrefImplicitLod, spv::OpImageSampleDrefExplicitLod,
@@ -142,12 +136,6 @@ void Reflector::scanFunction(Id function) {
         (isAtomic(op->opcode) && op->opcode != spv::OpAtomicLoad))
       noteWrite((*op)[0]);
     interface.writesMemory |= op->opcode == spv::OpImageWrite;
-    interface.stepsPointers |= op->opcode == spv::OpPtrAccessChain ||
-                               op->opcode == spv::OpConvertUToPtr;
-    interface.kills |=
-        op->opcode == spv::OpKill || op->opcode == spv::OpTerminateInvocation;
-    interface.numBarriers += op->opcode == spv::OpControlBarrier &&
-                             module.evaluate((*op)[0]) == spv::ScopeWorkgroup;
     if (isComparison(op->opcode))
       compared.values.push_back((*op)[0]);
     if (op->opcode == spv::OpImageTexelPointer)
@@ -417,6 +405,9 @@ Error Reflector::run(const Instruction &entryPoint) {
   for (const Instruction &op : module.instructions) {
     if (op.opcode == spv::OpFunction)
       break;
+    interface.hasEarlyTests |= op.opcode == spv::OpExecutionMode &&
+                               op[0] == interface.function &&
+                               op[1] == spv::ExecutionModeEarlyFragmentTests;
     if (op.opcode == spv::OpVariable)
       if (Error error = addVariable(op, llvm::is_contained(listed, op.result)))
         return error;

@@ -105,7 +105,7 @@ Expected<Report> mlir::shader::verify::runOutOfRange(const Shader &original,
     if (!inputs)
       return inputs.takeError();
     shorten(original, *inputs);
-    Expected<std::vector<Outputs>> runs = target.run(Run{&*inputs, {}});
+    Expected<std::vector<Outputs>> runs = target.run(&*inputs);
     if (!runs)
       return runs.takeError();
     const Outputs &outputs = runs->front();

@@ -22,7 +22,8 @@ public:
   Error translate(StringRef path) override;
   Error check() override { return parse().takeError(); }
   Error prepare(const Shader &original) override;
-  Expected<std::vector<Outputs>> run(llvm::ArrayRef<Run> runs) override;
+  Expected<std::vector<Outputs>>
+  run(llvm::ArrayRef<const Inputs *> runs) override;
 
 private:
   Expected<Module> parse() const;
@@ -63,10 +64,14 @@ Error SPIRVTarget::prepare(const Shader &original) {
   return VulkanRunner::create(*shader, original.interface).moveInto(runner);
 }
 
-Expected<std::vector<Outputs>> SPIRVTarget::run(llvm::ArrayRef<Run> runs) {
+Expected<std::vector<Outputs>>
+SPIRVTarget::run(llvm::ArrayRef<const Inputs *> runs) {
   std::vector<Outputs> results;
-  for (const Run &run : runs) {
-    Expected<VulkanOutputs> outputs = runner->run(*run.inputs);
+  for (const Inputs *run : runs) {
+    // The compiler may wrap code in loops of one iteration.
+    Inputs inputs = *run;
+    inputs.maxIterations *= 3;
+    Expected<Outputs> outputs = runner->run(inputs);
     if (!outputs)
       return outputs.takeError();
     results.push_back(std::move(*outputs));

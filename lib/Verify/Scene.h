@@ -9,6 +9,7 @@
 #define SHADERDIALECT_LIB_VERIFY_SCENE_H
 
 #include "ShaderDialect/Verify/Inputs.h"
+#include "detail/host.h"
 
 namespace mlir::shader::verify {
 
@@ -35,6 +36,9 @@ struct Scene {
 
   /// The scene behind the descriptor that is `memory` of `inputs`.
   Scene(const Inputs &inputs, unsigned memory);
+
+  /// Returns the primitives that `ray` meets, nearest first.
+  std::vector<__metal::ray_hit> findHits(const __metal::ray_request &ray) const;
 
   std::vector<Model> models;
   std::vector<Instance> instances;

@@ -31,7 +31,10 @@ uint64_t Place::read(const Outputs &outputs) const {
 }
 
 double Place::readNumber(const Outputs &outputs) const {
-  return (memory == Stage ? scalar.widen() : scalar).decodeFloat(read(outputs));
+  Scalar stored = memory == Stage ? scalar.widen() : scalar;
+  if (scalar.kind == Scalar::Signed)
+    return llvm::SignExtend64(read(outputs), stored.bits);
+  return scalar.isFloat() ? stored.decodeFloat(read(outputs)) : read(outputs);
 }
 
 std::vector<Place> Values::findChanges(const Outputs &a,
@@ -137,9 +140,7 @@ std::string Values::getName(const Place &place) const {
 std::string Values::describe(const Place &place) const {
   if (place.memory >= 0)
     return getName(place);
-  unsigned record = place.offset;
-  if (place.memory == Place::Stage)
-    record /= shader.interface.outputs.size();
+  unsigned record = getRecord(place);
   unsigned x = record % inputs.width, y = record / inputs.width;
   if (shader.interface.isFragment())
     return formatv("{0} at pixel ({1}, {2})", getName(place), x, y);

@@ -23,7 +23,6 @@ struct Place {
 
   uint64_t getKey() const { return uint64_t(memory + 2) << 32 | offset; }
   uint64_t read(const Outputs &outputs) const;
-  /// Reads a float.
   double readNumber(const Outputs &outputs) const;
 };
 
@@ -41,6 +40,16 @@ public:
   /// Returns the output that a stage place belongs to.
   unsigned getSlot(const Place &place) const {
     return place.offset % shader.interface.outputs.size();
+  }
+  /// Returns the record of a place that is not in memory.
+  unsigned getRecord(const Place &place) const {
+    return place.memory == Place::Stage
+               ? place.offset / shader.interface.outputs.size()
+               : place.offset;
+  }
+  /// Whether `outputs` has a value at `place`: a discarded fragment has none.
+  bool isGiven(const Place &place, const Outputs &outputs) const {
+    return place.memory != Place::Stage || outputs.finished[getRecord(place)];
   }
   /// Names the variable and member, and for `describe` the invocation too.
   std::string getName(const Place &place) const;

@@ -38,6 +38,7 @@ stage, verifies both, and checks that their MSL links.
                     the same, and count the MSL's LLVM instructions at -O2
   --out-of-range    run the MSL alone under sanitizers, with indices and sizes
                     out of range; it must be clean with --robust
+  --interpret       take the original's values from the verifier's interpreter
   --image OUT.png   draw a fragment shader's two results and their difference
   --seed N          start at seed N; alone, run just that seed
   --seeds N         run N seeds (default 8, and 4 more if few are usable)
@@ -161,6 +162,8 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
       options.checkOnly = true;
     } else if (argument == "--count-instructions") {
       options.checkOnly = options.countInstructions = true;
+    } else if (argument == "--interpret") {
+      options.interprets = true;
     } else if (argument == "--out-of-range") {
       options.outOfRange = true;
     } else if (argument.starts_with("-") || followsForwarded) {
@@ -234,6 +237,8 @@ std::string CommandLine::getRepeat(const Job &job,
     words.insert(words.end(), {name, value});
   if (options.checkOnly)
     words.push_back("--check-only");
+  if (options.interprets)
+    words.push_back("--interpret");
   if (options.outOfRange)
     words.push_back("--out-of-range");
   llvm::append_range(words, uniforms);

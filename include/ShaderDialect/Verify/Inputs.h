@@ -120,10 +120,8 @@ struct Inputs {
   /// The last kinds are for shaders that are undefined on all the others.
   static constexpr unsigned numFallbackProfiles = 4;
 
-  /// A `jitter` other than 0 moves each float by a few units in the last place.
-  static llvm::Expected<Inputs> generate(const Shader &shader,
-                                         const InputOptions &options,
-                                         unsigned seed, unsigned jitter = 0);
+  static llvm::Expected<Inputs>
+  generate(const Shader &shader, const InputOptions &options, unsigned seed);
 
   /// Stage values are 32 bits wide and depend on the arguments alone, so a side
   /// that asks for the wrong location gets another value.
@@ -151,7 +149,7 @@ struct Inputs {
   unsigned getNumRecords() const { return width * height; }
 
   InputOptions options;
-  unsigned seed = 0, jitter = 0;
+  unsigned seed = 0;
   const Profile *profile = nullptr;
   std::vector<Memory> memory;
   /// For each resource, the index in `memory` of its first descriptor.
@@ -165,6 +163,8 @@ struct Inputs {
   unsigned width = 1, height = 1;
   unsigned firstVertex = 0, firstInstance = 0;
   unsigned numInvocations = 1;
+  /// An invocation whose loops have more iterations in all counts as endless.
+  unsigned maxIterations = 0;
   Draw draw;
 };
 

@@ -160,6 +160,10 @@ struct Interface {
   bool isPlain() const { return isVertex() || isFragment() || isCompute(); }
   bool hasWorkgroups() const { return isCompute() || isTask() || isMesh(); }
   bool tracesRays() const;
+  /// Whether each vertex or pixel gives one record, and nothing else.
+  bool hasIndependentRecords() const {
+    return (isVertex() || isFragment() || isEvaluation()) && !writesMemory;
+  }
 
   std::string entryName;
   spv::ExecutionModel stage = spv::ExecutionModelMax;
@@ -179,12 +183,8 @@ struct Interface {
   llvm::DenseSet<Id> live;
   /// If it makes pointers from integers, the type that the first points to.
   Id castPointee = 0;
-  /// The control barriers in those functions.
-  unsigned numBarriers = 0;
-  /// It can end a fragment outright, after which derivatives are undefined.
-  bool kills = false;
-  /// It does pointer arithmetic, whose bounds are not checked.
-  bool stepsPointers = false;
+  /// Depth and stencil are tested before it runs, so its own are not used.
+  bool hasEarlyTests = false;
   bool writesMemory = false;
   bool writesOutputs = false;
   bool hasUninitializedWorkgroupMemory = false;

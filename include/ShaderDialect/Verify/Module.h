@@ -49,6 +49,12 @@ struct Instruction {
   void encode(std::vector<uint32_t> &words) const;
 };
 
+inline bool isAtomic(spv::Op opcode) {
+  return (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) ||
+         opcode == spv::OpAtomicFAddEXT || opcode == spv::OpAtomicFMinEXT ||
+         opcode == spv::OpAtomicFMaxEXT;
+}
+
 struct Scalar {
   /// An `Address` points to physical storage; `Padding` is a byte between
   /// members.

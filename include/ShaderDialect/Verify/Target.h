@@ -32,6 +32,8 @@ struct Options {
   bool countInstructions = false;
   /// Runs the translation alone, on inputs that are out of range.
   bool outOfRange = false;
+  /// Takes the original's values from the interpreter, not from the driver.
+  bool interprets = false;
   unsigned firstSeed = 0;
   unsigned numSeeds = Inputs::numProfiles - Inputs::numFallbackProfiles;
   unsigned size = InputOptions().size;
@@ -71,6 +73,8 @@ struct Outputs {
   /// Returns what a run that does nothing leaves.
   static Outputs getInitial(const Interface &interface, const Inputs &inputs);
 
+  bool hasStopped() const { return fault != None && fault < FloatToIntRange; }
+
   /// Parallel to `Inputs::memory`, with portable pointers.
   std::vector<Bytes> memory;
   /// For each record, a 32-bit word for each output of the original.
@@ -94,30 +98,14 @@ struct Outputs {
   std::string faultText;
 };
 
-/// A way to run a translation that is as legal as the plain one. A value that
-/// changes with it proves nothing.
-struct Variation {
-  enum Kind {
-    Plain,
-    /// Threads take their turns in the opposite order.
-    Reversed,
-    /// Threads see each other's plain stores only after a barrier.
-    DelayedStores,
-    /// Rounding and approximations err in another way for each `index`.
-    Rounding,
-  };
-  /// With `Rounding` at this index, what depends on a lane that is absent from
-  /// its quad or subgroup is the NaN `taint`, which arithmetic hands on.
-  static constexpr unsigned tainting = ~0u;
-  static constexpr uint32_t taint = 0x7fdaa000;
-
-  Kind kind = Plain;
-  unsigned index = 0;
-};
-
-struct Run {
-  const Inputs *inputs;
-  Variation variation;
+/// By how much a language's functions may err beyond Vulkan's bounds in ULPs.
+struct Precision {
+  /// Absolute errors, of inverse trigonometric functions and of logarithms.
+  double arcError = 0, logarithmError = 0x1p-21;
+  /// A relative error.
+  double exponentialError = 0;
+  /// `RelaxedPrecision` results may be halves.
+  bool relaxesToHalf = false;
 };
 
 class Target {
@@ -140,11 +128,10 @@ public:
   virtual llvm::Error prepare(const Shader &original) = 0;
   /// Returns the outputs of each run. It may stop after one with a fault.
   virtual llvm::Expected<std::vector<Outputs>>
-  run(llvm::ArrayRef<Run> runs) = 0;
+  run(llvm::ArrayRef<const Inputs *> runs) = 0;
 
-  /// Without `Rounding`, the original is run on jittered inputs instead.
-  virtual bool supports(Variation::Kind kind) const {
-    return kind == Variation::Plain;
+  virtual Precision getPrecision() const {
+    return {.relaxesToHalf = options.hasCompilerFlag("--msl-relaxed-as-half")};
   }
   /// Whether the language shows a discarded fragment as outputs of zero.
   virtual bool discardsAsZero() const { return false; }
@@ -155,8 +142,6 @@ public:
   virtual llvm::Error completeShape(llvm::StringRef /*path*/, Interface &) {
     return llvm::Error::success();
   }
-  /// Explains a race that the original cannot have, or returns nothing.
-  virtual std::string explainRace() const { return ""; }
   /// Reads the original. By default GLSL has Vulkan's semantics.
   virtual llvm::Expected<std::vector<uint32_t>>
   loadOriginal(llvm::StringRef path) const;

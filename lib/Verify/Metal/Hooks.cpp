@@ -18,9 +18,6 @@ using namespace mlir::shader::verify::metal;
 using llvm::StringRef;
 using Words = std::array<uint32_t, 4>;
 
-/// How far a driver's level of detail, and its coordinates in texels, may err.
-constexpr float lodError = 0.1f, cubeLodError = 0.6f, texelError = 1.0f / 256;
-
 static Machine &getMachine() { return Machine::get(); }
 
 static unsigned getThreadIndex() {
@@ -40,12 +37,10 @@ static void note(const void *address, size_t size, Access access) {
 /// As `note`, for an access that may be atomic, and so pass on an order.
 static void noteOrdered(const void *address, size_t size, Access access) {
   Machine &machine = getMachine();
-  if (access.isAtomic && access.kind == Access::Store) {
-    machine.stores.publish(static_cast<const uint8_t *>(address), size);
+  if (access.isAtomic && access.kind == Access::Store)
     machine.ordering.storeAtomic(getThreadIndex(), address);
-  } else if (access.isAtomic) {
+  else if (access.isAtomic)
     machine.ordering.loadAtomic(getThreadIndex(), address);
-  }
   note(address, size, access);
 }
 
@@ -60,33 +55,24 @@ static void noteStrayTexel() {
                       "a texture is accessed out of bounds");
 }
 
-/// Returns the level of detail before it is clamped. While rounding is varied,
-/// returns nothing if it is undefined because part of the quad is absent.
-static std::optional<float> computeLod(const __metal::sample_request &request,
-                                       const void *frame) {
+/// Returns the level of detail before it is clamped.
+static float computeLod(const __metal::sample_request &request,
+                        const void *frame) {
   Machine &machine = getMachine();
   const Texture &texture = getTexture(request.texture);
   if (request.kind == __metal::lod_kind::level || request.gathered >= 0)
-    return request.lod + machine.getNoise() * texelError;
+    return request.lod;
   Gradients gradients = {std::to_array(request.dx), std::to_array(request.dy)};
   if (request.kind == __metal::lod_kind::implicit && machine.hasQuads()) {
     float quad[5][3];
-    unsigned present = machine.scheduler->exchange(
-        4, request.coord, sizeof request.coord, quad, frame);
-
-    if (present != 0xf && machine.variation.kind == Variation::Rounding)
-      return std::nullopt;
-    // Vulkan allows one level for the quad, or one for each pixel.
-    unsigned lane = machine.scheduler->getThread()->index % 4;
-    if (machine.getNoise() <= 0)
-      lane = 0;
+    machine.scheduler->exchange(4, request.coord, sizeof request.coord, quad,
+                                frame);
     for (unsigned i = 0; i < 3; ++i) {
-      gradients[0][i] = quad[lane | 1][i] - quad[lane & 2][i];
-      gradients[1][i] = quad[lane | 2][i] - quad[lane & 1][i];
+      gradients[0][i] = quad[1][i] - quad[0][i];
+      gradients[1][i] = quad[2][i] - quad[0][i];
     }
   }
-  return texture.getLod(request.coord, gradients) + request.lod +
-         machine.getNoise() * (texture.isCube() ? cubeLodError : lodError);
+  return texture.getLod(request.coord, gradients) + request.lod;
 }
 
 namespace __metal {
@@ -198,42 +184,30 @@ bool __metal_fails_spuriously() {
   return thread.hasFailedSpuriously = !thread.hasFailedSpuriously;
 }
 
-void __metal_discard() { getMachine().discard(); }
+void __metal_discard() {
+  getMachine().scheduler->getThread()->isDiscarded = true;
+}
 
 bool __metal_is_helper() {
   return getMachine().scheduler->getThread()->isHelper;
 }
 
-float __metal_noise() { return getMachine().getNoise(); }
-
 void __metal_sample(const sample_request *request, void *result) {
-  auto nudge = [] { return getMachine().getNoise() * texelError; };
   AddressMode mode = request->sampler
                          ? static_cast<AddressMode>(request->sampler - 1)
                          : AddressMode::ClampToEdge;
-  std::optional<float> lod = computeLod(*request, __builtin_frame_address(0));
-  // Lavapipe does not always apply a minimum level.
-  if (lod && getMachine().getNoise() <= 0)
-    lod = std::fmax(*lod, request->min_lod);
-  Words texel;
-  if (lod)
-    texel = getTexture(request->texture)
-                .sample(*request, mode, *lod, {nudge(), nudge(), nudge()});
-  else
-    for (uint32_t &channel : texel)
-      channel = getMachine().variation.index == Variation::tainting
-                    ? Variation::taint
-                    : llvm::bit_cast<uint32_t>(0.5f + getMachine().getNoise());
+  float lod = std::fmax(computeLod(*request, __builtin_frame_address(0)),
+                        request->min_lod);
+  Words texel = getTexture(request->texture).sample(*request, mode, lod, {});
   std::memcpy(result, texel.data(), sizeof texel);
 }
 
 float __metal_lod(const sample_request *request, bool clamped) {
-  float lod = computeLod(*request, __builtin_frame_address(0))
-                  .value_or(9 * getMachine().getNoise());
+  float lod = computeLod(*request, __builtin_frame_address(0));
   float last =
       getTexture(request->texture).query(texture_property::levels, 0) - 1;
   // Where nothing changes, any very low level is right.
-  lod = std::fmax(lod, -128 + 64 * getMachine().getNoise());
+  lod = std::fmax(lod, -128);
   // With nearest filtering, the level that is used is a whole one.
   return clamped ? std::ceil(std::fmin(std::fmax(lod, 0), last) - 0.5f) : lod;
 }
@@ -247,9 +221,6 @@ void __metal_read(const texel_address *address, void *result, bool isAtomic) {
     noteOrdered(found.data(), found.size() * sizeof(uint32_t),
                 {.kind = Access::Load, .isAtomic = isAtomic, .isTexel = true});
   Words texel = texture.expand(found);
-  // Out of range, the result is 0 on a robust device and undefined elsewhere.
-  if (float noise = getMachine().getNoise(); found.empty() && noise != 0)
-    texel.fill(llvm::bit_cast<uint32_t>(noise * 3));
   std::memcpy(result, texel.data(), sizeof texel);
 }
 
@@ -269,8 +240,7 @@ unsigned __metal_query(handle texture, texture_property property,
   unsigned value = getTexture(texture).query(property, level);
   if (!value)
     noteStrayTexel();
-  // The size of a level that does not exist is undefined.
-  return value ? value : std::lround(std::abs(getMachine().getNoise()) * 99);
+  return value;
 }
 
 } // namespace __metal

@@ -23,6 +23,7 @@ using Words = std::array<uint32_t, 4>;
 
 /// What a host gives a [[threadgroup(n)]] parameter.
 constexpr size_t threadgroupParameterSize = 32 << 10;
+constexpr uint8_t threadgroupGarbage = 0x42;
 
 static uint32_t toBits(float value) { return llvm::bit_cast<uint32_t>(value); }
 
@@ -47,10 +48,10 @@ static bool isWritable(const Memory &memory) {
          memory.resource->kind == Resource::StorageImage;
 }
 
-Machine::Machine(const Program &program, const Interface &interface, Run run)
-    : program(program), interface(interface), inputs(*run.inputs),
-      variation(run.variation), outputs(Outputs::getInitial(interface, inputs)),
-      stores(variation.kind == Variation::DelayedStores),
+Machine::Machine(const Program &program, const Interface &interface,
+                 const Inputs &inputs)
+    : program(program), interface(interface), inputs(inputs),
+      outputs(Outputs::getInitial(interface, inputs)),
       ordering(program.hasWeakOrder), groupSize(interface.workgroupSize),
       numGroups(inputs.workgroups), isGiven(outputs.stage.size()) {
   running = this;
@@ -276,17 +277,8 @@ void Machine::give(size_t record, SlotKey key, NumberType type,
   }
 }
 
-/// Returns what threadgroup memory holds at first.
-static uint8_t getPoison(const Interface &interface, Variation variation) {
-  return interface.hasUninitializedWorkgroupMemory &&
-                 variation.kind == Variation::Reversed
-             ? 0x01
-             : 0x42;
-}
-
 void Machine::clearThreadgroupMemory(MutableArrayRef<uint8_t> bytes) {
-  llvm::fill(bytes, getPoison(interface, variation));
-  stores.watch(bytes);
+  llvm::fill(bytes, threadgroupGarbage);
   watch(bytes, Space::Threadgroup, "a threadgroup variable");
 }
 
@@ -295,13 +287,6 @@ uint8_t *Machine::getThreadgroupMemory(int id, size_t size) {
   if (!bytes.data())
     clearThreadgroupMemory(bytes = mapGuarded(size));
   return bytes.data();
-}
-
-void Machine::discard() {
-  Thread &thread = *scheduler->getThread();
-  thread.isDiscarded = true;
-  // After SPIR-V's OpKill, derivatives are undefined.
-  thread.isAbsent = interface.kills && variation.kind == Variation::Rounding;
 }
 
 void Machine::watch(ArrayRef<uint8_t> bytes, Space space, StringRef name) {
@@ -317,29 +302,14 @@ void Machine::noteAccess(ArrayRef<uint8_t> bytes, Access access) {
   if (!hazard)
     return;
   hazards.reset();
-  // What a discarded thread does to memory counts too.
   record(hazard->isRace ? Outputs::Race : Outputs::Trap, hazard->text);
-}
-
-float Machine::getNoise() {
-  if (variation.kind != Variation::Rounding)
-    return 0;
-  // The first two push every result the same way.
-  if (variation.index < 2)
-    return variation.index ? 1 : -1;
-  return static_cast<int16_t>(hashValues({variation.index, numNoises++})) *
-         0x1p-15f;
 }
 
 void Machine::fail(Outputs::Fault fault, StringRef text) {
   bool goesOn = fault >= Outputs::FloatToIntRange;
   Thread *thread = scheduler ? scheduler->getThread() : nullptr;
-  // The original cannot report what it does after demoting. After a kill it
-  // does nothing, so the translation must not stray either.
-  bool strays = fault == Outputs::WildAccess || text.starts_with("an index");
-  if (thread && fault != Outputs::TimeOut &&
-      (thread->isHelper ||
-       (thread->isDiscarded && !(interface.kills && strays)))) {
+  // A helper lies outside the target, where the inputs mean nothing.
+  if (thread && thread->isHelper && fault != Outputs::TimeOut) {
     if (!goesOn)
       scheduler->abandon();
     return;
@@ -423,14 +393,10 @@ void Machine::adjustPositions() {
 }
 
 void Machine::execute(void (*entry)()) {
-  scheduler.emplace(entry, variation, stores, ordering);
-  auto inOrder = [&](size_t i, size_t count) {
-    return variation.kind == Variation::Reversed ? count - 1 - i : i;
-  };
+  scheduler.emplace(entry, stores, ordering);
   if (interface.isCompute() || encoder) {
     auto [width, height, depth] = numGroups;
-    for (unsigned i = 0, count = width * height * depth; i < count; ++i) {
-      unsigned at = inOrder(i, count);
+    for (unsigned at = 0; at < width * height * depth; ++at) {
       if (encoder)
         encoder->beginGroup(at);
       runWorkgroup({at % width, at / width % height, at / width / height});
@@ -439,10 +405,9 @@ void Machine::execute(void (*entry)()) {
     }
   } else {
     auto groups = interface.isVertex() ? getVertexGroups() : getPixelGroups();
-    for (size_t i = 0; i < groups.size(); ++i)
-      runThreads(groups[inOrder(i, groups.size())]);
+    for (std::vector<Thread> &group : groups)
+      runThreads(group);
   }
-  stores.finish();
   if (encoder)
     encoder->finish();
   adjustPositions();

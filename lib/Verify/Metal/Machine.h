@@ -25,7 +25,8 @@ void storeLane(uint8_t *vector, unsigned lane, Scalar scalar, uint32_t word);
 
 class Machine {
 public:
-  Machine(const Program &program, const Interface &interface, Run run);
+  Machine(const Program &program, const Interface &interface,
+          const Inputs &inputs);
   Machine(const Machine &) = delete;
   ~Machine();
 
@@ -41,30 +42,22 @@ public:
   void give(size_t record, SlotKey key, NumberType type,
             llvm::ArrayRef<uint8_t> value);
   uint8_t *getThreadgroupMemory(int id, size_t size);
-  void discard();
   /// Looks for hazards in what the running thread has just done to `bytes`.
   void noteAccess(llvm::ArrayRef<uint8_t> bytes, Access access);
   /// Does so from now on for `bytes`, which the host has just filled.
   void watch(llvm::ArrayRef<uint8_t> bytes, Space space, llvm::StringRef name);
   bool looksForHazards() const { return hazards.has_value(); }
   bool hasQuads() const { return interface.isFragment(); }
-  /// Meeting after each iteration is slow. Derivatives need it only to be seen
-  /// as undefined.
-  bool needsConvergence() const {
-    return scheduler && (program.usesGroups ||
-                         (hasQuads() && variation.kind == Variation::Rounding));
-  }
-  /// Returns 0, or while rounding is varied a number between -1 and 1.
-  float getNoise();
+  /// Meeting after each iteration is slow, and only group functions need it.
+  bool needsConvergence() const { return scheduler && program.usesGroups; }
   /// Notes undefined behaviour. Returns only if the run can go on.
   void fail(Outputs::Fault fault, llvm::StringRef text);
 
   const Program &program;
   const Interface &interface;
   const Inputs &inputs;
-  const Variation variation;
   Outputs outputs;
-  StoreBuffer stores;
+  HelperStores stores;
   Ordering ordering;
   std::optional<Scheduler> scheduler;
   /// Null for a plain vertex, fragment or compute stage.
@@ -103,7 +96,6 @@ private:
   Bytes isGiven;
   /// Absent if no thread can write, and once one hazard has been found.
   std::optional<HazardDetector> hazards;
-  uint64_t numNoises = 0;
 };
 
 } // namespace mlir::shader::verify::metal

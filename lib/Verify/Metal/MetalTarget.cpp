@@ -15,7 +15,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
-#include <cfenv>
 #include <csignal>
 #include <cstring>
 #include <dlfcn.h>
@@ -43,8 +42,7 @@ public:
   }
   Error completeShape(StringRef path, Interface &original) override;
   Error prepare(const Shader &original) override;
-  Expected<std::vector<Outputs>> run(ArrayRef<Run> runs) override;
-  bool supports(Variation::Kind) const override { return true; }
+  Expected<std::vector<Outputs>> run(ArrayRef<const Inputs *> runs) override;
   void restrictInputs(InputOptions &inputs) const override {
     if (!program.vertexLayout.buffers.empty())
       inputs.vertexLayout = &program.vertexLayout;
@@ -54,7 +52,7 @@ public:
   Expected<LinkedStage> loadStage(StringRef path, Interface &original);
 
 private:
-  [[noreturn]] void runInChild(ArrayRef<Run> runs, int pipe) const;
+  [[noreturn]] void runInChild(ArrayRef<const Inputs *> runs, int pipe) const;
 
   ScratchFolder scratch;
   std::optional<Source> source;
@@ -182,7 +180,7 @@ static void catchSignals() {
   catchSanitizerReports([](const char *kind) {
     // A helper thread's fault would be passed over, but nothing runs on.
     if (Thread *thread = Machine::get().scheduler->getThread())
-      thread->isHelper = thread->isDiscarded = false;
+      thread->isHelper = false;
     Machine::get().fail(Outputs::WildAccess,
                         std::string("AddressSanitizer finds a ") + kind);
   });
@@ -200,20 +198,14 @@ static std::string explainLoadFailure(StringRef message) {
   return "the stand-in library cannot run " + llvm::demangle(symbol);
 }
 
-void MetalTarget::runInChild(ArrayRef<Run> runs, int pipe) const {
+void MetalTarget::runInChild(ArrayRef<const Inputs *> runs, int pipe) const {
   catchSignals();
-  for (const Run &run : runs) {
-    Machine machine(program, *interface, run);
+  for (const Inputs *run : runs) {
+    Machine machine(program, *interface, *run);
     machine.onFatalFault = [&] {
       sendOutputs(pipe, "", machine.outputs);
       _exit(0);
     };
-    static const int roundings[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO,
-                                    FE_TONEAREST, FE_TONEAREST};
-    bool variesRounding = run.variation.kind == Variation::Rounding;
-    fesetround(variesRounding
-                   ? roundings[run.variation.index % std::size(roundings)]
-                   : FE_TONEAREST);
     setTimer(options.timeLimit);
     // Loading sets the constants, which depend on the function constants.
     void *handle = dlopen(library.c_str(), RTLD_NOW);
@@ -229,7 +221,7 @@ void MetalTarget::runInChild(ArrayRef<Run> runs, int pipe) const {
   _exit(0);
 }
 
-Expected<std::vector<Outputs>> MetalTarget::run(ArrayRef<Run> runs) {
+Expected<std::vector<Outputs>> MetalTarget::run(ArrayRef<const Inputs *> runs) {
   int ends[2];
   if (pipe(ends))
     return makeError("cannot make a pipe");
@@ -240,9 +232,9 @@ Expected<std::vector<Outputs>> MetalTarget::run(ArrayRef<Run> runs) {
 
   std::vector<Outputs> results;
   Bytes problem;
-  for (const Run &run : runs) {
+  for (const Inputs *run : runs) {
     Outputs outputs;
-    outputs.memory.resize(run.inputs->memory.size());
+    outputs.memory.resize(run->memory.size());
     if (!receiveBlock(ends[0], problem) || !receiveOutputs(ends[0], outputs) ||
         !problem.empty())
       break;

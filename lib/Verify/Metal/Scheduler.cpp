@@ -45,70 +45,15 @@ void metal::unmapGuarded(MutableArrayRef<uint8_t> bytes) {
   munmap(bytes.end() - usable - guardSize, usable + 2 * guardSize);
 }
 
-void StoreBuffer::watch(MutableArrayRef<uint8_t> bytes) {
-  llvm::erase_if(regions, [&](const Region &region) {
-    return region.bytes.data() == bytes.data();
-  });
-  regions.push_back({bytes, delays || isHelping ? bytes.vec() : Bytes()});
+void HelperStores::save() {
+  for (auto &[bytes, saved] : regions)
+    saved.assign(bytes.begin(), bytes.end());
 }
 
-void StoreBuffer::enter(const Thread &thread) {
-  if (delays && !thread.isHelper) {
-    for (auto [address, value] : pending[&thread])
-      *address = value;
-    return;
-  }
-  isHelping = thread.isHelper;
-  if (isHelping)
-    for (Region &region : regions)
-      region.visible.assign(region.bytes.begin(), region.bytes.end());
+void HelperStores::restore() {
+  for (auto &[bytes, saved] : regions)
+    llvm::copy(saved, bytes.begin());
 }
-
-void StoreBuffer::leave(const Thread &thread) {
-  if (!delays && !isHelping)
-    return;
-  Stores stores;
-  for (Region &region : regions) {
-    if (!std::memcmp(region.bytes.data(), region.visible.data(),
-                     region.bytes.size()))
-      continue;
-    uint8_t *now = region.bytes.data(), *before = region.visible.data();
-    for (size_t i = 0, e = region.bytes.size(); i < e && !isHelping; ++i)
-      if (now[i] != before[i])
-        stores.push_back({now + i, now[i]});
-    llvm::copy(region.visible, now);
-  }
-  pending[&thread] = std::move(stores);
-  isHelping = false;
-}
-
-void StoreBuffer::publish(const uint8_t *address, size_t size) {
-  if (!delays || isHelping)
-    return;
-  for (Region &region : regions)
-    if (address >= region.bytes.begin() && address + size <= region.bytes.end())
-      std::memcpy(&region.visible[address - region.bytes.data()], address,
-                  size);
-}
-
-void StoreBuffer::apply(const Stores &stores) {
-  for (auto [address, value] : stores) {
-    *address = value;
-    publish(address, 1);
-  }
-}
-
-void StoreBuffer::commit(const Thread &thread) {
-  if (delays)
-    apply(std::exchange(pending[&thread], {}));
-}
-
-void StoreBuffer::retire(const Thread &thread) {
-  if (delays)
-    llvm::append_range(retired, std::exchange(pending[&thread], {}));
-}
-
-void StoreBuffer::finish() { apply(retired); }
 
 /// A fiber's entry takes no pointer.
 static Scheduler *starting;
@@ -141,14 +86,14 @@ void Scheduler::resume(Fiber &fiber) {
     starting = this;
   }
   current = &fiber;
-  stores.enter(*fiber.thread);
+  if (fiber.thread->isHelper)
+    stores.save();
   swapcontext(&home, &fiber.context);
   current = nullptr;
-  stores.leave(*fiber.thread);
-  if (fiber.state == Fiber::Done) {
+  if (fiber.thread->isHelper)
+    stores.restore();
+  if (fiber.state == Fiber::Done)
     freeStacks.push_back(fiber.stack);
-    stores.retire(*fiber.thread);
-  }
 }
 
 void Scheduler::wait(Fiber::State state, const void *frame) {
@@ -191,19 +136,13 @@ unsigned Scheduler::exchange(unsigned lanes, const void *mine, size_t size,
 
 void Scheduler::deliver(Fiber &fiber, ArrayRef<Fiber *> met) {
   size_t size = fiber.mine.size();
-  // What an absent lane gives is undefined, so variations make it garbage.
+  // What an absent lane gives is undefined.
   for (unsigned lane = 0; lane <= fiber.lanes; ++lane)
     std::memcpy(fiber.all + lane * size, fiber.mine.data(), size);
-  if (variation.kind == Variation::Rounding)
-    for (size_t i = 0; i < (fiber.lanes + 1) * size; ++i)
-      fiber.all[i] = variation.index == Variation::tainting
-                         ? Variation::taint >> i % 4 * 8
-                         : hashValues({variation.index, garbage++});
   fiber.activeMask = 0;
   for (Fiber *other : met) {
     unsigned index = other->thread->index;
-    if (index / fiber.lanes != fiber.thread->index / fiber.lanes ||
-        (other->thread->isAbsent && other != &fiber))
+    if (index / fiber.lanes != fiber.thread->index / fiber.lanes)
       continue;
     fiber.activeMask |= 1u << index % fiber.lanes;
     std::memcpy(fiber.all + index % fiber.lanes * size, other->mine.data(),
@@ -217,7 +156,6 @@ void Scheduler::passBarrier(ArrayRef<Fiber *> met) {
   for (Fiber *fiber : met) {
     threads.push_back(fiber->thread->index);
     flags &= fiber->flags;
-    stores.commit(*fiber->thread);
     fiber->state = Fiber::Ready;
   }
   ordering.passBarrier(threads, flags);
@@ -244,13 +182,10 @@ bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
 }
 
 void Scheduler::runSubgroup(MutableArrayRef<Fiber> subgroup) {
-  bool isReversed = variation.kind == Variation::Reversed;
   do {
-    for (size_t i = 0; i < subgroup.size(); ++i) {
-      Fiber &fiber = subgroup[isReversed ? subgroup.size() - 1 - i : i];
+    for (Fiber &fiber : subgroup)
       if (fiber.state <= Fiber::Ready)
         resume(fiber);
-    }
   } while (resolveExchange(subgroup));
 }
 
@@ -265,8 +200,6 @@ std::optional<unsigned> Scheduler::run(MutableArrayRef<Thread> threads,
       subgroups.push_back(
           MutableArrayRef(fibers).drop_front(i).take_front(subgroupSize));
   }
-  if (variation.kind == Variation::Reversed)
-    std::reverse(subgroups.begin(), subgroups.end());
   std::optional<unsigned> divergentLine;
   while (true) {
     for (MutableArrayRef<Fiber> subgroup : subgroups)

@@ -25,53 +25,30 @@ struct Thread {
   bool isHelper = false;
   /// It has no outputs, but as on some GPUs it runs on, and its stores count.
   bool isDiscarded = false;
-  /// To the other lanes its values are undefined.
-  bool isAbsent = false;
   /// It ran to its end.
   bool isFinished = false;
   /// Its last weak compare-exchange failed for no reason; every other one does.
   bool hasFailedSpuriously = false;
 };
 
-/// Decides which stores of a thread the others see, and when.
-class StoreBuffer {
+/// Takes back what a helper thread has stored.
+class HelperStores {
 public:
-  /// With `delays`, plain stores are seen only after `commit`.
-  explicit StoreBuffer(bool delays) : delays(delays) {}
-
-  /// Watches `bytes`, or takes note that they were changed from outside.
-  void watch(llvm::MutableArrayRef<uint8_t> bytes);
-  /// Brackets the turn of a thread.
-  void enter(const Thread &thread);
-  void leave(const Thread &thread);
-  void publish(const uint8_t *address, size_t size);
-  /// Shows the stores of `thread` to all, or else keeps them for `finish`.
-  void commit(const Thread &thread);
-  void retire(const Thread &thread);
-  void finish();
+  void watch(llvm::MutableArrayRef<uint8_t> bytes) {
+    regions.push_back({bytes, {}});
+  }
+  /// Bracket the turn of a helper.
+  void save();
+  void restore();
 
 private:
-  struct Region {
-    llvm::MutableArrayRef<uint8_t> bytes;
-    /// What the other threads see.
-    Bytes visible;
-  };
-  using Stores = std::vector<std::pair<uint8_t *, uint8_t>>;
-  void apply(const Stores &stores);
-
-  bool delays;
-  bool isHelping = false;
-  std::vector<Region> regions;
-  llvm::DenseMap<const Thread *, Stores> pending;
-  Stores retired;
+  std::vector<std::pair<llvm::MutableArrayRef<uint8_t>, Bytes>> regions;
 };
 
 class Scheduler {
 public:
-  Scheduler(void (*entry)(), Variation variation, StoreBuffer &stores,
-            Ordering &ordering)
-      : entry(entry), variation(variation), stores(stores), ordering(ordering) {
-  }
+  Scheduler(void (*entry)(), HelperStores &stores, Ordering &ordering)
+      : entry(entry), stores(stores), ordering(ordering) {}
   Scheduler(const Scheduler &) = delete;
 
   /// Runs `threads`, which are sorted by index, to their ends. Returns the line
@@ -86,7 +63,7 @@ public:
   bool isOnStack(const void *address) const;
   void waitAtBarrier(unsigned flags, unsigned line, const void *frame);
   void waitForSubgroup(unsigned flags, const void *frame);
-  /// Without `all` it only waits; with no `lanes` stores become visible too.
+  /// Without `all` it only waits; with no `lanes` it is a barrier.
   unsigned exchange(unsigned lanes, const void *mine, size_t size, void *all,
                     const void *frame);
   [[noreturn]] void abandon();
@@ -117,12 +94,10 @@ private:
   void runSubgroup(llvm::MutableArrayRef<Fiber> subgroup);
 
   void (*entry)();
-  Variation variation;
-  StoreBuffer &stores;
+  HelperStores &stores;
   Ordering &ordering;
   ucontext_t home;
   Fiber *current = nullptr;
-  uint64_t garbage = 0;
 };
 
 /// Returns `size` bytes that end at, and start near, pages that cannot be

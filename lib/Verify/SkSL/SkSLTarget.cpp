@@ -8,83 +8,12 @@
 #include "SkSL/Skia.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir::shader;
 using namespace mlir::shader::verify;
 using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
-
-namespace {
-/// A function that Skia's CPU back end approximates, and how far off it may be.
-struct Approximation {
-  StringRef name;
-  /// In SkSL, from the result `r` and the arguments `x` and `y`.
-  StringRef error;
-  bool takesOne = true, takesTwo = false;
-};
-} // namespace
-
-static const Approximation approximations[] = {
-    {"sin", "2e-4"},
-    {"cos", "2e-4"},
-    {"tan", "2e-4 * (1.0 + abs(r))"},
-    {"asin", "2e-4"},
-    {"acos", "2e-4"},
-    {"atan", "2e-4", true, true},
-    {"log", "2e-4"},
-    {"log2", "2e-4"},
-    {"exp", "7e-5 * r"},
-    {"exp2", "7e-5 * r"},
-    // The exponent multiplies the error of a logarithm.
-    {"pow", "1e-4 * (1.0 + abs(y)) * r", false, true},
-};
-
-/// Defines `rough_NAME`, which errs by `share` of what Skia's own may.
-static void defineRough(llvm::raw_ostream &os, const Approximation &function,
-                        double share) {
-  for (StringRef type : {"float", "float2", "float3", "float4"}) {
-    auto define = [&](const std::string &parameters, StringRef arguments) {
-      os << llvm::formatv("{0} rough_{1}({2}) {{ {0} r = {1}({3}); "
-                          "return r + {4:F3} * {5}; }\n",
-                          type, function.name, parameters, arguments, share,
-                          function.error);
-    };
-    if (function.takesOne)
-      define(llvm::formatv("{0} x", type), "x");
-    if (function.takesTwo)
-      define(llvm::formatv("{0} x, {0} y", type), "x, y");
-  }
-}
-
-/// Returns `source` with approximations that err in the `index`th way.
-static std::string roughen(StringRef source, unsigned index) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (size_t version = source.find("#version"); version != StringRef::npos) {
-    size_t end = std::min(source.find('\n', version), source.size());
-    os << source.take_front(end) << '\n';
-    source = source.drop_front(end);
-  }
-  for (auto [row, function] : llvm::enumerate(approximations))
-    defineRough(os, function, hashValues({index, row}) % 2001 / 1000.0 - 1);
-
-  auto isWordPart = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  while (!source.empty()) {
-    StringRef word = source.take_while(isWordPart);
-    StringRef gap = source.drop_front(word.size()).take_until(isWordPart);
-    if (gap.starts_with("(") &&
-        llvm::any_of(approximations, [&](const Approximation &function) {
-          return function.name == word;
-        }))
-      os << "rough_";
-    os << word << gap;
-    source = source.drop_front(word.size() + gap.size());
-  }
-  return text;
-}
 
 namespace {
 class SkSLTarget : public Target {
@@ -102,10 +31,12 @@ public:
       return makeError("SkSL has only fragment shaders");
     return Error::success();
   }
-  Expected<std::vector<Outputs>> run(llvm::ArrayRef<Run> runs) override;
+  Expected<std::vector<Outputs>>
+  run(llvm::ArrayRef<const Inputs *> runs) override;
 
-  bool supports(Variation::Kind kind) const override {
-    return kind == Variation::Plain || kind == Variation::Rounding;
+  /// Skia's CPU back end approximates these functions roughly.
+  Precision getPrecision() const override {
+    return {.arcError = 2e-4, .logarithmError = 2e-4, .exponentialError = 1e-4};
   }
   bool discardsAsZero() const override { return true; }
   void restrictInputs(InputOptions &inputs) const override {
@@ -115,7 +46,6 @@ public:
   Expected<std::vector<uint32_t>> loadOriginal(StringRef path) const override;
 
 private:
-  Drawing bind(Run run) const;
   Outputs record(const Inputs &inputs, const Pixels &pixels) const;
 
   std::string source;
@@ -145,21 +75,6 @@ Expected<std::vector<uint32_t>> SkSLTarget::loadOriginal(StringRef path) const {
   return words;
 }
 
-Drawing SkSLTarget::bind(Run run) const {
-  bool asUniforms = options.hasCompilerFlag("--sksl-inputs-as-uniforms");
-  if (run.variation.kind == Variation::Plain)
-    return bindInputs(*original, *run.inputs, asUniforms);
-  Inputs jittered = llvm::cantFail(
-      Inputs::generate(*original, run.inputs->options, run.inputs->seed,
-                       run.variation.index + 1));
-  Drawing drawing = bindInputs(*original, jittered, asUniforms);
-  // On the edge between two texels Skia takes the first and Vulkan the second.
-  for (float &side : llvm::MutableArrayRef(drawing.uniforms)
-                         .take_back(2 * drawing.images.size()))
-    side *= 1 + run.variation.index % 2 * 0x1p-20f;
-  return drawing;
-}
-
 Outputs SkSLTarget::record(const Inputs &inputs, const Pixels &pixels) const {
   const Interface &interface = original->interface;
   Outputs outputs = Outputs::getInitial(interface, inputs);
@@ -177,30 +92,19 @@ Outputs SkSLTarget::record(const Inputs &inputs, const Pixels &pixels) const {
   return outputs;
 }
 
-Expected<std::vector<Outputs>> SkSLTarget::run(llvm::ArrayRef<Run> runs) {
+Expected<std::vector<Outputs>>
+SkSLTarget::run(llvm::ArrayRef<const Inputs *> runs) {
+  bool asUniforms = options.hasCompilerFlag("--sksl-inputs-as-uniforms");
+  std::vector<Drawing> drawings;
+  for (const Inputs *run : runs)
+    drawings.push_back(bindInputs(*original, *run, asUniforms));
+  Expected<std::vector<Pixels>> pictures =
+      drawInSkia(source, drawings, options);
+  if (!pictures)
+    return pictures.takeError();
   std::vector<Outputs> results;
-  while (!runs.empty()) {
-    // Plain runs share their source, and so their request.
-    Variation variation = runs.front().variation;
-    bool isPlain = variation.kind == Variation::Plain;
-    llvm::ArrayRef<Run> batch = isPlain ? runs.take_while([](Run run) {
-      return run.variation.kind == Variation::Plain;
-    })
-                                        : runs.take_front();
-    std::vector<Drawing> drawings;
-    for (Run run : batch)
-      drawings.push_back(bind(run));
-    Expected<std::vector<Pixels>> pictures = drawInSkia(
-        isPlain ? source : roughen(source, variation.index), drawings, options);
-    if (!pictures && !isPlain)
-      return makeError("with other roundings, " +
-                       llvm::toString(pictures.takeError()));
-    if (!pictures)
-      return pictures.takeError();
-    for (auto [run, pixels] : llvm::zip(batch, *pictures))
-      results.push_back(record(*run.inputs, pixels));
-    runs = runs.drop_front(batch.size());
-  }
+  for (auto [run, pixels] : llvm::zip(runs, *pictures))
+    results.push_back(record(*run, pixels));
   return results;
 }
 

@@ -15,7 +15,6 @@
 #include "VertexInput.h"
 #include "llvm/ADT/STLExtras.h"
 
-#include <cmath>
 #include <cstring>
 #include <map>
 
@@ -24,11 +23,6 @@ using llvm::ArrayRef;
 using llvm::Error;
 using llvm::Expected;
 
-/// Lavapipe silently ends a shader's loops after 65,535 iterations of all the
-/// lanes that run together.
-constexpr unsigned maxIterations = 20000;
-/// What all the invocations of a kernel share, to keep runs short.
-constexpr unsigned kernelIterations = 1 << 20;
 /// Seconds, for the driver's compiler too, on a busy machine.
 constexpr unsigned deviceTimeLimit = 30;
 
@@ -96,7 +90,7 @@ public:
         harness(buildHarness(shader, isKernel)) {}
 
   Error initialize();
-  Expected<VulkanOutputs> run(const Inputs &inputs, unsigned poison) override;
+  Expected<Outputs> run(const Inputs &inputs, unsigned poison) override;
   bool isPoisonUsed() const override { return harness.isPoisonUsed; }
 
 private:
@@ -109,9 +103,8 @@ private:
   std::vector<uint32_t> getVertices(const Inputs &inputs) const;
   void recordDraw(VkCommandBuffer commands, const Inputs &inputs,
                   VkBuffer vertices, const StageDraw &draw) const;
-  unsigned getIterationLimit(const Inputs &inputs) const;
   void readRecords(const uint32_t *words, const Inputs &inputs,
-                   VulkanOutputs &outputs) const;
+                   Outputs &outputs) const;
 
   const Interface &interface, &original;
   Arena arena;
@@ -296,8 +289,8 @@ VkPipeline Runner::getPipeline(const Inputs &inputs) {
 
 std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
                                             unsigned poison) const {
-  static const float floats[numPoisons] = {-3.3f, 0.7f, NAN, 0, 1e9f, -1e9f};
-  static const uint32_t integers[numPoisons] = {1, 2, 0, ~0u, 1u << 31, 77};
+  static const float floats[] = {-3.3f, 0.7f};
+  static const uint32_t integers[] = {1, 2};
   auto bits = [](float value) { return llvm::bit_cast<uint32_t>(value); };
   std::vector<uint32_t> words;
   auto add = [&](std::array<uint32_t, 4> vector) {
@@ -307,7 +300,7 @@ std::vector<uint32_t> Runner::getParameters(const Inputs &inputs,
        getUnwrittenMark({Scalar::Float, 32}, poison),
        getUnwrittenMark(Scalar(), poison)});
   add({inputs.width, inputs.firstInstance * inputs.width + inputs.firstVertex,
-       getIterationLimit(inputs), inputs.draw.primitiveSize});
+       inputs.maxIterations, inputs.draw.primitiveSize});
   for (const Slot &slot : interface.inputs) {
     Plane plane = inputs.getVarying(slot.key, slot.scalar, slot.interpolation);
     add({plane.base, bits(plane.dx), bits(plane.dy)});
@@ -361,14 +354,8 @@ void Runner::recordDraw(VkCommandBuffer commands, const Inputs &inputs,
   vkCmdEndRendering(commands);
 }
 
-unsigned Runner::getIterationLimit(const Inputs &inputs) const {
-  unsigned sharers = interface.hasWorkgroups() ? inputs.numInvocations : 1;
-  return std::min(kernelIterations / sharers, maxIterations);
-}
-
 void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
-                         VulkanOutputs &outputs) const {
-  outputs.iterations = words[1];
+                         Outputs &outputs) const {
   auto fail = [&](Outputs::Fault fault, const char *text) {
     outputs.fault = fault;
     outputs.faultText = text;
@@ -381,7 +368,7 @@ void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
     fail(Outputs::Trap, "more vertices or primitives are given than declared");
   else if (words[0] & InvalidRay)
     fail(Outputs::Trap, "a ray has invalid flags, distances or coordinates");
-  else if (outputs.iterations > getIterationLimit(inputs))
+  else if (words[1] > inputs.maxIterations)
     fail(Outputs::TimeOut, "loops run too long");
   else if (words[0] & FloatToIntRange)
     fail(Outputs::FloatToIntRange, "a float does not fit its integer");
@@ -401,7 +388,7 @@ void Runner::readRecords(const uint32_t *words, const Inputs &inputs,
   }
 }
 
-Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
+Expected<Outputs> Runner::run(const Inputs &inputs, unsigned poison) {
   if (const VertexLayout *given = inputs.options.vertexLayout;
       given && !pulled) {
     if (Error error = VertexInput::checkSupport(arena.device, *given))
@@ -465,7 +452,7 @@ Expected<VulkanOutputs> Runner::run(const Inputs &inputs, unsigned poison) {
   if (Error error = arena.device.execute(record, deviceTimeLimit))
     return error;
 
-  VulkanOutputs outputs{Outputs::getInitial(original, inputs)};
+  Outputs outputs = Outputs::getInitial(original, inputs);
   for (auto [index, bytes] : llvm::enumerate(outputs.memory))
     bytes = descriptors.read(index);
   auto *words = reinterpret_cast<uint32_t *>(records.data);

@@ -11,16 +11,8 @@
 
 namespace mlir::shader::verify {
 
-/// The number of choices for the values that SPIR-V leaves undefined.
-constexpr unsigned numPoisons = 6;
-
 /// Returns what an output of type `scalar` holds until it is written.
 uint32_t getUnwrittenMark(Scalar scalar, unsigned poison);
-
-struct VulkanOutputs : Outputs {
-  /// The most loop iterations of any invocation.
-  unsigned iterations = 0;
-};
 
 class VulkanRunner {
 public:
@@ -32,9 +24,10 @@ public:
   virtual ~VulkanRunner();
 
   /// Runs once. Undefined behaviour is reported as the outputs' fault.
-  virtual llvm::Expected<VulkanOutputs> run(const Inputs &inputs,
-                                            unsigned poison = 0) = 0;
-  /// If not, every poison gives the same outputs.
+  /// `poison`, 0 or 1, picks the values that stand for undefined ones.
+  virtual llvm::Expected<Outputs> run(const Inputs &inputs,
+                                      unsigned poison = 0) = 0;
+  /// If not, both poisons give the same outputs.
   virtual bool isPoisonUsed() const = 0;
 };
 

@@ -108,8 +108,6 @@ int __metal_lane(int lanes);
 bool __metal_fails_spuriously();
 void __metal_discard();
 bool __metal_is_helper();
-/// Returns 0, or while rounding is varied a number between -1 and 1.
-float __metal_noise();
 
 /// Each gives four channels of 32 bits.
 void __metal_sample(const sample_request *request, void *result);

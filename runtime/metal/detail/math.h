@@ -53,21 +53,6 @@
   }
 
 namespace __metal {
-/// Adds the errors that Vulkan allows an approximation, while rounding is
-/// varied.
-inline float rough(float value, float relative, float absolute = 0) {
-  float noise = __metal_noise();
-  return noise == 0
-             ? value
-             : value + noise * (__builtin_fabsf(value) * relative + absolute);
-}
-inline float wave(float value, float angle) {
-  return rough(value, 0, 0x1p-20f + __builtin_fabsf(angle) * 0x1p-23f);
-}
-inline float arc(float value) { return rough(value, 0x1p-11f, 0x1p-12f); }
-inline float power(float value) { return rough(value, 0x1p-18f); }
-inline float logarithm(float value) { return rough(value, 0x1p-20f, 0x1p-20f); }
-
 inline float clamp(float x, float low, float high) {
   return __builtin_fminf(__builtin_fmaxf(x, low), high);
 }
@@ -104,38 +89,36 @@ inline float fraction_of(float x, float whole) {
 #define __METAL_LENGTHS(T, N, V, B, I, ...)                                    \
   inline T length(V a) { return __builtin_sqrtf(::metal::dot(a, a)); }         \
   inline T distance(V a, V b) { return length(a - b); }                        \
-  inline V normalize(V a) { return a / T(__metal::rough(length(a), 0x1p-22f)); }
+  inline V normalize(V a) { return a / length(a); }
 
 /// The functions that also exist, for float only, in fast:: and precise::.
 #define __METAL_MATH(EACH)                                                     \
-  EACH(__METAL_F1, sin, __metal::wave(__builtin_sinf(x), x))                   \
-  EACH(__METAL_F1, cos, __metal::wave(__builtin_cosf(x), x))                   \
-  EACH(__METAL_F1, tan,                                                        \
-       __metal::wave(__builtin_sinf(x), x) /                                   \
-           __metal::wave(__builtin_cosf(x), x))                                \
+  EACH(__METAL_F1, sin, __builtin_sinf(x))                                     \
+  EACH(__METAL_F1, cos, __builtin_cosf(x))                                     \
+  EACH(__METAL_F1, tan, __builtin_sinf(x) / __builtin_cosf(x))                 \
   EACH(__METAL_F1, sinpi, __builtin_sinf(M_PI_F *x))                           \
   EACH(__METAL_F1, cospi, __builtin_cosf(M_PI_F *x))                           \
   EACH(__METAL_F1, tanpi, __builtin_tanf(M_PI_F *x))                           \
-  EACH(__METAL_F1, asin, __metal::arc(__builtin_asinf(x)))                     \
-  EACH(__METAL_F1, acos, __metal::arc(__builtin_acosf(x)))                     \
-  EACH(__METAL_F1, atan, __metal::arc(__builtin_atanf(x)))                     \
-  EACH(__METAL_F2, atan2, __metal::arc(__builtin_atan2f(x, y)))                \
-  EACH(__METAL_F1, sinh, __metal::logarithm(__builtin_sinhf(x)))               \
-  EACH(__METAL_F1, cosh, __metal::power(__builtin_coshf(x)))                   \
-  EACH(__METAL_F1, tanh, __metal::logarithm(__builtin_tanhf(x)))               \
-  EACH(__METAL_F1, asinh, __metal::logarithm(__builtin_asinhf(x)))             \
-  EACH(__METAL_F1, acosh, __metal::logarithm(__builtin_acoshf(x)))             \
-  EACH(__METAL_F1, atanh, __metal::logarithm(__builtin_atanhf(x)))             \
-  EACH(__METAL_F1, exp, __metal::power(__builtin_expf(x)))                     \
-  EACH(__METAL_F1, exp2, __metal::power(__builtin_exp2f(x)))                   \
-  EACH(__METAL_F1, exp10, __metal::power(__builtin_exp10f(x)))                 \
-  EACH(__METAL_F1, log, __metal::logarithm(__builtin_logf(x)))                 \
-  EACH(__METAL_F1, log2, __metal::logarithm(__builtin_log2f(x)))               \
-  EACH(__METAL_F1, log10, __metal::logarithm(__builtin_log10f(x)))             \
-  EACH(__METAL_F2, pow, __metal::power(__builtin_powf(x, y)))                  \
-  EACH(__METAL_F2, powr, x < 0 ? NAN : __metal::power(__builtin_powf(x, y)))   \
+  EACH(__METAL_F1, asin, __builtin_asinf(x))                                   \
+  EACH(__METAL_F1, acos, __builtin_acosf(x))                                   \
+  EACH(__METAL_F1, atan, __builtin_atanf(x))                                   \
+  EACH(__METAL_F2, atan2, __builtin_atan2f(x, y))                              \
+  EACH(__METAL_F1, sinh, __builtin_sinhf(x))                                   \
+  EACH(__METAL_F1, cosh, __builtin_coshf(x))                                   \
+  EACH(__METAL_F1, tanh, __builtin_tanhf(x))                                   \
+  EACH(__METAL_F1, asinh, __builtin_asinhf(x))                                 \
+  EACH(__METAL_F1, acosh, __builtin_acoshf(x))                                 \
+  EACH(__METAL_F1, atanh, __builtin_atanhf(x))                                 \
+  EACH(__METAL_F1, exp, __builtin_expf(x))                                     \
+  EACH(__METAL_F1, exp2, __builtin_exp2f(x))                                   \
+  EACH(__METAL_F1, exp10, __builtin_exp10f(x))                                 \
+  EACH(__METAL_F1, log, __builtin_logf(x))                                     \
+  EACH(__METAL_F1, log2, __builtin_log2f(x))                                   \
+  EACH(__METAL_F1, log10, __builtin_log10f(x))                                 \
+  EACH(__METAL_F2, pow, __builtin_powf(x, y))                                  \
+  EACH(__METAL_F2, powr, x < 0 ? NAN : __builtin_powf(x, y))                   \
   EACH(__METAL_F1, sqrt, __builtin_sqrtf(x))                                   \
-  EACH(__METAL_F1, rsqrt, __metal::rough(1 / __builtin_sqrtf(x), 0x1p-22f))    \
+  EACH(__METAL_F1, rsqrt, 1 / __builtin_sqrtf(x))                              \
   EACH(__METAL_F1, ceil, __builtin_ceilf(x))                                   \
   EACH(__METAL_F1, floor, __builtin_floorf(x))                                 \
   EACH(__METAL_F1, trunc, __builtin_truncf(x))                                 \

@@ -37,7 +37,7 @@ struct interpolant {
   /// the eighth holds the middle.
   T interpolate_at_offset(float2 offset) const {
     using S = __metal::bare<decltype(__metal::lane(__value, 0))>;
-    offset -= __metal::rough(0.4375f, 0, 0.0625f);
+    offset -= 0.4375f;
     return __value + __dx * S(offset.x) + __dy * S(offset.y);
   }
 };
