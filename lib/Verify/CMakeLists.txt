@@ -33,6 +33,7 @@ add_shader_library(ShaderVerify
   Interpreter/StandardFunctions.cpp
   Interpreter/Subgroups.cpp
   Interpreter/Workgroup.cpp
+  Metal/AttributeRules.cpp
   Metal/CallRules.cpp
   Metal/Decorations.cpp
   Metal/Encoder.cpp

@@ -48,6 +48,7 @@ private:
   void rewriteCall(size_t token);
   void rewriteLoop(size_t token);
   void rewriteSubscript(size_t token);
+  void rewriteAddress(size_t token);
   void rewriteToken(size_t token, unsigned depth);
   std::string applyEdits() const;
 
@@ -179,6 +180,21 @@ void Rewriter::rewriteSubscript(size_t token) {
   }
 }
 
+/// Marks the last index of `&a.b[i]`.
+void Rewriter::rewriteAddress(size_t token) {
+  size_t end = token + 1, open = 0;
+  if (source[end] == "(")
+    end = source.find(end + 1, {});
+  for (++end; source[end] == "." || source[end] == "[";) {
+    open = end;
+    end = source[end] == "." ? end + 2 : source.find(end + 1, {}) + 1;
+  }
+  if (open && source[open] == "[" && source[end] != "(" && source[end] != "-") {
+    edits[open + 1].before.insert(0, "::__metal::addressed_index{size_t((");
+    edits[end - 1].before += "))}";
+  }
+}
+
 static bool isPlainFloatLiteral(StringRef token) {
   return (llvm::isDigit(token[0]) || (token[0] == '.' && token.size() > 1)) &&
          token.find_first_not_of("0123456789.eE+-") == StringRef::npos &&
@@ -209,6 +225,10 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
   if (token == "[" && willRun && depth &&
       (source.isWord(i - 1) || before == "]" || before == ")"))
     return rewriteSubscript(i);
+  if (token == "&" && depth &&
+      (llvm::is_contained({"(", ",", "=", "return"}, before) ||
+       (before == ")" && source[i - 2] == "*")))
+    return rewriteAddress(i);
   // Clang's own option for this is lost in templates.
   if (isPlainFloatLiteral(token))
     return replace(i, (token + "f").str());

@@ -12,6 +12,14 @@
 
 namespace mlir::shader::verify::metal {
 
+/// `words` are separated by blanks.
+bool isAmong(llvm::StringRef word, llvm::StringRef words);
+/// Whether the regular expression covers all of the simplified `type`.
+bool matches(llvm::StringRef pattern, llvm::StringRef type);
+
+/// Each attribute suits its place and type, and each entry point its stage.
+llvm::Error checkAttributes(const Source &source);
+
 /// No declaration takes a name of the library's.
 llvm::Error checkNames(const Source &source);
 bool isLibraryFunction(llvm::StringRef name);

@@ -33,11 +33,13 @@ private:
   bool holdsMatrix(const Declaration &declaration) const;
   Error checkThreadgroupVariable(size_t i) const;
   Error checkQuery(size_t i) const;
+  Error checkSpace(size_t i) const;
+  Error checkIndexing(size_t first, size_t end, StringRef where) const;
   Error checkInitializer(const Declaration &global) const;
 
   const Source &source;
   llvm::StringSet<> recordsWithMatrices;
-  /// Program-scope variables of type metal::array.
+  /// Program-scope and constexpr variables of type metal::array.
   llvm::StringSet<> arrays;
 };
 } // namespace
@@ -56,6 +58,9 @@ StorageChecker::StorageChecker(const Source &source) : source(source) {
   for (const Declaration &global : source.globals)
     if (simplifyType(global.type).starts_with("constantarray<"))
       arrays.insert(global.name);
+  for (size_t i = 0; i < source.tokens.size(); ++i)
+    if (source[i] == "constexpr" && source[i + 1] == "array")
+      arrays.insert(source[source.skipTemplateArguments(i + 2)]);
 }
 
 bool StorageChecker::holdsMatrix(const Declaration &declaration) const {
@@ -112,13 +117,33 @@ Error StorageChecker::checkInitializer(const Declaration &global) const {
     if (source[source.skipTemplateArguments(i + 1)] == "(" &&
         isLibraryFunction(source[i]))
       return reject(i, "its call of '" + source[i] + "'");
-    constexpr Since constexprArrays = {40000, 40000};
-    if (source[i + 1] == "[" && arrays.contains(source[i]) &&
-        !source.language.has(constexprArrays))
-      return source.reject(
-          i, source.language.explain("indexing an array at program scope",
-                                     constexprArrays));
   }
+  return checkIndexing(first, end, "at program scope");
+}
+
+Error StorageChecker::checkIndexing(size_t first, size_t end,
+                                    StringRef where) const {
+  constexpr Since since = {40000, 40000};
+  for (size_t i = first; i < end && !source.language.has(since); ++i)
+    if (source[i + 1] == "[" && source[i - 1] != "." &&
+        arrays.contains(source[i]))
+      return source.reject(
+          i, source.language.explain("indexing an array " + where, since));
+  return Error::success();
+}
+
+/// Checks the type that follows the address space at `i`.
+Error StorageChecker::checkSpace(size_t i) const {
+  size_t type = i + 1;
+  while (source[type] == "const" || source[type + 1] == "::")
+    type += source[type] == "const" ? 1 : 2;
+  StringRef name = source[type];
+  bool isHandle = name == "sampler" ||
+                  ((name.starts_with("texture") || name.starts_with("depth")) &&
+                   source[type + 1] == "<");
+  if ((isHandle && source[i] == "threadgroup") || name == "intersection_query")
+    return source.reject(i, "'" + name + "' cannot be in " + source[i] +
+                                " memory");
   return Error::success();
 }
 
@@ -126,6 +151,14 @@ Error StorageChecker::run() const {
   for (size_t i = 0; i < source.tokens.size(); ++i) {
     if (source[i] == "threadgroup")
       if (Error error = checkThreadgroupVariable(i))
+        return error;
+    if (llvm::is_contained({"device", "constant", "threadgroup"}, source[i]))
+      if (Error error = checkSpace(i))
+        return error;
+    if (source[i] == "constexpr" &&
+        source[source.find(i, {"=", "{", ";"})] == "=")
+      if (Error error = checkIndexing(i, source.find(i, {";"}),
+                                      "in a constant expression"))
         return error;
     if (source[i] == "intersection_query" && source[i + 1] == "<")
       if (Error error = checkQuery(i))

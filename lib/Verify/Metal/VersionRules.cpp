@@ -42,6 +42,8 @@ struct Feature {
 
 // clang-format off
 static const Feature features[] = {
+    {Call, "fma sinpi cospi tanpi", {10100, 10100}},
+    {Word, "union", {10200, 10200}},
     {Call, "extract_bits insert_bits reverse_bits", {10200, 10200}},
     {Call, "divide min3 max3 median3 fmin3 fmax3 fmedian3 mad24 mul24",
      {20100, 20100}},
@@ -184,6 +186,9 @@ void VersionChecker::checkToken(size_t i) {
               source[i].contains("cube") ? Since{40000, 40000}
                                          : Since{30100, 30100});
   }
+  if (source[i] == "compare_func" && source[i + 2] == "none" &&
+      !source.language.isIOS && !fault)
+    fault.emplace(i, "compare_func::none exists only on iOS");
   // A variable or member may hide any of these words.
   if (source.isDeclared(i))
     own.insert(source[i]);

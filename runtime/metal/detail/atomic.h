@@ -32,6 +32,7 @@ using atomic_bool = atomic<bool>;
 using atomic_float = atomic<float>;
 
 #define __METAL_RELAXED(order)                                                 \
+  __METAL_CONSTANT(order)                                                      \
   __METAL_REQUIRE(order == memory_order_relaxed,                               \
                   "atomics take memory_order_relaxed only")
 

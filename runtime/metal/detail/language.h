@@ -68,6 +68,10 @@ using intptr_t = long;
 #define __METAL_REQUIRE(test, text)                                            \
   __attribute__((diagnose_if(!(test), text, "error")))
 
+/// Makes a call an error unless `argument` is a constant expression.
+#define __METAL_CONSTANT(argument)                                             \
+  __attribute__((enable_if(argument == argument, "")))
+
 // These mark a call with a warning, which the verifier judges by the language
 // version and the stage. So one precompiled header serves them all.
 #define __METAL_SINCE_IF(test, macOS, iOS, what)                               \
@@ -149,6 +153,16 @@ inline void trap(const __constant char *what) {
   __metal_trap((const char *)(size_t)what, (const char *)(size_t)"", 0);
 }
 
+/// Clang's own check lets a reference lie one past the end. Optimised code is
+/// only counted.
+constexpr size_t below(size_t index, size_t length) {
+#ifndef __OPTIMIZE__
+  if (index >= length)
+    trap("an index is out of range");
+#endif
+  return index;
+}
+
 /// `rvalue(), x` copies x, and unlike a call it lets x be void.
 struct rvalue {};
 template <class T>
@@ -188,23 +202,31 @@ bare<T> function_constant(unsigned index) {
 /// Defines an operator[] whose result stays in the address space of the object.
 /// OpenCL has no spare qualifier for threadgroup methods, so they are the
 /// generic fallback.
-#define __METAL_SUBSCRIPT(E, data)                                             \
-  constexpr thread E &operator[](size_t i) thread & { return data[i]; }        \
+#define __METAL_SUBSCRIPT(E, data, n)                                          \
+  constexpr thread E &operator[](size_t i) thread & {                          \
+    return data[__metal::below(i, n)];                                         \
+  }                                                                            \
   constexpr const thread E &operator[](size_t i) const thread & {              \
-    return data[i];                                                            \
+    return data[__metal::below(i, n)];                                         \
   }                                                                            \
-  constexpr device E &operator[](size_t i) device & { return data[i]; }        \
+  constexpr device E &operator[](size_t i) device & {                          \
+    return data[__metal::below(i, n)];                                         \
+  }                                                                            \
   constexpr const device E &operator[](size_t i) const device & {              \
-    return data[i];                                                            \
+    return data[__metal::below(i, n)];                                         \
   }                                                                            \
-  constexpr constant E &operator[](size_t i) constant & { return data[i]; }    \
+  constexpr constant E &operator[](size_t i) constant & {                      \
+    return data[__metal::below(i, n)];                                         \
+  }                                                                            \
   threadgroup E &operator[](size_t i) & {                                      \
-    return ::__metal::as_threadgroup(data[i]);                                 \
+    return ::__metal::as_threadgroup(data[__metal::below(i, n)]);              \
   }                                                                            \
   const threadgroup E &operator[](size_t i) const & {                          \
-    return ::__metal::as_threadgroup(data[i]);                                 \
+    return ::__metal::as_threadgroup(data[__metal::below(i, n)]);              \
   }                                                                            \
-  constexpr E operator[](size_t i) const && { return data[i]; }
+  constexpr E operator[](size_t i) const && {                                  \
+    return data[__metal::below(i, n)];                                         \
+  }
 
 namespace metal {
 template <class T, size_t N>
@@ -213,7 +235,7 @@ struct array {
   T __elements[N];
 
   constexpr size_t size() const { return N; }
-  __METAL_SUBSCRIPT(T, __elements)
+  __METAL_SUBSCRIPT(T, __elements, N)
 };
 
 struct os_log {

@@ -1,6 +1,6 @@
 //===- matrix.h - Matrices --------------------------------------*- C++ -*-===//
 //
-// Column-major matrices of float and half.
+// Column-major matrices of float and half. None can be made at compile time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,54 +19,50 @@ struct matrix {
   __column __c[C];
 
   matrix() = default;
-  constexpr explicit matrix(T diagonal) : __c{} {
+  explicit matrix(T diagonal) : __c{} {
     for (int i = 0; i < C && i < R; ++i)
       __c[i].__e[i] = diagonal;
   }
   template <int K = C, enable_if_t<K == 2, int> = 0>
-  constexpr matrix(__column a, __column b) : __c{a, b} {}
+  matrix(__column a, __column b) : __c{a, b} {}
   template <int K = C, enable_if_t<K == 3, int> = 0>
-  constexpr matrix(__column a, __column b, __column c) : __c{a, b, c} {}
+  matrix(__column a, __column b, __column c) : __c{a, b, c} {}
   template <int K = C, enable_if_t<K == 4, int> = 0>
-  constexpr matrix(__column a, __column b, __column c, __column d)
-      : __c{a, b, c, d} {}
+  matrix(__column a, __column b, __column c, __column d) : __c{a, b, c, d} {}
   template <class... S,
             enable_if_t<sizeof...(S) == C * R && (__metal::is_scalar<S> && ...),
                         int> = 0>
-  constexpr matrix(S... s) __METAL_SINCE(2.0, 2.0, "a matrix made from scalars")
-      : __c{} {
+  matrix(S... s) __METAL_SINCE(2.0, 2.0, "a matrix made from scalars") : __c{} {
     int i = 0;
     ((__c[i / R].__e[i % R] = T(s), ++i), ...);
   }
   template <class U, enable_if_t<!__is_same(U, T), int> = 0>
-  constexpr explicit matrix(matrix<U, C, R> m) : __c{} {
+  explicit matrix(matrix<U, C, R> m) : __c{} {
     for (int i = 0; i < C; ++i)
       __c[i] = __column(m.__c[i]);
   }
 
-  __METAL_SUBSCRIPT(__column, __c)
+  __METAL_SUBSCRIPT(__column, __c, C)
 
-  friend constexpr matrix operator+(matrix a, matrix b) {
+  friend matrix operator+(matrix a, matrix b) {
     __METAL_COLUMNS(a.__c[i] + b.__c[i]);
   }
-  friend constexpr matrix operator-(matrix a, matrix b) {
+  friend matrix operator-(matrix a, matrix b) {
     __METAL_COLUMNS(a.__c[i] - b.__c[i]);
   }
-  friend constexpr matrix operator*(matrix a, T s) {
-    __METAL_COLUMNS(a.__c[i] * s);
-  }
-  friend constexpr matrix operator*(T s, matrix a) { return a * s; }
-  friend constexpr matrix operator/(matrix a, T s)
+  friend matrix operator*(matrix a, T s) { __METAL_COLUMNS(a.__c[i] * s); }
+  friend matrix operator*(T s, matrix a) { return a * s; }
+  friend matrix operator/(matrix a, T s)
       __METAL_SINCE(2.3, 2.3, "dividing a matrix by a scalar") {
     __METAL_COLUMNS(a.__c[i] / s);
   }
-  friend constexpr __column operator*(matrix m, vec<T, C> v) {
+  friend __column operator*(matrix m, vec<T, C> v) {
     __column sum = m.__c[0] * v.__e[0];
     for (int i = 1; i < C; ++i)
       sum += m.__c[i] * v.__e[i];
     return sum;
   }
-  friend constexpr vec<T, C> operator*(__column v, matrix m) {
+  friend vec<T, C> operator*(__column v, matrix m) {
     vec<T, C> sum{};
     for (int i = 0; i < C; ++i)
       for (int j = 0; j < R; ++j)
@@ -74,22 +70,20 @@ struct matrix {
     return sum;
   }
   template <int K>
-  friend constexpr matrix<T, K, R> operator*(matrix a, matrix<T, K, C> b) {
+  friend matrix<T, K, R> operator*(matrix a, matrix<T, K, C> b) {
     matrix<T, K, R> product{};
     for (int i = 0; i < K; ++i)
       product.__c[i] = a * b.__c[i];
     return product;
   }
-  friend constexpr matrix &operator+=(matrix &a, matrix b) { return a = a + b; }
-  friend constexpr matrix &operator-=(matrix &a, matrix b) { return a = a - b; }
-  friend constexpr matrix &operator*=(matrix &a, T s) { return a = a * s; }
-  friend constexpr __column &operator*=(__column &v, matrix m) {
-    return v = v * m;
-  }
+  friend matrix &operator+=(matrix &a, matrix b) { return a = a + b; }
+  friend matrix &operator-=(matrix &a, matrix b) { return a = a - b; }
+  friend matrix &operator*=(matrix &a, T s) { return a = a * s; }
+  friend __column &operator*=(__column &v, matrix m) { return v = v * m; }
 };
 
 template <class T, int C, int R>
-constexpr matrix<T, R, C> transpose(matrix<T, C, R> m) {
+matrix<T, R, C> transpose(matrix<T, C, R> m) {
   matrix<T, R, C> result{};
   for (int i = 0; i < C; ++i)
     for (int j = 0; j < R; ++j)
@@ -98,7 +92,7 @@ constexpr matrix<T, R, C> transpose(matrix<T, C, R> m) {
 }
 
 template <class T, int N>
-constexpr T determinant(matrix<T, N, N> m) {
+T determinant(matrix<T, N, N> m) {
   if constexpr (N == 2) {
     return m[0][0] * m[1][1] - m[1][0] * m[0][1];
   } else {

@@ -143,25 +143,30 @@ struct sample_1d_methods {
 template <class R, access A, class... Layer>
 struct gather_methods {
   R gather(sampler s, float2 at, Layer... layer, int2 o = 0,
-           metal::component c = metal::component::x) __METAL_SAMPLES_NEAR {
+           metal::component c = metal::component::x) __METAL_SAMPLES_NEAR
+      __METAL_CONSTANT(c) {
     return sample<R>(__METAL_REQUEST, int(c), o);
   }
   sparse_color<R>
   sparse_gather(sampler s, float2 at, Layer... layer, int2 o = 0,
-                metal::component c = metal::component::x) __METAL_SAMPLES_NEAR {
-    return {gather(s, at, layer..., o, c)};
+                metal::component c = metal::component::x) __METAL_SAMPLES_NEAR
+      __METAL_CONSTANT(c) {
+    return {sample<R>(__METAL_REQUEST, int(c), o)};
   }
 };
 
 template <class R, access A, class... Layer>
 struct gather_cube_methods {
   R gather(sampler s, float3 at, Layer... layer,
-           metal::component c = metal::component::x) __METAL_SAMPLES {
+           metal::component c = metal::component::x) __METAL_SAMPLES
+      __METAL_CONSTANT(c) {
     return sample<R>(__METAL_REQUEST, int(c));
   }
-  template <class... P>
-  sparse_color<R> sparse_gather(P... p) const {
-    return {gather(p...)};
+  sparse_color<R>
+  sparse_gather(sampler s, float3 at, Layer... layer,
+                metal::component c = metal::component::x) __METAL_SAMPLES
+      __METAL_CONSTANT(c) {
+    return {sample<R>(__METAL_REQUEST, int(c))};
   }
 };
 
@@ -229,6 +234,8 @@ void write(texel_address address, R value, bool is_atomic) {
 #define __METAL_CUBE(macOS, iOS, what)                                         \
   __METAL_SINCE_IF(Kind >= indices::face, macOS, iOS, what)
 #define __METAL_FACE __METAL_CUBE(1.1, 2.0, "naming a texel of a cube")
+#define __METAL_NARROW(Coord)                                                  \
+  __METAL_SINCE_IF(__is_same(Coord, __narrow), 1.2, 1.2, "a 16-bit coordinate")
 #define __METAL_TEXEL_ATOMIC                                                   \
   __METAL_CUBE(4.0, 4.0, "an atomic operation on a cube")                      \
   __METAL_SINCE_IF(Kind < indices::face, 3.1, 3.1,                             \
@@ -245,7 +252,8 @@ void write(texel_address address, R value, bool is_atomic) {
 
 /// The methods that name a texel, for one type of coordinate.
 #define __METAL_TEXELS(Coord)                                                  \
-  R read(Coord at, Index... index, uint lod = 0) __METAL_READS __METAL_FACE {  \
+  R read(Coord at, Index... index, uint lod = 0)                               \
+      __METAL_READS __METAL_FACE __METAL_NARROW(Coord) {                       \
     return __metal::read<R>(__METAL_AT(lod));                                  \
   }                                                                            \
   sparse_color<R> sparse_read(Coord at, Index... index, uint lod = 0)          \
@@ -253,7 +261,7 @@ void write(texel_address address, R value, bool is_atomic) {
     return {__metal::read<R>(__METAL_AT(lod))};                                \
   }                                                                            \
   void write(R value, Coord at, Index... index, uint lod = 0)                  \
-      __METAL_WRITES __METAL_FACE {                                            \
+      __METAL_WRITES __METAL_FACE __METAL_NARROW(Coord) {                      \
     __metal::write(__METAL_AT(lod), value, false);                             \
   }                                                                            \
   R atomic_load(Coord at, Index... index) __METAL_READS __METAL_TEXEL_ATOMIC { \

@@ -134,7 +134,8 @@ enum class mem_flags {
   mem_threadgroup_imageblock = __metal::imageblock_flag,
   mem_object_data = __metal::payload_flag
 };
-constexpr mem_flags operator|(mem_flags a, mem_flags b) {
+constexpr mem_flags operator|(mem_flags a, mem_flags b)
+    __METAL_SINCE(1.2, 1.2, "combining mem_flags") {
   return mem_flags(int(a) | int(b));
 }
 enum thread_scope {

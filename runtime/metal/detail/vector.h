@@ -36,6 +36,12 @@ struct stored_index {
   constexpr operator size_t() const { return value; }
 };
 
+/// The same for `&a[i]`.
+struct addressed_index {
+  size_t value;
+  constexpr operator size_t() const { return value; }
+};
+
 /// Keeps C++ from multiplying two `ushort` components as `int`s.
 template <class T>
 constexpr T promoted(T component) {
@@ -129,12 +135,15 @@ struct vector_operators {
   __METAL_SINCE_IF(!__is_void(Unpacked), 2.1, 2.1,                             \
                    "a named component of a packed vector")
 
+#define __METAL_ADDRESSED                                                      \
+  __METAL_REQUIRE(!__is_void(Unpacked), "a vector's component has no address")
+
 // Every swizzle of one to four components. A macro cannot expand inside itself,
 // hence one for each position; vector_body.h defines __METAL_Z and __METAL_W to
 // keep or drop those components.
 #define __METAL_PROPERTY(R, xyzw, rgba, ...)                                   \
-  constexpr R __get_##xyzw() const { return __gather(__VA_ARGS__); }           \
-  constexpr R __put_##xyzw(R v) & { return __scatter<R, __VA_ARGS__>(v); }     \
+  R __get_##xyzw() const { return __gather(__VA_ARGS__); }                     \
+  R __put_##xyzw(R v) & { return __scatter<R, __VA_ARGS__>(v); }               \
   __declspec(property(get = __get_##xyzw, put = __put_##xyzw)) R xyzw, rgba;
 #define __METAL_SWIZZLE4(p, q, ...) __METAL_PROPERTY(__v4, p, q, __VA_ARGS__)
 #define __METAL_SWIZZLE3(p, q, ...)                                            \

@@ -47,15 +47,23 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
   }
 
   // A component is in the generic space, which no pointer or reference of the
-  // shader's can name.
+  // shader's can name. It is never a constant expression.
   typedef T __attribute__((may_alias)) __component;
-  constexpr __component &operator[](size_t i) & { return __e[i]; }
+  __component &operator[](size_t i) & { return __e[below(i, __METAL_N)]; }
   __component &operator[](stored_index i) & {
     __note_store(1 << i.value % 4);
+    return __e[below(i.value, __METAL_N)];
+  }
+  const __component &operator[](size_t i) const & {
+    return __e[below(i, __METAL_N)];
+  }
+  T operator[](size_t i) const && { return __e[below(i, __METAL_N)]; }
+  __component &operator[](addressed_index i) & __METAL_ADDRESSED {
     return __e[i.value];
   }
-  constexpr const __component &operator[](size_t i) const & { return __e[i]; }
-  constexpr T operator[](size_t i) const && { return __e[i]; }
+  const __component &operator[](addressed_index i) const &__METAL_ADDRESSED {
+    return __e[i.value];
+  }
 
   using __v2 = vector<T, 2>;
   using __v3 = vector<T, 3>;
@@ -67,9 +75,9 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
 
   /// A packed vector is stored by its components. Optimised code is only
   /// counted.
-  constexpr void __note_store(unsigned mask) {
+  void __note_store(unsigned mask) {
 #ifndef __OPTIMIZE__
-    if (__is_void(Unpacked) && !__builtin_is_constant_evaluated())
+    if (__is_void(Unpacked))
       __metal_store_components(handle(this), __METAL_N, sizeof(T), mask);
 #endif
   }
@@ -80,7 +88,7 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
     return at;
   }
   template <class... I>
-  constexpr auto __gather(I... indices) const __METAL_NAMED {
+  auto __gather(I... indices) const __METAL_NAMED {
     if constexpr (sizeof...(I) == 1) {
       return T(__e[(indices + ...)]);
     } else {
@@ -91,7 +99,7 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
     }
   }
   template <class R, int... I>
-  constexpr R __scatter(R v) __METAL_NAMED {
+  R __scatter(R v) __METAL_NAMED {
     static_assert(((1 << I) + ...) == ((1 << I) | ...),
                   "assignment to a swizzle that repeats a component");
     __note_store(((1 << I) | ...));

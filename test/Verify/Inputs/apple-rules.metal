@@ -218,3 +218,49 @@ void f(float2 v) { g(v); }
 // repair: `device half` -> `device bfloat`
 static_assert(sizeof(simdgroup_float8x8::storage_type) == 256, "");
 void f(device half *p, simdgroup_bfloat8x8 m) { simdgroup_store(m, p); }
+
+//--- constexpr-matrix
+// expect: constexpr variable
+// repair: `constexpr` -> `const`
+void f() { constexpr float2x2 m = float2x2(1.0); }
+
+//--- constexpr-component
+// expect: constant expression
+// repair: `int(v.x)` -> `1`
+void f() { constexpr float2 v = float2(1, 2); array<int, int(v.x)> a; }
+
+//--- address-of-indexed-component
+// expect: component has no address
+// repair: `float4` -> `packed_float4`
+struct S { float4 v[2]; };
+void f(device S &s) { device float *p = (device float *)&s.v[1][0]; }
+
+//--- computed-gather-component
+// expect: no matching member function
+// repair: `, c)` -> `, component::z)`
+float4 f(texture2d<float> t, sampler s, component c) { return t.gather(s, float2(0), int2(0), c); }
+
+//--- computed-memory-order
+// expect: no matching function
+// repair: `p, o)` -> `p, memory_order_relaxed)`
+uint f(device atomic_uint *p, memory_order o) { return atomic_load_explicit(p, o); }
+
+//--- texture-in-threadgroup-memory
+// expect: 'texture2d' cannot be in threadgroup memory
+// repair: `threadgroup` -> `constant`
+uint f(threadgroup texture2d<float> &t) { return t.get_width(); }
+
+//--- query-in-device-memory
+// expect: 'intersection_query' cannot be in device memory
+// repair: `device` -> `thread`
+bool f(device raytracing::intersection_query<> &q) { return q.next(); }
+
+//--- array-reference-without-space
+// expect: needs an explicit address space
+// repair: `(array` -> `(thread array`
+void f(array<vec<int, 2>, 2> &a) {}
+
+//--- no-comparison-on-macos
+// expect: exists only on iOS
+// repair: `none` -> `less`
+constexpr sampler s(compare_func::none);

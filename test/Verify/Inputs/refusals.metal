@@ -2,7 +2,7 @@
 // is made. The cases share the two lines that every MSL file starts with.
 
 //--- address-of-component
-// expect: cannot initialize
+// expect: component has no address
 // repair: `&v[1]` -> `(device float *)&v`
 void f(device float4 &v) { device float *p = &v[1]; }
 

@@ -205,3 +205,6 @@ void f(raytracing::instance_acceleration_structure scene) {}
 
 //--- macOS 2.4, iOS 2.4
 void f() { raytracing::intersection_query<> q; }
+
+//--- macOS 4.0, iOS 4.0
+int f() { constexpr array<int, 2> a = {1, 2}; constexpr int first = a[0]; return first; }
