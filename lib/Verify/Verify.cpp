@@ -12,6 +12,7 @@
 #include "Robustness.h"
 #include "Vulkan/Runner.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
@@ -97,10 +98,12 @@ Report mlir::shader::verify::verifyModule(StringRef path,
   if (Error error = target->translate(path))
     return makeReport(std::move(error), "not translated");
   if (options.countInstructions) {
-    Expected<size_t> count = target->countInstructions();
-    if (!count)
-      return makeReport(count.takeError(), "could not check");
-    return {Verdict::Equal, "", std::to_string(*count) + " LLVM instructions",
+    Expected<OptimizedCode> code = target->countInstructions();
+    if (!code)
+      return makeReport(code.takeError(), "could not check");
+    return {Verdict::Equal, "",
+            llvm::formatv("{0} LLVM instructions, digest {1:x-16}",
+                          code->numInstructions, code->digest),
             std::nullopt};
   }
   if (options.checkOnly) {

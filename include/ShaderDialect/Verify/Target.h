@@ -108,6 +108,13 @@ struct Precision {
   bool relaxesToHalf = false;
 };
 
+/// A translation after clang's optimiser.
+struct OptimizedCode {
+  size_t numInstructions = 0;
+  /// The same for two texts that differ only in dead code.
+  uint64_t digest = 0;
+};
+
 class Target {
 public:
   virtual ~Target();
@@ -120,7 +127,7 @@ public:
   virtual llvm::Error check() = 0;
   /// Checks the translation, and counts the LLVM instructions that it optimises
   /// to.
-  virtual llvm::Expected<size_t> countInstructions() {
+  virtual llvm::Expected<OptimizedCode> countInstructions() {
     return llvm::createStringError("only MSL is compiled with clang");
   }
   /// Checks the translation and readies it to stand in for `original`, which

@@ -30,6 +30,7 @@ public:
   virtual std::optional<Words> read(const Port &, const Thread &) const {
     return std::nullopt;
   }
+  virtual bool isSpare(const Thread &) const { return false; }
   /// Notes where in its struct a member of a mesh's vertex or primitive lies.
   virtual void describeMember(const Port &, size_t /*offset*/, size_t) {}
   virtual void setMeshPart(__metal::mesh_part, unsigned /*index*/,

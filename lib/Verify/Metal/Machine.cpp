@@ -328,8 +328,9 @@ void Machine::record(Outputs::Fault fault, StringRef text) {
 }
 
 void Machine::runThreads(std::vector<Thread> &threads) {
-  // The spare threads of a control stage end at once.
-  if (auto line = scheduler->run(threads, /*mayLeave=*/interface.isControl()))
+  for (Thread &thread : threads)
+    thread.isSpare = encoder && encoder->isSpare(thread);
+  if (std::optional<unsigned> line = scheduler->run(threads))
     record(Outputs::DivergentBarrier,
            "only some threads reach the barrier at line " +
                std::to_string(*line));

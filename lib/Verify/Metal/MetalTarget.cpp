@@ -37,7 +37,7 @@ public:
   StringRef getName() const override { return "MSL"; }
   Error translate(StringRef path) override;
   Error check() override;
-  Expected<size_t> countInstructions() override {
+  Expected<OptimizedCode> countInstructions() override {
     return metal::countInstructions(*source, scratch);
   }
   Error completeShape(StringRef path, Interface &original) override;

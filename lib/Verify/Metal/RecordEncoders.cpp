@@ -102,6 +102,11 @@ public:
     return getAttribute(port, patch * inputs.draw.primitiveSize + thread.index);
   }
 
+  bool isSpare(const Thread &thread) const override {
+    return program.hasManyPatches ? thread.position[0] >= inputs.getNumRecords()
+                                  : thread.index >= inputs.width;
+  }
+
   void finish() override {
     for (unsigned i = 0; i < inputs.getNumRecords(); ++i)
       giveRecord(VerticesOut, i, i);

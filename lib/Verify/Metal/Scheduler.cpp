@@ -189,8 +189,7 @@ void Scheduler::runSubgroup(MutableArrayRef<Fiber> subgroup) {
   } while (resolveExchange(subgroup));
 }
 
-std::optional<unsigned> Scheduler::run(MutableArrayRef<Thread> threads,
-                                       bool mayLeave) {
+std::optional<unsigned> Scheduler::run(MutableArrayRef<Thread> threads) {
   ordering.beginGroup(threads.size());
   std::vector<Fiber> fibers(threads.size());
   std::vector<MutableArrayRef<Fiber>> subgroups;
@@ -210,11 +209,11 @@ std::optional<unsigned> Scheduler::run(MutableArrayRef<Thread> threads,
         met.push_back(&fiber);
     if (met.empty())
       return divergentLine;
-    auto isElsewhere = [&](Fiber *fiber) {
-      return fiber->site != met[0]->site;
+    auto isMissing = [&](const Fiber &fiber) {
+      return fiber.state == Fiber::Done ? !fiber.thread->isSpare
+                                        : fiber.site != met[0]->site;
     };
-    if (!divergentLine && ((!mayLeave && met.size() < fibers.size()) ||
-                           llvm::any_of(met, isElsewhere)))
+    if (!divergentLine && llvm::any_of(fibers, isMissing))
       divergentLine = met[0]->line;
     passBarrier(met);
   }

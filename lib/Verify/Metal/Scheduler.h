@@ -25,6 +25,8 @@ struct Thread {
   bool isHelper = false;
   /// It has no outputs, but as on some GPUs it runs on, and its stores count.
   bool isDiscarded = false;
+  /// It has no work, and no barrier waits for it once it has ended.
+  bool isSpare = false;
   /// It ran to its end.
   bool isFinished = false;
   /// Its last weak compare-exchange failed for no reason; every other one does.
@@ -52,10 +54,8 @@ public:
   Scheduler(const Scheduler &) = delete;
 
   /// Runs `threads`, which are sorted by index, to their ends. Returns the line
-  /// of a barrier at which not all of them met. With `mayLeave`, a thread that
-  /// has ended holds nobody up.
-  std::optional<unsigned> run(llvm::MutableArrayRef<Thread> threads,
-                              bool mayLeave);
+  /// of a barrier at which not all of them met.
+  std::optional<unsigned> run(llvm::MutableArrayRef<Thread> threads);
 
   /// These are for the running thread, if there is one. `frame` is the frame
   /// address of a function that the shader has called directly.

@@ -309,8 +309,8 @@ Error metal::checkWithClang(const Source &source, ScratchFolder &scratch) {
   return runClang(source, "", scratch, {"-fsyntax-only"});
 }
 
-Expected<size_t> metal::countInstructions(const Source &source,
-                                          ScratchFolder &scratch) {
+Expected<OptimizedCode> metal::countInstructions(const Source &source,
+                                                 ScratchFolder &scratch) {
   Expected<StandIn &> standIn = StandIn::get();
   if (!standIn)
     return standIn.takeError();
@@ -332,12 +332,18 @@ Expected<size_t> metal::countInstructions(const Source &source,
   auto text = llvm::MemoryBuffer::getFile(path);
   if (!text)
     return llvm::createFileError(path, text.getError());
-  // The cases of a switch are indented further.
-  return llvm::count_if(llvm::split((*text)->getBuffer(), '\n'),
-                        [](StringRef line) {
-                          return line.consume_front("  ") && !line.empty() &&
-                                 (line[0] == '%' || llvm::isLower(line[0]));
-                        });
+  OptimizedCode code;
+  std::string content;
+  for (StringRef line : llvm::split((*text)->getBuffer(), '\n')) {
+    // Instructions and constants; the rest has the file's path, and types.
+    if (line.starts_with("  ") || line.starts_with("@"))
+      content += line;
+    // The cases of a switch are indented further.
+    code.numInstructions += line.consume_front("  ") && !line.empty() &&
+                            (line[0] == '%' || llvm::isLower(line[0]));
+  }
+  code.digest = llvm::xxh3_64bits(content);
+  return code;
 }
 
 Expected<bool> metal::checkWithXcrun(const Source &source,

@@ -16,9 +16,9 @@ namespace mlir::shader::verify::metal {
 /// Type-checks with clang.
 llvm::Error checkWithClang(const Source &source, ScratchFolder &scratch);
 
-/// The number of LLVM instructions that `clang -O2` makes of `source`.
-llvm::Expected<size_t> countInstructions(const Source &source,
-                                         ScratchFolder &scratch);
+/// What `clang -O2` makes of `source`.
+llvm::Expected<OptimizedCode> countInstructions(const Source &source,
+                                                ScratchFolder &scratch);
 
 /// Type-checks with Apple's compiler. Returns false where there is none.
 llvm::Expected<bool> checkWithXcrun(const Source &source,
