@@ -32,6 +32,28 @@ std::string mlir::shader::verify::getObjection(const Execution &execution,
              : "in the original threads race for " + execution.race;
 }
 
+void Excuses::Suspect::add(double number) {
+  numWidenings += number < low || number > high;
+  low = std::fmin(low, number);
+  high = std::fmax(high, number);
+  ++count;
+  sum += number;
+  sumOfSquares += number * number;
+}
+
+/// How far beyond the range a value may lie: no runs reach its very ends.
+double Excuses::Suspect::getMargin() const {
+  double width = high - low;
+  // An integer that only flips between two neighbours gets none.
+  if (!place.scalar.isFloat())
+    return std::floor(width / 2);
+  // One over a random distance keeps setting records, by ever more.
+  double deviation = std::sqrt(sumOfSquares * count - sum * sum) / count;
+  bool hasLongTail = numWidenings >= 4 && width > 10 * deviation &&
+                     2 * width > std::max(-low, high);
+  return hasLongTail ? 16 * width : width;
+}
+
 /// Widens the range of `suspect` by what `other` has, and returns whether the
 /// translation's value is now accounted for.
 bool Excuses::isCovered(Suspect &suspect, const Outputs &other,
@@ -44,12 +66,8 @@ bool Excuses::isCovered(Suspect &suspect, const Outputs &other,
   double number = place.readNumber(other);
   if (!std::isfinite(number))
     return !values.agree(place, other, plain);
-  suspect.low = std::fmin(suspect.low, number);
-  suspect.high = std::fmax(suspect.high, number);
-  // A few runs do not reach the ends of the range. An integer that only flips
-  // between two neighbours gets no margin.
-  double width = suspect.high - suspect.low;
-  double margin = place.scalar.isFloat() ? width : std::floor(width / 2);
+  suspect.add(number);
+  double margin = suspect.getMargin();
   double given = place.readNumber(translated);
   return given >= suspect.low - margin && given <= suspect.high + margin;
 }

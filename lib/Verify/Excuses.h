@@ -43,6 +43,11 @@ private:
   struct Suspect {
     Place place;
     double low, high;
+    unsigned count = 0, numWidenings = 0;
+    double sum = 0, sumOfSquares = 0;
+
+    void add(double number);
+    double getMargin() const;
   };
 
   llvm::Error observe(Behaviour behaviour, llvm::ArrayRef<uint8_t> focus,

@@ -111,7 +111,7 @@ void Invocation::fillUndefined(Word *first, Id type) {
       whole.scalar.kind == Scalar::Address) {
     std::fill_n(first, whole.size, 0);
   } else if (!whole.count) {
-    // An address would make the run differ from one process to the next.
+    // The key is the place among the words, which is the same in every run.
     size_t own = first - words.data(), shared = first - world.shared.data();
     std::fill_n(first, whole.size,
                 world.latitude.getUndefined(whole.scalar, 0,

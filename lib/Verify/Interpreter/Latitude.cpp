@@ -67,7 +67,8 @@ double Floats::getUlp(double value) const {
 double Floats::finish(double value) {
   value = narrow(value);
   double least = scalar.bits == 16 ? 0x1p-14 : 0x1p-126;
-  if (value != 0 && std::abs(value) < least && scalar.bits != 64 && choose(0))
+  if (value != 0 && std::abs(value) < least && scalar.bits != 64 &&
+      !preservesDenormals && choose(0))
     return std::copysign(0, value);
   return undefinedIf(!std::isfinite(value) && !preservesSpecials, value);
 }

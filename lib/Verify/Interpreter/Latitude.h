@@ -43,7 +43,8 @@ public:
   Floats(Latitude &latitude, const Program &program, Scalar scalar, Id result)
       : latitude(latitude), scalar(scalar), site(result),
         isPrecise(program[result].isPrecise),
-        preservesSpecials(program.preservesSpecials) {}
+        preservesSpecials(program.preservesSpecials),
+        preservesDenormals(program.preservesDenormals) {}
 
   /// Rounds `exact` either way, which also stands for fusing and reordering.
   double round(double exact);
@@ -69,7 +70,7 @@ private:
   Latitude &latitude;
   Scalar scalar;
   Id site;
-  bool isPrecise, preservesSpecials;
+  bool isPrecise, preservesSpecials, preservesDenormals;
 };
 
 } // namespace mlir::shader::verify::interpreter

@@ -44,9 +44,10 @@ Program::Program(const Shader &shader)
     } else if (op.opcode == spv::OpExtInstImport) {
       if (op.getString(0) == "GLSL.std.450")
         standardSet = op.result;
-    } else if (op.opcode == spv::OpExecutionMode) {
-      preservesSpecials |= op[0] == interface.function &&
-                           op[1] == spv::ExecutionModeSignedZeroInfNanPreserve;
+    } else if (op.opcode == spv::OpExecutionMode &&
+               op[0] == interface.function) {
+      preservesSpecials |= op[1] == spv::ExecutionModeSignedZeroInfNanPreserve;
+      preservesDenormals |= op[1] == spv::ExecutionModeDenormPreserve;
     } else if (op.opcode == spv::OpTypeForwardPointer) {
       entries[op[0]].size = 2;
     } else if (!op.type) {
@@ -116,7 +117,9 @@ void Program::addValue(const Instruction &op) {
   value.scalar = type.scalar;
   value.word = std::exchange(numWords, numWords + type.size);
   value.isPrecise =
-      module.getDecoration(op.result, spv::DecorationNoContraction).has_value();
+      module.getDecoration(op.result, spv::DecorationNoContraction) ||
+      module.getDecoration(op.result, spv::DecorationFPRoundingMode) ==
+          spv::FPRoundingModeRTE;
   value.isRelaxed =
       type.scalar.isFloat() &&
       module.getDecoration(op.result, spv::DecorationRelaxedPrecision);

@@ -85,6 +85,7 @@ public:
   bool hasCollectives = false;
   /// Infinities and NaNs are as IEEE 754 has them.
   bool preservesSpecials = false;
+  bool preservesDenormals = false;
 
 private:
   void addType(const Instruction &op);

@@ -48,8 +48,8 @@ public:
   void watch(llvm::ArrayRef<uint8_t> bytes, Space space, llvm::StringRef name);
   bool looksForHazards() const { return hazards.has_value(); }
   bool hasQuads() const { return interface.isFragment(); }
-  /// Meeting after each iteration is slow, and only group functions need it.
-  bool needsConvergence() const { return scheduler && program.usesGroups; }
+  /// Meeting after each iteration is slow, so only lanes that talk do it.
+  bool needsConvergence() const { return scheduler && program.usesOtherLanes; }
   /// Notes undefined behaviour. Returns only if the run can go on.
   void fail(Outputs::Fault fault, llvm::StringRef text);
 

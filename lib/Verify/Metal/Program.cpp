@@ -408,8 +408,13 @@ Expected<Program> Binder::run(const StageLayout &layout) {
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
   program.texelBufferWidth =
       options.getCompilerNumber("--msl-texel-buffer-width", 4096);
-  program.usesGroups = llvm::any_of(source.tokens, [](StringRef token) {
-    return token.starts_with("simd_") || token.starts_with("quad_");
+  program.usesOtherLanes = llvm::any_of(source.tokens, [&](StringRef token) {
+    return token.starts_with("simd_") || token.starts_with("quad_") ||
+           (interface.isFragment() &&
+            llvm::is_contained({"dfdx", "dfdy", "fwidth", "sample",
+                                "sample_compare", "calculate_clamped_lod",
+                                "calculate_unclamped_lod"},
+                               token));
   });
   if (interface.isVertex())
     if (Error error =

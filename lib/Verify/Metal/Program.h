@@ -135,8 +135,8 @@ struct Program {
   bool flipsY = false, remapsDepth = false;
   /// In an unsized array of buffers, each address is followed by a size.
   bool hasSizedDescriptors = false;
-  /// It calls SIMD-group or quad functions.
-  bool usesGroups = false;
+  /// It calls SIMD-group or quad functions, or may take derivatives.
+  bool usesOtherLanes = false;
   /// It can write memory, so its accesses are searched for hazards.
   bool isWatched = false;
   /// The host has accepted that fences may be missing.
