@@ -19,6 +19,7 @@ add_shader_library(ShaderVerify
   StandIn.inc
   Comparison.cpp
   Excuses.cpp
+  Fields.cpp
   Inputs.cpp
   Interface.cpp
   Interpreter/Arithmetic.cpp
@@ -64,6 +65,7 @@ add_shader_library(ShaderVerify
   Metal/Toolchain.cpp
   Metal/VersionRules.cpp
   Module.cpp
+  Numbers.cpp
   Process.cpp
   Robustness.cpp
   SPIRVTarget.cpp
@@ -86,6 +88,7 @@ add_shader_library(ShaderVerify
   Vulkan/StageDraw.cpp
   Vulkan/StageHarness.cpp
   Vulkan/Structures.cpp
+  Vulkan/Support.cpp
   Vulkan/UndefinedValues.cpp
   Vulkan/VertexInput.cpp
   PCH LLVM

@@ -11,6 +11,7 @@
 #include "Descriptors.h"
 #include "Harness.h"
 #include "StageDraw.h"
+#include "Support.h"
 #include "UndefinedValues.h"
 #include "VertexInput.h"
 #include "llvm/ADT/STLExtras.h"
@@ -459,56 +460,6 @@ Expected<Outputs> Runner::run(const Inputs &inputs, unsigned poison) {
   draw.sortRecords(words + 4);
   readRecords(words, inputs, outputs);
   return outputs;
-}
-
-/// Refuses what the device would run wrongly, or crash on.
-static Error checkSupport(const Device &device, const Shader &shader) {
-  const Interface &interface = shader.interface;
-  if (interface.stage > spv::ExecutionModelGLCompute &&
-      !interface.hasWorkgroups())
-    return makeError("ray-pipeline stages and OpenCL kernels are not run");
-  for (const Slot &slot :
-       llvm::concat<const Slot>(interface.inputs, interface.outputs))
-    if (slot.scalar.bits == 64)
-      return makeError("64-bit stage inputs and outputs are not run");
-  auto [x, y, z] = interface.workgroupSize;
-  uint64_t size = uint64_t(x) * y * z;
-  if (!size || size > device.properties.limits.maxComputeWorkGroupInvocations)
-    return makeError("the workgroup size is not one that the device allows");
-
-  auto hasSubgroup = [&](VkSubgroupFeatureFlags feature) {
-    return (device.subgroups.supportedOperations & feature) != 0;
-  };
-  auto has = [&](const char *extension) {
-    return llvm::is_contained(device.extensions, extension);
-  };
-  if (interface.isGeometry() && !has(VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME))
-    return makeError("the Vulkan device has no transform feedback");
-  const std::tuple<spv::Capability, bool, const char *> needs[] = {
-      {spv::CapabilityGroupNonUniform,
-       device.subgroups.subgroupSize == subgroupSize, "subgroups of 8 lanes"},
-      {spv::CapabilityGroupNonUniformShuffle,
-       hasSubgroup(VK_SUBGROUP_FEATURE_SHUFFLE_BIT), "subgroup shuffles"},
-      {spv::CapabilityGroupNonUniformShuffleRelative,
-       hasSubgroup(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
-       "subgroup shuffles"},
-      {spv::CapabilityGroupNonUniformClustered,
-       hasSubgroup(VK_SUBGROUP_FEATURE_CLUSTERED_BIT), "clustered operations"},
-      {spv::CapabilityGroupNonUniformQuad,
-       hasSubgroup(VK_SUBGROUP_FEATURE_QUAD_BIT), "quad operations"},
-      {spv::CapabilityShaderNonUniform, device.features12.descriptorIndexing,
-       "non-uniform indexing"},
-      {spv::CapabilityRuntimeDescriptorArray,
-       device.features12.runtimeDescriptorArray, "unsized descriptor arrays"},
-      {spv::CapabilityMeshShadingEXT, has(VK_EXT_MESH_SHADER_EXTENSION_NAME),
-       "mesh shaders"},
-      {spv::CapabilityRayQueryKHR, has(VK_KHR_RAY_QUERY_EXTENSION_NAME),
-       "ray queries"},
-  };
-  for (auto [capability, isSupported, name] : needs)
-    if (!isSupported && shader.module.hasCapability(capability))
-      return makeError(llvm::Twine("the Vulkan device has no ") + name);
-  return Error::success();
 }
 
 Expected<std::unique_ptr<VulkanRunner>>
