@@ -18,6 +18,7 @@ set_source_files_properties(Metal/Hooks.cpp PROPERTIES
 add_shader_library(ShaderVerify
   StandIn.inc
   Comparison.cpp
+  Coverage.cpp
   Excuses.cpp
   Fields.cpp
   Inputs.cpp

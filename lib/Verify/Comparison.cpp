@@ -7,7 +7,7 @@
 
 #include "Comparison.h"
 
-#include "Trial.h"
+#include "Coverage.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,6 +33,7 @@ public:
 
 private:
   Error addTrials(unsigned first, unsigned end);
+  Error addFurtherTrials();
   Expected<std::optional<Report>> runTranslation();
   std::string findAlwaysUndefined() const;
   Report conclude() const;
@@ -75,6 +76,18 @@ Error Comparison::addTrials(unsigned first, unsigned end) {
             trials.emplace_back(sides, std::move(*inputs)).runOriginal())
       return error;
   }
+  return Error::success();
+}
+
+Error Comparison::addFurtherTrials() {
+  std::vector<const Inputs *> known;
+  for (const Trial &trial : getUsable())
+    known.push_back(&trial.inputs);
+  for (Inputs &inputs : findFurtherInputs(sides, known, inputOptions,
+                                          trials.back().inputs.seed + 1))
+    if (Error error =
+            trials.emplace_back(sides, std::move(inputs)).runOriginal())
+      return error;
   return Error::success();
 }
 
@@ -205,6 +218,9 @@ Expected<Report> Comparison::run() {
       (interface.writesMemory || interface.writesOutputs) &&
       llvm::count_if(getUsable(), isUseful) < wantedSeeds)
     if (Error error = addTrials(firstFallback, Inputs::numProfiles))
+      return error;
+  if (options.numSeeds == firstFallback)
+    if (Error error = addFurtherTrials())
       return error;
   Expected<std::optional<Report>> settled = runTranslation();
   if (!settled)

@@ -36,6 +36,8 @@ struct Execution : Outputs {
   /// there if a barrier lay between the accesses, but did not cover their
   /// memory.
   uint32_t faults = 0;
+  /// The conditional branches that were taken, from label to label.
+  llvm::DenseSet<std::pair<Id, Id>> branches;
   /// Roughly the number of instructions executed.
   uint64_t steps = 0;
   /// If not, every `Rounding` gives the same outputs.

@@ -230,6 +230,10 @@ bool Invocation::executeControl(const Instruction &op) {
     next = &op;
     state = reason;
   };
+  auto branch = [&](Id label) {
+    world.result.branches.insert({block, label});
+    jump(label);
+  };
   const StageShape &shape = program.interface.shape;
   switch (op.opcode) {
   case spv::OpLabel:
@@ -239,7 +243,7 @@ bool Invocation::executeControl(const Instruction &op) {
     jump(op[0]);
     break;
   case spv::OpBranchConditional:
-    jump(op[*get(op[0]) ? 1 : 2]);
+    branch(op[*get(op[0]) ? 1 : 2]);
     break;
   case spv::OpSwitch: {
     Scalar scalar = program[op[0]].scalar;
@@ -248,7 +252,7 @@ bool Invocation::executeControl(const Instruction &op) {
     for (size_t i = 2; i < op.operands.size(); i += width + 1)
       if (truncate(op[i] | Word(op[i + 1]) << 32, scalar) == *get(op[0]))
         label = op[i + width];
-    jump(label);
+    branch(label);
     break;
   }
   case spv::OpFunctionCall:
