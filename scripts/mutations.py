@@ -43,8 +43,10 @@ def is_used(site: Site) -> bool:
     return bool(member[3] and re.search(rf"\.{member[1]}\b", site.text))
 
 
-def always(site: Site) -> bool:
-    return True
+def moves_member(site: Site) -> bool:
+    """Whether the next member of the struct is used."""
+    member = re.match(r".*\n +[\w<>, ]+ (\w+)(\[\d+\])*;", site.text[site.start:])
+    return bool(member and re.search(rf"\.{member[1]}\b", site.text))
 
 
 def has_threads(site: Site) -> bool:
@@ -106,8 +108,8 @@ RULES = [
          OPERATORS.__getitem__),
     Rule("swizzle", r"(?<=[A-Za-z_)\]\d])\.([xyzw]{1,4})\b", next_component),
     Rule("index", r"(?<!\[)\[(\d+)u?\](?!;)", next_number),
-    Rule("offset", r"^ +char \w+\[(\d+)\];", lambda size: str(int(size) + 16), always),
-    Rule("offset", r"^ +(packed_)(?=\w+3 \w+;)", is_live=always),
+    Rule("offset", r"^ +array<char, (\d+)> \w+;", lambda size: str(int(size) + 16), moves_member),
+    Rule("offset", r"^ +(packed_)(?=\w+3 \w+;)", is_live=moves_member),
     Rule("slot", r"(?:buffer|texture|sampler|attribute|color|user|id)\((?:locn)?(\d+)",
          next_number),
     Rule("barrier", r"threadgroup_barrier\(.*;", is_live=shares_memory),
@@ -126,7 +128,8 @@ RULES = [
     Rule("attribute", r"\[\[depth\((any|greater)\)", becomes("less")),
     Rule("attribute", r"^#pragma METAL fp math_mode.*"),
     Rule("loop exit", r"\b(?:break|continue|return[^;]*);", is_live=leaves_loop),
-    Rule("loop exit", r"^ +(?:for \([^;]*;|while \()[^;<>]* ([<>]) ", lambda less: less + "="),
+    Rule("loop exit", r"^ +(?:for \([^;]*;|while \()[^;<>]* ([<>]) ", lambda less: less + "=",
+         lambda site: "(float " not in site.line),
     Rule("discard", r"discard_fragment\(\);"),
     Rule("discard", r"discard_fragment\(\);\s+(return[^;]*;)", is_live=writes_later),
 ]
