@@ -82,7 +82,8 @@ Outputs SkSLTarget::record(const Inputs &inputs, const Pixels &pixels) const {
   size_t numSlots = interface.outputs.size();
   unsigned channel = 0;
   for (auto [index, slot] : llvm::enumerate(interface.outputs)) {
-    if (!interface.live.contains(slot.variable))
+    bool isInitialized = original->module.get(slot.variable)[1];
+    if (!isInitialized && !interface.live.contains(slot.variable))
       continue;
     outputs.missing[index] = channel == 4;
     for (size_t i = 0; channel < 4 && i < outputs.finished.size(); ++i)
