@@ -81,6 +81,7 @@ private:
   void chooseGrid();
   void chooseSpecValues();
   ImageShape chooseShape(const Resource &resource, unsigned index) const;
+  unsigned chooseLength(const Resource &resource) const;
   void fillImage(Memory &memory, unsigned index) const;
   Error fillBuffer(unsigned index);
   unsigned getPointee(Id type);
@@ -199,6 +200,17 @@ ImageShape Generator::chooseShape(const Resource &resource,
   if (image.isMultisampled)
     shape.samples = 4;
   return shape;
+}
+
+unsigned Generator::chooseLength(const Resource &resource) const {
+  constexpr unsigned shortLength = 8;
+  auto measures = [&](const Instruction &op) {
+    return op.opcode == spv::OpArrayLength && op[0] == resource.variable;
+  };
+  if (inputs.profile->shortensMeasured &&
+      llvm::any_of(module.instructions, measures))
+    return shortLength;
+  return (inputs.numInvocations + 16) * inputs.profile->elements;
 }
 
 void Generator::fillImage(Memory &memory, unsigned index) const {
@@ -324,9 +336,7 @@ Error Generator::run() {
       if (resource.count > 1)
         memory.name += "[" + std::to_string(i) + "]";
       memory.type = resource.type;
-      memory.runtimeLength =
-          (inputs.numInvocations + 16) * inputs.profile->elements +
-          inputs.memory.size();
+      memory.runtimeLength = chooseLength(resource) + inputs.memory.size();
       if (resource.hasSampler())
         memory.addressMode = inputs.options.plainImages
                                  ? AddressMode::ClampToEdge

@@ -22,8 +22,8 @@ static const Profile profiles[Inputs::numProfiles] = {
     {-20, 20, -9, 9, Profile::Range, Profile::Range, true, 1, 1},
     {-1, 1, 0, 3, Profile::Edges, Profile::Edges, false, 1, 1},
     {0, 2, 0, 3, Profile::Range, Profile::AllBits, false, 1, 1},
-    {0.05f, 1, 1, 2, Profile::Range, Profile::Range, false, 1, 16},
-    {0.05f, 1, 0, 0, Profile::Range, Profile::Range, false, 0, 16},
+    {0.05f, 1, 1, 2, Profile::Range, Profile::Range, false, 1, 16, true},
+    {0.05f, 1, 0, 0, Profile::Range, Profile::Range, false, 0, 16, true},
     {0.4f, 0.6f, 1, 1, Profile::Range, Profile::Range, false, 0, 16},
     {0.1f, 1, 0, 0, Profile::Range, Profile::GridSize, false, 0, 1},
 };

@@ -23,6 +23,9 @@ struct Profile {
   unsigned grid;
   /// Runtime arrays have this many elements for each invocation.
   unsigned elements;
+  /// An array whose length the shader asks for is short, as it may loop over
+  /// all of it in every invocation.
+  bool shortensMeasured = false;
 };
 
 const Profile &getProfile(unsigned seed);
