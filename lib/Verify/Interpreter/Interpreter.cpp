@@ -330,7 +330,7 @@ Interpreter::run(const Inputs &inputs, Behaviour behaviour,
   for (const Bytes &bytes : result.memory)
     result.steps += bytes.size() / 64;
   result.isInexact = world.latitude.hasGivenNoise;
-  result.faults |= world.races.lacksFence << Outputs::Race;
+  result.faults |= world.races.hasAnyRace << Outputs::Race;
   if (std::optional<uint64_t> address = world.races.race) {
     Pointer pointer = {*address, {}};
     result.race = pointer.isInWords()

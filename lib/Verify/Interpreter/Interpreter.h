@@ -33,8 +33,7 @@ struct Execution : Outputs {
   /// A race whose outcome depends on the order. Empty if there is none.
   std::string race;
   /// Each `1 << Fault` that occurred, in helper invocations too. `Race` is also
-  /// there if a barrier lay between the accesses, but did not cover their
-  /// memory.
+  /// there for one that decides no value while barriers are kept.
   uint32_t faults = 0;
   /// The conditional branches that were taken, from label to label.
   llvm::DenseSet<std::pair<Id, Id>> branches;

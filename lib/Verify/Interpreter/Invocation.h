@@ -152,6 +152,7 @@ private:
   void transfer(Pointer pointer, Id type, Word *value, Races::Access access);
   void transferScalar(Pointer pointer, Scalar scalar, Word &value,
                       Races::Access access);
+  void load(const Instruction &op);
   void executeAtomic(const Instruction &op);
 
   // Arithmetic.cpp

@@ -142,6 +142,21 @@ void Invocation::transfer(Pointer pointer, Id type, Word *value,
     std::copy_n(contents, whole.size, value);
 }
 
+/// GLSL's `v.zw` loads all of `v`, while other threads may store to `v.x`.
+void Invocation::load(const Instruction &op) {
+  Pointer pointer = getPointer(op[0]);
+  if (pointer.address >> 32 == OwnWords ||
+      program[op.type].op->opcode != spv::OpTypeVector)
+    return transfer(pointer, op.type, get(op.result), plainLoad);
+  for (uint32_t lane = 0; lane < program[op.type].count; ++lane) {
+    Pointer component = pointer;
+    Id type = op.type;
+    step(component, type, lane);
+    transfer(component, type, get(op.result) + lane,
+             {.isIdle = !(program[op.result].usedLanes >> lane & 1)});
+  }
+}
+
 void Invocation::executeAtomic(const Instruction &op) {
   Pointer pointer = getPointer(op[0]);
   Id type = program.getPointee(op[0]);
@@ -215,7 +230,7 @@ void Invocation::executeAtomic(const Instruction &op) {
 bool Invocation::executeMemory(const Instruction &op) {
   switch (op.opcode) {
   case spv::OpLoad:
-    transfer(getPointer(op[0]), op.type, get(op.result), plainLoad);
+    load(op);
     break;
   case spv::OpStore:
     transfer(getPointer(op[0]), program.getPointee(op[0]), get(op[1]),

@@ -29,10 +29,12 @@ static bool needsOtherLanes(spv::Op opcode, const Interface &interface) {
 Program::Program(const Shader &shader)
     : shader(shader), module(shader.module), interface(shader.interface),
       entries(module.bound) {
-  Id function = 0, label = 0;
+  Id firstFunction = 0, function = 0, label = 0;
   for (const Instruction &op : module.instructions) {
-    if (op.opcode == spv::OpFunction && !std::exchange(function, op.result))
+    if (op.opcode == spv::OpFunction && !std::exchange(function, op.result)) {
+      firstFunction = function;
       numGlobalWords = numWords;
+    }
     bool isLive = !function || interface.live.contains(function);
     collectives.push_back(isLive && needsOtherLanes(op.opcode, interface));
     hasCollectives |= collectives.back();
@@ -58,6 +60,27 @@ Program::Program(const Shader &shader)
         globals.push_back(&op);
     }
   }
+  for (const Instruction *op = entries[firstFunction].op;
+       op != module.instructions.data() + module.instructions.size(); ++op)
+    noteUses(*op);
+}
+
+/// A literal that is taken for an id only makes more seem used.
+void Program::noteUses(const Instruction &op) {
+  auto use = [&](Id vector, uint32_t lane) {
+    entries[vector].usedLanes |= lane < 8 ? 1 << lane : 0;
+  };
+  if (op.opcode == spv::OpCompositeExtract)
+    return use(op[0], op[1]);
+  if (op.opcode == spv::OpVectorShuffle) {
+    uint32_t numFirst = entries[op[0]].count;
+    for (uint32_t lane : op.from(2))
+      use(op[lane >= numFirst], lane < numFirst ? lane : lane - numFirst);
+    return;
+  }
+  for (Id operand : op.operands)
+    if (operand < entries.size())
+      entries[operand].usedLanes = 0xff;
 }
 
 void Program::addType(const Instruction &op) {

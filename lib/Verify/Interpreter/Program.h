@@ -48,6 +48,8 @@ struct Entry {
   /// Of a value, its first word; of a variable, also that of its contents.
   uint32_t word = 0, contents = 0;
   bool isShared = false, isPrecise = false, isRelaxed = false;
+  /// Of a vector, a bit for each component that some instruction uses.
+  uint8_t usedLanes = 0;
 
   /// Of the label that starts a loop, the loop's merge block.
   Id merge = 0;
@@ -90,6 +92,7 @@ public:
 private:
   void addType(const Instruction &op);
   void addValue(const Instruction &op);
+  void noteUses(const Instruction &op);
 
   std::vector<Entry> entries;
   std::vector<bool> collectives;

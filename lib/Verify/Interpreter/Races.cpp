@@ -32,8 +32,9 @@ void Races::note(uint64_t address, Ordered memory, const Clock &clock,
         (visit.access.isAtomic && access.isAtomic) ||
         isBefore(visit, &Visit::fences))
       return;
-    lacksFence |= decides;
-    if (decides && !race && !isBefore(visit, &Visit::turns))
+    hasAnyRace |= decides;
+    if (decides && !race && !access.isIdle && !visit.access.isIdle &&
+        !isBefore(visit, &Visit::turns))
       race = address;
   };
 
@@ -51,10 +52,11 @@ void Races::note(uint64_t address, Ordered memory, const Clock &clock,
   bool keepsStranger = memory != SharedMemory &&
                        visits[1].group != Visit().group &&
                        visits[1].group != now.group;
-  if (isOwn(visits[0]))
-    now.access.changes |=
-        visits[0].access.changes && visits[0].turns == now.turns;
-  else if (!keepsStranger)
+  if (isOwn(visits[0]) && visits[0].turns == now.turns) {
+    now.access.changes |= visits[0].access.changes;
+    now.access.isIdle &= visits[0].access.isIdle;
+  } else if (!isOwn(visits[0]) && !keepsStranger) {
     visits[1] = visits[0];
+  }
   visits[0] = now;
 }

@@ -28,15 +28,17 @@ public:
     bool writes, isAtomic;
     /// It writes another value than the one that is there.
     bool changes;
+    /// It reads a component that is then thrown away.
+    bool isIdle;
   };
   void note(uint64_t address, Ordered memory, const Clock &clock,
             Access access);
 
   /// The first address at which the order decides a value.
   std::optional<uint64_t> race;
-  /// There is one, or only a barrier that does not cover the memory prevents
-  /// it.
-  bool lacksFence = false;
+  /// There is one, if only with an idle read, or across a barrier that does not
+  /// cover the memory.
+  bool hasAnyRace = false;
 
 private:
   struct Visit {
