@@ -90,8 +90,6 @@ class SharedMemory(Statements):
     def run_phases(self, phases: list[str]) -> None:
         for shared in self.shared:
             self.emit(f"{shared.own_part.name} = {self.value(shared.own_part.type, 1)};")
-        # Those values may call functions that store to `total` and `lanes`.
-        self.emit("barrier();")
         self.emit("if (id == 0u) total = 0u;")
         self.emit("if (id < 4u) lanes[id] = hash;")
         self.barrier()
