@@ -42,6 +42,27 @@ void Demands::addMask(uint32_t mask) {
     exactOrder = "a fast-math mask";
 }
 
+/// Leaves out the common literals, which must not pass for ids.
+static llvm::ArrayRef<Id> getIdOperands(const Instruction &op) {
+  switch (op.opcode) {
+  case spv::OpConstant:
+  case spv::OpLine:
+  case spv::OpVariable:
+    return {};
+  case spv::OpCompositeExtract:
+  case spv::OpLoad:
+    return op.from(0).take_front(1);
+  case spv::OpCompositeInsert:
+  case spv::OpStore:
+  case spv::OpVectorShuffle:
+    return op.from(0).take_front(2);
+  case spv::OpExtInst:
+    return op.from(2);
+  default:
+    return op.operands;
+  }
+}
+
 /// Returns the instructions of live functions on which an effect may depend.
 static std::vector<const Instruction *> findNeeded(const Shader &shader) {
   const Module &module = shader.module;
@@ -70,22 +91,11 @@ static std::vector<const Instruction *> findNeeded(const Shader &shader) {
     else if (!op.result || op.opcode == spv::OpFunctionCall)
       need(op);
   }
-  for (size_t i = 0; i < needed.size(); ++i) {
-    const Instruction &op = *needed[i];
+  for (size_t done = 0; done < needed.size();) {
+    const Instruction &op = *needed[done++];
     for (const Instruction *store : stores.lookup(op.result))
       need(*store);
-    // A literal must not pass for an id.
-    size_t numIds =
-        op.opcode == spv::OpLoad || op.opcode == spv::OpCompositeExtract ? 1
-        : op.opcode == spv::OpStore || op.opcode == spv::OpVectorShuffle ||
-                op.opcode == spv::OpCompositeInsert
-            ? 2
-        : op.opcode == spv::OpLine || op.opcode == spv::OpVariable ||
-                op.opcode == spv::OpConstant
-            ? 0
-            : op.operands.size();
-    for (Id operand :
-         op.from(op.opcode == spv::OpExtInst ? 2 : 0).take_front(numIds))
+    for (Id operand : getIdOperands(op))
       need(module.get(operand));
   }
   return needed;
