@@ -4,3 +4,5 @@ add_shader_tool(api-test CAPI/Inputs/api-test.c LINK shader-dialect Threads::Thr
 add_shader_tool(host-test CAPI/Inputs/host-test.cpp LINK shader-dialect)
 add_shader_tool(greedy-opt Patterns/Inputs/greedy-opt.cpp
   LINK MLIROptLib MLIRTransformUtils ShaderInitAll)
+add_shader_tool(sdl-shader ${PROJECT_SOURCE_DIR}/examples/sdl/sdl-shader.c
+  LINK shader-dialect)

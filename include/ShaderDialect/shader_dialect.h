@@ -65,7 +65,8 @@ SD_API void sdOptionsDestroy(SdOptions *options);
 SD_API const char *sdOptionsGetError(const SdOptions *options);
 
 /** Sets an option by the name of shader-cross's flag without its dashes, as in
- * ("msl", NULL) or ("msl-version", "30000"). */
+ * ("msl", NULL) or ("msl-version", "30000"). A flag also takes "true" and
+ * "false". */
 SD_API bool sdOptionsSet(SdOptions *options, const char *name,
                          const char *value);
 /** The same for an option with several values, such as "rename-entry-point". */
@@ -86,6 +87,14 @@ SD_API void sdOptionsSetReflection(SdOptions *options, bool enabled);
 SD_API bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
                           uint32_t binding, uint32_t buffer, uint32_t texture,
                           uint32_t sampler);
+/** The same for `count` descriptors, which sizes an unsized array unless it is
+ * 0. `type` is "buffer", "texture", "sampler" or "sampled_image", and indices
+ * of other kinds are ignored; with NULL, all count. */
+SD_API bool sdOptionsBindDescriptors(SdOptions *options, const char *stage,
+                                     uint32_t set, uint32_t binding,
+                                     const char *type, uint32_t count,
+                                     uint32_t buffer, uint32_t texture,
+                                     uint32_t sampler);
 /** Adds a binding map in the JSON form that `--bindings` reads. */
 SD_API bool sdOptionsBindJSON(SdOptions *options, const char *json,
                               size_t size);
@@ -102,6 +111,11 @@ SD_API bool sdOptionsAddVertexAttribute(SdOptions *options, uint32_t location,
 /** Adds a layout in the JSON form that `--msl-vertex-layout` reads. */
 SD_API bool sdOptionsAddVertexLayoutJSON(SdOptions *options, const char *json,
                                          size_t size);
+
+/** Adds a module with another stage of the pipeline, as `--msl-adjacent-stage`
+ * does. The bytes are copied; `name` is as for sdCompile. */
+SD_API bool sdOptionsAddAdjacentStage(SdOptions *options, const void *input,
+                                      size_t size, const char *name);
 
 /*===- Translation --------------------------------------------------------===*/
 
@@ -137,6 +151,8 @@ SD_API const SdValue *sdResultGetReflection(const SdResult *result);
 SD_API const char *sdResultGetReflectionJSON(const SdResult *result);
 
 SD_API const SdValue *sdValueGetField(const SdValue *object, const char *key);
+/** The keys of an object in alphabetical order; NULL past the last. */
+SD_API const char *sdValueGetKey(const SdValue *object, size_t index);
 SD_API const SdValue *sdValueGetElement(const SdValue *array, size_t index);
 /** The number of elements; 0 for anything but an array. */
 SD_API size_t sdValueGetCount(const SdValue *array);

@@ -100,13 +100,35 @@ static std::optional<uint32_t> given(uint32_t number) {
 bool sdOptionsBind(SdOptions *options, const char *stage, uint32_t set,
                    uint32_t binding, uint32_t buffer, uint32_t texture,
                    uint32_t sampler) {
+  return sdOptionsBindDescriptors(options, stage, set, binding, nullptr, 0,
+                                  buffer, texture, sampler);
+}
+
+bool sdOptionsBindDescriptors(SdOptions *options, const char *stage,
+                              uint32_t set, uint32_t binding, const char *type,
+                              uint32_t count, uint32_t buffer, uint32_t texture,
+                              uint32_t sampler) {
   std::optional<Stage> model;
   if (!options || (stage && !options->check(parseStage(stage, model))))
     return false;
-  return options->check(addBinding(
-      options->options.msl, {given(model ? uint32_t(*model) : SD_AUTOMATIC),
-                             set, set == SD_PUSH_CONSTANTS ? 0 : binding,
-                             given(buffer), given(texture), given(sampler)}));
+  msl::Binding added{given(model ? uint32_t(*model) : SD_AUTOMATIC),
+                     set,
+                     set == SD_PUSH_CONSTANTS ? 0 : binding,
+                     given(buffer),
+                     given(texture),
+                     given(sampler),
+                     count};
+  return (!type || options->check(setDescriptorType(added, type))) &&
+         options->check(addBinding(options->options.msl, added));
+}
+
+bool sdOptionsAddAdjacentStage(SdOptions *options, const void *input,
+                               size_t size, const char *name) {
+  if (options)
+    options->options.adjacentStages.push_back(
+        {name ? name : "<adjacent stage>",
+         StringRef(static_cast<const char *>(input), input ? size : 0).str()});
+  return options != nullptr;
 }
 
 bool sdOptionsBindJSON(SdOptions *options, const char *json, size_t size) {
@@ -193,6 +215,14 @@ const char *sdResultGetReflectionJSON(const SdResult *result) {
 const SdValue *sdValueGetField(const SdValue *object, const char *key) {
   const json::Object *fields = unwrap(object).getAsObject();
   return fields && key ? wrap(fields->get(key)) : nullptr;
+}
+
+const char *sdValueGetKey(const SdValue *object, size_t index) {
+  const json::Object *fields = unwrap(object).getAsObject();
+  if (!fields || index >= fields->size())
+    return nullptr;
+  // The parser has given each key a string of its own.
+  return StringRef(json::sortedElements(*fields)[index]->first).begin();
 }
 
 const SdValue *sdValueGetElement(const SdValue *array, size_t index) {

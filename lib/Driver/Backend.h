@@ -41,6 +41,9 @@ std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);
 /// Renames entry points as `options` say, and returns the one that they choose.
 FailureOr<EntryPointOp> chooseEntryPoint(ModuleOp module,
                                          const Options &options);
+void renameVariables(ModuleOp module, const Options &options);
+/// Erases the resources and inputs that no function names.
+void removeUnusedVariables(ModuleOp module);
 /// Fixes the constants that `options` give values for.
 LogicalResult setSpecConstants(ModuleOp module, const Options &options);
 /// Erases all entry points but `kept`.

@@ -58,6 +58,18 @@ Error driver::addBinding(msl::Options &options, const Binding &binding) {
   return Error::success();
 }
 
+Error driver::setDescriptorType(Binding &binding, StringRef type) {
+  bool isPair = type == "sampled_image";
+  if (!isPair && !getIndex(binding, type))
+    return createStringError(
+        "expected the type buffer, texture, sampler or sampled_image, found '" +
+        type + "'");
+  for (StringRef kind : {"buffer", "texture", "sampler"})
+    if (isPair ? kind == "buffer" : kind != type)
+      getIndex(binding, kind)->reset();
+  return Error::success();
+}
+
 static Error setStage(Binding &binding, StringRef name) {
   std::optional<Stage> stage;
   if (Error error = parseStage(name, stage))
@@ -86,6 +98,11 @@ static Error placeAuxiliaryBuffer(Options &options, StringRef name,
 static Error parseIndices(Binding &binding, StringRef text) {
   for (StringRef part : llvm::split(text, ',')) {
     auto [kind, number] = part.split(':');
+    if (kind == "count") {
+      if (Error error = parseNumber(number, binding.count, kMaxNumber))
+        return error;
+      continue;
+    }
     std::optional<uint32_t> *index = getIndex(binding, kind);
     if (!index || *index)
       return createStringError("expected buffer:N, texture:N or sampler:N, "
@@ -123,7 +140,8 @@ Error driver::parseBinding(Options &options, StringRef text) {
       return error;
     if (Error error = parseNumber(number, binding.binding, kMaxNumber))
       return error;
-  } else if (binding.stage || binding.texture || binding.sampler) {
+  } else if (binding.stage || !binding.buffer || binding.texture ||
+             binding.sampler) {
     return createStringError("expected SET.BINDING, push or setN, found '" +
                              place + "'");
   } else {
@@ -148,6 +166,8 @@ static Error readField(Binding &binding, StringRef key,
     return readNumber(key, value, index->emplace());
   if (key == "stage")
     return setStage(binding, value.getAsString().value_or(""));
+  if (key == "count")
+    return readNumber(key, value, binding.count);
   if (key == "set")
     return readNumber(key, value, binding.set);
   if (key == "binding")
@@ -174,7 +194,12 @@ static Error readBinding(Options &options, const json::Value &value) {
         "'binding', 'push_constants' or 'argument_buffer'");
   Binding binding;
   for (const auto *field : json::sortedElements(*fields))
-    if (Error error = readField(binding, field->first, field->second))
+    if (field->first != "type")
+      if (Error error = readField(binding, field->first, field->second))
+        return error;
+  if (has("type"))
+    if (Error error =
+            setDescriptorType(binding, fields->getString("type").value_or("")))
       return error;
   return addBinding(options.msl, binding);
 }

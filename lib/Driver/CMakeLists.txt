@@ -5,6 +5,7 @@ add_shader_library(ShaderDriver
   EntryPoints.cpp
   Input.cpp
   MSLBackend.cpp
+  MSLOptions.cpp
   Messages.cpp
   Options.cpp
   SPIRVBackend.cpp
@@ -12,6 +13,7 @@ add_shader_library(ShaderDriver
   SpecConstants.cpp
   Stack.cpp
   Validate.cpp
+  Variables.cpp
   PCH MLIR
   LINK
     MLIRAsmParser

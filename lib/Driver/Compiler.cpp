@@ -144,6 +144,9 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
   FailureOr<EntryPointOp> entry = chooseEntryPoint(*module, options);
   if (failed(entry))
     return failure();
+  renameVariables(*module, options);
+  if (options.removeUnusedVariables)
+    removeUnusedVariables(*module);
   if (options.reflect)
     result.reflection = reflectModule(*module, *entry, input.getWords());
   if (options.target == Target::None)

@@ -1,6 +1,7 @@
 //===- Options.cpp - The table of options ---------------------------------===//
 
 #include "ShaderDialect/Driver/Options.h"
+#include "MSLOptions.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 
 using namespace mlir;
@@ -21,6 +22,13 @@ Error driver::parseNumber(StringRef text, uint32_t &number, uint32_t max) {
   return Error::success();
 }
 
+Error driver::parseNumbers(OptionValues texts, ArrayRef<uint32_t *> numbers) {
+  for (auto [text, number] : llvm::zip(texts, numbers))
+    if (Error error = parseNumber(text, *number, INT32_MAX))
+      return error;
+  return Error::success();
+}
+
 Error driver::parseStage(StringRef text, std::optional<Stage> &stage) {
   std::optional<Stage> found = getStageByExtension(text);
   if (!found && !(found = symbolizeStage(text)))
@@ -30,18 +38,35 @@ Error driver::parseStage(StringRef text, std::optional<Stage> &stage) {
   return Error::success();
 }
 
+static bool isOn(OptionValues values) {
+  return values.empty() || values[0] == "true";
+}
+
 template <Target target>
-static Error setTarget(Options &options, OptionValues) {
-  if (options.target != Target::None && options.target != target)
+static Error setTarget(Options &options, OptionValues values) {
+  if (!isOn(values))
+    options.target = options.target == target ? Target::None : options.target;
+  else if (options.target != Target::None && options.target != target)
     return createStringError("another target is chosen already");
-  options.target = target;
+  else
+    options.target = target;
   return Error::success();
 }
 
-static Error chooseFlutterAsset(Options &options, OptionValues values) {
-  options.flutterAsset = true;
-  return setTarget<Target::SkSL>(options, values);
+static Error refuseTarget(Options &, OptionValues) {
+  return createStringError(
+      "there is no such target; there are --msl, --sksl and --emit-spirv");
 }
+
+static Error chooseFlutterAsset(Options &options, OptionValues values) {
+  if (isOn(values))
+    if (Error error = setTarget<Target::SkSL>(options, values))
+      return error;
+  options.flutterAsset = isOn(values);
+  return Error::success();
+}
+
+static Error ignore(Options &, OptionValues) { return Error::success(); }
 
 template <typename T, typename Value>
 static Error assign(T &field, const Value &value) {
@@ -64,6 +89,27 @@ static Error addRename(Options &options, OptionValues values) {
   return Error::success();
 }
 
+/// `values` are a set, a number and a name.
+static Error addVariableRename(Options &options, VariableRename::Kind kind,
+                               OptionValues values) {
+  VariableRename rename{kind, 0, 0, values[2].str()};
+  if (Error error = parseNumbers(values, {&rename.set, &rename.number}))
+    return error;
+  if (rename.name.empty())
+    return createStringError("a name cannot be empty");
+  options.variableRenames.push_back(rename);
+  return Error::success();
+}
+
+static Error addInterfaceRename(Options &options, OptionValues values) {
+  if (values[0] != "in" && values[0] != "out")
+    return createStringError("expected in or out, found '" + values[0] + "'");
+  return addVariableRename(options,
+                           values[0] == "in" ? VariableRename::Input
+                                             : VariableRename::Output,
+                           {"0", values[1], values[2]});
+}
+
 static Error addSpecConstant(Options &options, OptionValues values) {
   auto [id, value] = values[0].split('=');
   uint32_t number = 0;
@@ -72,29 +118,6 @@ static Error addSpecConstant(Options &options, OptionValues values) {
   if (Error error = parseNumber(id, number))
     return error;
   return assign(options.specConstants[number], value);
-}
-
-static Error addDynamicBuffer(Options &options, OptionValues values) {
-  uint32_t set = 0, binding = 0;
-  if (Error error = parseNumber(values[0], set))
-    return error;
-  if (Error error = parseNumber(values[1], binding))
-    return error;
-  options.msl.dynamicBuffers.emplace_back(set, binding);
-  return Error::success();
-}
-
-static Error enableArgumentBuffers(Options &options, OptionValues values) {
-  if (Error error = parseNumber(values[0], options.msl.argumentBufferTier, 1))
-    return error;
-  return assign(options.msl.argumentBuffers, true);
-}
-
-static Error addSet(uint32_t &sets, StringRef text) {
-  uint32_t set = 0;
-  if (Error error = parseNumber(text, set, 31))
-    return error;
-  return assign(sets, sets | 1u << set);
 }
 
 static Error setSkSLVersion(Options &options, OptionValues values) {
@@ -122,6 +145,9 @@ static Error setMaxLoopTrips(Options &options, OptionValues values) {
 static constexpr OptionRow<Options> kOptions[] = {
   {{"msl", "", Topic::Target, "Write Metal Shading Language"},
    setTarget<Target::MSL>},
+  {{"metal", "", Topic::Target, ""}, setTarget<Target::MSL>},
+  {{"hlsl", "", Topic::Target, ""}, refuseTarget},
+  {{"cpp", "", Topic::Target, ""}, refuseTarget},
   {{"emit-spirv", "", Topic::Target, "Write a SPIR-V binary, with all entry points unless one is chosen"},
    setTarget<Target::SPIRV>},
   {{"spirv-version", "VERSION", Topic::SPIRV, "Write this version, 1.0 to 1.6; by default the lowest that serves"},
@@ -135,19 +161,29 @@ static constexpr OptionRow<Options> kOptions[] = {
    APPLY(parseStage(values[0], options.stage))},
   {{"rename-entry-point", "OLD NEW STAGE", Topic::Module, "Rename an entry point, before --entry looks for one"},
    addRename},
+  {{"rename-interface-variable", "in|out LOCATION NAME", Topic::Module, "Rename the input or output at this location"},
+   addInterfaceRename},
+  {{"rename-resource", "SET BINDING NAME", Topic::Module, "Rename the resource at this binding"},
+   APPLY(addVariableRename(options, VariableRename::Resource, values))},
+  {{"rename-block", "SET BINDING NAME", Topic::Module, "Rename the type of the buffer at this binding"},
+   APPLY(addVariableRename(options, VariableRename::Block, values))},
+  {{"remove-unused-variables", "", Topic::Module, "Drop the inputs and resources that no entry point uses, from the reflection too"},
+   APPLY(assign(options.removeUnusedVariables, isOn(values)))},
+  {{"iterations", "N", Topic::General, "As spirv-cross, which repeats its work for timing; accepted, and done once"},
+   [](Options &, OptionValues values) { uint32_t count = 0; return parseNumber(values[0], count); }},
   {{"all-entry-points", "", Topic::Module, "Write one MSL library with a function for each entry point"},
-   APPLY(assign(options.allEntryPoints, true))},
+   APPLY(assign(options.allEntryPoints, isOn(values)))},
   {{"spec-constant", "ID=VALUE", Topic::Module, "Fix the specialisation constant with this SpecId"},
    addSpecConstant},
   {{"validate", "", Topic::Module, "Also check the input with SPIRV-Tools' validator"},
-   APPLY(assign(options.validate, true))},
+   APPLY(assign(options.validate, isOn(values)))},
   {{"robust", "", Topic::Robustness, "Make any shader safe to run: all of the next five"},
-   APPLY(options.robustness.guardAll(), Error(Error::success()))},
+   APPLY(options.robustness.guardAll(isOn(values)), ignore(options, values))},
 #define ROBUSTNESS(field, flag, help)                                          \
-  {{flag, "", Topic::Robustness, help}, APPLY(assign(options.robustness.field, true))},
+  {{flag, "", Topic::Robustness, help}, APPLY(assign(options.robustness.field, isOn(values)))},
 #include "ShaderDialect/Dialect/Shader/Transforms/Robustness.def"
   {{"Werror", "", Topic::General, "Treat warnings as errors"},
-   APPLY(assign(options.warningsAsErrors, true))},
+   APPLY(assign(options.warningsAsErrors, isOn(values)))},
 
   {{"I", "DIR", Topic::GLSL, "Look for includes in this folder"},
    APPLY(append(options.glsl.includeDirs, values[0]))},
@@ -159,35 +195,60 @@ static constexpr OptionRow<Options> kOptions[] = {
   {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips, as older Skia needs"},
    setMaxLoopTrips},
   {{"sksl-inputs-as-uniforms", "", Topic::SkSL, "Turn user inputs into uniforms, after all others"},
-   APPLY(assign(options.sksl.inputsAsUniforms, true))},
+   APPLY(assign(options.sksl.inputsAsUniforms, isOn(values)))},
   {{"sksl-discard-as-transparent", "", Topic::SkSL, "Let a discarded pixel be transparent black, which only source-over blending ignores"},
-   APPLY(assign(options.sksl.discardAsTransparent, true))},
+   APPLY(assign(options.sksl.discardAsTransparent, isOn(values)))},
   {{"sksl-ignore-mip-levels", "", Topic::SkSL, "Read an image's first level, whichever level, bias or gradients are given"},
-   APPLY(assign(options.sksl.ignoreMipLevels, true))},
+   APPLY(assign(options.sksl.ignoreMipLevels, isOn(values)))},
   {{"sksl-ignore-float-controls", "", Topic::SkSL, "Accept precise arithmetic and float controls, which Skia does not keep"},
-   APPLY(assign(options.sksl.ignoreFloatControls, true))},
+   APPLY(assign(options.sksl.ignoreFloatControls, isOn(values)))},
   {{"sksl-asset", "", Topic::SkSL, "Write the JSON asset that Flutter for the web loads"},
    chooseFlutterAsset},
 
-  {{"bind", "BINDING", Topic::MSL, "Give a resource its Metal indices, as in frag:0.1=texture:2,sampler:0 or push=buffer:8"},
-   APPLY(parseBinding(options, values[0]))},
 #define MSL_FLAG(field, flag, help)                                            \
-  {{flag, "", Topic::MSL, help}, APPLY(assign(options.msl.field, true))},
-#define MSL_NUMBER(field, flag, value, help)                                   \
-  {{flag, "N", Topic::MSL, help}, APPLY(parseNumber(values[0], options.msl.field))},
+  {{flag, "", Topic::MSL_TOPIC, help}, APPLY(assign(options.msl.field, isOn(values)))},
+#define MSL_VALUE(placeholder, field, flag, value, help)                       \
+  {{flag, placeholder, Topic::MSL_TOPIC, help}, APPLY(setChecked(options.msl, options.msl.field, values[0]))},
+#define MSL_NUMBER(...) MSL_VALUE("N", __VA_ARGS__)
+#define MSL_REAL(...) MSL_VALUE("X", __VA_ARGS__)
+#define MSL_TEXT(...) MSL_VALUE("TEXT", __VA_ARGS__)
 #define MSL_SETS(field, flag, help)                                            \
-  {{flag, "SET", Topic::MSL, help}, APPLY(addSet(options.msl.field, values[0]))},
+  {{flag, "SET", Topic::MSL_TOPIC, help}, APPLY(addSet(options.msl.field, values[0]))},
 #include "ShaderDialect/Dialect/MSL/Options.def"
-  {{"msl-vertex-binding", "BINDING", Topic::MSL, "Pull vertices from this buffer, as in 0=stride:16 or 1=stride:4,rate:instance,divisor:2,buffer:7"},
+  {{"bind", "BINDING", Topic::MSLResources, "Give a resource its Metal indices, as in frag:0.1=texture:2,sampler:0 or push=buffer:8; count:N sizes an array"},
+   APPLY(parseBinding(options, values[0]))},
+  {{"msl-dynamic-buffer", "SET BINDING", Topic::MSLResources, "Use argument buffers, and add the next dynamic offset to this buffer"},
+   APPLY(addDynamicBuffer(options.msl, values))},
+  {{"msl-dynamic-buffer-at", "SET BINDING INDEX", Topic::MSLResources, "The same, with the place of its offset in the table"},
+   APPLY(addDynamicBuffer(options.msl, values))},
+  {{"msl-inline-uniform-block", "SET BINDING", Topic::MSLResources, "Use argument buffers, and keep this uniform block inside its set's"},
+   APPLY(addInlineBlock(options.msl, values))},
+  {{"msl-constant-sampler", "SET BINDING STATE", Topic::MSLResources, "Declare this sampler in the shader, as in 0 1 filter:linear,address:repeat"},
+   APPLY(addConstantSampler(options.msl, values))},
+  {{"msl-argument-buffers-tier", "N", Topic::MSLResources, "Both --msl-argument-buffers and --msl-argument-buffer-tier"},
+   APPLY(enableArgumentBuffers(options.msl, values[0]))},
+  {{"msl-vertex-binding", "BINDING", Topic::MSLVertices, "Pull vertices from this buffer, as in 0=stride:16 or 1=stride:4,rate:instance,divisor:2,buffer:7"},
    APPLY(options.msl.vertexLayout.parseBinding(values[0]))},
-  {{"msl-vertex-attribute", "ATTRIBUTE", Topic::MSL, "Pull the input at this location, as in 1=binding:0,format:r8g8b8a8_unorm,offset:12"},
+  {{"msl-vertex-attribute", "ATTRIBUTE", Topic::MSLVertices, "Pull the input at this location, as in 1=binding:0,format:r8g8b8a8_unorm,offset:12"},
    APPLY(options.msl.vertexLayout.parseAttribute(values[0]))},
-  {{"msl-dynamic-buffer", "SET BINDING", Topic::MSL, "In an argument buffer, add the next dynamic offset to this buffer"},
-   addDynamicBuffer},
-  {{"msl-argument-buffers-tier", "N", Topic::MSL, "Both --msl-argument-buffers and --msl-argument-buffer-tier"},
-   enableArgumentBuffers},
-  {{"msl-ios-use-simdgroup-functions", "", Topic::MSL, "Use SIMD-group functions on iOS, as is always done"},
-   [](Options &, OptionValues) -> Error { return Error::success(); }},
+  {{"msl-shader-input", "LOCATION FORMAT SIZE", Topic::MSLVertices, "The host or the stage before gives SIZE components of u8, u16, any16, any32 or other here"},
+   APPLY(addFormat(options.msl, /*isOutput=*/false, values))},
+  {{"msl-shader-output", "LOCATION FORMAT SIZE", Topic::MSLVertices, "The next stage expects that in this stage's records"},
+   APPLY(addFormat(options.msl, /*isOutput=*/true, values))},
+  {{"msl-add-shader-input", "LOCATION FORMAT SIZE RATE", Topic::MSLVertices, "As --msl-shader-input, for each vertex, primitive or patch"},
+   APPLY(addFormat(options.msl, /*isOutput=*/false, values))},
+  {{"msl-add-shader-output", "LOCATION FORMAT SIZE RATE", Topic::MSLVertices, "As --msl-shader-output, likewise"},
+   APPLY(addFormat(options.msl, /*isOutput=*/true, values))},
+  {{"mask-stage-output-location", "LOCATION COMPONENT", Topic::MSLVertices, "Do not pass on the output that starts here"},
+   APPLY(maskOutput(options.msl, values))},
+  {{"mask-stage-output-builtin", "BUILTIN", Topic::MSLVertices, "Do not pass on Position, PointSize, ClipDistance or CullDistance"},
+   APPLY(maskOutput(options.msl, values))},
+  {{"msl-force-frag-execution", "", Topic::MSLFragments, ""},
+   APPLY(assign(options.msl.forceSideEffects, isOn(values)))},
+  {{"msl-check-discarded-frag-stores", "", Topic::MSLFragments, "Skip the stores of a discarded fragment, as is always done"}, ignore},
+  {{"msl-no-manual-helper-invocation-updates", "", Topic::MSLFragments, "Accepted; a demoted fragment always keeps its own flag"}, ignore},
+  {{"msl-replace-recursive-inputs", "", Topic::MSLResources, "Accepted; no struct ever points to itself"}, ignore},
+  {{"msl-ios-use-simdgroup-functions", "", Topic::MSLArithmetic, "Use SIMD-group functions on iOS, as is always done from MSL 2.3"}, ignore},
 };
 // clang-format on
 
@@ -198,10 +259,12 @@ Error driver::setOption(Options &options, StringRef name, OptionValues values) {
       kOptions, [&](const auto &row) { return row.spelling.name == name; });
   if (row == std::end(kOptions))
     return createStringError("unknown option '" + name + "'");
-  if (values.size() != row->spelling.getNumValues())
+  bool isSwitch = row->spelling.values.empty() && values.size() == 1 &&
+                  (values[0] == "true" || values[0] == "false");
+  if (values.size() != row->spelling.getNumValues() && !isSwitch)
     return createStringError(name + ": expected " +
                              (row->spelling.values.empty()
-                                  ? "no value"
+                                  ? "no value, true or false"
                                   : row->spelling.values.str()));
   if (Error error = row->apply(options, values))
     return createStringError(name + ": " + toString(std::move(error)));

@@ -37,6 +37,7 @@ add_shader_library(ShaderVerify
   Interpreter/Workgroup.cpp
   Metal/AttributeRules.cpp
   Metal/CallRules.cpp
+  Metal/Conventions.cpp
   Metal/Decorations.cpp
   Metal/Encoder.cpp
   Metal/GivenSlots.cpp

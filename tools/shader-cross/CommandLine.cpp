@@ -76,11 +76,11 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
   {{"j", "N", Topic::Files, "Translate N inputs at once; by default one on each core"},
    [](CommandLine &line, OptionValues values) { return parseNumber(values[0], line.numThreads, 1024); }},
 
-  {{"bindings", "FILE", Topic::MSL, "Read Metal indices from a JSON binding map"},
+  {{"bindings", "FILE", Topic::MSLResources, "Read Metal indices from a JSON binding map"},
    readSettings<parseBindingMap>},
-  {{"msl-vertex-layout", "FILE", Topic::MSL, "Read the vertex bindings and attributes to pull from a JSON file"},
+  {{"msl-vertex-layout", "FILE", Topic::MSLVertices, "Read the vertex bindings and attributes to pull from a JSON file"},
    readSettings<parseVertexLayout>},
-  {{"msl-adjacent-stage", "FILE", Topic::MSL, "Read the domain, patch size and records of a tessellation or geometry stage from the stage before or after it"},
+  {{"msl-adjacent-stage", "FILE", Topic::MSLPatches, "Read the domain, patch size and records of a tessellation or geometry stage from the stage before or after it"},
    readAdjacentStage},
 
   {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},

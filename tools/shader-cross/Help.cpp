@@ -30,10 +30,17 @@ Exit status:
 static constexpr std::pair<Topic, StringLiteral> kHeadings[] = {
     {Topic::Target, "Targets"},
     {Topic::Files, "Files and batches"},
-    {Topic::Module, "Entry points and constants"},
+    {Topic::Module, "Entry points, names and constants"},
     {Topic::GLSL, "GLSL input"},
     {Topic::Robustness, "Untrusted shaders, for Metal and SPIR-V"},
     {Topic::MSL, "Metal"},
+    {Topic::MSLResources, "Metal: resources and argument buffers"},
+    {Topic::MSLTextures, "Metal: textures"},
+    {Topic::MSLVertices, "Metal: vertices and the interface between stages"},
+    {Topic::MSLFragments, "Metal: fragments"},
+    {Topic::MSLPatches, "Metal: tessellation and geometry"},
+    {Topic::MSLArithmetic, "Metal: arithmetic, memory and subgroups"},
+    {Topic::MSLBuffers, "Metal: indices of auxiliary buffers"},
     {Topic::SkSL, "SkSL and Flutter"},
     {Topic::SPIRV, "SPIR-V output"},
     {Topic::General, "General"}};

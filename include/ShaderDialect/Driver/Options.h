@@ -29,6 +29,17 @@ struct EntryRename {
   Stage stage;
 };
 
+/// A new name for the variable at a location, or for the resource at a binding
+/// or the block that is its type.
+struct VariableRename {
+  enum Kind { Input, Output, Resource, Block };
+
+  Kind kind;
+  /// A set only for the last two.
+  uint32_t set, number;
+  std::string name;
+};
+
 /// A module with another stage of the same pipeline.
 struct AdjacentStage {
   std::string name;
@@ -45,6 +56,8 @@ struct Options {
   std::string entry;
   std::optional<Stage> stage;
   std::vector<EntryRename> renames;
+  std::vector<VariableRename> variableRenames;
+  bool removeUnusedVariables = false;
   bool allEntryPoints = false;
   /// Values to bake, as text, by `SpecId`.
   std::map<uint32_t, std::string> specConstants;
@@ -74,6 +87,13 @@ enum class Topic {
   GLSL,
   Robustness,
   MSL,
+  MSLResources,
+  MSLTextures,
+  MSLVertices,
+  MSLFragments,
+  MSLPatches,
+  MSLArithmetic,
+  MSLBuffers,
   SkSL,
   SPIRV,
   General
@@ -98,7 +118,8 @@ using OptionValues = ArrayRef<StringRef>;
 template <typename Settings>
 struct OptionRow {
   OptionSpelling spelling;
-  /// Is given as many values as the spelling has.
+  /// Is given as many values as the spelling has. A flag may be given "true" or
+  /// "false".
   llvm::Error (*apply)(Settings &, OptionValues);
 };
 
@@ -109,11 +130,16 @@ llvm::Error setOption(Options &options, StringRef name, OptionValues values);
 
 /// Reads a decimal or `0x` number up to `max`.
 llvm::Error parseNumber(StringRef text, uint32_t &number, uint32_t max = ~0u);
+/// Reads each of `numbers` from the text at its place.
+llvm::Error parseNumbers(OptionValues texts, ArrayRef<uint32_t *> numbers);
 /// Reads a stage as `frag` or as `fragment`.
 llvm::Error parseStage(StringRef text, std::optional<Stage> &stage);
 
 /// Adds one binding, refusing a second answer for the same descriptor.
 llvm::Error addBinding(msl::Options &options, const msl::Binding &binding);
+/// Drops the indices that a descriptor of `type`, such as "texture", does not
+/// take.
+llvm::Error setDescriptorType(msl::Binding &binding, StringRef type);
 /// Adds a binding spelt as for `--bind`.
 llvm::Error parseBinding(Options &options, StringRef text);
 /// Adds the bindings of a JSON document, as `--bindings` reads it.

@@ -1,7 +1,8 @@
 //===- SPIRVGrammar.h - SPIR-V's instructions and enumerants --------------===//
 //
-// Generated from the grammar of the SPIRV-Headers that the build finds. Where a
-// number has several names, the tables hold the most official one.
+// Generated from the grammar of the SPIRV-Headers that the build finds, with
+// newer_grammar.json. Where a number has several names, the tables hold the
+// most official one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,7 +14,18 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
-#include <spirv/unified1/spirv.hpp11>
+
+/// Khronos's names, as its own header has them when that is current.
+namespace mlir::spv {
+constexpr uint32_t MagicNumber = 0x07230203;
+#define GET_GRAMMAR_ENUMS
+#include "ShaderDialect/Support/SPIRVGrammar.inc"
+
+constexpr ImageOperandsMask operator|(ImageOperandsMask a,
+                                      ImageOperandsMask b) {
+  return ImageOperandsMask(uint32_t(a) | uint32_t(b));
+}
+} // namespace mlir::spv
 
 namespace mlir::shader::grammar {
 
@@ -92,12 +104,11 @@ const Instruction *findInstruction(StringRef name);
 const Enumerant *findEnumerant(Kind kind, uint32_t value);
 const Enumerant *findEnumerant(Kind kind, StringRef name);
 
-/// Also knows some enumerants that are newer than the grammar.
-std::optional<StringRef> findEnumerantName(Kind kind, uint32_t value);
-
 // For messages: a name, or else the number.
 std::string getInstructionName(Opcode opcode);
 std::string getEnumerantName(Kind kind, uint32_t value);
+/// " of" and the extension that brings what has `requirements`; empty for core.
+std::string describeOrigin(const Requirements &requirements);
 
 } // namespace mlir::shader::grammar
 

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Turns SPIRV-Headers' JSON grammars into the tables behind SPIRVGrammar.h.
 
-usage: generate_grammar.py spirv.core.grammar.json OUTPUT
+usage: generate_grammar.py spirv.core.grammar.json SUPPLEMENT OUTPUT
+
+The supplement has what the oldest headers that we build with lack.
 """
 
 import json
@@ -16,6 +18,11 @@ EXTENDED_SETS = [("glsl.std.450", "GL."), ("opencl.std.100", "CL."),
                  ("nonsemantic.debugprintf", "")]
 QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 RESULT_KINDS = ("IdResultType", "IdResult")
+# Those whose enumerants C++ code names.
+NAMED_KINDS = ("AddressingModel", "BuiltIn", "Capability", "Decoration",
+               "ExecutionMode", "FPRoundingMode", "FunctionParameterAttribute",
+               "ImageOperands", "LinkageType", "MemoryAccess", "MemoryModel",
+               "StorageClass")
 
 
 def rank(name: str) -> int:
@@ -27,6 +34,10 @@ def rank(name: str) -> int:
     return 3 if name[-2:].isupper() else 0
 
 
+def get_names(entry: Entry, name: str) -> list[str]:
+    return [entry[name], *entry.get("aliases", [])]
+
+
 def merge_aliases(entries: list[Entry], name: str, number: str) -> list[Entry]:
     """One entry for each number, in ascending order."""
     merged: dict[int, Entry] = {}
@@ -35,7 +46,50 @@ def merge_aliases(entries: list[Entry], name: str, number: str) -> list[Entry]:
         first = merged.setdefault(value, {**entry, number: value})
         first["extensions"] = list(dict.fromkeys(
             first.get("extensions", []) + entry.get("extensions", [])))
+        first["aliases"] = [
+            alias for alias in dict.fromkeys(
+                first.get("aliases", []) + get_names(entry, name))
+            if alias != first[name]]
     return [merged[value] for value in sorted(merged)]
+
+
+def supplement(own: list[Entry], newer: list[Entry], name: str,
+               number: str) -> list[Entry]:
+    """`own` with the entries of `newer`, which replace those of their number."""
+    merged = {entry[number]: entry for entry in merge_aliases(own, name, number)}
+    merged.update({entry[number]: entry for entry in newer})
+    return [merged[value] for value in sorted(merged)]
+
+
+def read_core(path: Path, supplement_path: Path) -> Entry:
+    core = json.loads(path.read_text(encoding="utf-8"))
+    newer = json.loads(supplement_path.read_text(encoding="utf-8"))
+    kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
+    additions = {kind["kind"]: kind for kind in newer["operand_kinds"]}
+    return {
+        "instructions": supplement(core["instructions"], newer["instructions"],
+                                   "opname", "opcode"),
+        "operand_kinds": [
+            {**kind, "enumerants": supplement(
+                kinds.get(name, {}).get("enumerants", []),
+                additions.get(name, {}).get("enumerants", []),
+                "enumerant", "value")}
+            for name, kind in {**kinds, **additions}.items()]}
+
+
+def declare_enum(name: str, entries: list[Entry], key: str, number: str) -> str:
+    # `Dim` has names such as `2D`.
+    members = "".join(
+        f"  {name * alias[0].isdigit()}{alias} = {entry[number]}u,\n"
+        for entry in entries for alias in get_names(entry, key))
+    return f"enum class {name} : uint32_t {{\n{members}}};"
+
+
+def declare_enums(core: Entry) -> list[str]:
+    return [declare_enum("Op", core["instructions"], "opname", "opcode"), *(
+        declare_enum(kind["kind"] + "Mask" * (kind["category"] == "BitEnum"),
+                     kind["enumerants"], "enumerant", "value")
+        for kind in core["operand_kinds"] if kind["kind"] in NAMED_KINDS)]
 
 
 class Tables:
@@ -46,7 +100,7 @@ class Tables:
             name: entry["value"]
             for kind in self.kinds if kind["kind"] == "Capability"
             for entry in kind["enumerants"]
-            for name in [entry["enumerant"], *entry.get("aliases", [])]}
+            for name in get_names(entry, "enumerant")}
 
     def share(self, element: str, items: list[str]) -> str:
         """Names an array of `items`; equal arrays share one name."""
@@ -88,14 +142,13 @@ class Tables:
             f'{{"{entry["enumerant"]}", {entry["value"]}u, '
             f'{self.operands(entry.get("parameters", []))}, '
             f"{self.requirements(entry)}}}"
-            for entry in merge_aliases(kind.get("enumerants", []),
-                                       "enumerant", "value")])
+            for entry in kind["enumerants"]])
         return (f'{{"{kind["kind"]}", Category::{kind["category"]}, '
                 f"{enumerants}}}")
 
 
-def generate(path: Path) -> str:
-    core = json.loads(path.read_text(encoding="utf-8"))
+def generate(path: Path, supplement_path: Path) -> str:
+    core = read_core(path, supplement_path)
     sets = [(core, "")]
     for name, prefix in EXTENDED_SETS:
         file = path.with_name(f"extinst.{name}.grammar.json")
@@ -111,7 +164,10 @@ def generate(path: Path) -> str:
               ("Instruction", ",\n  ".join(instructions)): "kInstructions",
               ("KindInfo", ",\n  ".join(kinds)): "kKinds"}
     return "\n".join([
-        "#ifdef GET_GRAMMAR_KINDS",
+        "#ifdef GET_GRAMMAR_ENUMS",
+        *declare_enums(core),
+        "#undef GET_GRAMMAR_ENUMS",
+        "#elif defined(GET_GRAMMAR_KINDS)",
         *(f"{kind['kind']}," for kind in tables.kinds),
         "#undef GET_GRAMMAR_KINDS",
         "#else",
@@ -121,4 +177,6 @@ def generate(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(generate(Path(sys.argv[1])), encoding="utf-8")
+    grammar_file, supplement_file, output_file = map(Path, sys.argv[1:])
+    output_file.write_text(generate(grammar_file, supplement_file),
+                           encoding="utf-8")

@@ -144,56 +144,6 @@ static Result lowerFromAddress(ShaderBuilder &b, const Instruction &in) {
 }
 
 //===----------------------------------------------------------------------===//
-// Integer dot products
-//===----------------------------------------------------------------------===//
-
-/// The components of a vector, or the four bytes of a word, as `type`.
-static SmallVector<Value> getFactors(ShaderBuilder &b, Value packed,
-                                     bool isSigned, Type type) {
-  packed = b.withSign(packed, isSigned);
-  bool isVector = isa<VectorType>(packed.getType());
-  SmallVector<Value> factors;
-  for (unsigned index : llvm::seq(isVector ? getWidth(packed.getType()) : 4)) {
-    Value factor = isVector ? b.extract(packed, index)
-                            : b.intrinsic(Intrinsic::BitFieldExtract,
-                                          {packed, b.u32(8 * index), b.u32(8)});
-    factors.push_back(b.convert(factor, type));
-  }
-  return factors;
-}
-
-static Value addSaturating(ShaderBuilder &b, Value lhs, Value rhs) {
-  Type type = lhs.getType();
-  Value sum = b.add(lhs, rhs);
-  if (!isSignedLike(type)) {
-    Value wrapped = b.compare(Predicate::LT, sum, lhs);
-    return b.select(wrapped, b.integer(type, -1), sum);
-  }
-  // A sum has wrapped if it lies on the wrong side of `lhs`.
-  Value isNegative = b.compare(Predicate::LT, rhs, b.zero(type));
-  Value wrapped =
-      b.compare(Predicate::NE, b.compare(Predicate::LT, sum, lhs), isNegative);
-  unsigned bits = getScalarBits(type);
-  Value bound = b.select(isNegative, b.integer(type, llvm::minIntN(bits)),
-                         b.integer(type, llvm::maxIntN(bits)));
-  return b.select(wrapped, bound, sum);
-}
-
-template <bool isLeftSigned, bool isRightSigned>
-static Result lowerIntegerDot(ShaderBuilder &b, const Instruction &in) {
-  Type type = withSign(in.type, isLeftSigned);
-  if (getWidth(in[0].getType()) != getWidth(in[1].getType()))
-    return in.error() << "the operands differ in their number of components";
-  SmallVector<Value> left = getFactors(b, in[0], isLeftSigned, type);
-  SmallVector<Value> right = getFactors(b, in[1], isRightSigned, type);
-  Value sum;
-  for (auto [lhs, rhs] : llvm::zip_equal(left, right))
-    sum = sum ? b.add(sum, b.mul(lhs, rhs)) : b.mul(lhs, rhs);
-  return in.operands.size() > 2 ? addSaturating(b, sum, coerce(b, in[2], type))
-                                : sum;
-}
-
-//===----------------------------------------------------------------------===//
 // Intrinsics
 //===----------------------------------------------------------------------===//
 
@@ -310,6 +260,13 @@ Result from_spirv::lowerReduce(ShaderBuilder &b, const Instruction &in) {
                                *scan, coerce(b, in[0], type), clusterSize));
 }
 
+static Result lowerRotate(ShaderBuilder &b, const Instruction &in) {
+  return call(b, in,
+              in.operands.size() > 2 ? Intrinsic::SubgroupClusteredRotate
+                                     : Intrinsic::SubgroupRotate,
+              in.operands);
+}
+
 static Result lowerEmitMeshTasks(ShaderBuilder &b, const Instruction &in) {
   return call(b, in,
               in.operands.size() > 3 ? Intrinsic::EmitMeshTasksWithPayload
@@ -400,17 +357,11 @@ ArrayRef<Rule> from_spirv::getArithmeticRules() {
       {OpConvertPtrToU, lowerToAddress, "xp"},
       {OpConvertUToPtr, lowerFromAddress, "px"},
 
-      {OpSDot, lowerIntegerDot<true, true>, "xi"},
-      {OpUDot, lowerIntegerDot<false, false>, "xi"},
-      {OpSUDot, lowerIntegerDot<true, false>, "xi"},
-      {OpSDotAccSat, lowerIntegerDot<true, true>, "xiix"},
-      {OpUDotAccSat, lowerIntegerDot<false, false>, "xiix"},
-      {OpSUDotAccSat, lowerIntegerDot<true, false>, "xiix"},
-
       {GLSLstd450Modf, lowerSplit<Intrinsic::Modf>, "ffp"},
       {GLSLstd450Frexp, lowerSplit<Intrinsic::Frexp>, "ffp"},
       {OpBitCount, lowerBitCount, "i"},
       {OpGroupNonUniformBallotBitCount, lowerBallotBitCount, "."},
+      {OpGroupNonUniformRotateKHR, lowerRotate, "."},
       {OpEmitMeshTasksEXT, lowerEmitMeshTasks, "."},
       {OpTraceNV,
        lowerByLocation<Intrinsic::TraceRay, Space::RayPayload,

@@ -4,6 +4,7 @@ add_shader_library(ShaderSPIRVToShader
   FlattenRegions.cpp
   Globals.cpp
   ImagePatterns.cpp
+  IntegerPatterns.cpp
   MemoryPatterns.cpp
   Patterns.cpp
   SPIRVToShader.cpp

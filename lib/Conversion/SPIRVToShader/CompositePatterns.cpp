@@ -26,6 +26,17 @@ static Result lowerConstruct(ShaderBuilder &b, const Instruction &in) {
   return b.construct(in.type, parts);
 }
 
+static Result lowerReplicate(ShaderBuilder &b, const Instruction &in) {
+  unsigned count = getPartCount(in.type);
+  if (!count)
+    return in.error() << "cannot count the parts of " << in.type;
+  if (failed(in.converter.grow(count)))
+    return failure();
+  Instruction repeated = in;
+  repeated.operands.assign(count, in[0]);
+  return lowerConstruct(b, repeated);
+}
+
 static Result lowerExtract(ShaderBuilder &b, const Instruction &in) {
   Value value = in[0];
   for (uint32_t index : in.literals) {
@@ -94,6 +105,7 @@ ArrayRef<Rule> from_spirv::getCompositeRules() {
   using enum spv::Op;
   static constexpr Rule kRules[] = {
       {OpCompositeConstruct, lowerConstruct, "."},
+      {OpCompositeConstructReplicateEXT, lowerReplicate, "."},
       {OpCompositeExtract, lowerExtract, "."},
       {OpCompositeInsert, lowerInsert, "."},
       {OpVectorShuffle, lowerShuffle, "v"},

@@ -123,6 +123,7 @@ private:
   ModuleOp module;
   Patterns &patterns;
   bool hasReported = false;
+  bool ignoresDepth = false;
   size_t growth = 0;
 
   struct ConvertedType {

@@ -205,11 +205,11 @@ public:
                                 PatternRewriter &rewriter) const override {
     auto &converter = static_cast<Converter &>(rewriter);
     auto found = rules.find(op.getOpcode());
+    const auto &info = *grammar::findInstruction(op.getOpcode());
     if (found == rules.end())
-      return converter.error() << grammar::getInstructionName(op.getOpcode())
+      return converter.error() << info.name << describeOrigin(info.requirements)
                                << " is not supported";
-    return rewrite(converter, op, found->second,
-                   *grammar::findInstruction(op.getOpcode()),
+    return rewrite(converter, op, found->second, info,
                    op.getLiterals().value_or(ArrayRef<int32_t>()));
   }
 
@@ -220,8 +220,9 @@ private:
 
 static Rules collectRules() {
   Rules rules(512);
-  for (ArrayRef<Rule> list : {getArithmeticRules(), getCompositeRules(),
-                              getImageRules(), getMemoryRules()})
+  for (ArrayRef<Rule> list :
+       {getArithmeticRules(), getCompositeRules(), getImageRules(),
+        getIntegerRules(), getMemoryRules()})
     for (const Rule &rule : list)
       rules.try_emplace(rule.opcode, rule);
   // In the order of `Meaning::Form`.

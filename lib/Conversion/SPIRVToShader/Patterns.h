@@ -61,6 +61,7 @@ private:
 ArrayRef<Rule> getArithmeticRules();
 ArrayRef<Rule> getCompositeRules();
 ArrayRef<Rule> getImageRules();
+ArrayRef<Rule> getIntegerRules();
 ArrayRef<Rule> getMemoryRules();
 
 // For the rows of Opcodes.h.

@@ -57,7 +57,31 @@ LogicalResult Converter::grow(size_t amount) {
                  << limits::kGrowth << " parts";
 }
 
+static bool takesImage(spirv::FuncOp function) {
+  return llvm::any_of(function.getArgumentTypes(), [](Type type) {
+    auto pointer = dyn_cast<spirv::PointerType>(type);
+    return pointer && isa<spirv::ImageType>(pointer.getPointeeType());
+  });
+}
+
+/// glslang passes a plain image for a parameter that it declares as a depth
+/// image. Vulkan ignores that flag, so such a module does without it.
+static bool confusesDepth(ModuleOp module) {
+  DenseMap<StringAttr, FunctionType> callees;
+  for (auto function : module.getOps<spirv::FuncOp>())
+    if (takesImage(function))
+      callees[function.getSymNameAttr()] = function.getFunctionType();
+  bool differs = false;
+  if (!callees.empty())
+    module.walk([&](spirv::FunctionCallOp call) {
+      FunctionType type = callees.lookup(call.getCalleeAttr().getAttr());
+      differs |= type && type.getInputs() != call.getArguments().getTypes();
+    });
+  return differs;
+}
+
 LogicalResult Converter::convertModule() {
+  ignoresDepth = confusesDepth(module);
   SmallVector<Operation *, 32> sources;
   for (Operation &op : module.getOps()) {
     if (isa_and_nonnull<spirv::SPIRVDialect, spirv_ext::SPIRVExtDialect>(

@@ -129,13 +129,13 @@ static Type convertPrimitive(Type type) {
   return vector ? Type(vector.clone(scalar)) : scalar;
 }
 
-static ImageFlags getImageFlags(spirv::ImageType image) {
+static ImageFlags getImageFlags(spirv::ImageType image, bool ignoresDepth) {
   ImageFlags flags = ImageFlags::None;
   if (image.getArrayedInfo() == spirv::ImageArrayedInfo::Arrayed)
     flags = flags | ImageFlags::Arrayed;
   if (image.getSamplingInfo() == spirv::ImageSamplingInfo::MultiSampled)
     flags = flags | ImageFlags::Multisampled;
-  if (image.getDepthInfo() == spirv::ImageDepthInfo::IsDepth)
+  if (image.getDepthInfo() == spirv::ImageDepthInfo::IsDepth && !ignoresDepth)
     flags = flags | ImageFlags::Depth;
   if (image.getSamplerUseInfo() == spirv::ImageSamplerUseInfo::NoSampler)
     flags = flags | ImageFlags::Storage;
@@ -268,7 +268,8 @@ Type Converter::convertNewType(Type type) {
   if (auto image = dyn_cast<spirv::ImageType>(type))
     return ImageType::getChecked([&] { return error(); }, getContext(),
                                  convertPrimitive(image.getElementType()),
-                                 Dim(image.getDim()), getImageFlags(image),
+                                 Dim(image.getDim()),
+                                 getImageFlags(image, ignoresDepth),
                                  ImageFormat(image.getImageFormat()));
   if (auto pair = dyn_cast<spirv::SampledImageType>(type)) {
     auto image = cast_or_null<ImageType>(convertType(pair.getImageType()));

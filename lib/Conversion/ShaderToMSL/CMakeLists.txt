@@ -18,6 +18,7 @@ add_shader_library(ShaderToMSL
   Ops/LowerRayQueries.cpp
   Ops/LowerSubgroups.cpp
   Ops/OrderMemory.cpp
+  Ops/PinArithmetic.cpp
   Ops/ProjectCubeGradients.cpp
   Ops/QualifyAccesses.cpp
   Resources/BindResources.cpp
@@ -25,7 +26,10 @@ add_shader_library(ShaderToMSL
   Resources/LowerArrayLength.cpp
   Resources/LowerResources.cpp
   Resources/PadArgumentBuffers.cpp
+  Resources/SlotTable.cpp
+  Resources/SwizzleSamples.cpp
   Resources/TypeImages.cpp
+  Stages/AdaptFragments.cpp
   Stages/BuildEntry.cpp
   Stages/CaptureVertices.cpp
   Stages/FitAttachments.cpp
@@ -36,7 +40,10 @@ add_shader_library(ShaderToMSL
   Stages/LowerMultiview.cpp
   Stages/LowerTessControl.cpp
   Stages/LowerTessEval.cpp
+  Stages/MaskOutputs.cpp
+  Stages/MatchFormats.cpp
   Stages/MeshOutput.cpp
+  Stages/OffsetIds.cpp
   Stages/Patch.cpp
   Stages/PullVertices.cpp
   Stages/RedirectFields.cpp

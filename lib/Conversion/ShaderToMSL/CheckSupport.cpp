@@ -35,8 +35,11 @@ public:
         .Case<VectorType, MatrixType>(
             [&](auto shaped) { check(shaped.getElementType(), loc, inBuffer); })
         .Case([&](ArrayType array) {
-          if (!array.isRuntime())
-            lowering.require(Feature::ArrayValues, loc);
+          if (isHandle(array.getElementType()))
+            lowering.require(isa<ImageType>(array.getElementType())
+                                 ? Feature::TextureArrays
+                                 : Feature::SamplerArrays,
+                             loc);
           check(array.getElementType(), loc, inBuffer);
         })
         .Case([&](StructType structType) {
@@ -96,10 +99,6 @@ static void checkStage(Lowering &lowering) {
                           stage))
     lowering.refuse(loc) << "the " << stringifyStage(stage)
                          << " stage cannot be translated to MSL";
-  uint32_t version = lowering.options.version;
-  if (version && (version < 10200 || version > 40099 || version % 10000 > 499))
-    lowering.refuse(loc)
-        << "expected an MSL version from 10200 to 40000, found " << version;
 }
 
 /// The value that `op` may have to take apart, to go between two layouts.

@@ -33,6 +33,13 @@ Lowering::Lowering(Program program, const Options &options)
   if (auto stored = dyn_cast_or_null<IntegerAttr>(
           getModule()->getDiscardableAttr(MSLDialect::kVersion)))
     version = storedVersion = stored.getValue().getLimitedValue();
+  for (const Binding &binding : options.bindings) {
+    if (binding.stage && binding.stage != uint32_t(getStage()))
+      continue;
+    const Binding *&known = bindings[{binding.set, binding.binding}];
+    if (!known || binding.stage)
+      known = &binding;
+  }
   if (!isLowered(getModule()))
     setAttr(getModule(), ShaderDialect::kLowered,
             UnitAttr::get(getModule().getContext()));
@@ -71,17 +78,17 @@ InFlightDiagnostic Lowering::refuse(Location loc) {
 }
 
 const Binding *Lowering::findBinding(uint32_t set, uint32_t number) const {
-  const Binding *forAll = nullptr;
-  for (const Binding &binding : options.bindings) {
-    if (binding.set != set ||
-        (set != Binding::kPushConstants && binding.binding != number))
-      continue;
-    if (binding.stage == uint32_t(getStage()))
-      return &binding;
-    if (!binding.stage)
-      forAll = &binding;
-  }
-  return forAll;
+  return bindings.lookup({set, set == Binding::kPushConstants ? 0 : number});
+}
+
+const Descriptor &Lowering::getDescriptor(ResourceOp resource) const {
+  static const Descriptor none;
+  auto found =
+      llvm::find_if(options.descriptors, [&](const Descriptor &descriptor) {
+        return descriptor.set == resource.getSet().value_or(0) &&
+               descriptor.binding == resource.getBinding();
+      });
+  return found == options.descriptors.end() ? none : *found;
 }
 
 int64_t Lowering::getDefault(FlatSymbolRefAttr constant) {
@@ -117,17 +124,23 @@ ArgumentOp Lowering::createBuffer(Role role, Type element, Space space) {
                                       options.getBufferIndex(role), role));
 }
 
-Value Lowering::getTable(ShaderBuilder &b, Role role) {
+ArgumentOp Lowering::declareTable(Role role) {
   FlatSymbolRefAttr &symbol = tables[role];
   if (ArgumentOp known = symbol ? lookup<ArgumentOp>(symbol) : nullptr)
-    return b.address(known);
+    return known;
   auto arguments = getModule().getOps<ArgumentOp>();
   auto found = llvm::find_if(arguments, [&](ArgumentOp argument) {
     return argument.getSlot() && argument.getSlot().getRole() == role;
   });
-  ArgumentOp table = found != arguments.end()
-                         ? *found
-                         : createBuffer(role, b.getUIntType(), Space::Uniform);
+  ArgumentOp table =
+      found != arguments.end()
+          ? *found
+          : createBuffer(role, ShaderBuilder(getEntryPoint()).getUIntType(),
+                         Space::Uniform);
   symbol = FlatSymbolRefAttr::get(table.getSymNameAttr());
-  return b.address(table);
+  return table;
+}
+
+Value Lowering::getTable(ShaderBuilder &b, Role role) {
+  return b.address(declareTable(role));
 }

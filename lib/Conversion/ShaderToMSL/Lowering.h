@@ -102,10 +102,6 @@ inline Value callPure(ShaderBuilder &b, StringRef name, Type result,
 /// The number of descriptors in a resource of `type`; 0 if it is unsized.
 uint32_t getDescriptorCount(Lowering &lowering, Type type, Location loc);
 
-/// What an unsized array of resources holds for one `descriptor` in `space`.
-StructType getDescriptorSlot(const Options &options, Type descriptor,
-                             Space space);
-
 /// The buffer index of the argument buffer of `set`.
 uint32_t getArgumentBufferIndex(Lowering &lowering, uint32_t set);
 
@@ -124,6 +120,11 @@ inline bool isInterpolation(Operation *op) {
   auto intrinsic = dyn_cast<IntrinsicOp>(op);
   return intrinsic &&
          llvm::is_contained(intrinsic.getInfo().operands, Slot::Interpolant);
+}
+
+inline bool isUnsized(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array && array.isRuntime();
 }
 
 inline Value toUInt(ShaderBuilder &b, Value value) {

@@ -15,6 +15,17 @@ using namespace mlir::shader::msl;
 
 /// A variable without a name needs one only where others are derived from it.
 static std::string makeUpName(VariableOpInterface variable) {
+  // A block with no name of its own takes its type's, as `Camera camera`.
+  if (auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
+      block && isa<ResourceOp>(*variable) && !block.getSourceName().empty() &&
+      llvm::isAlpha(block.getSourceName()[0])) {
+    std::string name = block.getSourceName().str();
+    if (llvm::none_of(name, llvm::isLower))
+      return getHostName(StringRef(name).lower());
+    return getHostName(llvm::isUpper(name[0])
+                           ? llvm::toLower(name[0]) + name.substr(1)
+                           : name + "Block");
+  }
   auto id = variable->getAttrOfType<IntegerAttr>("id");
   if (!id)
     return "";

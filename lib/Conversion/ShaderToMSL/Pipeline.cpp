@@ -35,11 +35,23 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createSinkVariablesPass());
   pm.addPass(createSimplifyPass());
   pm.addPass(createEraseUnusedCallsPass());
+  if (settings.texture1DAs2D || settings.emulateCubeArray)
+    pm.addPass(createReshapeImagesPass(
+        {settings.texture1DAs2D, settings.emulateCubeArray}));
   pm.addPass(createCheckSupportPass());
   // These act only if asked, and on the shader as it was written.
+  if (settings.relaxNaNChecks)
+    pm.addPass(createPolyfillPass({.nanChoices = true}));
+  if (settings.emulateSubgroups)
+    pm.addPass(createEmulateSubgroupsPass());
   if (settings.relaxedAsHalf)
     pm.addPass(createRelaxedToHalfPass());
   buildRobustnessPipeline(pm, robustness);
+  if (settings.swizzleSamples)
+    pm.addPass(createSwizzleSamplesPass());
+  if (settings.dispatchBase || settings.baseIndexZero)
+    pm.addPass(createOffsetIdsPass());
+  addFor({Vertex, TessEval, Geometry, Mesh}, createMaskOutputsPass);
   addFor({Vertex}, createPullVerticesPass);
 
   addFor({Compute, Task, Mesh}, createLowerDerivativesPass);
@@ -54,16 +66,18 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createLowerAggregatesPass());
 
   // These read builtins and buffers, so they precede the passes for those.
-  if (settings.multiview)
+  if (settings.multiview || settings.arrayedSubpassInput)
     pm.addPass(createLowerMultiviewPass());
   addFor({Fragment}, createTrackDemotionPass);
   pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
+  addFor({Fragment}, createAdaptFragmentsPass);
+  addFor({Vertex, Fragment}, createMatchFormatsPass);
   pm.addPass(createLowerArrayLengthPass());
   addFor({TessControl, Compute, Task, Mesh}, createOverlayBlocksPass);
   pm.addPass(createLowerConstantsPass());
   if (settings.projectCubeGradients || settings.ios)
     pm.addPass(createProjectCubeGradientsPass());
-  pm.addPass(createSplitSamplersPass());
+  pm.addPass(createSplitSamplersPass({settings.samplerSuffix}));
   pm.addPass(createEmulateImageAtomicsPass());
   pm.addPass(createOrderMemoryPass());
   pm.addPass(createLowerAtomicsPass());
@@ -93,7 +107,11 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
                                  .integerBits = hasInt64 ? 64u : 32u}));
   pm.addPass(createLowerMathPass());
   pm.addPass(createWrapIntegersPass());
+  if (settings.invariantFloatMath)
+    pm.addPass(createPinArithmeticPass());
   pm.addPass(createLowerResourcesPass());
+  if (settings.hasNativeArrays())
+    pm.addPass(createLowerArrayValuesPass({/*asInC=*/true}));
 
   pm.addPass(createHoistGlobalsPass());
   pm.addPass(createGlobalsToSignaturePass());
@@ -125,13 +143,10 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   ListOption<std::string> vertexAttributes{
       *this, "vertex-attribute", llvm::cl::desc("Each one in braces")};
   RobustnessOptions robustness{*this};
-#define MSL_FLAG(field, flag, help)                                            \
-  Option<bool> field{*this, getName(flag), llvm::cl::desc(help)};
-#define MSL_NUMBER(field, flag, value, help)                                   \
-  Option<unsigned> field{*this, getName(flag), llvm::cl::desc(help),           \
-                         llvm::cl::init(value)};
-#define MSL_SETS(field, flag, help)                                            \
-  MSL_NUMBER(field, flag, 0, help " (a mask of sets)")
+  static constexpr uint32_t kUnstated = Settings::kUnstated;
+#define MSL_OPTION(type, field, flag, value, help)                             \
+  Option<type> field{*this, getName(flag), llvm::cl::desc(help),               \
+                     llvm::cl::init(value)};
 #include "ShaderDialect/Dialect/MSL/Options.def"
 };
 
@@ -139,11 +154,10 @@ struct AttachOptions : PassWrapper<AttachOptions, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(AttachOptions)
 
   explicit AttachOptions(const PipelineOptions &given) {
-#define MSL_FLAG(field, ...) options.field = given.field;
-#define MSL_NUMBER MSL_FLAG
-#define MSL_SETS MSL_FLAG
+#define MSL_OPTION(type, field, ...) options.field = given.field.getValue();
 #include "ShaderDialect/Dialect/MSL/Options.def"
     options.guardsIndices = given.robustness.get().indices;
+    problem = toString(options.check());
     for (StringRef text : given.vertexBindings)
       problem += toString(options.vertexLayout.parseBinding(text));
     for (StringRef text : given.vertexAttributes)

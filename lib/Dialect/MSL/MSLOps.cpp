@@ -23,8 +23,8 @@ using namespace mlir::shader::msl;
 #include "ShaderDialect/Dialect/MSL/MSLOps.cpp.inc"
 
 void MSLDialect::initialize() {
-  addAttributes<SlotAttr, SlotsAttr, BindingAttr, VertexBindingAttr,
-                VertexAttributeAttr>();
+  addAttributes<SlotAttr, SlotsAttr, BindingAttr, DescriptorAttr, FormatAttr,
+                VertexBindingAttr, VertexAttributeAttr>();
   addTypes<PackedType, TemplateType>();
   addOperations<
 #define GET_OP_LIST
@@ -67,9 +67,10 @@ LogicalResult MSLDialect::verifyOperationAttribute(Operation *op,
                   .Case(kVersion, isa<IntegerAttr>(value))
                   .Case(kSlots, isa<SlotsAttr>(value))
                   .Case(kQualifier, consistsOf(value, "_(), []"))
+                  .Case(kSampler, consistsOf(value, "_(), :.+-"))
                   .Case(kAttribute, isAnnotation(value))
                   .Cases({kPrecise, kCoherent, kRayTracing, kMacro, kMentioned,
-                          kProjected},
+                          kUnrasterized, kPinned, kProjected},
                          isa<UnitAttr>(value))
                   .Default(std::nullopt);
   return shader::detail::verifyAttribute(op, attribute, fits);
@@ -96,6 +97,11 @@ LogicalResult AnnotateOp::verify() {
   if (getMembers().size() != getType().size())
     return emitOpError() << "expected " << getType().size()
                          << " attributes, found " << getMembers().size();
+  for (Attribute view : getViews().value_or(ArrayAttr::get(getContext(), {})))
+    if (auto pair = cast<ArrayAttr>(view); pair.size() != 2 ||
+                                           !isa<StringAttr>(pair[0]) ||
+                                           !isa<SlotAttr>(pair[1]))
+      return emitOpError() << "expected a name and a slot, found " << view;
   return success();
 }
 

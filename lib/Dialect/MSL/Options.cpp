@@ -5,6 +5,7 @@
 #include "ShaderDialect/Support/Operations.h"
 
 using namespace mlir;
+using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
 constexpr std::pair<StringLiteral, uint32_t Settings::*> kRoles[] = {
@@ -19,6 +20,8 @@ constexpr std::pair<StringLiteral, uint32_t Settings::*> kRoles[] = {
     {"spvOut", &Settings::outputBuffer},
     {"spvPatchOut", &Settings::patchOutputBuffer},
     {"spvTessLevel", &Settings::tessFactorBuffer},
+    {"spvSwizzleConstants", &Settings::swizzleBuffer},
+    {"spvEmulatedReversedDepthViewportMask", &Settings::reversedDepthBuffer},
     {"spvVertexBuffer", nullptr},
     {"spvDescriptorSet", nullptr}};
 
@@ -33,40 +36,108 @@ uint32_t Settings::getBufferIndex(Role role) const {
   return this->*kRoles[unsigned(role)].second;
 }
 
+llvm::Error Settings::check() const {
+  auto expect = [](const Twine &what, const Twine &found) {
+    return llvm::createStringError("expected " + what + ", found " + found);
+  };
+  if (version && (version < 10200 || version > 40099 || version % 10000 > 499))
+    return expect("an MSL version from 10200 to 40000", Twine(version));
+  if (argumentBufferTier > 1 && argumentBufferTier != kUnstated)
+    return expect("a tier of 0 or 1", Twine(argumentBufferTier));
+  if (vertexIndexBits && vertexIndexBits != 16 && vertexIndexBits != 32)
+    return expect("indices of 16 or 32 bits", Twine(vertexIndexBits));
+  if (texelAlignment < 4 || !llvm::isPowerOf2_32(texelAlignment))
+    return expect("an alignment that is a power of two from 4 up",
+                  Twine(texelAlignment));
+  if (texelAlignmentId > 65535)
+    return expect("a constant id up to 65535", Twine(texelAlignmentId));
+  if (fixedSubgroupSize > 64 ||
+      (fixedSubgroupSize && !llvm::isPowerOf2_32(fixedSubgroupSize)))
+    return expect("a subgroup size that is a power of two up to 64",
+                  Twine(fixedSubgroupSize));
+  if (!texelBufferWidth)
+    return expect("a width of at least 1", "0");
+  if (!std::isfinite(defaultPointSize) || defaultPointSize < 0)
+    return expect("a positive point size", std::to_string(defaultPointSize));
+  return llvm::Error::success();
+}
+
+Descriptor &Options::describe(uint32_t set, uint32_t binding) {
+  auto found = llvm::find_if(descriptors, [&](const Descriptor &other) {
+    return other.set == set && other.binding == binding;
+  });
+  return found != descriptors.end()
+             ? *found
+             : descriptors.emplace_back(Descriptor{set, binding});
+}
+
 /// Calls `visit` with the name and the member pointer of each setting.
 static void forEachSetting(auto visit) {
-#define MSL_FLAG(field, ...) visit(StringLiteral(#field), &Settings::field);
-#define MSL_NUMBER MSL_FLAG
-#define MSL_SETS MSL_FLAG
-  MSL_FLAG(guardsIndices)
+  visit(StringLiteral("guardsIndices"), &Settings::guardsIndices);
+#define MSL_OPTION(type, field, ...)                                           \
+  visit(StringLiteral(#field), &Settings::field);
 #include "ShaderDialect/Dialect/MSL/Options.def"
 }
 
-constexpr StringLiteral kBindings = "bindings",
-                        kDynamicBuffers = "dynamicBuffers",
+static bool fromAttribute(Attribute value, std::integral auto &setting) {
+  auto number = dyn_cast<IntegerAttr>(value);
+  setting = number ? number.getValue().getLimitedValue() : 1;
+  return number || isa<UnitAttr>(value);
+}
+static bool fromAttribute(Attribute value, float &setting) {
+  return isa<FloatAttr>(value) &&
+         (setting = cast<FloatAttr>(value).getValueAsDouble(), true);
+}
+static bool fromAttribute(Attribute value, std::string &setting) {
+  return isa<StringAttr>(value) &&
+         (setting = cast<StringAttr>(value).str(), true);
+}
+
+static Attribute toAttribute(Builder b, std::integral auto setting) {
+  return internNumber(b.getI64Type(), setting);
+}
+static Attribute toAttribute(Builder b, float setting) {
+  return b.getF32FloatAttr(setting);
+}
+static Attribute toAttribute(Builder b, StringRef setting) {
+  return b.getStringAttr(setting);
+}
+
+constexpr StringLiteral kBindings = "bindings", kDescriptors = "descriptors",
+                        kFormats = "formats", kMaskedOutputs = "maskedOutputs",
                         kVertexLayout = "vertexLayout";
+
+template <typename Enum>
+static std::optional<uint32_t> toNumber(std::optional<Enum> value) {
+  return value ? std::optional(uint32_t(*value)) : std::nullopt;
+}
 
 static llvm::Error readEntry(Options &options, StringRef list,
                              Attribute entry) {
-  auto b = dyn_cast<BindingAttr>(entry);
-  auto buffer = dyn_cast<VertexBindingAttr>(entry);
-  auto input = dyn_cast<VertexAttributeAttr>(entry);
-  if (buffer && list == kVertexLayout)
+  if (auto b = dyn_cast<VertexBindingAttr>(entry); b && list == kVertexLayout)
     return options.vertexLayout.add(
-        VertexBinding{buffer.getBinding(), buffer.getStride(),
-                      buffer.getDivisor().has_value(),
-                      buffer.getDivisor().value_or(1), buffer.getBuffer()});
-  if (input && list == kVertexLayout)
-    return options.vertexLayout.add(
-        VertexAttribute{input.getLocation(), input.getBinding(),
-                        input.getFormat(), input.getOffset()});
-  if (b && list == kBindings)
-    options.bindings.push_back(
-        {b.getStage() ? std::optional(uint32_t(*b.getStage())) : std::nullopt,
-         b.getSet(), b.getBinding(), b.getBuffer(), b.getTexture(),
-         b.getSampler()});
-  else if (b && list == kDynamicBuffers)
-    options.dynamicBuffers.emplace_back(b.getSet(), b.getBinding());
+        VertexBinding{b.getBinding(), b.getStride(), b.getDivisor().has_value(),
+                      b.getDivisor().value_or(1), b.getBuffer()});
+  if (auto a = dyn_cast<VertexAttributeAttr>(entry); a && list == kVertexLayout)
+    return options.vertexLayout.add(VertexAttribute{
+        a.getLocation(), a.getBinding(), a.getFormat(), a.getOffset()});
+  if (auto b = dyn_cast<BindingAttr>(entry); b && list == kBindings)
+    options.bindings.push_back({toNumber(b.getStage()), b.getSet(),
+                                b.getBinding(), b.getBuffer(), b.getTexture(),
+                                b.getSampler(), b.getCount()});
+  else if (auto d = dyn_cast<DescriptorAttr>(entry); d && list == kDescriptors)
+    options.descriptors.push_back(
+        {d.getSet(), d.getBinding(), d.getDynamicOffset(), d.getIsInline(),
+         d.getConstantSampler() ? d.getConstantSampler().str() : ""});
+  else if (auto f = dyn_cast<FormatAttr>(entry);
+           f && list == kFormats && f.getWidth() <= 4)
+    options.formats.push_back({f.getIsOutput(), f.getIsPerPatch(),
+                               f.getLocation(), StageFormat::Kind(f.getKind()),
+                               f.getWidth()});
+  else if (auto io = dyn_cast<IOAttr>(entry); io && list == kMaskedOutputs)
+    options.maskedOutputs.push_back({toNumber(io.getBuiltin()),
+                                     io.getLocation().value_or(0),
+                                     io.getComponent()});
   else
     return llvm::createStringError("no MSL option '" + list +
                                    "' is a list of such entries");
@@ -82,19 +153,15 @@ llvm::Error Options::read(DictionaryAttr stored) {
           return error;
       continue;
     }
-    auto number = dyn_cast<IntegerAttr>(option.getValue());
     bool isKnown = false;
     forEachSetting([&](StringRef own, auto field) {
-      if (name != own || !(number || isa<UnitAttr>(option.getValue())))
-        return;
-      this->*field = number ? number.getValue().getLimitedValue() : 1;
-      isKnown = true;
+      isKnown |= name == own && fromAttribute(option.getValue(), this->*field);
     });
     if (!isKnown)
       return llvm::createStringError("no MSL option '" + name +
-                                     "' is a flag or a number");
+                                     "' takes such a value");
   }
-  return llvm::Error::success();
+  return check();
 }
 
 Options Options::get(ModuleOp module) {
@@ -108,12 +175,11 @@ Options Options::get(ModuleOp module) {
 void Options::attach(ModuleOp module) const {
   MLIRContext *context = module.getContext();
   SmallVector<NamedAttribute> entries;
-  const Settings defaults;
+  static const Settings defaults;
   forEachSetting([&](StringRef name, auto field) {
     if (this->*field != defaults.*field)
-      entries.emplace_back(
-          shader::internString(context, name),
-          shader::internNumber(Builder(context).getI64Type(), this->*field));
+      entries.emplace_back(internString(context, name),
+                           toAttribute(Builder(context), this->*field));
   });
 
   SmallVector<Attribute> list;
@@ -124,12 +190,26 @@ void Options::attach(ModuleOp module) const {
   };
   for (const Binding &b : bindings)
     list.push_back(BindingAttr::get(
-        context, b.stage ? shader::symbolizeStage(*b.stage) : std::nullopt,
-        b.set, b.binding, b.buffer, b.texture, b.sampler));
+        context, b.stage ? symbolizeStage(*b.stage) : std::nullopt, b.set,
+        b.binding, b.buffer, b.texture, b.sampler, b.count));
   addList(kBindings);
-  for (auto [set, binding] : dynamicBuffers)
-    list.push_back(BindingAttr::get(context, {}, set, binding, {}, {}, {}));
-  addList(kDynamicBuffers);
+  for (const Descriptor &d : descriptors)
+    list.push_back(DescriptorAttr::get(
+        context, d.set, d.binding, d.dynamicOffset, d.isInline,
+        d.constantSampler.empty()
+            ? nullptr
+            : StringAttr::get(context, d.constantSampler)));
+  addList(kDescriptors);
+  for (const StageFormat &f : formats)
+    list.push_back(FormatAttr::get(context, f.isOutput, f.isPerPatch,
+                                   f.location, f.kind, f.width));
+  addList(kFormats);
+  for (const MaskedOutput &output : maskedOutputs)
+    list.push_back(output.builtin
+                       ? IOAttr::get(context, Builtin(*output.builtin))
+                       : IOAttr::get(context, IOPlace{{}, output.location},
+                                     output.component));
+  addList(kMaskedOutputs);
   for (const VertexBinding &b : vertexLayout.getBindings())
     list.push_back(VertexBindingAttr::get(
         context, b.binding, b.stride,
@@ -141,6 +221,5 @@ void Options::attach(ModuleOp module) const {
   if (entries.empty())
     module->removeDiscardableAttr(MSLDialect::kOptions);
   else
-    shader::setAttr(module, MSLDialect::kOptions,
-                    shader::internDictionary(context, entries));
+    setAttr(module, MSLDialect::kOptions, internDictionary(context, entries));
 }

@@ -4,6 +4,7 @@
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Target/MSL/Export.h"
+#include "ShaderDialect/Target/Source/WrapLines.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -62,7 +63,10 @@ void Printer::printParameter(FuncOp function, BlockArgument parameter) {
 void Printer::printFunction(FuncOp function) {
   auto qualifier = dyn_cast_or_null<StringAttr>(
       function->getDiscardableAttr(MSLDialect::kQualifier));
-  os << '\n' << (qualifier ? qualifier.getValue() : "static inline") << ' ';
+  StringRef prefix = function->getDiscardableAttr(MSLDialect::kPinned)
+                         ? "[[clang::optnone]] static"
+                         : "static inline";
+  os << '\n' << (qualifier ? qualifier.getValue() : prefix) << ' ';
   StringRef name =
       declareSymbol(function.getSymNameAttr(), function.getSourceName());
   if (function.getNumResults())
@@ -139,6 +143,12 @@ void Printer::printSpecConstant(SpecConstantOp constant) {
 }
 
 void Printer::printConstantData(GlobalOp global) {
+  if (auto state = global->getAttrOfType<StringAttr>(MSLDialect::kSampler)) {
+    os << "constexpr sampler "
+       << declareSymbol(global.getSymNameAttr(), global.getSourceName()) << '('
+       << state.getValue() << ");\n";
+    return;
+  }
   os << "constant ";
   printDeclarator(global.getType(), declareSymbol(global.getSymNameAttr(),
                                                   global.getSourceName()));
@@ -149,6 +159,8 @@ void Printer::printConstantData(GlobalOp global) {
 
 static bool isConstantData(Operation *op) {
   auto global = dyn_cast<GlobalOp>(op);
+  if (global && op->hasAttr(MSLDialect::kSampler))
+    return true;
   return global && op->hasAttr(ShaderDialect::kConstantData) &&
          global.getInitializerAttr() &&
          !isa<SymbolRefAttr>(global.getInitializerAttr());
@@ -189,6 +201,8 @@ void Printer::printHeader(ModuleOp module) {
   if (has(MSLDialect::kRayTracing))
     os << "#include <metal_raytracing>\n";
   os << "using namespace metal;\n";
+  if (usesArrayAlias)
+    os << "template <typename T, size_t N> using spvArray = T[N];\n";
 }
 
 LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
@@ -199,10 +213,12 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
   }
   version = stated.getValue().getLimitedValue();
   options = Options::get(module);
+  if (options.hasNativeArrays() || module->hasAttr(MSLDialect::kRayTracing))
+    namer.claim("spvArray", /*global=*/true);
   isCoherent = version >= 30200 && module->hasAttr(MSLDialect::kCoherent);
   for (Operation &op : *module.getBody()) {
     if (auto annotate = dyn_cast<AnnotateOp>(op))
-      annotations[annotate.getType()] = annotate.getMembers();
+      annotations[annotate.getType()] = annotate;
     // Of the types that share an id, a boolean would lose the most.
     if (auto constant = dyn_cast<SpecConstantOp>(op);
         constant && constant.getSpecId())
@@ -219,7 +235,12 @@ LogicalResult Printer::print(ModuleOp module, raw_ostream &out) {
   if (hasFailed)
     return failure();
   printHeader(module);
-  out << os.str() << finished;
+  out << os.str();
+  // A statement's line is the one that its directive gives.
+  if (options.lineDirectives)
+    out << finished;
+  else
+    wrapLines(finished, out);
   return success();
 }
 

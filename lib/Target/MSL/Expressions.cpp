@@ -75,7 +75,8 @@ void Printer::printComposite(Type type, unsigned count,
                              function_ref<void(unsigned)> printPart) {
   if (!isa<StructType, ArrayType>(type))
     return SourcePrinter::printComposite(type, count, printPart);
-  printType(type);
+  if (!isPlainArray(type))
+    printType(type);
   os << '{';
   llvm::interleaveComma(llvm::seq(count), os, printPart);
   os << '}';
@@ -90,7 +91,8 @@ void Printer::printConstant(Attribute value, Type type, Precedence context) {
     os << ">(nullptr)";
     return;
   }
-  printType(type);
+  if (!isPlainArray(type))
+    printType(type);
   os << (isa<MatrixType>(type) ? "(0)" : "{}");
 }
 

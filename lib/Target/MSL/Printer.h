@@ -23,6 +23,7 @@ private:
   /// `device T *name` or `device T &name`, according to `sigil`.
   void printPointer(PointerType type, char sigil, StringRef name,
                     StringRef qualifiers = "");
+  bool isPlainArray(Type type) const;
   void printLength(ArrayType array);
   void printExtents(Type type);
   /// Beside a global, a name of Metal's would be ambiguous rather than hidden.
@@ -73,13 +74,13 @@ private:
   void printConstantData(GlobalOp global);
 
   uint32_t version = 0;
-  bool memberHidesTexture = false;
+  bool memberHidesTexture = false, usesArrayAlias = false;
   Options options;
   bool isCoherent = false;
   /// Finished declarations; `os` has the one in progress.
   SmallString<4096> finished;
   llvm::SmallDenseMap<Type, std::unique_ptr<StructNames>, 16> structs;
-  llvm::SmallDenseMap<Type, ArrayAttr> annotations;
+  llvm::SmallDenseMap<Type, AnnotateOp> annotations;
   llvm::SmallDenseMap<StringAttr, StringRef, 8> symbols;
   DenseMap<uint64_t, HostConstant> hostConstants;
 };

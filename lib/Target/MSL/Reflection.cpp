@@ -51,13 +51,26 @@ MSLReflector::MSLReflector(EntryPointOp entry)
   auto module = entry->getParentOfType<ModuleOp>();
   if (entry.getStage() == Stage::Geometry)
     function["geometry"] = reflectGeometry(entry.getModel());
+  bool usesCubeGradients = false;
+  Reach reach(entry, SymbolTable(module), [&](Operation *op) {
+    if (auto sample = dyn_cast<SampleOp>(op))
+      usesCubeGradients |=
+          sample.getDx() &&
+          sample.getImage().getType().getImage().getDim() == Dim::Cube;
+  });
+  function["uses_cube_gradients"] = usesCubeGradients;
+  addUsage(function, entry, reach);
   ReflectedNames names(module);
   for (auto resource : module.getOps<ResourceOp>()) {
     StringRef kind = getResourceKind(resource);
     json::Object &item = resources[resource.getSymNameAttr()];
     item = json::Object{{"name", toJSONString(names.get(resource))},
                         {"kind", kind.empty() ? "uniforms" : kind},
-                        {"used", false}};
+                        {"used", false},
+                        {"type_fields", reflectTypeFields(resource.getType())}};
+    if (isa<StructType>(stripArrays(resource.getType())) &&
+        hasDeclaredLayout(resource.getSpace()))
+      item["members"] = reflectMembers(resource, reach);
     addNumbers(
         item, {{"set", resource.getSet()}, {"binding", resource.getBinding()}});
   }
@@ -99,7 +112,8 @@ static void addAttributes(Type type,
       continue;
     json::Object item{{"name", toJSONString(member.name)},
                       {"attribute", slot.getIndex()},
-                      {"type", getReflectedType(member.type)}};
+                      {"type", getReflectedType(member.type)},
+                      {"type_fields", reflectTypeFields(member.type)}};
     addBuiltin(item, member);
     attributes.push_back(std::move(item));
   }
@@ -118,6 +132,8 @@ void MSLReflector::addParameter(FuncOp entry, unsigned index) {
     for (auto member : annotations.at(type).getAsRange<msl::SlotAttr>())
       if (member.getRole() == msl::Role::BufferSizes)
         item["buffer_sizes_id"] = member.getIndex();
+      else if (member.getRole() == msl::Role::Swizzles)
+        item["swizzles_id"] = member.getIndex();
     argumentBuffers.push_back(std::move(item));
   } else if (role && !entry.getArgument(index).use_empty()) {
     auxiliaryBuffers[getBufferName(*role, slot.getOf())] = slot.getIndex();
@@ -140,6 +156,7 @@ static json::Object reflectRecords(FuncOp entry) {
                    getMemberOffsets(record, LayoutRule::Metal))) {
       json::Object item{{"name", toJSONString(member.name)},
                         {"type", getReflectedType(member.type)},
+                        {"type_fields", reflectTypeFields(member.type)},
                         {"offset", offset}};
       if (!addBuiltin(item, member) && member.io)
         addNumbers(item, {{"location", member.io.getLocation()},
@@ -168,6 +185,26 @@ static json::Array reflectVertexBuffers(const msl::VertexLayout &layout,
   return buffers;
 }
 
+/// What the host must set for `entry` when it compiles the text and makes a
+/// pipeline.
+static void addDuties(json::Object &function, FuncOp entry) {
+  auto module = entry->getParentOfType<ModuleOp>();
+  bool isInvariant = false;
+  for (auto annotate : module.getOps<msl::AnnotateOp>())
+    for (const StructMember &member : annotate.getType().getMembers())
+      isInvariant |= member.io && member.io.getBuiltin() == Builtin::Position &&
+                     member.io.has(IOFlags::Invariant);
+  function["preserve_invariance"] = isInvariant;
+  // From MSL 3.2 the text says so itself.
+  function["disable_fast_math"] =
+      module->hasAttr(MSLDialect::kPrecise) &&
+      module->getAttrOfType<IntegerAttr>(MSLDialect::kVersion).getInt() < 30200;
+  std::optional<StringRef> stage = function.getString("stage");
+  function["disable_rasterization"] =
+      (stage == "vert" || stage == "tese" || stage == "tesc") &&
+      !entry.getNumResults();
+}
+
 json::Object MSLReflector::finish(ModuleOp module) {
   for (auto annotate : module.getOps<msl::AnnotateOp>())
     annotations[annotate.getType()] = annotate.getMembers();
@@ -176,6 +213,7 @@ json::Object MSLReflector::finish(ModuleOp module) {
     if (!entry->hasAttr(MSLDialect::kQualifier))
       continue;
     function["name"] = entry.getSourceName().str();
+    addDuties(function, entry);
     for (unsigned index : llvm::seq(entry.getNumArguments()))
       addParameter(entry, index);
     if (json::Object records = reflectRecords(entry); !records.empty())
@@ -190,6 +228,7 @@ json::Object MSLReflector::finish(ModuleOp module) {
     if (!constant.getSpecId())
       continue;
     json::Object item = reflectSpecConstant(constant);
+    item["type_fields"] = reflectTypeFields(constant.getType());
     if (constant->hasAttr(MSLDialect::kMacro))
       item["macro"] =
           "SPIRV_CROSS_CONSTANT_ID_" + llvm::utostr(*constant.getSpecId());

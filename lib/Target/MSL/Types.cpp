@@ -56,7 +56,8 @@ void Printer::printType(Type type) {
         os << name;
       })
       .Case([&](ArrayType array) {
-        os << "array<";
+        usesArrayAlias |= isPlainArray(array);
+        os << (isPlainArray(array) ? "spvArray<" : "array<");
         printType(array.getElementType());
         os << ", ";
         printLength(array);
@@ -88,9 +89,12 @@ void Printer::printType(Type type) {
       });
 }
 
-/// A ray query cannot be a field, so its arrays are C's.
-static bool isPlainArray(Type type) {
-  return isa<ArrayType>(type) && isa<RayQueryType>(stripArrays(type));
+/// A ray query cannot be a field, so its arrays are always C's. Those of
+/// textures and samplers never are.
+bool Printer::isPlainArray(Type type) const {
+  return isa<ArrayType>(type) &&
+         (isa<RayQueryType>(stripArrays(type)) ||
+          (options.hasNativeArrays() && !isHandle(stripArrays(type))));
 }
 
 void Printer::printLength(ArrayType array) {
@@ -115,14 +119,17 @@ void Printer::printPointer(PointerType type, char sigil, StringRef name,
   if (space == "constant")
     qualifiers = "";
   Type pointee = type.getPointee();
-  if (isa<PointerType>(pointee)) {
-    printType(pointee);
+  // Only a reference parameter is plain enough for C's own declarator.
+  bool hasExtents = isPlainArray(pointee) && sigil == '&';
+  Type inner = hasExtents ? stripArrays(pointee) : pointee;
+  if (isa<PointerType>(inner)) {
+    printType(inner);
     os << qualifiers << space;
   } else {
     os << qualifiers << space << ' ';
-    printType(isPlainArray(pointee) ? stripArrays(pointee) : pointee);
+    printType(inner);
   }
-  if (!isPlainArray(pointee)) {
+  if (!hasExtents) {
     os << ' ' << sigil << name;
     return;
   }
@@ -135,7 +142,7 @@ void Printer::printDeclarator(Type type, StringRef name) {
     return printPointer(pointer, '*', name);
   if (!isPlainArray(type))
     return SourcePrinter::printDeclarator(type, name);
-  SourcePrinter::printDeclarator(stripArrays(type), name);
+  printDeclarator(stripArrays(type), name);
   printExtents(type);
 }
 
@@ -201,20 +208,37 @@ const Printer::StructNames &Printer::getNames(StructType type) {
 }
 
 void Printer::defineStruct(StructType type, const StructNames &names) {
-  ArrayAttr attributes = annotations.lookup(type);
+  AnnotateOp annotation = annotations.lookup(type);
   os << "\nstruct " << names.name << " {\n";
   for (auto [index, member] : llvm::enumerate(type.getMembers())) {
     // Builtins and runtime arrays must be C arrays; neither is ever copied.
     auto array = dyn_cast<ArrayType>(member.type);
-    bool isPlain = array && (array.isRuntime() || (member.io && attributes));
+    bool isPlain = array && (array.isRuntime() || (member.io && annotation) ||
+                             isPlainArray(array));
+    Type element = !isPlain ? member.type : array.getElementType();
+    bool isNested = isPlain && isPlainArray(element);
     os << "    ";
-    printDeclarator(isPlain ? array.getElementType() : member.type,
+    printDeclarator(isNested ? stripArrays(element) : element,
                     names.members[index]);
-    if (attributes && printBrackets(attributes[index]) && isPlain)
+    if (annotation && printBrackets(annotation.getMembers()[index]) && isPlain)
       os << ' ';
-    if (isPlain)
-      os << '[' << std::max(array.getCount(), 1u) << ']';
+    if (isPlain) {
+      os << '[';
+      printLength(array);
+      os << ']';
+    }
+    if (isNested)
+      printExtents(element);
     os << ";\n";
+  }
+  if (annotation && annotation.getViews()) {
+    for (auto view : annotation.getViews()->getAsRange<ArrayAttr>()) {
+      StringRef name = cast<StringAttr>(view[0]);
+      os << "    // Also viewed as "
+         << (Namer::isSane(name) ? name : "another type");
+      printBrackets(view[1]);
+      os << '\n';
+    }
   }
   os << "};\n";
 }

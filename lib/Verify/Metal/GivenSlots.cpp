@@ -69,7 +69,7 @@ void GivenSlots::readMap(StringRef path) {
   const json::Array *bindings = map->getArray("bindings");
   for (size_t i = 0; bindings && i < bindings->size(); ++i)
     if (const json::Object *entry = (*bindings)[i].getAsObject())
-      for (StringRef kind : {"buffer", "texture", "sampler"})
+      for (StringRef kind : {"buffer", "texture", "sampler", "count"})
         if (std::optional<int64_t> slot = entry->getInteger(kind))
           add(entry->getString("stage").value_or(""), getPlace(*entry), kind,
               *slot);
@@ -90,6 +90,11 @@ std::optional<unsigned> GivenSlots::find(const Resource &resource,
   if (!slot && options.hasCompilerFlag("--msl-decoration-binding"))
     return resource.binding;
   return slot;
+}
+
+unsigned GivenSlots::getCount(const Resource &resource) const {
+  return find(Twine(resource.set) + "." + Twine(resource.binding), "count")
+      .value_or(0);
 }
 
 unsigned GivenSlots::getArgumentBuffer(unsigned set) const {

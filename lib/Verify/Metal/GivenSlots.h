@@ -23,6 +23,8 @@ public:
   /// `kind` is "buffer", "texture" or "sampler".
   std::optional<unsigned> find(const Resource &resource,
                                llvm::StringRef kind) const;
+  /// The number of descriptors that an unsized array is given, or 0.
+  unsigned getCount(const Resource &resource) const;
   unsigned getArgumentBuffer(unsigned set) const;
   unsigned getAuxiliaryBuffer(llvm::StringRef name, unsigned usual) const;
 

@@ -48,6 +48,16 @@ static bool isWritable(const Memory &memory) {
          memory.resource->kind == Resource::StorageImage;
 }
 
+/// Pads or cuts each of the rows of 32-bit `texels` to `length`.
+static Bytes resizeRows(ArrayRef<uint8_t> texels, size_t rows, size_t length) {
+  size_t from = texels.size() / rows, to = length * sizeof(uint32_t);
+  Bytes resized(rows * to);
+  for (size_t row = 0; row < rows; ++row)
+    llvm::copy(texels.slice(row * from, std::min(from, to)),
+               &resized[row * to]);
+  return resized;
+}
+
 Machine::Machine(const Program &program, const Interface &interface,
                  const Inputs &inputs)
     : program(program), interface(interface), inputs(inputs),
@@ -59,15 +69,25 @@ Machine::Machine(const Program &program, const Interface &interface,
     hazards.emplace(ordering, !program.hasVolatileStructs);
   textures.reserve(inputs.memory.size());
   for (const Memory &input : inputs.memory) {
-    memory.push_back(mapGuarded(input.bytes.size()));
-    llvm::copy(input.bytes, memory.back().begin());
+    unsigned row =
+        input.isImage() ? program.conventions.getRowLength(input) : 0;
+    Bytes bytes =
+        row ? resizeRows(input.bytes, input.shape.height, row) : input.bytes;
+    memory.push_back(mapGuarded(bytes.size()));
+    llvm::copy(bytes, memory.back().begin());
     addresses.push_back(reinterpret_cast<uint64_t>(memory.back().data()));
     if (isWritable(input))
       watch(memory.back(), Space::Device, "'" + input.name + "'");
     textures.emplace_back();
-    if (input.isImage())
-      textures.back().emplace(input, memory.back().data(),
-                              program.texelBufferWidth);
+    if (!input.isImage())
+      continue;
+    Texture &texture = textures.back().emplace(input, memory.back().data(),
+                                               program.texelBufferWidth);
+    texture.rowLength = row;
+    texture.isRotated = program.conventions.isSwizzled(*input.resource);
+    if (program.conventions.flattensCubeArrays && texture.isCube() &&
+        input.resource->image.isArrayed)
+      texture.flatten();
   }
   for (MutableArrayRef<uint8_t> bytes : memory) {
     inputs.localizePointers(bytes, addresses);
@@ -96,6 +116,15 @@ uint64_t Machine::keep(std::vector<uint64_t> table) {
       tables.emplace_back(std::move(table)).data());
 }
 
+uint32_t Machine::getDynamicOffset(const Binding &buffer) const {
+  const auto &places = program.conventions.dynamicBuffers;
+  auto found =
+      places.find(Conventions::getPlace(interface.resources[buffer.resource]));
+  return found == places.end()
+             ? 0
+             : Conventions::getDynamicOffset(found->second + buffer.element);
+}
+
 uint64_t Machine::getHandle(int table, const Binding &binding) {
   auto getMemory = [&](const Binding &of) {
     return inputs.firstMemory[of.resource] + of.element;
@@ -112,7 +141,8 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
   std::vector<uint64_t> words(512);
   switch (binding.kind) {
   case Binding::Contents:
-    return reinterpret_cast<uint64_t>(memory[getMemory(binding)].data());
+    return reinterpret_cast<uint64_t>(memory[getMemory(binding)].data()) -
+           (table >= 0 ? getDynamicOffset(binding) : 0);
   case Binding::Texture:
     return reinterpret_cast<uint64_t>(&*textures[getMemory(binding)]);
   case Binding::Sampler:
@@ -136,6 +166,21 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
       if (slot.first == table && slot.second < 2 * words.size())
         words[slot.second / 2] |= getSize(other) << slot.second % 2 * 32;
     break;
+  case Binding::Swizzles:
+    for (const auto &[slot, other] : program.bindings)
+      if (slot.first == (table < 0 ? Program::Textures : table) &&
+          other.kind == Binding::Texture && slot.second < 2 * words.size())
+        words[slot.second / 2] |= uint64_t(program.conventions.getSwizzle(
+                                      interface.resources[other.resource]))
+                                  << slot.second % 2 * 32;
+    break;
+  case Binding::DynamicOffsets:
+    for (unsigned i = 0; i < 2 * words.size(); ++i)
+      words[i / 2] |= uint64_t(Conventions::getDynamicOffset(i)) << i % 2 * 32;
+    break;
+  case Binding::ReversedViewports:
+    words[0] = UINT32_MAX;
+    break;
   case Binding::ViewMask:
     words[0] = uint64_t(1) << 32;
     break;
@@ -150,7 +195,15 @@ Words Machine::getBuiltIn(StringRef attribute, const Thread &thread) const {
   auto [width, height, depth] = groupSize;
   auto [groupsX, groupsY, groupsZ] = numGroups;
   uint32_t size = width * height * depth;
+  Words origin = {};
+  if (program.conventions.hasDispatchBase && interface.isCompute()) {
+    origin = {x / width, y / height, z / depth};
+    x %= width;
+    y %= height;
+    z %= depth;
+  }
   return llvm::StringSwitch<Words>(attribute)
+      .Case("grid_origin", origin)
       .Case("thread_position_in_grid", {x, y, z})
       .Case("thread_position_in_threadgroup",
             {x % width, y % height, z % depth})
@@ -223,6 +276,12 @@ void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
     for (unsigned i = 0; i < value.size() / sizeof(uint64_t); ++i)
       handleArray[i] = handles[{port.table, port.index + i}];
     return;
+  case Port::InlineBlock: {
+    const Binding &block = program.bindings.at({port.table, port.index});
+    ArrayRef<uint8_t> bytes = memory[inputs.firstMemory[block.resource]];
+    llvm::copy(bytes.take_front(value.size()), value.begin());
+    return;
+  }
   case Port::Threadgroup:
     *handleArray = reinterpret_cast<uint64_t>(
         getThreadgroupMemory(-1 - port.index, threadgroupParameterSize));
@@ -387,6 +446,9 @@ void Machine::adjustPositions() {
     uint32_t *record = &outputs.stage[at];
     if (program.flipsY)
       record[*y] = toBits(-llvm::bit_cast<float>(record[*y]));
+    if (program.conventions.reversesDepth)
+      record[*z] = toBits(llvm::bit_cast<float>(record[*w]) -
+                          llvm::bit_cast<float>(record[*z]));
     if (program.remapsDepth)
       record[*z] = toBits(2 * llvm::bit_cast<float>(record[*z]) -
                           llvm::bit_cast<float>(record[*w]));
@@ -412,8 +474,11 @@ void Machine::execute(void (*entry)()) {
   if (encoder)
     encoder->finish();
   adjustPositions();
-  for (auto [bytes, result] : llvm::zip(memory, outputs.memory)) {
-    result = bytes.vec();
+  for (auto [input, texture, bytes, result] :
+       llvm::zip(inputs.memory, textures, memory, outputs.memory)) {
+    result = texture && texture->rowLength
+                 ? resizeRows(bytes, input.shape.height, input.shape.width)
+                 : bytes.vec();
     inputs.restorePointers(result, addresses);
   }
 }

@@ -68,6 +68,7 @@ public:
 private:
   void record(Outputs::Fault fault, llvm::StringRef text);
   uint64_t getHandle(int table, const Binding &binding);
+  uint32_t getDynamicOffset(const Binding &buffer) const;
   uint64_t keep(std::vector<uint64_t> table);
   std::array<uint32_t, 4> getBuiltIn(llvm::StringRef attribute,
                                      const Thread &thread) const;

@@ -46,6 +46,8 @@ public:
   void restrictInputs(InputOptions &inputs) const override {
     if (!program.vertexLayout.buffers.empty())
       inputs.vertexLayout = &program.vertexLayout;
+    // The stand-in runs a constant sampler as nearest and clamped.
+    inputs.plainImages |= !program.conventions.constantSamplers.empty();
   }
 
   /// Translates the module at `path`, and reflects it into `original`.

@@ -227,7 +227,7 @@ Error Binder::checkPatch() const {
 
 /// Whether a texture of `type` can be a view of `image`.
 static bool suits(StringRef type, const ImageType &image) {
-  while (type.consume_front("array<"))
+  while (type.consume_front("array<") || type.consume_front("spvArray<"))
     ;
   auto [kind, texel] = type.split('<');
   bool isDepth = kind.consume_front("depth");
@@ -250,8 +250,13 @@ static bool suits(StringRef type, const ImageType &image) {
           (mayAddLayers && !image.isArrayed));
 }
 
-static bool isSizeTable(const Declaration &member) {
-  return member.name.starts_with("spvBufferSizeConstants");
+/// The table that `member` of an argument buffer is, if any.
+static std::optional<Binding::Kind> getTableKind(const Declaration &member) {
+  if (member.name.starts_with("spvBufferSizeConstants"))
+    return Binding::Sizes;
+  if (member.name.starts_with("spvSwizzleConstants"))
+    return Binding::Swizzles;
+  return std::nullopt;
 }
 
 Error Binder::addHandles(const Declaration &declaration, StringRef value,
@@ -259,8 +264,8 @@ Error Binder::addHandles(const Declaration &declaration, StringRef value,
   std::optional<unsigned> index = slot.getIndex();
   if (!index)
     return makeError("the slot of '" + declaration.name + "' is not a number");
-  if (table >= 0 && isSizeTable(declaration))
-    program.bindings[{table, *index}] = {Binding::Sizes};
+  if (auto kind = getTableKind(declaration); kind && table >= 0)
+    program.bindings[{table, *index}] = {*kind};
   auto binding = program.bindings.find({table, *index});
   std::string where = formatv("[[{0}({1})]]", slot.name, *index);
   if (binding == program.bindings.end())
@@ -272,7 +277,14 @@ Error Binder::addHandles(const Declaration &declaration, StringRef value,
                                            "' to " + where +
                                            ", which is of another type");
   }
-  connect({.kind = Port::Handles, .table = table, .index = *index}, value);
+  bool isInline =
+      table >= 0 && binding->second.kind == Binding::Contents &&
+      program.conventions.inlineBlocks.contains(
+          Conventions::getPlace(interface.resources[binding->second.resource]));
+  connect({.kind = isInline ? Port::InlineBlock : Port::Handles,
+           .table = table,
+           .index = *index},
+          value);
   return Error::success();
 }
 
@@ -281,14 +293,14 @@ Error Binder::addArgumentBuffer(const Record &record, unsigned set,
   for (const Declaration &member : record.members) {
     const Attribute *id = member.find("id");
     if (!id || (!program.bindings.contains({set, id->getIndex().value_or(0)}) &&
-                !isSizeTable(member)))
+                !getTableKind(member)))
       continue;
     if (Error error =
             addHandles(member, value + "." + member.name.str(), set, *id))
       return error;
     // An unsized array is declared with one element, and runs on from there.
     const Binding &binding = program.bindings[{set, *id->getIndex()}];
-    if (binding.kind != Binding::Sizes &&
+    if (!getTableKind(member) &&
         interface.resources[binding.resource].isUnsized)
       program.glue += formatv(
           "  ::__metal::__metal_input({0}, (void *)(size_t)&{1}.{2}, {3});\n",
@@ -382,6 +394,9 @@ void Binder::chooseWatching() {
 }
 
 void Binder::chooseConventions() {
+  program.conventions = Conventions(options);
+  program.conventions.reversesDepth &=
+      !Program::isCaptured(interface, options) && !interface.isControl();
   program.capturesVertices = Program::isCaptured(interface, options);
   program.isVertexKernel =
       interface.isVertex() &&

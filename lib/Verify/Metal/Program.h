@@ -9,6 +9,7 @@
 #ifndef SHADERDIALECT_LIB_VERIFY_METAL_PROGRAM_H
 #define SHADERDIALECT_LIB_VERIFY_METAL_PROGRAM_H
 
+#include "Conventions.h"
 #include "StageLayout.h"
 #include "VertexLayout.h"
 
@@ -62,6 +63,8 @@ struct Port {
     Attachment,
     /// Handles of consecutive slots of `table`, from `index`.
     Handles,
+    /// The bytes of the buffer at that slot.
+    InlineBlock,
     Threadgroup,
     Payload,
     Output,
@@ -97,7 +100,11 @@ struct Binding {
     Sizes,
     /// The address of the first view and the number of views.
     ViewMask,
-    /// The address of zeros, which leave swizzles, offsets and indices alone.
+    /// The address of the swizzles of the textures in the same table.
+    Swizzles,
+    DynamicOffsets,
+    ReversedViewports,
+    /// The address of zeros, which leave indices alone.
     Zeros,
     Scene,
     /// The address of the `StageBuffer` that is `element`.
@@ -125,6 +132,7 @@ struct Program {
   enum Table : int { Buffers = -1, Textures = -2, Samplers = -3 };
 
   const Function *entry = nullptr;
+  Conventions conventions;
   std::vector<Port> ports;
   std::map<std::pair<int, unsigned>, Binding> bindings;
   /// The set of the argument buffer in each slot.

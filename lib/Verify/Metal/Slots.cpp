@@ -11,11 +11,12 @@ using llvm::StringRef;
 
 /// The buffers that a host adds: the name of each, and its usual slot.
 static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
-    {"swizzle", 30, Binding::Zeros},
+    {"swizzle", 30, Binding::Swizzles},
     {"buffer-size", 25, Binding::Sizes},
     {"view-mask", 24, Binding::ViewMask},
-    {"dynamic-offsets", 23, Binding::Zeros},
-    {"draw-index", 19, Binding::Zeros}};
+    {"dynamic-offsets", 23, Binding::DynamicOffsets},
+    {"draw-index", 19, Binding::Zeros},
+    {"reversed-depth-viewport", 18, Binding::ReversedViewports}};
 constexpr unsigned maxArgumentBuffers = 8;
 
 namespace {
@@ -29,10 +30,13 @@ public:
   void run();
 
 private:
+  bool isUnsized(const Resource &resource) const;
+  bool endsUnsized(unsigned set) const;
+  bool goesLast(const Resource &resource) const;
   bool isInArgumentBuffer(const Resource &resource) const;
   void assign(int table, Binding binding, const Resource &resource,
               bool isGiven);
-  void assignResources(bool isGiven);
+  void assignResources(bool isGiven, bool last);
   void skipUnused(unsigned usedBefore);
 
   Program &program;
@@ -46,12 +50,34 @@ private:
 };
 } // namespace
 
+bool SlotAssigner::isUnsized(const Resource &resource) const {
+  return resource.isUnsized && !given.getCount(resource);
+}
+
+/// Whether an unsized array is in the struct of `set`. A host learns that from
+/// the reflection.
+bool SlotAssigner::endsUnsized(unsigned set) const {
+  const Record *record =
+      source.findRecord("spvDescriptorSetBuffer" + std::to_string(set));
+  return record && llvm::any_of(record->members, [](const Declaration &member) {
+           return member.isArray &&
+                  StringRef(member.type).contains("Descriptor");
+         });
+}
+
+bool SlotAssigner::goesLast(const Resource &resource) const {
+  return isInArgumentBuffer(resource) &&
+         (isUnsized(resource) || program.conventions.inlineBlocks.contains(
+                                     Conventions::getPlace(resource)));
+}
+
 bool SlotAssigner::isInArgumentBuffer(const Resource &resource) const {
-  // Only spirv-cross puts unsized arrays there.
-  return options.hasCompilerFlag("--msl-argument-buffers") &&
+  return program.conventions.hasArgumentBuffers &&
+         (resource.kind != Resource::StorageImage ||
+          !program.conventions.keepsStorageImagesOut) &&
          resource.kind != Resource::PushConstants &&
          resource.set < maxArgumentBuffers &&
-         (!resource.isUnsized || source.records.contains("spvDescriptor")) &&
+         (!isUnsized(resource) || endsUnsized(resource.set)) &&
          !llvm::is_contained(
              options.getCompilerValues("--msl-discrete-descriptor-set"),
              std::to_string(resource.set));
@@ -64,7 +90,7 @@ void SlotAssigner::assign(int table, Binding binding, const Resource &resource,
   unsigned count = resource.count;
   if (isInArgumentBuffer(resource)) {
     table = resource.set;
-  } else if (resource.isUnsized) {
+  } else if (isUnsized(resource)) {
     table = Program::Buffers;
     count = 1;
   }
@@ -87,7 +113,7 @@ void SlotAssigner::assign(int table, Binding binding, const Resource &resource,
       next += count - 1;
     }
   }
-  if (resource.isUnsized && table == Program::Buffers)
+  if (isUnsized(resource) && table == Program::Buffers)
     binding = {Binding::Descriptors, binding.resource, 0, binding.kind};
   for (; binding.element < count; ++binding.element)
     program.bindings[{table, *slot + binding.element}] = binding;
@@ -102,14 +128,16 @@ void SlotAssigner::skipUnused(unsigned usedBefore) {
           (resource.kind == Resource::CombinedImageSampler ? 2 : 1);
 }
 
-void SlotAssigner::assignResources(bool isGiven) {
+void SlotAssigner::assignResources(bool isGiven, bool last) {
   bool emulatesAtomics =
       !StringRef(source.text).contains(".atomic_") ||
       StringRef(source.text).contains("spvImage2DAtomicCoord");
   for (unsigned index = 0; index < interface.resources.size(); ++index) {
     const Resource &resource = interface.resources[index];
-    if (!isGiven)
+    if (!isGiven && !last)
       skipUnused(index);
+    if (goesLast(resource) != last)
+      continue;
     bool sharesSlot = resource.owner != index && resource.count == 1 &&
                       resource.kind == interface.resources[resource.owner].kind;
     if (sharesSlot || (resource.kind == Resource::SubpassInput &&
@@ -117,7 +145,8 @@ void SlotAssigner::assignResources(bool isGiven) {
       continue;
     if (resource.hasImage())
       assign(Program::Textures, {Binding::Texture, index}, resource, isGiven);
-    if (resource.hasSampler())
+    if (resource.hasSampler() && !program.conventions.constantSamplers.contains(
+                                     Conventions::getPlace(resource)))
       assign(Program::Samplers, {Binding::Sampler, index}, resource, isGiven);
     if (resource.isBuffer() || (resource.isAtomic && emulatesAtomics))
       assign(Program::Buffers, {Binding::Contents, index}, resource, isGiven);
@@ -139,8 +168,9 @@ void SlotAssigner::run() {
         std::max(nextSlot[Program::Buffers], resource.set + 1);
     program.bindings[{Program::Buffers, slot}] = {Binding::Zeros};
   }
-  assignResources(/*isGiven=*/true);
-  assignResources(/*isGiven=*/false);
+  for (bool isGiven : {true, false})
+    for (bool last : {false, true})
+      assignResources(isGiven, last);
   for (auto [index, buffer] : llvm::enumerate(program.vertexLayout.buffers))
     program.bindings.insert(
         {{Program::Buffers, buffer.slot},

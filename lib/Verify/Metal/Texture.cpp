@@ -62,7 +62,9 @@ Texture::find(const texel_address &address) const {
       address.face >= 6)
     return {};
   size_t index =
-      (((layer * depth + z) * height + y) * width + x) * shape.samples +
+      (((layer * depth + z) * height + y) * (rowLength ? rowLength : width) +
+       x) *
+          shape.samples +
       address.sample + shape.getLevelStart(address.level);
   return {reinterpret_cast<uint32_t *>(bytes) + index * type.channels,
           type.channels};
@@ -72,7 +74,10 @@ std::array<uint32_t, 4> Texture::expand(ArrayRef<uint32_t> texel) const {
   std::array<uint32_t, 4> result = {};
   if (type.channels < 4)
     result[3] = type.texel.isFloat() ? llvm::bit_cast<uint32_t>(1.0f) : 1;
+  if (isRotated)
+    std::fill(result.begin() + type.channels, result.end(), 0x42424242);
   llvm::copy(texel, result.begin());
+  std::rotate(result.begin(), result.end() - isRotated, result.end());
   return result;
 }
 

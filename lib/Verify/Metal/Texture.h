@@ -27,6 +27,8 @@ public:
   find(const __metal::texel_address &address) const;
   /// Fills in the channels that `texel` lacks.
   std::array<uint32_t, 4> expand(llvm::ArrayRef<uint32_t> texel) const;
+  /// Makes the faces of cubes the layers of a 2D array.
+  void flatten() { type.dim = spv::Dim2D; }
   bool isCube() const { return type.dim == spv::DimCube; }
   unsigned query(__metal::texture_property property, unsigned level) const;
 
@@ -37,13 +39,19 @@ public:
                                  AddressMode mode, float lod,
                                  std::array<float, 3> nudge) const;
 
+  /// Each channel lies in the next, and those that the format lacks hold
+  /// garbage.
+  bool isRotated = false;
+  /// Unless it is 0, the texels from one row to the next.
+  unsigned rowLength = 0;
+
 private:
   llvm::ArrayRef<uint32_t> findWrapped(__metal::texel_address address,
                                        std::array<int, 3> at,
                                        AddressMode mode) const;
 
   const ImageShape &shape;
-  const ImageType &type;
+  ImageType type;
   uint8_t *bytes;
   unsigned texelBufferWidth;
 };

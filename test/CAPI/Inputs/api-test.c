@@ -1,4 +1,4 @@
-// api-test errors | vertices | threads SHADER... | locale SHADER
+// api-test errors | vertices | host | threads SHADER... | locale SHADER
 //        | memory COUNT SHADER.spv
 
 #include "ShaderDialect/shader_dialect.h"
@@ -53,7 +53,8 @@ static void testErrors(void) {
   EXPECT(!sdOptionsSet(options, "msl-teleport", NULL));
   EXPECT(strstr(sdOptionsGetError(options), "unknown option 'msl-teleport'"));
   EXPECT(!sdOptionsSet(options, "msl-version", NULL));
-  EXPECT(!sdOptionsSet(options, "msl-ios", "false"));
+  EXPECT(!sdOptionsSet(options, "msl-ios", "no"));
+  EXPECT(!sdOptionsSet(options, "msl-version", "99"));
   EXPECT(!sdOptionsSet(options, NULL, NULL) &&
          !sdOptionsSet(NULL, "msl", NULL));
   EXPECT(!sdOptionsBind(options, "pixel", 0, 0, 1, 2, 3));
@@ -169,6 +170,35 @@ static void testVertices(void) {
   sdCompilerDestroy(compiler);
 }
 
+static void testHost(void) {
+  const char *control = "#version 450\n"
+                        "layout(vertices = 5) out;\n"
+                        "void main() {}\n";
+  const char *source = "#version 450\n"
+                       "#extension GL_EXT_nonuniform_qualifier : require\n"
+                       "layout(quads) in;\n"
+                       "layout(binding = 2) uniform sampler2D maps[];\n"
+                       "void main() { gl_Position = textureLod(\n"
+                       "  maps[gl_PrimitiveID], gl_TessCoord.xy, 0); }\n";
+  EXPECT(sdOptionsSet(options, "msl-ios", NULL));
+  EXPECT(sdOptionsSet(options, "msl-ios", "false"));
+  EXPECT(!sdOptionsBindDescriptors(options, NULL, 0, 2, "table", 3, 1, 4, 6));
+  EXPECT(sdOptionsBindDescriptors(options, NULL, 0, 2, "sampled_image", 3, 1, 4,
+                                  6));
+  EXPECT(
+      sdOptionsAddAdjacentStage(options, control, strlen(control), "a.tesc"));
+  SdCompiler *compiler = sdCompilerCreate();
+  SdResult *result =
+      sdCompile(compiler, source, strlen(source), "a.tese", options);
+  fputs(sdResultGetOutput(result, NULL), stdout);
+  const char *key;
+  for (size_t i = 0; (key = sdValueGetKey(sdResultGetReflection(result), i));
+       ++i)
+    printf("key %s\n", key);
+  sdResultDestroy(result);
+  sdCompilerDestroy(compiler);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc > 1);
   options = sdOptionsCreate();
@@ -178,6 +208,8 @@ int main(int argc, char **argv) {
     testErrors();
   } else if (!strcmp(argv[1], "vertices")) {
     testVertices();
+  } else if (!strcmp(argv[1], "host")) {
+    testHost();
   } else if (!strcmp(argv[1], "threads")) {
     for (int i = 2; i < argc; ++i)
       addShader(argv[i]);

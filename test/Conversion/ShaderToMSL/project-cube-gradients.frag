@@ -4,7 +4,8 @@
 // RUN: FileCheck %s < %t.metal
 // CHECK: float3 projectCubeGradient(float3 direction, float3 gradient)
 // CHECK: ? {{.*}}.xxy : {{.*}}.xyx;
-// CHECK: gradientcube(projectCubeGradient({{.*}}), projectCubeGradient(
+// CHECK: gradientcube(projectCubeGradient({{.*}}),
+// CHECK-NEXT: projectCubeGradient(
 // CHECK-NOT: projectCubeGradient
 // CHECK: gradient2d(
 // RUN: shader-cross %s --msl | not grep projectCubeGradient

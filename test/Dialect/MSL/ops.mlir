@@ -45,7 +45,7 @@ shader.func @f() attributes {msl.qualifier = "int x;"} {
 
 // -----
 
-// expected-error @+1 {{no MSL option 'argumentBuffer' is a flag or a number}}
+// expected-error @+1 {{no MSL option 'argumentBuffer' takes such a value}}
 module attributes {msl.options = {argumentBuffer}} {}
 
 // -----

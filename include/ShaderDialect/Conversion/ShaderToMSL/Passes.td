@@ -38,6 +38,46 @@ def CheckSupportPass : MSLPass<"msl-check-support"> {
   }];
 }
 
+def OffsetIdsPass : MSLPass<"msl-offset-ids"> {
+  let summary = "Add the base of a dispatch to its ids, or take a draw's from its indices";
+  let description = [{
+    Acts under `dispatchBase` and `baseIndexZero`.
+  }];
+}
+
+def MaskOutputsPass : MSLPass<"msl-mask-outputs"> {
+  let summary = "Keep masked outputs private, and decide whether a vertex is drawn";
+  let description = [{
+    A control stage's are left to `msl-lower-tess-control`, since its invocations
+    share them.
+  }];
+}
+
+def MatchFormatsPass : MSLPass<"msl-match-formats"> {
+  let summary = "Give inputs the width and sign that the options state";
+  let description = [{
+    *Requires:* `shader-flatten-interface`.
+  }];
+}
+
+def AdaptFragmentsPass : MSLPass<"msl-adapt-fragments"> {
+  let summary = "Apply the options for a fragment's outputs, samples and discards";
+  let description = [{
+    *Requires:* `shader-flatten-interface` and `shader-lower-discard`.
+  }];
+}
+
+def SwizzleSamplesPass : MSLPass<"msl-swizzle-samples"> {
+  let summary = "Apply each sampled image's swizzle from the table of swizzles";
+  let description = [{
+    *Requires:* `msl-bind-resources`.
+  }];
+}
+
+def PinArithmeticPass : MSLPass<"msl-pin-arithmetic"> {
+  let summary = "Keep Metal's compiler from fusing or reordering float sums and products";
+}
+
 def PullVerticesPass : MSLPass<"msl-pull-vertices"> {
   let summary = "Let a vertex stage load and convert its own attributes";
   let description = [{
@@ -90,7 +130,8 @@ def LowerMeshPass : MSLPass<"msl-lower-mesh"> {
 def LowerMultiviewPass : MSLPass<"msl-lower-multiview"> {
   let summary = "Draw views as instances, each to its layer";
   let description = [{
-    Runs with `--msl-multiview`. Subpass inputs become arrays of 2D images.
+    Runs with `--msl-multiview`. Subpass inputs become arrays of 2D images, as they
+    do with `--msl-arrayed-subpass-input`.
 
     *Requires:* `shader-flatten-interface`.
   }];
@@ -209,7 +250,7 @@ def LowerInterfacePass : MSLPass<"msl-lower-interface"> {
 }
 
 def FitAttachmentsPass : MSLPass<"msl-fit-attachments"> {
-  let summary = "Pad or drop fragment outputs and the point size, as options say";
+  let summary = "Pad colours, fit the point size and reverse depth, as options say";
   let description = [{
     A vertex function with outputs also gets a position if it has none.
 

@@ -45,6 +45,9 @@ public:
   /// The entry of the binding map for this stage, else that for all, or null.
   const Binding *findBinding(uint32_t set, uint32_t number) const;
 
+  /// What the options say of `resource` besides its indices.
+  const Descriptor &getDescriptor(ResourceOp resource) const;
+
   /// The default of an integer specialisation constant; 0 if it is unknown.
   int64_t getDefault(FlatSymbolRefAttr constant);
 
@@ -76,6 +79,7 @@ public:
                           Space space = Space::Storage);
   /// The address of a table of `uint`s that the host must supply.
   Value getTable(ShaderBuilder &b, Role role);
+  ArgumentOp declareTable(Role role);
   Value readTable(ShaderBuilder &b, Role role, unsigned index) {
     return b.load(b.part(getTable(b, role), index));
   }
@@ -84,6 +88,8 @@ public:
 
 private:
   uint32_t version, storedVersion = 0;
+  /// The entries of the binding map that apply, by set and binding.
+  DenseMap<std::pair<uint64_t, uint64_t>, const Binding *> bindings;
   /// The symbols of the tables that have been asked for.
   llvm::SmallDenseMap<Role, FlatSymbolRefAttr> tables;
   bool refused = false;
@@ -98,6 +104,7 @@ void populateCubeGradientPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateDerivativePatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateImagePatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateMathPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populatePinningPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateRayQueryPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateSubgroupPatterns(RewritePatternSet &, ModuleState<Lowering>);
 

@@ -24,6 +24,7 @@ def MSL_Role : MSL_Enum<"Role", "buffer that the translation adds", [
   ["IndirectParams", "indirect_params"], ["Indices", "indices"],
   ["Input", "input"], ["PatchInput", "patch_input"], ["Output", "output"],
   ["PatchOutput", "patch_output"], ["TessFactors", "tess_factors"],
+  ["Swizzles", "swizzles"], ["ReversedViewports", "reversed_viewports"],
   ["Vertices", "vertices"], ["DescriptorSet", "descriptor_set"]]>;
 
 #endif // SHADERDIALECT_DIALECT_MSL_MSLENUMS_TD

@@ -18,7 +18,7 @@ def MSL_Dialect : Dialect {
 
     | Attribute | On | Meaning |
     |---|---|---|
-    | `msl.options` | module | the options that all MSL passes read: numbers under the names in `Options.def`, and the lists `bindings`, `dynamicBuffers` and `vertexLayout` |
+    | `msl.options` | module | the options that all MSL passes read: numbers under the names in `Options.def`, and the lists `bindings`, `descriptors`, `formats`, `maskedOutputs` and `vertexLayout` |
     | `msl.version` | module | the lowest language version that serves it |
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
     | `msl.coherent` | module | its volatile accesses to buffers are also coherent across the device |
@@ -29,6 +29,9 @@ def MSL_Dialect : Dialect {
     | `msl.attribute` | parameter | what stands between `[[` and `]]`: a `#msl.slot`, or text |
     | `msl.macro` | specialisation constant | it is a macro, not a function constant |
     | `msl.mentioned` | resource or input | the source asked for its length or value, so the host supplies that even if the code is dead |
+    | `msl.unrasterized` | module | its vertex function returns nothing |
+    | `msl.pinned` | function | Metal's compiler must neither optimise nor inline it |
+    | `msl.sampler` | constant data | the arguments of a `constexpr sampler` |
     | `msl.projected` | `shader.sample` | its gradients lie on a face of the cube |
   }];
   let dependentDialects = ["::mlir::shader::syntax::SyntaxDialect"];
@@ -48,6 +51,9 @@ def MSL_Dialect : Dialect {
     static constexpr StringLiteral kAttribute = "msl.attribute";
     static constexpr StringLiteral kMacro = "msl.macro";
     static constexpr StringLiteral kMentioned = "msl.mentioned";
+    static constexpr StringLiteral kUnrasterized = "msl.unrasterized";
+    static constexpr StringLiteral kPinned = "msl.pinned";
+    static constexpr StringLiteral kSampler = "msl.sampler";
     static constexpr StringLiteral kProjected = "msl.projected";
   }];
 }
@@ -110,7 +116,7 @@ def MSL_SlotsAttr : MSL_Attr<"Slots", "slots"> {
 }
 
 def MSL_BindingAttr : MSL_Attr<"Binding", "binding"> {
-  let summary = "An entry of the binding map, or a buffer with a dynamic offset";
+  let summary = "An entry of the binding map";
   let description = [{
     The fields are those of `msl::Binding`.
 
@@ -120,7 +126,37 @@ def MSL_BindingAttr : MSL_Attr<"Binding", "binding"> {
   }];
   let parameters = (ins OptionalParameter<"std::optional<Stage>">:$stage,
     "uint32_t":$set, "uint32_t":$binding, MSL_OptionalIndex:$buffer,
-    MSL_OptionalIndex:$texture, MSL_OptionalIndex:$sampler);
+    MSL_OptionalIndex:$texture, MSL_OptionalIndex:$sampler,
+    DefaultValuedParameter<"uint32_t", "0">:$count);
+}
+
+def MSL_DescriptorAttr : MSL_Attr<"Descriptor", "descriptor"> {
+  let summary = "What a host says of a descriptor besides its indices";
+  let description = [{
+    The fields are those of `msl::Descriptor`.
+
+    ```mlir
+    #msl.descriptor<set = 0, binding = 1, dynamic_offset = 0>
+    ```
+  }];
+  let parameters = (ins "uint32_t":$set, "uint32_t":$binding,
+    MSL_OptionalIndex:$dynamic_offset,
+    DefaultValuedParameter<"bool", "false">:$is_inline,
+    OptionalParameter<"StringAttr">:$constant_sampler);
+}
+
+def MSL_FormatAttr : MSL_Attr<"Format", "format"> {
+  let summary = "What the host, or the adjacent stage, has at a location";
+  let description = [{
+    The fields are those of `msl::StageFormat`.
+
+    ```mlir
+    #msl.format<location = 1, kind = 2, width = 3>
+    ```
+  }];
+  let parameters = (ins DefaultValuedParameter<"bool", "false">:$is_output,
+    DefaultValuedParameter<"bool", "false">:$is_per_patch,
+    "uint32_t":$location, "uint32_t":$kind, "uint32_t":$width);
 }
 
 def MSL_VertexBindingAttr : MSL_Attr<"VertexBinding", "vertex_binding"> {
@@ -209,14 +245,32 @@ def MSL_ArgumentOp : MSL_Op<"argument", [Shader_VariableOpInterface, Symbol,
 def MSL_AnnotateOp : MSL_Op<"annotate", [HasParent<"::mlir::ModuleOp">]> {
   let summary = "Gives the members of a struct their Metal attributes";
   let description = [{
+    Each of the `views` is the name and the slot of a resource that shares the ids
+    of a member. They become comments.
+
     ```mlir
     msl.annotate !main0_out ["user(locn0)", "position"]
     ```
   }];
   let arguments = (ins TypeAttrOf<Shader_StructType>:$type,
-    TypedArrayAttrBase<MSL_Annotation, "an attribute for each member">:$members);
+    TypedArrayAttrBase<MSL_Annotation, "an attribute for each member">:$members,
+    OptionalAttr<TypedArrayAttrBase<ArrayAttr, "names with slots">>:$views);
   let assemblyFormat = "$type $members attr-dict";
   let hasVerifier = 1;
+}
+
+def MSL_DescriptorSizeOp : MSL_Op<"descriptor_size", [Pure]> {
+  let summary = "The size that follows a buffer's address in an unsized array";
+  let description = [{
+    `msl-lower-resources` turns it into a load.
+
+    ```mlir
+    %bytes = msl.descriptor_size @buffers[%index : ui32]
+    ```
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$array, Shader_Index:$index);
+  let results = (outs UI32:$result);
+  let assemblyFormat = "$array `[` $index `:` type($index) `]` attr-dict";
 }
 
 def MSL_Unpacks : NativeOpTrait<"Unpacks"> {

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace mlir {
@@ -29,18 +30,55 @@ struct Binding {
   uint32_t set = 0;
   uint32_t binding = 0;
   std::optional<uint32_t> buffer, texture, sampler;
+  /// Unless 0, how many descriptors there are. It sizes an unsized array.
+  uint32_t count = 0;
+};
+
+/// What a host says of a descriptor besides its indices.
+struct Descriptor {
+  uint32_t set = 0, binding = 0;
+  /// The place of a buffer's offset in the table of dynamic offsets.
+  std::optional<uint32_t> dynamicOffset = {};
+  /// The argument buffer holds the uniform block itself.
+  bool isInline = false;
+  /// Unless it is empty, the arguments of a `constexpr sampler`.
+  std::string constantSampler = {};
+};
+
+/// What the host, or the adjacent stage, has at a location.
+struct StageFormat {
+  enum Kind : uint32_t { Other, UInt8, UInt16, Any16, Any32 };
+
+  bool isOutput = false, isPerPatch = false;
+  uint32_t location = 0;
+  Kind kind = Other;
+  uint32_t width = 0;
+};
+
+/// An output that the stage keeps to itself.
+struct MaskedOutput {
+  /// SPIR-V's number for a builtin; else the output is at `location`.
+  std::optional<uint32_t> builtin;
+  uint32_t location = 0, component = 0;
 };
 
 /// The options that are not lists, which are all that a pipeline depends on.
 struct Settings {
-#define MSL_FLAG(field, flag, help) bool field = false;
-#define MSL_NUMBER(field, flag, value, help) uint32_t field = value;
-#define MSL_SETS(field, flag, help) uint32_t field = 0;
+  static constexpr uint32_t kUnstated = ~0u;
+
+#define MSL_OPTION(type, field, flag, value, help) type field = value;
 #include "ShaderDialect/Dialect/MSL/Options.def"
   /// `shader-guard-indices` runs, so the host tells each buffer's size.
   bool guardsIndices = false;
 
   bool hasRichDescriptors() const { return richDescriptors || guardsIndices; }
+  bool hasNativeArrays() const {
+    return forceNativeArrays || (version && version < 20000);
+  }
+  /// Before MSL 2.3, iOS has only groups of four.
+  bool hasQuadsAsSubgroups() const { return ios && version && version < 20300; }
+  /// Refuses a value that no module could make sense of.
+  llvm::Error check() const;
   /// The index of the buffer of `role`, of which there is only one.
   uint32_t getBufferIndex(Role role) const;
   auto operator<=>(const Settings &) const = default;
@@ -49,11 +87,14 @@ struct Settings {
 /// They travel on the module, where each pass reads them.
 struct Options : Settings {
   std::vector<Binding> bindings;
-  /// The set and binding of each buffer whose offset the host passes in a
-  /// table.
-  std::vector<std::pair<uint32_t, uint32_t>> dynamicBuffers;
+  std::vector<Descriptor> descriptors;
+  std::vector<StageFormat> formats;
+  std::vector<MaskedOutput> maskedOutputs;
   /// Unless it is empty, a vertex function loads its own attributes.
   VertexLayout vertexLayout;
+
+  /// The entry of `descriptors`, which is added if there is none.
+  Descriptor &describe(uint32_t set, uint32_t binding);
 
   /// Reads the `msl.options` attribute, a dictionary of the fields above.
   static Options get(ModuleOp module);

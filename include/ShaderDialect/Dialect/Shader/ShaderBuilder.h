@@ -62,6 +62,9 @@ public:
   Value bitNot(Value value);
   Value compare(Predicate predicate, Value lhs, Value rhs);
   Value select(Value condition, Value trueValue, Value falseValue);
+  Value combine(Combiner combiner, Value x, Value y);
+  /// What `combiner` leaves any other value of `type` unchanged with.
+  Value identity(Combiner combiner, Type type);
   /// An intrinsic with one result, by default of its first operand's type.
   Value intrinsic(Intrinsic kind, ValueRange operands, Type result = {});
 

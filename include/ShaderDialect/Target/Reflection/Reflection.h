@@ -3,6 +3,7 @@
 #ifndef SHADERDIALECT_TARGET_REFLECTION_REFLECTION_H
 #define SHADERDIALECT_TARGET_REFLECTION_REFLECTION_H
 
+#include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
 #include "llvm/Support/JSON.h"
 
@@ -21,6 +22,15 @@ llvm::json::Object reflectModule(ModuleOp module, EntryPointOp entry,
 llvm::json::Object reflectEntryPoint(EntryPointOp entry);
 /// The name, id, type and default of a constant that has a `spec_id`.
 llvm::json::Object reflectSpecConstant(SpecConstantOp constant);
+
+/// Adds the modes of `entry`, its inputs and outputs, and the builtins that it
+/// uses.
+void addUsage(llvm::json::Object &function, EntryPointOp entry,
+              const Reach &reach);
+/// The members of a buffer, each with whether an entry point uses it.
+llvm::json::Array reflectMembers(ResourceOp buffer, const Reach &reach);
+/// A type by its kind, numbers and array lengths.
+llvm::json::Object reflectTypeFields(Type type);
 
 /// The key of the list that holds `resource` in `reflectModule`, such as
 /// `ubos`; empty for OpenGL's loose uniforms.

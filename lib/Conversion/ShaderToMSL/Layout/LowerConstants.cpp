@@ -18,23 +18,28 @@ public:
   explicit Tables(Lowering &lowering) : lowering(lowering) {}
 
   void hoist(VarOp variable) {
-    auto constant = variable.getInit()
-                        ? variable.getInit().getDefiningOp<ConstantOp>()
-                        : nullptr;
-    if (!constant || !isa<ArrayType>(constant.getType()) ||
-        mayBeWritten(variable))
+    Type type = getPointee(variable);
+    Attribute constant =
+        isa<ArrayType>(type) ? getOnlyConstant(variable) : nullptr;
+    if (!constant)
       return;
-    GlobalOp &table = tables[{constant.getValue(), constant.getType()}];
+    GlobalOp &table = tables[{constant, type}];
     if (!table) {
       // glslang's name for the copy that it makes in order to index a constant.
       StringRef name = variable.getName().value_or("");
       table = lowering.createVariable<GlobalOp>(
           variable->getParentOfType<FuncOp>(), Space::Private,
-          name.empty() || name == "indexable" ? "table" : name,
-          constant.getType());
-      table.setInitializerAttr(constant.getValue());
+          name.empty() || name == "indexable" ? "table" : name, type);
+      table.setInitializerAttr(constant);
       mark(table);
     }
+    // A variable that is a copy of this one then holds a constant too.
+    for (Operation *user : llvm::to_vector(variable->getUsers()))
+      if (isa<StoreOp>(user))
+        user->erase();
+      else if (isa<LoadOp>(user) &&
+               llvm::all_of(user->getUsers(), llvm::IsaPred<StoreOp, VarOp>))
+        replaceOp(user, ShaderBuilder(user).constant(type, constant));
     ShaderBuilder b(variable);
     replaceOp(variable, Value(b.address(table)));
   }
@@ -67,8 +72,8 @@ static void hoistTables(Lowering &lowering) {
       Tables::mark(global);
   }
   Tables tables(lowering);
-  forEachOpOf<VarOp>(module,
-                     [&](Operation *op) { tables.hoist(cast<VarOp>(op)); });
+  for (VarOp variable : collectOps<VarOp>(module))
+    tables.hoist(variable);
   if (!tables.empty())
     lowering.check(propagateTypes(lowering));
 

@@ -167,7 +167,9 @@ static bool hidesCall(Operation &op) {
 static void scalarizeAll(Lowering &lowering, Constants wanted) {
   SmallVector<SpecConstantOp> all = getAll(lowering.getModule());
   for (SpecConstantOp constant : all)
-    if (llvm::any_of(constant.getBody().getOps(), hidesCall))
+    // No list of C's initialisers takes an array by name.
+    if (llvm::any_of(constant.getBody().getOps(), hidesCall) ||
+        (lowering.options.hasNativeArrays() && holdsArray(constant.getType())))
       wanted.insert(constant);
   wanted = withSources(lowering.getModule(), std::move(wanted));
   Growth growth("taking specialisation constants apart");

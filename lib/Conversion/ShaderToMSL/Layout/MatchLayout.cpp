@@ -43,6 +43,12 @@ private:
   std::optional<Reference> lookup(ShaderBuilder &b, Value pointer, bool always);
   bool hasSparePadding(Value pointer);
 
+  /// Without 64-bit integers, no buffer is large enough to need them.
+  Value scale(ShaderBuilder &b, Value index, uint64_t stride) {
+    Type wide = b.getIntegerType(lowering.targets(Feature::Int64) ? 64 : 32,
+                                 /*isSigned=*/true);
+    return b.mul(b.convert(index, wide), b.integer(wide, stride));
+  }
   Reference getMember(ShaderBuilder &b, Reference base, unsigned index);
   /// An element of an array, or a stored vector of a matrix.
   Reference getStored(ShaderBuilder &b, Reference base, Value index);
@@ -75,11 +81,6 @@ static Value addBytes(ShaderBuilder &b, Value pointer, Value bytes,
   Value start = castPointer(b, pointer, b.getIntegerType(8, /*isSigned=*/true));
   return castPointer(b, OffsetOp::create(b, start.getType(), start, bytes, 1),
                      pointee);
-}
-
-static Value scale(ShaderBuilder &b, Value index, uint64_t stride) {
-  Type wide = b.getIntegerType(64, /*isSigned=*/true);
-  return b.mul(b.convert(index, wide), b.integer(wide, stride));
 }
 
 //===----------------------------------------------------------------------===//
@@ -332,8 +333,6 @@ void LayoutMatcher::run() {
         resource.getType(), getDefaultRule(resource.getSpace()));
     if (placement.isSame)
       continue;
-    // Padding is an array.
-    lowering.require(Feature::ArrayValues, resource.getLoc());
     resource.setType(placement.physical);
     resources[resource.getSymNameAttr()] = &placement;
   }

@@ -34,7 +34,7 @@ void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
                              SmallVectorImpl<Value> &arguments) {
   coordinate = toUInt(b, coordinate);
   if (isEmulatedBuffer(lowering, image)) {
-    Value width = b.u32(std::max(lowering.options.texelBufferWidth, 1u));
+    Value width = b.u32(lowering.options.texelBufferWidth);
     arguments.push_back(
         b.construct(b.getUIntType(2),
                     {b.rem(coordinate, width), b.div(coordinate, width)}));
@@ -70,6 +70,8 @@ private:
   /// Starts `arguments` with the texture and any sampler.
   bool start(Value source, Value reference = {});
   void appendCoordinate(Value coordinate, Value reference);
+  /// Gradients that choose the level `lod` of a 2D image.
+  Value getGradients(Value lod);
   void appendLevel(SampleOp sample);
   Rewritten refuse(const Twine &message) {
     lowering.refuse(op->getLoc()) << message;
@@ -127,6 +129,17 @@ static bool isZero(Value value) {
   return constant && constant.getValue() == getZeroAttr(value.getType());
 }
 
+Value ImageLowering::getGradients(Value lod) {
+  Value texels = b.intrinsic(Intrinsic::Exp2, lod),
+        zero = b.zero(lod.getType());
+  auto along = [&](unsigned axis) {
+    Value step = b.div(texels, toFloat(b, query(b, kAxes[axis], arguments[0])));
+    return b.construct(VectorType::get(2, lod.getType()),
+                       {axis ? zero : step, axis ? step : zero});
+  };
+  return construct(b, "gradient2d", {along(0), along(1)});
+}
+
 void ImageLowering::appendLevel(SampleOp sample) {
   if (sample.getReference() && (sample.getBias() || sample.getDx() ||
                                 (sample.getLod() && !isZero(sample.getLod()))))
@@ -139,7 +152,12 @@ void ImageLowering::appendLevel(SampleOp sample) {
     if (minLod)
       lod = b.intrinsic(Intrinsic::Max,
                         {lod, toFloat(b, std::exchange(minLod, {}))});
-    arguments.push_back(construct(b, "level", lod));
+    if (lowering.options.compareLevelAsGradient && sample.getReference() &&
+        image.isArrayed() && image.getDim() == Dim::D2 &&
+        lowering.targets(Feature::CompareWithLevel))
+      arguments.push_back(getGradients(lod));
+    else
+      arguments.push_back(construct(b, "level", lod));
   } else if (sample.getDx()) {
     StringRef gradient = image.getDim() == Dim::Cube ? "gradientcube"
                          : image.getDim() == Dim::D3 ? "gradient3d"
@@ -306,7 +324,8 @@ Rewritten ImageLowering::lower(ImageLoadOp load) {
     coordinate = b.add(toUInt(b, coordinate), offset);
   }
   // A thread sees its own writes to a texture only after a fence.
-  if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly))
+  if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly) &&
+      !lowering.options.noTextureFences)
     syntax::callMethod(b, "fence", nullptr, arguments[0], Effect::Write);
   appendTexelAddress(lowering, b, image, coordinate, arguments);
   if (Value sample = load.getSample())
@@ -468,7 +487,8 @@ struct LowerImages
   void runOn(Lowering &lowering) override {
     if (!hasHandles(lowering.getModule()))
       return;
-    fenceAtomics(lowering.getModule());
+    if (!lowering.options.noTextureFences)
+      fenceAtomics(lowering.getModule());
     LoweringPatternPass::runOn(lowering);
     retypeForMetal(lowering);
     copyFencedTextures(lowering);

@@ -166,12 +166,13 @@ static Value lower(Lowering &, ShaderBuilder &b, ConstructOp op) {
 }
 
 /// A pointer converts only to and from a 64-bit scalar.
-static Value lower(Lowering &, ShaderBuilder &b, BitcastOp op) {
+static Value lower(Lowering &lowering, ShaderBuilder &b, BitcastOp op) {
   Type from = op.getOperand().getType(), to = op.getType();
   Type address = b.getIntegerType(64, /*isSigned=*/false);
   if (isa<PointerType>(from) == isa<PointerType>(to) || from == address ||
       to == address)
     return {};
+  lowering.require(Feature::Int64, op.getLoc());
   return b.bitcast(b.bitcast(op.getOperand(), address), to);
 }
 
@@ -199,13 +200,15 @@ static Value lower(Lowering &, ShaderBuilder &b, ElementOp element) {
 }
 
 /// Pointers subtract in bytes, since C++ would count in the logical type.
-static Value lower(Lowering &, ShaderBuilder &b, DistanceOp op) {
-  Type wide = b.getIntegerType(64, /*isSigned=*/true);
+static Value lower(Lowering &lowering, ShaderBuilder &b, DistanceOp op) {
+  // No GPU without 64-bit integers has a buffer of 2 GiB.
+  bool isWide = lowering.targets(Feature::Int64);
+  Type type = b.getIntegerType(isWide ? 64 : 32, /*isSigned=*/true);
   auto getNumber = [&](Value pointer) {
-    syntax::CallOp cast =
-        syntax::call(b, "reinterpret_cast<long>", wide, pointer);
+    syntax::CallOp cast = syntax::call(b, "reinterpret_cast<size_t>",
+                                       getNamedType(b, "size_t"), pointer);
     cast.setByAddress(true);
-    return cast.getResult();
+    return callPure(b, isWide ? "long" : "int", type, cast.getResult());
   };
   uint64_t stride =
       op.getStride()
@@ -213,7 +216,7 @@ static Value lower(Lowering &, ShaderBuilder &b, DistanceOp op) {
           : getLayout(getPointee(op.getLhs()), LayoutRule::Metal).size;
   Value lhs = getNumber(op.getLhs());
   Value bytes = b.sub(lhs, getNumber(op.getRhs()));
-  return b.convert(b.div(bytes, b.integer(wide, stride)), op.getType());
+  return b.convert(b.div(bytes, b.integer(type, stride)), op.getType());
 }
 
 /// Vulkan writes `%v4f` for a vector, where Metal needs its length modifier

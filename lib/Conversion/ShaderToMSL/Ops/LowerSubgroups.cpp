@@ -21,19 +21,21 @@ public:
   Value lower(SubgroupReduceOp op);
 
 private:
-  Value call(const Twine &name, Type result, ValueRange arguments) {
-    return syntax::call(b, name.str(), result, arguments, Effect::Convergent)
+  /// A `name` that starts with `_` is the subgroup's.
+  Value call(const Twine &given, Type result, ValueRange arguments) {
+    std::string name = given.str();
+    return syntax::call(b, name[0] == '_' ? getPrefix() + name : name, result,
+                        arguments, Effect::Convergent)
         .getResult();
   }
   Value readBuiltin(Builtin builtin) {
     return lowering.readBuiltin(b, builtin);
   }
-  Value getLane() { return readBuiltin(Builtin::SubgroupLocalInvocationId); }
-  Type getMaskType() { return b.getIntegerType(64, /*isSigned=*/false); }
-  Value toMask(Value ballot) {
-    return b.bitcast(b.slice(ballot, 0, 2), getMaskType());
+  std::string getPrefix() {
+    return lowering.options.hasQuadsAsSubgroups() ? "quad" : "simd";
   }
-  Value hasBit(Value mask, Value index);
+  Value getLane() { return readBuiltin(Builtin::SubgroupLocalInvocationId); }
+  Value hasBit(Value ballot, Value index);
   /// The two words of `ballot`, less the bits from `count` on. Below MSL 2.3 no
   /// function takes them as one.
   std::array<Value, 2> keepBelow(Value ballot, Value count);
@@ -44,6 +46,7 @@ private:
   Value findBit(Intrinsic kind, std::array<Value, 2> words);
   Value shuffle(Intrinsic kind, Value value, Value amount);
   void require(Feature feature);
+  /// Two words.
   Value ballot(Value condition);
   /// Calls a function that moves a value between lanes, for any type.
   Value move(StringRef name, Value value, Value lane = {});
@@ -54,10 +57,13 @@ private:
 };
 } // namespace
 
-Value SubgroupLowering::hasBit(Value mask, Value index) {
-  Value bit = b.bitAnd(b.shr(mask, b.convert(index, getMaskType())),
-                       b.integer(getMaskType(), 1));
-  return b.compare(Predicate::NE, bit, b.zero(getMaskType()));
+Value SubgroupLowering::hasBit(Value ballot, Value index) {
+  index = b.convert(index, b.getUIntType());
+  Value isLow = b.compare(Predicate::LT, index, b.u32(32)),
+        low = b.extract(ballot, 0);
+  Value word = b.select(isLow, low, b.extract(ballot, 1));
+  Value bit = b.bitAnd(b.shr(word, b.bitAnd(index, b.u32(31))), b.u32(1));
+  return b.compare(Predicate::NE, bit, b.u32(0));
 }
 
 std::array<Value, 2> SubgroupLowering::keepBelow(Value ballot, Value count) {
@@ -80,15 +86,24 @@ Value SubgroupLowering::findBit(Intrinsic kind, std::array<Value, 2> words) {
 
 void SubgroupLowering::require(Feature feature) {
   lowering.require(feature, b.getLoc());
+  if (lowering.getStage() == Stage::Fragment &&
+      feature != Feature::QuadFunctions)
+    lowering.require(Feature::FragmentSubgroups, b.getLoc());
   if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
     lowering.refuse(b.getLoc())
         << "Metal has no subgroup operations in a vertex function";
 }
 
 Value SubgroupLowering::ballot(Value condition) {
-  Value vote = call("simd_ballot", getNamedType(b, "simd_vote"), condition);
-  return callPure(b, "ulong", getMaskType(),
-                  construct(b, "static_cast<simd_vote::vote_t>", vote));
+  require(Feature::SubgroupVotes);
+  Value vote =
+      call("_ballot", getNamedType(b, getPrefix() + "_vote"), condition);
+  Value bits =
+      construct(b, "static_cast<" + getPrefix() + "_vote::vote_t>", vote);
+  if (!lowering.options.hasQuadsAsSubgroups())
+    return callPure(b, "as_type<uint2>", b.getUIntType(2), bits);
+  return b.construct(b.getUIntType(2),
+                     {callPure(b, "uint", b.getUIntType(), bits), b.u32(0)});
 }
 
 Value SubgroupLowering::move(StringRef name, Value value, Value lane) {
@@ -113,9 +128,9 @@ Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
   bool isXor = kind == Intrinsic::SubgroupShuffleXor;
   bool isUp = kind == Intrinsic::SubgroupShuffleUp;
   if (isa_and_nonnull<ConstantOp, SpecValueOp>(amount.getDefiningOp()))
-    return move(isXor  ? "simd_shuffle_xor"
-                : isUp ? "simd_shuffle_up"
-                       : "simd_shuffle_down",
+    return move(isXor  ? "_shuffle_xor"
+                : isUp ? "_shuffle_up"
+                       : "_shuffle_down",
                 value, amount);
   amount = b.convert(amount, b.getUIntType());
   Value lane = getLane();
@@ -124,7 +139,7 @@ Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
                 : b.add(lane, amount);
   // SPIR-V lets a lane ask beyond the subgroup, and ignore what it gets.
   Value last = b.sub(readBuiltin(Builtin::SubgroupSize), b.u32(1));
-  return move("simd_shuffle", value, b.bitAnd(lane, last));
+  return move("_shuffle", value, b.bitAnd(lane, last));
 }
 
 Value SubgroupLowering::lower(IntrinsicOp op) {
@@ -132,7 +147,13 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   Intrinsic kind = op.getKind();
   if (kind < SubgroupElect || kind > QuadSwap)
     return {};
-  require(kind >= QuadBroadcast ? Feature::QuadFunctions : Feature::Subgroups);
+  bool votes = llvm::is_contained({SubgroupElect, SubgroupAll, SubgroupAny,
+                                   SubgroupAllEqual, SubgroupBroadcastFirst,
+                                   SubgroupRotate},
+                                  kind);
+  require(kind >= QuadBroadcast ? Feature::QuadFunctions
+          : votes               ? Feature::SubgroupVotes
+                                : Feature::Subgroups);
   Type type = op.getResult(0).getType();
   Value x = op.getNumOperands() > 0 ? op.getOperand(0) : Value();
   Value y = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
@@ -141,28 +162,27 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   };
   switch (kind) {
   case SubgroupElect:
-    return call("simd_is_first", type, {});
+    return call("_is_first", type, {});
   case SubgroupAll:
-    return call("simd_all", type, x);
+    return call("_all", type, x);
   case SubgroupAny:
-    return call("simd_any", type, x);
+    return call("_any", type, x);
   case SubgroupAllEqual: {
-    Value equal = b.compare(Predicate::EQ, x, move("simd_broadcast_first", x));
+    Value equal = b.compare(Predicate::EQ, x, move("_broadcast_first", x));
     if (equal.getType() != type)
       equal = b.intrinsic(All, equal, type);
-    return call("simd_all", type, equal);
+    return call("_all", type, equal);
   }
   case SubgroupBroadcast:
-    return move("simd_broadcast", x, y);
+    return move("_broadcast", x, y);
   case SubgroupBroadcastFirst:
-    return move("simd_broadcast_first", x);
+    return move("_broadcast_first", x);
   case SubgroupBallot:
-    return b.construct(
-        type, {b.bitcast(ballot(x), b.getUIntType(2)), b.u32(0), b.u32(0)});
+    return b.construct(type, {ballot(x), b.u32(0), b.u32(0)});
   case SubgroupInverseBallot:
-    return hasBit(toMask(x), getLane());
+    return hasBit(x, getLane());
   case SubgroupBallotBitExtract:
-    return hasBit(toMask(x), y);
+    return hasBit(x, y);
   case SubgroupBallotBitCount:
     return count(inGroup());
   case SubgroupBallotInclusiveBitCount:
@@ -174,13 +194,20 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   case SubgroupBallotFindMsb:
     return findBit(FindMsb, inGroup());
   case SubgroupShuffle:
-    return move("simd_shuffle", x, y);
+    return move("_shuffle", x, y);
   case SubgroupShuffleXor:
   case SubgroupShuffleUp:
   case SubgroupShuffleDown:
     return shuffle(kind, x, y);
   case SubgroupRotate:
-    return move("simd_shuffle_rotate_down", x, y);
+    return move("_shuffle_rotate_down", x, y);
+  case SubgroupClusteredRotate: {
+    Value lane = getLane(), size = b.convert(op.getOperand(2), b.getUIntType());
+    Value moved = b.add(lane, b.convert(y, b.getUIntType()));
+    Value inCluster = b.sub(size, b.u32(1));
+    Value change = b.bitAnd(b.bitXor(lane, moved), inCluster);
+    return move("_shuffle", x, b.bitXor(lane, change));
+  }
   case QuadBroadcast:
     return move("quad_broadcast", x, y);
   default:
@@ -191,47 +218,12 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   }
 }
 
-static Value combine(ShaderBuilder &b, Combiner combiner, Value x, Value y) {
-  switch (combiner) {
-  case Combiner::Add:
-    return b.add(x, y);
-  case Combiner::Mul:
-    return b.mul(x, y);
-  case Combiner::Min:
-    return b.intrinsic(Intrinsic::Min, {x, y});
-  case Combiner::Max:
-    return b.intrinsic(Intrinsic::Max, {x, y});
-  case Combiner::And:
-    return b.bitAnd(x, y);
-  case Combiner::Or:
-    return b.bitOr(x, y);
-  case Combiner::Xor:
-    return isBoolLike(x.getType()) ? b.compare(Predicate::NE, x, y)
-                                   : b.bitXor(x, y);
-  }
-  llvm_unreachable("all combiners are handled");
-}
-
-static Value getIdentity(ShaderBuilder &b, Combiner combiner, Type type) {
-  bool isMin = combiner == Combiner::Min, isMax = combiner == Combiner::Max;
-  if (isFloatLike(type))
-    return b.real(type, isMin   ? INFINITY
-                        : isMax ? -INFINITY
-                                : combiner == Combiner::Mul);
-  unsigned bits = getScalarBits(type);
-  if (isSignedLike(type) && (isMin || isMax))
-    return b.integer(type, isMin ? llvm::maxIntN(bits) : llvm::minIntN(bits));
-  return b.integer(type, isMin || combiner == Combiner::And
-                             ? -1
-                             : combiner == Combiner::Mul);
-}
-
 Value SubgroupLowering::combineByLoop(SubgroupReduceOp op) {
   Type type = op.getType();
-  Value total = b.var(type, getIdentity(b, op.getCombiner(), type), "total");
+  Value total = b.var(type, b.identity(op.getCombiner(), type), "total");
   Value active = ballot(b.boolean(true));
   b.forEach(readBuiltin(Builtin::SubgroupSize), [&](Value lane) {
-    Value other = move("simd_shuffle", op.getValue(), lane);
+    Value other = move("_shuffle", op.getValue(), lane);
     Value counts = hasBit(active, lane);
     if (std::optional<uint32_t> size = op.getClusterSize())
       counts =
@@ -243,14 +235,14 @@ Value SubgroupLowering::combineByLoop(SubgroupReduceOp op) {
                                               : Predicate::LT,
                                           lane, getLane()));
     b.ifThen(counts, [&] {
-      b.store(total, combine(b, op.getCombiner(), b.load(total), other));
+      b.store(total, b.combine(op.getCombiner(), b.load(total), other));
     });
   });
   return b.load(total);
 }
 
 Value SubgroupLowering::lower(SubgroupReduceOp op) {
-  require(Feature::Subgroups);
+  require(Feature::SubgroupArithmetic);
   static constexpr StringLiteral kNames[] = {"sum", "product", "min", "max",
                                              "and", "or",      "xor"};
   StringRef name = kNames[unsigned(op.getCombiner())];
@@ -264,11 +256,10 @@ Value SubgroupLowering::lower(SubgroupReduceOp op) {
   Value value = op.getValue();
   if (isBoolLike(type))
     value = b.convert(value, withScalar(type, b.getIntegerType(16, false)));
-  StringRef prefix = op.getClusterSize() ? "quad_"
-                     : op.getScan() == Scan::Inclusive
-                         ? "simd_prefix_inclusive_"
-                     : isScan ? "simd_prefix_exclusive_"
-                              : "simd_";
+  StringRef prefix = op.getClusterSize()               ? "quad_"
+                     : op.getScan() == Scan::Inclusive ? "_prefix_inclusive_"
+                     : isScan                          ? "_prefix_exclusive_"
+                                                       : "_";
   return b.convert(call(prefix + name, value.getType(), value), type);
 }
 

@@ -76,7 +76,9 @@ Value MemoryOrderer::getFlags(ShaderBuilder &b, Semantics semantics) {
 void MemoryOrderer::callBarrier(ShaderBuilder &b, Scope execution,
                                 Semantics semantics) {
   if (execution == Scope::Subgroup)
-    lowering.require(Feature::Subgroups, b.getLoc());
+    lowering.require(hasThreadgroups ? Feature::Subgroups
+                                     : Feature::FragmentSubgroups,
+                     b.getLoc());
   syntax::call(b,
                execution == Scope::Subgroup ? "simdgroup_barrier"
                                             : "threadgroup_barrier",

@@ -28,7 +28,15 @@ public:
           << first + count - 1 << ", but Metal's last is " << size - 1;
       return;
     }
-    if (const Range *other = findOverlap(first, count))
+    const Range *other = findOverlap(first, count);
+    // In an argument buffer, the descriptors of one binding are views of the
+    // same ids.
+    if (other && name == "id" && other->first == first && owner.getBinding() &&
+        ResourceOp(other->owner).getBinding() == owner.getBinding()) {
+      ranges[first].count = std::max(count, other->count);
+      return;
+    }
+    if (other)
       lowering.refuse(owner.getLoc())
           << describe(owner) << " and " << describe(ResourceOp(other->owner))
           << " both need " << name << " index "
@@ -41,6 +49,11 @@ public:
       next = taken->first + taken->count;
     claim(lowering, owner, next, count);
     return std::exchange(next, next + count);
+  }
+
+  void skipToEnd() {
+    if (!ranges.empty())
+      next = ranges.rbegin()->second.first + ranges.rbegin()->second.count;
   }
 
   uint32_t next = 0;
@@ -73,6 +86,8 @@ struct Request {
   std::optional<uint32_t> indices[KindCount];
   /// An earlier buffer with the same binding, whose index this one shares.
   std::optional<size_t> alias;
+  /// It stands after the other members of its argument buffer.
+  bool goesLast = false;
 };
 
 class Binder {
@@ -83,15 +98,21 @@ public:
 
 private:
   std::optional<uint32_t> getArgumentBuffer(ResourceOp resource) const;
+  void sizeArrays();
+  void chooseUnsizedMembers(const AddressMap &addresses);
   void request(ResourceOp resource, ArrayRef<AddressOfOp> addresses);
   void applyGivenIndices(Request &request);
+  void finish(Request &request);
   Table &getTable(const Request &request, unsigned kind);
 
   Lowering &lowering;
   DenseSet<Operation *> emulatedImages;
+  /// The sets whose unsized array is in their argument buffer.
+  llvm::SmallDenseSet<uint32_t> openSets;
   const Options &options;
   SmallVector<Request, 8> requests;
-  llvm::SmallDenseMap<std::tuple<uint32_t, uint32_t, unsigned>, size_t, 8>
+  llvm::SmallDenseMap<std::tuple<uint32_t, uint32_t, unsigned, uint32_t>,
+                      size_t, 8>
       buffersByBinding;
   Table buffers{"buffer", 31}, textures{"texture", 128},
       samplers{"sampler", 16};
@@ -122,12 +143,70 @@ uint32_t msl::getArgumentBufferIndex(Lowering &lowering, uint32_t set) {
 
 std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
   uint32_t set = resource.getSet().value_or(0);
-  auto array = dyn_cast<ArrayType>(resource.getType());
+  auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+  // On iOS only the second tier can write to a texture in an argument buffer.
+  bool mayBeWritten =
+      image && image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass;
   if (!lowering.isInArgumentBuffer(set) ||
       resource.getSpace() == Space::PushConstant ||
-      (array && array.isRuntime()))
+      (isUnsized(resource.getType()) && !openSets.contains(set)) ||
+      (mayBeWritten && options.ios && options.argumentBufferTier != 1))
     return std::nullopt;
   return set;
+}
+
+static bool asksForLength(ArrayRef<AddressOfOp> addresses) {
+  return llvm::any_of(addresses, [](AddressOfOp address) {
+    return llvm::any_of(address->getUsers(), llvm::IsaPred<ArrayLengthOp>);
+  });
+}
+
+/// Gives each unsized array the count that the binding map has for it.
+void Binder::sizeArrays() {
+  bool changed = false;
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+    if (!isUnsized(resource.getType()) || !resource.getBinding())
+      continue;
+    const Binding *given = lowering.findBinding(resource.getSet().value_or(0),
+                                                *resource.getBinding());
+    if (!given || !given->count)
+      continue;
+    resource.setType(
+        ArrayType::get(getPartType(resource.getType(), 0), given->count));
+    changed = true;
+  }
+  if (changed)
+    lowering.check(propagateTypes(lowering));
+}
+
+/// A struct has room for one unsized member, at its end. That rules out two
+/// bindings, a combined image and sampler, a table after it, and the guards,
+/// which need its size.
+void Binder::chooseUnsizedMembers(const AddressMap &addresses) {
+  if (!options.argumentBuffers || options.guardsIndices ||
+      options.swizzleSamples)
+    return;
+  llvm::SmallDenseMap<uint32_t, std::optional<uint32_t>> bindings;
+  llvm::SmallDenseSet<uint32_t> closed;
+  bool asksForLengths = llvm::any_of(
+      collectOps<ArrayLengthOp>(lowering.getModule()), [](ArrayLengthOp op) {
+        auto element = op.getBuffer().getDefiningOp<ElementOp>();
+        return !element || !isUnsized(getPointee(element.getBase()));
+      });
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
+    uint32_t set = resource.getSet().value_or(0);
+    if (!addresses.contains(resource.getSymNameAttr()))
+      continue;
+    if (isUnsized(resource.getType())
+            ? isa<SampledImageType>(stripArrays(resource.getType())) ||
+                  bindings.try_emplace(set, resource.getBinding())
+                          .first->second != resource.getBinding()
+            : asksForLengths && resource.getSpace() == Space::Storage)
+      closed.insert(set);
+  }
+  for (uint32_t set : llvm::make_first_range(bindings))
+    if (!closed.contains(set))
+      openSets.insert(set);
 }
 
 static bool leadsToAtomics(Operation *pointer) {
@@ -175,33 +254,40 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
           ? 1
           : getDescriptorCount(lowering, resource.getType(), resource.getLoc());
   bool isCombined = isa<SampledImageType>(type);
-  if (!count) {
+  const Descriptor &descriptor = lowering.getDescriptor(resource);
+  bool takesSampler = (isa<SamplerType>(type) || isCombined) &&
+                      descriptor.constantSampler.empty();
+  request.goesLast = request.argumentBuffer && (!count || descriptor.isInline);
+  if (isa<SamplerType>(type) && !takesSampler) {
+    request.argumentBuffer.reset();
+    return;
+  }
+  if (!count && !request.argumentBuffer) {
     request.counts[Buffer] = 1;
-    request.counts[SamplerBuffer] = isCombined;
-    return;
+    request.counts[SamplerBuffer] = isCombined && takesSampler;
+  } else {
+    count = std::max(count, 1u);
+    request.counts[Texture] = image || isCombined ? count : 0;
+    request.counts[Sampler] = takesSampler ? count : 0;
+    request.counts[Buffer] = request.counts[Texture] || takesSampler
+                                 ? emulatedImages.contains(resource)
+                                 : count;
   }
-  request.counts[Texture] = image || isCombined ? count : 0;
-  request.counts[Sampler] = isa<SamplerType>(type) || isCombined ? count : 0;
-  if (request.counts[Texture] || request.counts[Sampler]) {
-    request.counts[Buffer] = emulatedImages.contains(resource);
-    return;
-  }
-  request.counts[Buffer] = count;
-  if (llvm::any_of(addresses, [](AddressOfOp address) {
-        return llvm::any_of(address->getUsers(), llvm::IsaPred<ArrayLengthOp>);
-      }))
+  if (asksForLength(addresses))
     resource->setAttr(MSLDialect::kMentioned,
                       UnitAttr::get(resource.getContext()));
-  if (!isa<StructType>(resource.getType()) || !resource.getBinding())
+  // Buffers of one binding share their indices, as do unsized arrays.
+  bool isOpenEnd = isUnsized(resource.getType()) && !isCombined;
+  if ((!isa<StructType>(type) && !isOpenEnd) || isLooseUniform ||
+      !resource.getBinding())
     return;
   auto [first, isNew] = buffersByBinding.try_emplace(
       {resource.getSet().value_or(0), *resource.getBinding(),
-       unsigned(resource.getSpace())},
+       isOpenEnd ? 0 : unsigned(resource.getSpace()) + 1,
+       isUnsized(resource.getType()) ? 0 : count},
       requests.size() - 1);
-  if (!isNew) {
+  if (!isNew)
     request.alias = first->second;
-    request.counts[Buffer] = 0;
-  }
 }
 
 Table &Binder::getTable(const Request &request, unsigned kind) {
@@ -237,15 +323,45 @@ void Binder::applyGivenIndices(Request &request) {
     getTable(request, kind)
         .claim(lowering, resource, *wanted[kind], request.counts[kind]);
   }
-  if (missesAll)
+  if (given && given->texture && !given->buffer && request.counts[Buffer] &&
+      isUnsized(resource.getType()))
+    lowering.refuse(resource.getLoc())
+        << describe(resource)
+        << " is an unsized array, and so a buffer; give it a buffer index, or "
+           "a count";
+  else if (missesAll)
     lowering.refuse(resource.getLoc())
         << describe(resource)
         << " is given only indices of a kind that it does not take";
 }
 
+void Binder::finish(Request &request) {
+  std::optional<uint32_t> *indices = request.indices;
+  for (unsigned kind : {Texture, Sampler, Buffer, SamplerBuffer}) {
+    if (!request.counts[kind] || indices[kind] || lowering.hasRefused())
+      continue;
+    Table &table = getTable(request, kind);
+    if (request.alias) {
+      indices[kind] = *llvm::max_element(requests[*request.alias].indices);
+      continue;
+    }
+    if (request.goesLast)
+      table.skipToEnd();
+    indices[kind] =
+        table.claimNext(lowering, request.resource, request.counts[kind]);
+  }
+  setAttr(request.resource, MSLDialect::kSlots,
+          SlotsAttr::get(request.resource.getContext(), indices[Buffer],
+                         indices[Texture], indices[Sampler],
+                         indices[SamplerBuffer], request.argumentBuffer, {}));
+}
+
 void Binder::run() {
   ModuleOp module = lowering.getModule();
+  if (!options.bindings.empty())
+    sizeArrays();
   AddressMap addresses = collectAddresses(module);
+  chooseUnsizedMembers(addresses);
   emulatedImages = chooseEmulatedImages(lowering, addresses);
   // Unused inputs still take their place in a record.
   bool readsRecords = lowering.getStage() == Stage::TessControl ||
@@ -281,22 +397,13 @@ void Binder::run() {
       buffers.claim(lowering, request.resource, index, 1);
       buffers.next = std::max(buffers.next, *request.argumentBuffer + 1);
     }
-    applyGivenIndices(request);
+    if (!request.alias)
+      applyGivenIndices(request);
   }
-  for (Request &request : requests) {
-    std::optional<uint32_t> *indices = request.indices;
-    for (unsigned kind : {Texture, Sampler, Buffer, SamplerBuffer})
-      if (request.counts[kind] && !indices[kind] && !lowering.hasRefused())
-        indices[kind] =
-            getTable(request, kind)
-                .claimNext(lowering, request.resource, request.counts[kind]);
-    if (request.alias)
-      indices[Buffer] = requests[*request.alias].indices[Buffer];
-    setAttr(request.resource, MSLDialect::kSlots,
-            SlotsAttr::get(module.getContext(), indices[Buffer],
-                           indices[Texture], indices[Sampler],
-                           indices[SamplerBuffer], request.argumentBuffer, {}));
-  }
+  for (bool last : {false, true})
+    for (Request &request : requests)
+      if (request.goesLast == last)
+        finish(request);
   nameInterface(module);
 }
 

@@ -89,8 +89,10 @@ Value TexelBuffer::getRowLength(ShaderBuilder &b) {
     ShaderBuilder top(lowering.getEntryPoint());
     alignment = lowering.adopt(SpecConstantOp::create(
         top, top.getStringAttr("spvLinearTextureAlignment"),
-        TypeAttr::get(uint), top.getI32IntegerAttr(65535),
-        top.getIntegerAttr(uint, 4), StringAttr(), IntegerAttr()));
+        TypeAttr::get(uint),
+        top.getI32IntegerAttr(lowering.options.texelAlignmentId),
+        top.getIntegerAttr(uint, lowering.options.texelAlignment), StringAttr(),
+        IntegerAttr()));
   }
   Value width =
       syntax::callMethod(b, "get_width", uint, b.load(b.address(image)))

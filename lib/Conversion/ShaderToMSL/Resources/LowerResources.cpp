@@ -32,6 +32,14 @@ private:
   ArgumentOp makeArgument(ResourceOp resource, Space space, Type type,
                           SlotAttr slot);
   SlotAttr getSlot(ResourceOp resource, SlotKind kind, uint32_t index);
+  /// Lets `getArray` stand for the array `resource`. It points into `space`, to
+  /// the `owner`s: descriptors, or the structs around them.
+  void viewArray(ResourceOp resource, Type owner, Space space,
+                 function_ref<Value(ShaderBuilder &)> getArray);
+  void requireUnsized(ResourceOp resource);
+  void lowerConstantSampler(ResourceOp resource, StringRef state);
+  void lowerMember(ResourceOp resource, ArgumentOp argument, unsigned member);
+  void checkDynamicOffsets();
   void lowerUnsized(ResourceOp resource, uint32_t index);
   void lowerBufferArray(ResourceOp resource, uint32_t first);
   void lowerBuffer(ResourceOp resource, uint32_t index);
@@ -45,6 +53,7 @@ private:
   Lowering &lowering;
   std::optional<AddressMap> addresses;
   llvm::SmallDenseMap<uint32_t, ArgumentOp, 8> buffers;
+  std::optional<DenseMap<Attribute, SmallVector<DescriptorSizeOp, 1>>> sizes;
   DenseSet<Value> rewrittenParameters;
   bool changedTypes = false;
 };
@@ -91,8 +100,16 @@ static uint32_t getFirstSlot(ResourceOp resource) {
   return slots.getTexture().value_or(slots.getBuffer().value_or(0));
 }
 
-static Value loadDescriptor(ShaderBuilder &b, Value pointer) {
-  return b.load(pointer);
+/// What an unsized array of resources holds for one `descriptor` in `space`.
+static StructType getDescriptorSlot(const Options &options, Type descriptor,
+                                    Space space) {
+  ShaderBuilder b(UnknownLoc::get(descriptor.getContext()),
+                  descriptor.getContext());
+  StructMember value{b.getStringAttr("value"), descriptor};
+  if (space != Space::Storage || !options.hasRichDescriptors())
+    return StructType::get(b.getContext(), "Descriptor", value);
+  return StructType::get(b.getContext(), "spvBufferDescriptor",
+                         {value, {b.getStringAttr("size"), b.getUIntType()}});
 }
 
 SmallVector<AddressOfOp, 2>
@@ -161,22 +178,83 @@ SlotAttr ResourceLowering::getSlot(ResourceOp resource, SlotKind kind,
                        getSlots(resource).getRole(), {}, group, {});
 }
 
-void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
+void ResourceLowering::viewArray(
+    ResourceOp resource, Type owner, Space space,
+    function_ref<Value(ShaderBuilder &)> getArray) {
+  Type own = stripArrays(getDescriptorType(resource));
+  auto wrapper = dyn_cast<StructType>(owner);
+  if (!sizes) {
+    sizes.emplace();
+    for (auto size : collectOps<DescriptorSizeOp>(lowering.getModule()))
+      (*sizes)[size.getArrayAttr().getAttr()].push_back(size);
+  }
+  for (DescriptorSizeOp size : sizes->lookup(resource.getSymNameAttr())) {
+    ShaderBuilder b(size);
+    if (wrapper && wrapper.size() == 2)
+      replaceOp(size,
+                b.load(b.part(b.element(getArray(b), size.getIndex()), 1)));
+    else
+      lowering.refuse(size.getLoc())
+          << describe(resource) << " shares descriptors that have no size";
+  }
+  if (wrapper || owner != own || isBuffer(resource))
+    rewriteElements(resource, [&](ShaderBuilder &b, Value element) {
+      Value index = element.getDefiningOp<ElementOp>().getIndex();
+      if (wrapper)
+        element = MemberOp::create(b, element.getType(), element, 0);
+      if ((wrapper ? wrapper.getMember(0).type : owner) != own)
+        element = b.bitcast(element, PointerType::get(own, space));
+      return isBuffer(resource)
+                 ? addDynamicOffset(b, resource, b.load(element), index)
+                 : element;
+    });
+  replace(resource, getArray);
+}
+
+void ResourceLowering::requireUnsized(ResourceOp resource) {
   lowering.require(Feature::UnsizedArrays, resource.getLoc());
   if (!lowering.options.argumentBufferTier)
     lowering.refuse(resource.getLoc())
         << describe(resource)
         << " is an unsized array, which needs --msl-argument-buffer-tier 1";
-  Type descriptor = stripArrays(getDescriptorType(resource));
-  StructType slot =
-      getDescriptorSlot(lowering.options, descriptor, resource.getSpace());
-  rewriteElements(resource, [&](ShaderBuilder &b, Value element) -> Value {
-    Value value = MemberOp::create(b, element.getType(), element, 0);
-    return isBuffer(resource) ? b.load(value) : value;
-  });
-  buffers[index] = makeArgument(
-      resource, Space::Storage, ArrayType::get(slot, 0),
-      SlotAttr::get(resource.getContext(), SlotKind::Buffer, index));
+}
+
+static ArrayType getUnsizedType(const Options &options, ResourceOp resource) {
+  return ArrayType::get(
+      getDescriptorSlot(options, stripArrays(getDescriptorType(resource)),
+                        resource.getSpace()),
+      0);
+}
+
+void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
+  requireUnsized(resource);
+  ArgumentOp &array = buffers[index];
+  if (!array) {
+    array = lowering.createArgument(
+        resource, Space::Storage, resource.getSourceName(),
+        getUnsizedType(lowering.options, resource),
+        SlotAttr::get(resource.getContext(), SlotKind::Buffer, index));
+  }
+  viewArray(resource, stripArrays(array.getType()), Space::Storage,
+            [&](ShaderBuilder &b) { return b.address(array); });
+}
+
+void ResourceLowering::lowerConstantSampler(ResourceOp resource,
+                                            StringRef state) {
+  if (isa<ArrayType>(resource.getType())) {
+    lowering.refuse(resource.getLoc())
+        << describe(resource)
+        << " is an array, so it cannot be a constant sampler";
+    return;
+  }
+  if (state.contains("border") || state.contains('('))
+    lowering.require(Feature::SamplerStates, resource.getLoc());
+  ShaderBuilder b(resource);
+  auto sampler = lowering.createVariable<GlobalOp>(
+      resource, Space::Private, resource.getSourceName(), resource.getType());
+  sampler->setAttr(ShaderDialect::kConstantData, b.getUnitAttr());
+  sampler->setAttr(MSLDialect::kSampler, b.getStringAttr(state));
+  replace(resource, [&](ShaderBuilder &b) { return b.address(sampler); });
 }
 
 /// Each buffer or acceleration structure is an argument of its own, and the
@@ -189,17 +267,23 @@ void ResourceLowering::lowerBufferArray(ResourceOp resource, uint32_t first) {
   Value pointers = b.address(table);
   for (uint32_t i : llvm::seq(getDescriptorCount(lowering, resource.getType(),
                                                  resource.getLoc()))) {
-    ArgumentOp buffer =
-        lowering.createArgument(resource, resource.getSpace(),
-                                resource.getSourceName() + "_" + Twine(i),
-                                stripArrays(resource.getType()),
-                                getSlot(resource, SlotKind::Buffer, first + i));
+    ArgumentOp &buffer = buffers[first + i];
+    if (!buffer)
+      buffer = lowering.createArgument(
+          resource, resource.getSpace(),
+          resource.getSourceName() + "_" + Twine(i),
+          stripArrays(resource.getType()),
+          getSlot(resource, SlotKind::Buffer, first + i));
     Value address = b.address(buffer);
     Value element = b.part(pointers, i);
-    b.store(element, isBuffer(resource) ? address : b.load(address));
+    b.store(element, isBuffer(resource)
+                         ? b.bitcast(address, getPointee(element))
+                         : b.load(address));
   }
   if (isBuffer(resource))
-    rewriteElements(resource, loadDescriptor);
+    rewriteElements(resource, [](ShaderBuilder &b, Value element) {
+      return b.load(element);
+    });
   replace(resource,
           [&](ShaderBuilder &b) -> Value { return b.address(table); });
 }
@@ -213,10 +297,6 @@ void ResourceLowering::lowerBuffer(ResourceOp resource, uint32_t index) {
   }
   replace(resource, [&](ShaderBuilder &b) {
     Value start = b.address(first);
-    // An unsized array is declared as a pointer to its first element.
-    if (auto array = dyn_cast<ArrayType>(first.getType());
-        array && array.isRuntime())
-      start = b.part(start, 0);
     return b.bitcast(start,
                      PointerType::get(resource.getType(), first.getSpace()));
   });
@@ -226,7 +306,7 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
   Type type = resource.getType();
   auto array = dyn_cast<ArrayType>(type);
   uint32_t index = getFirstSlot(resource);
-  if (array && array.isRuntime())
+  if (isUnsized(type))
     lowerUnsized(resource, index);
   else if (slots.getTexture() || slots.getSampler())
     makeArgument(resource, Space::Handle, type,
@@ -253,13 +333,11 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
 
 Value ResourceLowering::addDynamicOffset(ShaderBuilder &b, ResourceOp resource,
                                          Value buffer, Value element) {
-  const auto &dynamic = lowering.options.dynamicBuffers;
-  auto found =
-      llvm::find(dynamic, std::pair(resource.getSet().value_or(0),
-                                    resource.getBinding().value_or(0)));
-  if (found == dynamic.end() || !resource.getBinding())
+  std::optional<uint32_t> place =
+      lowering.getDescriptor(resource).dynamicOffset;
+  if (!place || !getSlots(resource).getArgumentBuffer())
     return buffer;
-  Value index = b.u32(found - dynamic.begin());
+  Value index = b.u32(*place);
   if (element)
     index = b.add(index, b.convert(element, b.getUIntType()));
   Value table = lowering.getTable(b, Role::DynamicOffsets);
@@ -271,37 +349,108 @@ Value ResourceLowering::addDynamicOffset(ShaderBuilder &b, ResourceOp resource,
       buffer.getType());
 }
 
+/// An array takes a place in the table for each of its buffers.
+void ResourceLowering::checkDynamicOffsets() {
+  std::map<uint32_t, ResourceOp> starts;
+  for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>())
+    if (std::optional<uint32_t> place =
+            lowering.getDescriptor(resource).dynamicOffset)
+      starts.emplace(*place, resource);
+  for (auto [place, resource] : starts) {
+    auto next = starts.upper_bound(place);
+    if (next != starts.end() &&
+        next->first - place <
+            getDescriptorCount(lowering, resource.getType(), resource.getLoc()))
+      lowering.refuse(resource.getLoc())
+          << describe(resource) << " and " << describe(next->second)
+          << " both need dynamic offset " << next->first
+          << "; give places with --msl-dynamic-buffer-at";
+  }
+}
+
+void ResourceLowering::lowerMember(ResourceOp resource, ArgumentOp argument,
+                                   unsigned member) {
+  Type type = getPartType(argument.getType(), member);
+  auto getMember = [&](ShaderBuilder &b) {
+    return b.part(b.address(argument), member);
+  };
+  if (isa<ArrayType>(resource.getType()) &&
+      (isBufferArray(resource) || !isBuffer(resource)))
+    return viewArray(resource, stripArrays(type), argument.getSpace(),
+                     getMember);
+  replace(resource, [&](ShaderBuilder &b) {
+    Value slot = getMember(b);
+    if (type == resource.getType())
+      return slot;
+    if (isa<ArrayType>(type))
+      slot = b.part(slot, 0);
+    Type own = getDescriptorType(resource);
+    auto held = dyn_cast<PointerType>(getPointee(slot));
+    if (!held || !isBuffer(resource) ||
+        held.getSpace() != getBufferSpace(resource))
+      slot = b.bitcast(slot, PointerType::get(own, argument.getSpace()));
+    return isBuffer(resource)
+               ? addDynamicOffset(b, resource, b.bitcast(b.load(slot), own))
+               : slot;
+  });
+}
+
 void ResourceLowering::lowerArgumentBuffer(
     uint32_t set, MutableArrayRef<ResourceOp> resources) {
-  llvm::sort(resources, [](ResourceOp a, ResourceOp b) {
-    uint32_t first = getFirstSlot(a), second = getFirstSlot(b);
-    return first == second ? a != b && a->isBeforeInBlock(b) : first < second;
+  // Of those that share an id, the first is the member, so it must be the
+  // largest.
+  auto getOrder = [&](ResourceOp resource) {
+    auto array = dyn_cast<ArrayType>(resource.getType());
+    int64_t count = !array              ? 0
+                    : array.isRuntime() ? UINT32_MAX
+                                        : getDescriptorCount(lowering, array,
+                                                             resource.getLoc());
+    return std::tuple(getFirstSlot(resource), -count,
+                      array && resource.getSpace() != Space::Storage);
+  };
+  llvm::sort(resources, [&](ResourceOp a, ResourceOp b) {
+    if (getOrder(a) != getOrder(b))
+      return getOrder(a) < getOrder(b);
+    return a != b && a->isBeforeInBlock(b);
   });
   ResourceOp head = resources.front();
   lowering.require(Feature::ArgumentBuffers, head.getLoc());
   ShaderBuilder top(head);
   SmallVector<StructMember> members;
-  SmallVector<Attribute> ids;
+  SmallVector<Attribute> ids, views;
   SmallVector<unsigned> memberOf;
   for (auto [position, resource] : llvm::enumerate(resources)) {
-    uint32_t id = getFirstSlot(resource);
-    if (!position || id != getFirstSlot(resources[position - 1])) {
-      members.push_back({top.getStringAttr(resource.getSourceName()),
-                         getDescriptorType(resource)});
-      ids.push_back(getSlot(resource, SlotKind::Id, id));
+    StringAttr name = top.getStringAttr(resource.getSourceName());
+    SlotAttr id = getSlot(resource, SlotKind::Id, getFirstSlot(resource));
+    Type type = getDescriptorType(resource);
+    if (isUnsized(type)) {
+      requireUnsized(resource);
+      type = getUnsizedType(lowering.options, resource);
+    } else if (lowering.getDescriptor(resource).isInline) {
+      type = resource.getType();
+      if (resource.getSpace() != Space::Uniform || isa<ArrayType>(type))
+        lowering.refuse(resource.getLoc())
+            << describe(resource)
+            << " is not one uniform block, so it cannot be inline";
+    }
+    if (position && id.getIndex() == getFirstSlot(resources[position - 1])) {
+      views.push_back(top.getArrayAttr({name, id}));
+    } else {
+      if (position && isUnsized(members.back().type))
+        lowering.refuse(resource.getLoc())
+            << describe(resource)
+            << " has an id after that of its set's unsized array";
+      members.push_back({name, type});
+      ids.push_back(id);
     }
     memberOf.push_back(members.size() - 1);
-    if (isBuffer(resource) || !isWritable(resource))
-      continue;
-    lowering.require(Feature::IndirectWrites, resource.getLoc());
-    if (!lowering.options.argumentBufferTier)
-      lowering.refuse(resource.getLoc())
-          << describe(resource) << " is written, which in an "
-          << "argument buffer needs --msl-argument-buffer-tier 1";
+    if (!isBuffer(resource) && isWritable(resource))
+      lowering.require(Feature::IndirectWrites, resource.getLoc());
   }
   auto type = StructType::get(top.getContext(),
                               "spvDescriptorSetBuffer" + Twine(set), members);
-  AnnotateOp::create(top, type, top.getArrayAttr(ids));
+  AnnotateOp::create(top, type, top.getArrayAttr(ids),
+                     views.empty() ? nullptr : top.getArrayAttr(views));
   ArgumentOp argument = lowering.createArgument(
       head,
       lowering.options.deviceSets >> set & 1 ? Space::Storage : Space::Uniform,
@@ -309,30 +458,24 @@ void ResourceLowering::lowerArgumentBuffer(
       SlotAttr::get(top.getContext(), SlotKind::Buffer,
                     getArgumentBufferIndex(lowering, set), Role::DescriptorSet,
                     set));
-
-  for (auto [resource, member] : llvm::zip(resources, memberOf)) {
-    if (isBufferArray(resource))
-      rewriteElements(resource, [&](ShaderBuilder &b, Value element) {
-        return addDynamicOffset(b, resource, b.load(element),
-                                element.getDefiningOp<ElementOp>().getIndex());
-      });
-    replace(resource, [&](ShaderBuilder &b) {
-      Value slot = b.part(b.address(argument), member);
-      if (!isBuffer(resource) || isBufferArray(resource))
-        return slot;
-      return addDynamicOffset(
-          b, resource, b.bitcast(b.load(slot), getDescriptorType(resource)));
-    });
-  }
+  if (!lowering.hasRefused())
+    for (auto [resource, member] : llvm::zip(resources, memberOf))
+      lowerMember(resource, argument, member);
 }
 
 void ResourceLowering::run() {
+  if (!lowering.options.descriptors.empty())
+    checkDynamicOffsets();
   std::map<uint32_t, SmallVector<ResourceOp>> sets;
   for (ResourceOp resource :
        llvm::to_vector(lowering.getModule().getOps<ResourceOp>())) {
     SlotsAttr slots = getSlots(resource);
+    StringRef state = lowering.getDescriptor(resource).constantSampler;
     if (!slots)
       lowering.refuse(resource.getLoc()) << "run --msl-bind-resources first";
+    else if (!state.empty() &&
+             isa<SamplerType>(stripArrays(resource.getType())))
+      lowerConstantSampler(resource, state);
     else if (std::optional<uint32_t> set = slots.getArgumentBuffer())
       sets[*set].push_back(resource);
     else

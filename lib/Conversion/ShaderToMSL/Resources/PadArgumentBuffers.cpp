@@ -2,7 +2,8 @@
 //
 // Older devices find a member of an argument buffer by its offset, not its id,
 // so the struct must hold every descriptor that the host encodes. The binding
-// map tells which those are: each reaches up to the next one's id.
+// map tells which those are: each has its count, or else reaches up to the next
+// one's id.
 //
 //===----------------------------------------------------------------------===//
 
@@ -63,8 +64,10 @@ struct PadArgumentBuffers
       Type type = getStandIn(lowering.getModule().getContext(), binding);
       Space space = isHandle(type) ? Space::Handle : Space::Uniform;
       auto next = ids.upper_bound({binding.set, id});
-      if (next != ids.end() && next->first == binding.set &&
-          next->second > id + 1)
+      if (binding.count > 1)
+        type = ArrayType::get(type, binding.count);
+      else if (!binding.count && next != ids.end() &&
+               next->first == binding.set && next->second > id + 1)
         type = ArrayType::get(type, next->second - id);
       auto padding = lowering.createVariable<ResourceOp>(
           lowering.getEntryPoint(), space, "unused" + Twine(binding.binding),

@@ -25,6 +25,13 @@ static std::string getBuiltinAttribute(Lowering &lowering, IOAttr io,
   Location loc = lowering.getEntryPoint().getLoc();
   Builtin builtin = *io.getBuiltin();
   std::string name = getBuiltinInfo(builtin).Metal;
+  static constexpr std::pair<Builtin, StringLiteral> kOfQuads[] = {
+      {Builtin::SubgroupLocalInvocationId, "thread_index_in_quadgroup"},
+      {Builtin::SubgroupId, "quadgroup_index_in_threadgroup"},
+      {Builtin::NumSubgroups, "quadgroups_per_threadgroup"}};
+  for (auto [own, attribute] : kOfQuads)
+    if (own == builtin && lowering.options.hasQuadsAsSubgroups())
+      return attribute.str();
   if (builtin == Builtin::FragDepth)
     return name + (model.has(Mode::DepthGreater) ? "(greater)"
                    : model.has(Mode::DepthLess)  ? "(less)"
@@ -89,7 +96,8 @@ static void annotate(Lowering &lowering, Type interface, Space space) {
     lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
     return;
   }
-  AnnotateOp::create(b, TypeAttr::get(type), b.getArrayAttr(attributes));
+  AnnotateOp::create(b, TypeAttr::get(type), b.getArrayAttr(attributes),
+                     nullptr);
 }
 
 /// Auxiliary buffers are placed after the others have their indices.
@@ -173,6 +181,12 @@ static void requireVertexWrites(Lowering &lowering) {
   }
 }
 
+static void dropResult(FuncOp function) {
+  for (ReturnOp exit : collectOps<ReturnOp>(function))
+    exit.getValueMutable().clear();
+  (void)function.eraseResult(0);
+}
+
 static StringRef getQualifier(ModelAttr model) {
   if (model.getStage() == Stage::Vertex)
     return "vertex";
@@ -184,33 +198,21 @@ static StringRef getQualifier(ModelAttr model) {
              : "fragment";
 }
 
-/// The passes so far may have brought arrays into a shader that had none.
-static void requireArrays(Lowering &lowering) {
-  if (lowering.targets(Feature::ArrayValues))
-    return;
-  AttrTypeWalker walker;
-  walker.addWalk([](ArrayType array) {
-    return array.isRuntime() ? WalkResult::advance() : WalkResult::interrupt();
-  });
-  forEachOp(lowering.getModule(), [&](Operation *op) {
-    for (Type type : op->getResultTypes())
-      if (walker.walk(type).wasInterrupted())
-        lowering.require(Feature::ArrayValues, op->getLoc());
-  });
-}
-
 namespace {
 struct BuildEntry : LoweringPass<msl::impl::BuildEntryPassBase<BuildEntry>> {
   void runOn(Lowering &lowering) override {
     FuncOp function = lowering.getEntryFunction();
-    requireArrays(lowering);
     checkSlots(lowering);
     addParameters(lowering);
     // Metal tracks hazards only for buffers that are not `const`.
     markReadOnlyParameters(lowering, {Space::Storage, Space::TaskPayload});
     for (Type result : function.getResultTypes()) {
       annotate(lowering, result, Space::Output);
-      if (lowering.getStage() == Stage::Vertex)
+    }
+    if (lowering.getStage() == Stage::Vertex && function.getNumResults()) {
+      if (lowering.getModule()->hasAttr(MSLDialect::kUnrasterized))
+        dropResult(function);
+      else
         requireVertexWrites(lowering);
     }
     if (!function->getDiscardableAttr(MSLDialect::kQualifier))

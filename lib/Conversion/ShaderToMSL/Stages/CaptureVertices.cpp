@@ -98,11 +98,28 @@ static Value getDrawnIndex(Lowering &lowering, ShaderBuilder &b) {
   return b.add(first, countFromBase(Builtin::VertexIndex, Builtin::BaseVertex));
 }
 
+/// The record has the attributes that the function's result would have had.
+static void annotateLocations(Lowering &lowering, ArgumentOp buffer,
+                              StructType record) {
+  ShaderBuilder b(buffer);
+  auto attributes =
+      llvm::map_to_vector(record.getMembers(), [&](const StructMember &member) {
+        return member.io.getBuiltin()
+                   ? Attribute(b.getStringAttr(""))
+                   : getStageAttribute(lowering, member.type, member.io,
+                                       Space::Output);
+      });
+  AnnotateOp::create(b, record, b.getArrayAttr(attributes), nullptr);
+}
+
 /// Outputs stay private until the end, since an index may be drawn twice.
 static void captureOutputs(Lowering &lowering, ArrayRef<StageVariable> outputs,
                            function_ref<Value(ShaderBuilder &)> getIndex) {
-  ArgumentOp buffer = lowering.createBuffer(
-      Role::Output, getRecordType(lowering, outputs, Rate::Vertex));
+  StructType record =
+      getGivenRecordType(lowering, outputs, Rate::Vertex, Space::Output);
+  ArgumentOp buffer = lowering.createBuffer(Role::Output, record);
+  if (record && !lowering.options.vertexForTessellation)
+    annotateLocations(lowering, buffer, record);
   ShaderBuilder b = lowering.getEpilogue();
   Value index =
       buffer ? b.var(b.getUIntType(), getIndex(b), "record") : Value();
@@ -112,19 +129,13 @@ static void captureOutputs(Lowering &lowering, ArrayRef<StageVariable> outputs,
       if (!field.isUsed)
         continue;
       Value value = b.load(field.getPointer(b, b.address(copy)));
-      b.store(getMember(b, getElement(b, buffer, b.load(index)), field), value);
+      writeField(b, getElement(b, buffer, b.load(index)), field, value);
     }
   }
   lowering.check(propagateTypes(lowering));
 }
 
 static void makeKernel(Lowering &lowering, ArrayRef<StageVariable> outputs) {
-  uint32_t bits = lowering.options.vertexIndexBits;
-  if (bits && bits != 16 && bits != 32) {
-    lowering.refuse(lowering.getEntryFunction().getLoc())
-        << "expected indices of 16 or 32 bits, found " << bits;
-    return;
-  }
   FailureOr<StageVariables> inputs = getStageVariables(lowering, Space::Input);
   if (failed(inputs))
     return lowering.check(inputs);

@@ -1,7 +1,7 @@
 //===- FitAttachments.cpp - Outputs that suit the pipeline ----------------===//
 //
-// Metal refuses a pipeline whose shader writes an attachment that it lacks, or
-// fewer components than one has, or a point size for other primitives.
+// Metal refuses a pipeline whose shader writes fewer components than an
+// attachment has, or a point size for other primitives.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,13 +15,6 @@ namespace mlir::shader::msl {
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
-
-static bool isDisabled(const Options &options, IOAttr io) {
-  if (std::optional<uint32_t> location = io.getLocation())
-    return *location < 32 && !(options.colorMask >> *location & 1);
-  return (io.getBuiltin() == Builtin::FragDepth && options.disableDepth) ||
-         (io.getBuiltin() == Builtin::FragStencilRef && options.disableStencil);
-}
 
 static void pad(Lowering &lowering, InterfaceOp color) {
   Type type = color.getType();
@@ -51,7 +44,9 @@ static void declarePosition(Lowering &lowering) {
 
 static void fitPointSize(Lowering &lowering) {
   const Options &options = lowering.options;
-  if (!options.disablePointSize && !options.forcePointSize)
+  float wanted = options.defaultPointSize ? options.defaultPointSize
+                                          : options.forcePointSize;
+  if (!options.disablePointSize && !wanted)
     return;
   InterfaceOp size = lowering.findBuiltin(Builtin::PointSize, Space::Output);
   if (options.disablePointSize && options.forcePointSize) {
@@ -60,13 +55,29 @@ static void fitPointSize(Lowering &lowering) {
   } else if (size && options.disablePointSize) {
     lowering.makePrivate(size);
     lowering.check(propagateTypes(lowering));
-  } else if (!size && options.forcePointSize &&
+  } else if (!size && !options.disablePointSize &&
              lowering.findBuiltin(Builtin::Position, Space::Output)) {
     ShaderBuilder b = lowering.getPrologue();
     size = lowering.createBuiltin(Builtin::PointSize, Space::Output,
                                   b.getF32Type());
-    b.store(b.address(size), b.real(b.getF32Type(), 1));
+    b.store(b.address(size), b.real(b.getF32Type(), wanted));
   }
+}
+
+static void reverseDepth(Lowering &lowering) {
+  InterfaceOp position = lowering.findBuiltin(Builtin::Position, Space::Output);
+  if (!position)
+    return;
+  ShaderBuilder b = lowering.getEpilogue();
+  Value mask = lowering.readTable(b, Role::ReversedViewports, 0);
+  if (InterfaceOp viewport =
+          lowering.findBuiltin(Builtin::ViewportIndex, Space::Output))
+    mask = b.shr(mask, b.bitAnd(b.load(b.address(viewport)), b.u32(31)));
+  b.ifThen(b.compare(Predicate::NE, b.bitAnd(mask, b.u32(1)), b.u32(0)), [&] {
+    Value pointer = b.address(position), z = b.part(pointer, 2),
+          w = b.load(b.part(pointer, 3));
+    b.store(z, b.sub(w, b.load(z)));
+  });
 }
 
 namespace {
@@ -75,24 +86,20 @@ struct FitAttachments
   void runOn(Lowering &lowering) override {
     if (lowering.getStage() == Stage::Vertex) {
       declarePosition(lowering);
+      if (lowering.options.reversedDepth)
+        reverseDepth(lowering);
       return fitPointSize(lowering);
     }
-    if (lowering.getStage() != Stage::Fragment)
+    if (lowering.getStage() != Stage::Fragment || !lowering.options.padColors)
       return;
     bool changed = false;
     for (InterfaceOp output :
          llvm::to_vector(lowering.getModule().getOps<InterfaceOp>())) {
       IOAttr io = output.getIoAttr();
-      if (output.getSpace() != Space::Output || !io)
+      if (output.getSpace() != Space::Output || !io || !io.getLocation() ||
+          !isNumericLike(output.getType()) || getWidth(output.getType()) == 4)
         continue;
-      if (isDisabled(lowering.options, io))
-        lowering.makePrivate(output);
-      else if (lowering.options.padColors && io.getLocation() &&
-               isNumericLike(output.getType()) &&
-               getWidth(output.getType()) < 4)
-        pad(lowering, output);
-      else
-        continue;
+      pad(lowering, output);
       changed = true;
     }
     if (changed)

@@ -224,6 +224,8 @@ void BuiltinLowering::requireFeature(InterfaceOp variable, Builtin builtin) {
     if (needs != builtin)
       continue;
     lowering.require(feature, variable.getLoc());
+    if (feature == Feature::Subgroups && lowering.getStage() == Stage::Fragment)
+      lowering.require(Feature::FragmentSubgroups, variable.getLoc());
     if (feature == Feature::Subgroups && lowering.getStage() == Stage::Vertex)
       lowering.refuse(variable.getLoc())
           << "Metal tells a vertex function nothing about its subgroup";
@@ -363,6 +365,13 @@ void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
 void BuiltinLowering::run() {
   for (InterfaceOp variable : getBuiltins(Space::Input))
     computeInput(variable, getBuiltin(variable));
+  // Masks have read the size by now.
+  uint32_t size = lowering.options.hasQuadsAsSubgroups()
+                      ? 4
+                      : lowering.options.fixedSubgroupSize;
+  for (InterfaceOp variable : getBuiltins(Space::Input))
+    if (size && getBuiltin(variable) == Builtin::SubgroupSize)
+      replaceInput(variable, [&](ShaderBuilder &b) { return b.u32(size); });
   for (InterfaceOp variable : getBuiltins(Space::Input))
     retypeInput(variable, getBuiltin(variable));
   for (InterfaceOp variable : getBuiltins(Space::Output))

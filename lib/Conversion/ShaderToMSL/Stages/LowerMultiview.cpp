@@ -39,8 +39,8 @@ static void assign(ShaderBuilder &b, ArrayRef<GlobalOp> copies, Value value) {
   }
 }
 
-/// Each view has its own layer of an input attachment.
-static void layerSubpassInputs(Lowering &lowering) {
+/// Reads each input attachment at the layer that the builtin `layer` gives.
+static void layerSubpassInputs(Lowering &lowering, Builtin layer) {
   for (ImageLoadOp load : collectOps<ImageLoadOp>(lowering.getModule())) {
     auto image = dyn_cast<ImageType>(load.getImage().getType());
     if (!image || image.getDim() != Dim::Subpass)
@@ -52,7 +52,7 @@ static void layerSubpassInputs(Lowering &lowering) {
     Value offset = b.slice(load.getCoordinate(), 0, 2);
     if (getConstantInt(offset) != 0)
       texel = b.add(texel, b.convert(offset, b.getUIntType(2)));
-    Value view = lowering.readBuiltin(b, Builtin::ViewIndex);
+    Value view = lowering.readBuiltin(b, layer);
     load.getCoordinateMutable().assign(
         b.construct(b.getUIntType(3), {texel, view}));
   }
@@ -95,6 +95,11 @@ struct LowerMultiview
   void runOn(Lowering &lowering) override {
     const Options &options = lowering.options;
     Stage stage = lowering.getStage();
+    if (options.arrayedSubpassInput && !options.multiview &&
+        stage == Stage::Fragment && !options.framebufferFetch) {
+      layerSubpassInputs(lowering, Builtin::Layer);
+      return lowering.check(propagateTypes(lowering));
+    }
     if (!options.multiview || stage == Stage::Compute)
       return;
     if (stage != Stage::Vertex && stage != Stage::Fragment) {
@@ -103,7 +108,7 @@ struct LowerMultiview
       return;
     }
     if (stage == Stage::Fragment && !options.framebufferFetch)
-      layerSubpassInputs(lowering);
+      layerSubpassInputs(lowering, Builtin::ViewIndex);
 
     // There is one device, whose index of 0 is what the view's is by default.
     if (!options.viewIndexFromDevice) {

@@ -40,7 +40,7 @@ private:
     return lowering.readTable(b, Role::IndirectParams, index);
   }
   Value getInputCount(ShaderBuilder &b) { return getParameter(b, 0); }
-  Value getOutputRecord(ShaderBuilder &b, Value vertex);
+  Value getOutputRecord(ShaderBuilder &b, const Field &field, Value vertex);
   Value getKeptLevel(ShaderBuilder &b, const Field &level);
   void declareOutputs();
   void declareLevels();
@@ -55,7 +55,7 @@ private:
   StageVariables inputs, outputs;
   /// Which of the two is being redirected.
   Space space = Space::Input;
-  GlobalOp patchIndex, invocation, keptLevels;
+  GlobalOp patchIndex, invocation, keptLevels, maskedVertices, maskedPatch;
   ArgumentOp inputRecords, vertexRecords, patchRecords, factors;
 };
 } // namespace
@@ -72,7 +72,11 @@ Value ControlLowering::countVertices(ShaderBuilder &b, ArrayType array) {
   return b.intrinsic(Intrinsic::Min, {length, getInputCount(b)});
 }
 
-Value ControlLowering::getOutputRecord(ShaderBuilder &b, Value vertex) {
+Value ControlLowering::getOutputRecord(ShaderBuilder &b, const Field &field,
+                                       Value vertex) {
+  if (field.isMasked)
+    return vertex ? getElement(b, maskedVertices, vertex)
+                  : b.address(maskedPatch);
   Value index = loadVariable(b, patchIndex);
   if (!vertex)
     return getElement(b, patchRecords, index);
@@ -111,15 +115,14 @@ Value ControlLowering::load(ShaderBuilder &b, const Field &field,
     return b.zero(field.type);
   if (field.isLevel())
     return b.load(getKeptLevel(b, field));
-  return readField(b, getOutputRecord(b, vertex), field);
+  return readField(b, getOutputRecord(b, field, vertex), field);
 }
 
 void ControlLowering::store(ShaderBuilder &b, const Field &field, Value vertex,
                             Value component, Value value) {
-  if (!field.isLevel()) {
-    Value member = getMember(b, getOutputRecord(b, vertex), field);
-    return b.store(component ? b.element(member, component) : member, value);
-  }
+  if (!field.isLevel())
+    return writeField(b, getOutputRecord(b, field, vertex), field, value,
+                      component);
   if (keptLevels)
     b.store(getKeptLevel(b, field), value);
   if (std::optional<unsigned> factor = patch.getFactor(field)) {
@@ -185,9 +188,25 @@ void ControlLowering::declareLevels() {
 
 void ControlLowering::declareOutputs() {
   vertexRecords = lowering.createBuffer(
-      Role::Output, getRecordType(lowering, outputs, Rate::Vertex));
+      Role::Output,
+      getGivenRecordType(lowering, outputs, Rate::Vertex, Space::Output));
   patchRecords = lowering.createBuffer(
-      Role::PatchOutput, getRecordType(lowering, outputs, Rate::Patch));
+      Role::PatchOutput,
+      getGivenRecordType(lowering, outputs, Rate::Patch, Space::Output));
+  // The invocations of a patch still share what is masked.
+  if (StructType record =
+          getRecordType(lowering, outputs, Rate::Vertex, /*masked=*/true))
+    maskedVertices = lowering.createVariable<GlobalOp>(
+        lowering.getEntryPoint(), Space::Workgroup, "maskedVertices",
+        ArrayType::get(record, patch.controlPoints));
+  if (StructType record =
+          getRecordType(lowering, outputs, Rate::Patch, /*masked=*/true))
+    maskedPatch = lowering.createVariable<GlobalOp>(
+        lowering.getEntryPoint(), Space::Workgroup, "maskedPatch", record);
+  // Masking changes the records, but not which buffers a host binds.
+  if (maskedPatch && !patchRecords)
+    lowering.createBuffer(Role::PatchOutput,
+                          ShaderBuilder(maskedPatch).getUIntType());
   declareLevels();
 }
 

@@ -85,7 +85,7 @@ void MeshOutput::finish(Element &element, StringRef name) {
   for (const StructMember &member : element.members)
     attributes.push_back(
         getStageAttribute(lowering, member.type, member.io, Space::Output));
-  AnnotateOp::create(b, element.type, b.getArrayAttr(attributes));
+  AnnotateOp::create(b, element.type, b.getArrayAttr(attributes), nullptr);
 }
 
 Type MeshOutput::getLimit(uint32_t count, uint32_t limit, StringRef what) {
@@ -106,6 +106,10 @@ MeshOutput::MeshOutput(Lowering &lowering, ArrayRef<StageVariable> outputs,
        }))
     addField(*field);
   addClipping();
+  if (lowering.options.reversedDepth || lowering.options.disableRasterization)
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "depth can be reversed, and rasterisation disabled, only in a "
+           "vertex function";
   // Metal takes no vertex without a position, and has no default for a size.
   if (!vertex.find(Builtin::Position))
     vertex.addBuiltin(Builtin::Position, VectorType::get(4, b.getF32Type()));
@@ -136,7 +140,11 @@ Value MeshOutput::gather(ShaderBuilder &b, const Element &element,
   for (auto [field, member] : element.sources) {
     if (field && !field->isUsed)
       continue;
-    Value value = field ? b.load(locate(*field)) : b.real(b.getF32Type(), 1);
+    Value value =
+        field ? b.load(locate(*field))
+              : b.real(b.getF32Type(), lowering.options.defaultPointSize
+                                           ? lowering.options.defaultPointSize
+                                           : 1);
     Value target = b.part(result, member);
     b.store(target, b.convert(value, getPointee(target)));
     if (field && field->is(Builtin::Position))

@@ -209,7 +209,7 @@ StructType msl::getInputRecord(Lowering &lowering,
   };
   if (selectFields(inputs, isRead).empty())
     return nullptr;
-  StructType own = getRecordType(lowering, inputs, rate);
+  StructType own = getGivenRecordType(lowering, inputs, rate, Space::Input);
   auto given = getAdjacent<TypeAttr>(lowering, getKey(rate));
   auto written = given ? dyn_cast<StructType>(given.getValue()) : nullptr;
   if (!written)
@@ -284,6 +284,9 @@ void Attributes::add(Rate rate) {
     Type type = getVectorOrScalar(
         getScalarType(field->type),
         std::min(field->io.getComponent() + getWidth(field->type), 4u));
+    if (!field->io.getBuiltin())
+      type = getGivenType(lowering, lowering.getEntryFunction().getLoc(), type,
+                          field->getPlace().number, Space::Input);
     if (!members.empty() && members.back().io == io)
       members.back().type = type;
     else if (field->io.getBuiltin())
@@ -297,7 +300,7 @@ StructType Attributes::finish(StringRef suffix) {
   StructType type = getInterfaceType(lowering, suffix, members);
   ShaderBuilder b(lowering.getEntryPoint());
   if (type)
-    AnnotateOp::create(b, type, b.getArrayAttr(annotations));
+    AnnotateOp::create(b, type, b.getArrayAttr(annotations), nullptr);
   members.clear();
   annotations.clear();
   return type;

@@ -43,13 +43,6 @@ IndexUse findIndexUse(ArrayRef<AddressOfOp> addresses);
 /// any stage has.
 FailureOr<StageVariables> getPatchInputs(Lowering &lowering);
 
-inline FailureOr<StageVariables> getOutputs(Lowering &lowering) {
-  FailureOr<StageVariables> outputs =
-      getStageVariables(lowering, Space::Output);
-  lowering.check(outputs);
-  return outputs;
-}
-
 /// The record to read `inputs` from: that of the stage before, if it is known.
 /// Null if none of it is read.
 StructType getInputRecord(Lowering &lowering, ArrayRef<StageVariable> inputs,

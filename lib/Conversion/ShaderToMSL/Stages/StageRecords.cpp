@@ -161,6 +161,57 @@ FailureOr<StageVariables> msl::getStageVariables(const Program &program,
   return variables;
 }
 
+/// A mask names the first field of a variable, or of a member of a block.
+static void markMasked(StageVariable &output, ArrayRef<MaskedOutput> masks) {
+  bool isBlock =
+      isa<StructType>(output.isArrayed ? getPartType(output.op.getType(), 0)
+                                       : output.op.getType());
+  const Field *first = nullptr;
+  for (Field &field : output.fields) {
+    if (!first || (isBlock && field.path.front() != first->path.front()))
+      first = &field;
+    field.isMasked = llvm::any_of(masks, [&](const MaskedOutput &mask) {
+      return mask.builtin ? first->is(Builtin(*mask.builtin))
+                          : first->io.getLocation() == mask.location &&
+                                first->io.getComponent() == mask.component;
+    });
+  }
+}
+
+FailureOr<StageVariables> msl::getOutputs(Lowering &lowering) {
+  FailureOr<StageVariables> outputs =
+      getStageVariables(lowering, Space::Output);
+  lowering.check(outputs);
+  if (succeeded(outputs))
+    for (StageVariable &output : *outputs)
+      markMasked(output, lowering.options.maskedOutputs);
+  return outputs;
+}
+
+Type msl::getGivenType(Lowering &lowering, Location loc, Type own,
+                       uint32_t location, Space space) {
+  auto format =
+      llvm::find_if(lowering.options.formats, [&](const StageFormat &format) {
+        return format.location == location &&
+               format.isOutput == (space == Space::Output);
+      });
+  if (format == lowering.options.formats.end())
+    return own;
+  Type scalar = getScalarType(own);
+  if (format->kind == StageFormat::UInt8 ||
+      format->kind == StageFormat::UInt16) {
+    unsigned bits = format->kind == StageFormat::UInt8 ? 8 : 16;
+    if (isIntegerLike(scalar) &&
+        getScalarBits(scalar) >= bits + isSignedLike(scalar))
+      scalar = withSign(scalar, false);
+    else if (!lowering.hasRefused())
+      lowering.refuse(loc) << "location " << location
+                           << " is given unsigned integers of " << bits
+                           << " bits, which " << own << " cannot hold";
+  }
+  return getVectorOrScalar(scalar, std::max(getWidth(own), format->width));
+}
+
 SmallVector<const Field *>
 msl::selectFields(ArrayRef<StageVariable> variables,
                   function_ref<bool(const Field &)> keep) {
@@ -189,11 +240,26 @@ StructType msl::getInterfaceType(const Program &program, StringRef suffix,
                          function.getSourceName() + suffix, members);
 }
 
+static StringRef getSuffix(Rate rate, bool isInput) {
+  if (rate == Rate::Vertex)
+    return isInput ? "_in" : "_out";
+  return isInput ? "_patchIn" : "_patchOut";
+}
+
+/// Whether a field of the other rate is at `place`.
+static bool isUsedElsewhere(ArrayRef<StageVariable> variables, IOPlace place) {
+  return !selectFields(variables, [&](const Field &field) {
+            return field.getPlace() == place && !field.isMasked;
+          }).empty();
+}
+
 StructType msl::getRecordType(const Program &program,
-                              ArrayRef<StageVariable> variables, Rate rate) {
+                              ArrayRef<StageVariable> variables, Rate rate,
+                              bool masked) {
   bool isVertexStage = program.getStage() == Stage::Vertex;
   auto isInRecord = [&](const Field &field) {
-    if ((field.isArrayed || isVertexStage) != (rate == Rate::Vertex))
+    if ((field.isArrayed || isVertexStage) != (rate == Rate::Vertex) ||
+        field.isMasked != masked)
       return false;
     return !field.io.getBuiltin() || field.is(Builtin::Position) ||
            (rate == Rate::Vertex && field.isUsed);
@@ -208,10 +274,45 @@ StructType msl::getRecordType(const Program &program,
   }
   bool isInput = !variables.empty() &&
                  InterfaceOp(variables[0].op).getSpace() == Space::Input;
-  return getInterfaceType(program,
-                          rate == Rate::Vertex
-                              ? (isInput ? "_in" : "_out")
-                              : (isInput ? "_patchIn" : "_patchOut"),
+  return getInterfaceType(
+      program, masked ? "_masked" : getSuffix(rate, isInput), members);
+}
+
+StructType msl::getGivenRecordType(Lowering &lowering,
+                                   ArrayRef<StageVariable> variables, Rate rate,
+                                   Space space) {
+  StructType own = getRecordType(lowering, variables, rate);
+  if (lowering.options.formats.empty())
+    return own;
+  SmallVector<StructMember> members(own ? own.getMembers()
+                                        : ArrayRef<StructMember>());
+  ShaderBuilder b(lowering.getEntryFunction());
+  for (const StageFormat &format : lowering.options.formats) {
+    if (format.isOutput != (space == Space::Output) ||
+        format.isPerPatch != (rate == Rate::Patch))
+      continue;
+    IOPlace place{{}, format.location};
+    auto *first = llvm::partition_point(members, [&](const StructMember &m) {
+      return m.io.getPlace() < place;
+    });
+    auto *end = std::find_if(first, members.end(), [&](const StructMember &m) {
+      return m.io.getPlace() != place;
+    });
+    bool isNarrow =
+        format.kind == StageFormat::UInt16 || format.kind == StageFormat::Any16;
+    // What this stage does not use still takes its room.
+    if (first == end && !isUsedElsewhere(variables, place))
+      members.insert(
+          first, {.name = b.getStringAttr("unused" + Twine(format.location)),
+                  .type = getVectorOrScalar(
+                      b.getIntegerType(isNarrow ? 16 : 32, false),
+                      std::max(format.width, 1u)),
+                  .io = IOAttr::get(b.getContext(), place)});
+    else if (end - first == 1 && !first->io.getComponent())
+      first->type = getGivenType(lowering, b.getLoc(), first->type,
+                                 format.location, space);
+  }
+  return getInterfaceType(lowering, getSuffix(rate, space == Space::Input),
                           members);
 }
 
@@ -245,9 +346,19 @@ Value msl::readField(ShaderBuilder &b, Value record, const Field &field) {
   return runs.size() == 1 ? runs[0] : b.construct(field.type, runs);
 }
 
-Value msl::getMember(ShaderBuilder &b, Value record, const Field &field) {
-  return b.part(record, *findMember(cast<StructType>(getPointee(record)),
-                                    field.getPlace(), field.io.getComponent()));
+void msl::writeField(ShaderBuilder &b, Value record, const Field &field,
+                     Value value, Value component) {
+  Value member =
+      b.part(record, *findMember(cast<StructType>(getPointee(record)),
+                                 field.getPlace(), field.io.getComponent()));
+  Type type = getPointee(member);
+  value = b.convert(value, withScalar(value.getType(), getScalarType(type)));
+  if (component || value.getType() == type)
+    return b.store(component ? b.element(member, component) : member, value);
+  for (unsigned index : llvm::seq(getWidth(value.getType()))) {
+    Value part = b.slice(value, index, 1);
+    b.store(b.part(member, index), part);
+  }
 }
 
 //===----------------------------------------------------------------------===//

@@ -26,6 +26,8 @@ struct Field {
   bool isUsed = false;
   /// Its place in a builtin that is an array.
   unsigned element = 0;
+  /// The options keep this output from the next stage.
+  bool isMasked = false;
 
   bool is(Builtin builtin) const { return io.getBuiltin() == builtin; }
   bool isLevel() const {
@@ -50,6 +52,13 @@ using StageVariables = SmallVector<StageVariable, 0>;
 FailureOr<StageVariables> getStageVariables(const Program &program,
                                             Space space);
 
+/// The outputs, with those that the options mask marked; refuses as above.
+FailureOr<StageVariables> getOutputs(Lowering &lowering);
+
+/// The type that the options give what the shader has as `own` at `location`.
+Type getGivenType(Lowering &lowering, Location loc, Type own, uint32_t location,
+                  Space space);
+
 /// The fields that `keep` accepts, in the order of a record.
 SmallVector<const Field *> selectFields(ArrayRef<StageVariable> variables,
                                         function_ref<bool(const Field &)> keep);
@@ -58,9 +67,14 @@ SmallVector<const Field *> selectFields(ArrayRef<StageVariable> variables,
 enum class Rate { Vertex, Patch };
 
 /// The record of `variables`, or null if it would be empty. Each member's `io`
-/// has the place of its field.
+/// has the place of its field. With `masked`, it has those fields instead.
 StructType getRecordType(const Program &program,
-                         ArrayRef<StageVariable> variables, Rate rate);
+                         ArrayRef<StageVariable> variables, Rate rate,
+                         bool masked = false);
+/// As `getRecordType`, with the formats that the options give.
+StructType getGivenRecordType(Lowering &lowering,
+                              ArrayRef<StageVariable> variables, Rate rate,
+                              Space space);
 
 /// A struct for the entry function called by `suffix`; null without members.
 StructType getInterfaceType(const Program &program, StringRef suffix,
@@ -69,8 +83,9 @@ StructType getInterfaceType(const Program &program, StringRef suffix,
 /// Reads `field` from the members of `record` that hold its components.
 /// Components that none holds are zero.
 Value readField(ShaderBuilder &b, Value record, const Field &field);
-/// A pointer to the member of `record` that is `field`.
-Value getMember(ShaderBuilder &b, Value record, const Field &field);
+/// Writes `field`, or only its `component` if that is given.
+void writeField(ShaderBuilder &b, Value record, const Field &field, Value value,
+                Value component = {});
 
 /// Where fields live. `vertex` is a `ui32`, and null unless they are arrayed.
 class FieldStorage {

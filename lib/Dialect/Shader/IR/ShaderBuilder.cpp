@@ -235,3 +235,38 @@ void ShaderBuilder::barrier(Semantics memory) {
   BarrierOp::create(*this, Scope::Workgroup, Scope::Workgroup,
                     Semantics::AcquireRelease | memory);
 }
+
+Value ShaderBuilder::combine(Combiner combiner, Value x, Value y) {
+  switch (combiner) {
+  case Combiner::Add:
+    return add(x, y);
+  case Combiner::Mul:
+    return mul(x, y);
+  case Combiner::Min:
+    return intrinsic(Intrinsic::Min, {x, y});
+  case Combiner::Max:
+    return intrinsic(Intrinsic::Max, {x, y});
+  case Combiner::And:
+    return bitAnd(x, y);
+  case Combiner::Or:
+    return bitOr(x, y);
+  case Combiner::Xor:
+    return isBoolLike(x.getType()) ? compare(Predicate::NE, x, y)
+                                   : bitXor(x, y);
+  }
+  llvm_unreachable("all combiners are handled");
+}
+
+Value ShaderBuilder::identity(Combiner combiner, Type type) {
+  bool isMin = combiner == Combiner::Min, isMax = combiner == Combiner::Max;
+  if (isFloatLike(type))
+    return real(type, isMin   ? INFINITY
+                      : isMax ? -INFINITY
+                              : combiner == Combiner::Mul);
+  unsigned bits = getScalarBits(type);
+  if (isSignedLike(type) && (isMin || isMax))
+    return integer(type, isMin ? llvm::maxIntN(bits) : llvm::minIntN(bits));
+  return integer(type, isMin || combiner == Combiner::And
+                           ? -1
+                           : combiner == Combiner::Mul);
+}

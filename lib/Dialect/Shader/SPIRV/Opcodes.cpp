@@ -178,6 +178,8 @@ static constexpr OpcodeRow kRows[] = {
     OP(GroupNonUniformShuffleUp, Intrinsic::SubgroupShuffleUp, Any),
     OP(GroupNonUniformShuffleDown, Intrinsic::SubgroupShuffleDown, Any),
     OP(GroupNonUniformRotateKHR, Intrinsic::SubgroupRotate, Any),
+    OP(GroupNonUniformRotateKHR, Intrinsic::SubgroupClusteredRotate, Any),
+    OP(FmaKHR, Intrinsic::FusedMultiplyAdd, Float),
     OP(GroupNonUniformQuadBroadcast, Intrinsic::QuadBroadcast, Any),
     OP(GroupNonUniformQuadSwap, Intrinsic::QuadSwap, Any),
     OP(SubgroupBallotKHR, Intrinsic::SubgroupBallot, Any),

@@ -31,12 +31,14 @@ add_shader_library(ShaderTransforms
   Legalize/LowerSwitches.cpp
   Legalize/RelaxedPlaces.cpp
   Legalize/RelaxedToHalf.cpp
+  Legalize/ReshapeImages.cpp
   Legalize/SpecializeCalls.cpp
   Legalize/SplitSamplers.cpp
   Legalize/TrackDemotion.cpp
   Legalize/WrapIntegers.cpp
   Legalize/WrapNestedArrays.cpp
   Polyfill/EmulateIntegers.cpp
+  Polyfill/EmulateSubgroups.cpp
   Polyfill/Inverse.cpp
   Polyfill/LowerMatrices.cpp
   Polyfill/Polyfill.cpp

@@ -1,6 +1,7 @@
 //===- Pointers.cpp - Following and repeating access paths ----------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Pointers.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -84,4 +85,22 @@ void shader::markReadOnlyParameters(const ModuleSymbols &symbols,
           isOnlyRead(symbols, parameter))
         function.setArgAttr(parameter.getArgNumber(), ShaderDialect::kReadOnly,
                             UnitAttr::get(function.getContext()));
+}
+
+Attribute shader::getOnlyConstant(VarOp variable) {
+  llvm::SmallSetVector<Attribute, 2> values;
+  auto note = [&](Value value) {
+    auto constant = value.getDefiningOp<ConstantOp>();
+    values.insert(constant ? constant.getValue() : Attribute());
+  };
+  if (variable.getInit())
+    note(variable.getInit());
+  for (Operation *user : variable->getUsers()) {
+    if (auto store = dyn_cast<StoreOp>(user))
+      note(store.getValue());
+    else if (!isa<LoadOp>(user) && (!isa<MemberOp, ElementOp>(user) ||
+                                    mayBeWritten(user->getResult(0))))
+      return nullptr;
+  }
+  return values.size() == 1 ? values.front() : nullptr;
 }

@@ -154,6 +154,19 @@ GlobalOp Program::makePrivate(InterfaceOp variable) {
   return adopt(copy);
 }
 
+bool Program::replaceInput(Builtin builtin,
+                           function_ref<Value(ShaderBuilder &, Type)> compute) {
+  SmallVector<GlobalOp, 1> copies;
+  while (InterfaceOp input = findBuiltin(builtin, Space::Input))
+    copies.push_back(makePrivate(input));
+  for (GlobalOp copy : copies) {
+    ShaderBuilder b = getPrologue();
+    Value value = b.convert(compute(b, copy.getType()), copy.getType());
+    b.store(b.address(copy), value);
+  }
+  return !copies.empty();
+}
+
 GlobalOp Program::createFlag(const Twine &name) {
   Builder builder(entryPoint);
   auto flag = createVariable<GlobalOp>(entryPoint, Space::Private, name,

@@ -32,11 +32,6 @@ void Exporter::requireStage(Stage stage) {
 void Exporter::requireBuiltin(Builtin builtin, Stage stage) {
   const grammar::Enumerant *row =
       grammar::findEnumerant(grammar::Kind::BuiltIn, word(builtin));
-  if (builtin == Builtin::HitTriangleVertexPositions) {
-    // Newer than the oldest grammar that we build with.
-    require(static_cast<Capability>(5336));
-    return requireExtension("SPV_KHR_ray_tracing_position_fetch");
-  }
   if (builtin == Builtin::PointSize && stage == Stage::Geometry)
     return require(Capability::GeometryPointSize);
   if (builtin == Builtin::PointSize &&

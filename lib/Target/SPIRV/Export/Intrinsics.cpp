@@ -21,8 +21,9 @@ static std::pair<unsigned, unsigned> getBitRange(Intrinsic kind) {
 
 /// Whether the last operand must be a constant.
 static bool endsInConstant(Intrinsic kind) {
-  return kind == QuadSwap || kind == EmitStreamVertex ||
-         kind == EndStreamPrimitive || kind >= Intrinsic::RayQueryType;
+  return kind == QuadSwap || kind == SubgroupClusteredRotate ||
+         kind == EmitStreamVertex || kind == EndStreamPrimitive ||
+         kind >= Intrinsic::RayQueryType;
 }
 
 void Exporter::checkIntrinsic(IntrinsicOp op) {

@@ -27,7 +27,7 @@ LogicalResult Importer::importCapability(const Instruction &instruction) {
     (*module)->setAttr(spirv_ext::SPIRVExtDialect::kSkipsPrimitives,
                        builder.getUnitAttr());
   if (capability != RayTracingOpacityMicromapEXT &&
-      findEnumerantName(grammar::Kind::Capability, number))
+      findEnumerant(grammar::Kind::Capability, number))
     return success();
   return error() << "the capability "
                  << getEnumerantName(grammar::Kind::Capability, number)

@@ -69,11 +69,26 @@ static Attribute getNull(Type type) {
   return builder.getUnitAttr();
 }
 
+/// The ids of the parts of a constant that repeats one.
+FailureOr<SmallVector<uint32_t>>
+Importer::getReplicas(const Instruction &instruction) {
+  const Instruction &type = getInstruction(*find(instruction.type));
+  FailureOr<uint64_t> count = type.operands.size();
+  if (type.getOp() == spv::Op::OpTypeArray)
+    count = getConstantInt(type.operands[1]);
+  else if (type.getOp() == spv::Op::OpTypeVector ||
+           type.getOp() == spv::Op::OpTypeMatrix)
+    count = type.operands[1];
+  if (failed(count) || failed(grow(*count)))
+    return failure();
+  return SmallVector<uint32_t>(*count, instruction.operands[0]);
+}
+
 LogicalResult Importer::importComposite(const Instruction &instruction,
-                                        Definition &composite) {
+                                        Words ids, Definition &composite) {
   SmallVector<Attribute> parts;
   bool isSpec = false;
-  for (uint32_t id : instruction.operands) {
+  for (uint32_t id : ids) {
     Definition *part = resolve(id);
     if (!part)
       return failure();
@@ -92,8 +107,7 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
     return error() << "the parts do not make " << composite.type;
   if (isSpec) {
     composite.weight = 1;
-    return computeSpecConstant(composite, spv::Op::OpCompositeConstruct,
-                               instruction.operands);
+    return computeSpecConstant(composite, spv::Op::OpCompositeConstruct, ids);
   }
 
   composite.kind = Definition::Constant;
@@ -105,7 +119,7 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
     return success();
   }
   if (int64_t(parts.size()) != vector.getNumElements() ||
-      llvm::any_of(instruction.operands, [&](uint32_t id) {
+      llvm::any_of(ids, [&](uint32_t id) {
         return find(id)->type != vector.getElementType();
       }))
     return error() << "the parts do not make " << vector;
@@ -242,7 +256,13 @@ LogicalResult Importer::importConstant(const Instruction &instruction,
   }
   case spv::Op::OpConstantComposite:
   case spv::Op::OpSpecConstantComposite:
-    return importComposite(instruction, constant);
+    return importComposite(instruction, instruction.operands, constant);
+  case spv::Op::OpConstantCompositeReplicateEXT:
+  case spv::Op::OpSpecConstantCompositeReplicateEXT: {
+    FailureOr<SmallVector<uint32_t>> ids = getReplicas(instruction);
+    return failed(ids) ? failure()
+                       : importComposite(instruction, *ids, constant);
+  }
   case spv::Op::OpSpecConstantOp:
     return computeSpecConstant(constant,
                                spv::Op(instruction.operands[0] & 0xffff),

@@ -45,7 +45,7 @@ struct Instruction {
 /// A name or a decoration, in a list of all that one id has.
 struct Annotation {
   static constexpr uint32_t kWhole = ~0u;
-  static constexpr spv::Decoration kName = spv::Decoration::Max;
+  static constexpr spv::Decoration kName = spv::Decoration(0x7fffffff);
 
   spv::Decoration decoration;
   uint32_t member;
@@ -212,7 +212,8 @@ private:
   LogicalResult importGlobal(const Instruction &instruction,
                              Definition &definition);
   Attribute importScalar(const Instruction &instruction, Type type);
-  LogicalResult importComposite(const Instruction &instruction,
+  FailureOr<SmallVector<uint32_t>> getReplicas(const Instruction &instruction);
+  LogicalResult importComposite(const Instruction &instruction, Words ids,
                                 Definition &composite);
   LogicalResult importConstant(const Instruction &instruction,
                                Definition &constant);

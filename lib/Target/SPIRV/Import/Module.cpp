@@ -9,10 +9,6 @@ using namespace mlir::shader;
 using namespace mlir::shader::import;
 
 static constexpr unsigned kHeaderWords = 5;
-/// `OpExtInstWithForwardRefsKHR`, which older grammars lack.
-static constexpr uint32_t kExtInstWithForwardRefs = 4433;
-/// An execution mode that they lack too.
-static constexpr uint32_t kFPFastMathDefault = 6028;
 
 static_assert(llvm::endianness::native == llvm::endianness::little,
               "strings are read from the words in place");
@@ -69,8 +65,9 @@ Definition *Importer::get(uint32_t id) {
 LogicalResult Importer::scanInstruction(Words words) {
   uint32_t opcode = words[0] & 0xffff;
   const grammar::Instruction *info = grammar::findInstruction(
-      opcode == kExtInstWithForwardRefs ? uint32_t(spv::Op::OpExtInst)
-                                        : opcode);
+      spv::Op(opcode) == spv::Op::OpExtInstWithForwardRefsKHR
+          ? uint32_t(spv::Op::OpExtInst)
+          : opcode);
   if (!info)
     return error() << "opcode " << opcode << " is not supported";
   Instruction &instruction = instructions.emplace_back(Instruction{info, {}});
@@ -210,7 +207,7 @@ LogicalResult Importer::importExecutionMode(const Instruction &instruction) {
   Definition *function = declareFunction(id);
   if (!function)
     return failure();
-  if (number == kFPFastMathDefault)
+  if (spv::ExecutionMode(number) == spv::ExecutionMode::FPFastMathDefault)
     return importFastMathDefault(words);
   std::optional<spirv::ExecutionMode> mode =
       spirv::symbolizeExecutionMode(number);

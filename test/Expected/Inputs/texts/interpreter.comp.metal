@@ -44,21 +44,21 @@ struct Machine {
 };
 
 kernel void main0(
-    device Machine &_2 [[buffer(0)]],
+    device Machine &machine [[buffer(0)]],
     constant uint *spvBufferSizeConstants [[buffer(25)]])
 {
     int value = 0;
     Step param;
     for (int i = 0; i < int((spvBufferSizeConstants[0] - 4u) / 8u); i++) {
-        if (_2.steps[i].code < 0) {
+        if (machine.steps[i].code < 0) {
             continue;
         }
         int param_1 = value;
-        Step_1 _3 = _2.steps[i];
-        param.code = _3.code;
-        param.argument = _3.argument;
+        Step_1 _2 = machine.steps[i];
+        param.code = _2.code;
+        param.argument = _2.argument;
         apply(param_1, param);
         value = param_1;
     }
-    _2.result = value;
+    machine.result = value;
 }

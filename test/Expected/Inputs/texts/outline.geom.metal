@@ -13,7 +13,9 @@ struct spvPerVertex {
     float4 position [[position]];
 };
 
-static inline void spvEmitVertex(thread uint &vertexCount, thread gl_PerVertex &_0, thread mesh<spvPerVertex, void, 4, 3, topology::line> &spvMesh, thread uint &stripLength, thread uint &primitiveCount) {
+static inline void spvEmitVertex(thread uint &vertexCount, thread gl_PerVertex &_0,
+    thread mesh<spvPerVertex, void, 4, 3, topology::line> &spvMesh, thread uint &stripLength,
+    thread uint &primitiveCount) {
     if (vertexCount >= 4u) {
         return;
     }

@@ -27,7 +27,7 @@ struct Particle_1 {
 
 kernel void main0(
     uint3 gl_GlobalInvocationID [[thread_position_in_grid]],
-    device Particles &_0 [[buffer(0)]],
+    device Particles &particles [[buffer(0)]],
     constant Frame &frame [[buffer(1)]],
     constant uint *spvBufferSizeConstants [[buffer(25)]])
 {
@@ -36,15 +36,15 @@ kernel void main0(
         return;
     }
     Particle_1 p;
-    p.position = float3(_0.particles[i].position);
-    p.bounciness = _0.particles[i].bounciness;
-    p.velocity = _0.particles[i].velocity;
+    p.position = float3(particles.particles[i].position);
+    p.bounciness = particles.particles[i].bounciness;
+    p.velocity = particles.particles[i].velocity;
     p.velocity.y -= gravity * frame.seconds;
     p.position += p.velocity * frame.seconds;
     if (p.position.y < 0.0f && p.velocity.y < 0.0f) {
         p.velocity.y *= -p.bounciness;
     }
-    _0.particles[i].position = p.position;
-    _0.particles[i].bounciness = p.bounciness;
-    *reinterpret_cast<device packed_float3 *>(&_0.particles[i].velocity) = p.velocity;
+    particles.particles[i].position = p.position;
+    particles.particles[i].bounciness = p.bounciness;
+    *reinterpret_cast<device packed_float3 *>(&particles.particles[i].velocity) = p.velocity;
 }

@@ -29,16 +29,16 @@ struct Camera {
 
 vertex main0_out main0(
     main0_in in [[stage_in]],
-    const device Skeleton &_1 [[buffer(0)]],
-    constant Camera &_2 [[buffer(1)]])
+    const device Skeleton &skeleton [[buffer(0)]],
+    constant Camera &camera [[buffer(1)]])
 {
     main0_out out = {};
     float4x4 skin = float4x4(float4(0.0f), float4(0.0f), float4(0.0f), float4(0.0f));
     for (int i = 0; i < 4; i++) {
-        float4x4 _3 = transpose(_1.bones[in.joints[i]]) * in.weights[i];
-        skin = float4x4(skin[0] + _3[0], skin[1] + _3[1], skin[2] + _3[2], skin[3] + _3[3]);
+        float4x4 _1 = transpose(skeleton.bones[in.joints[i]]) * in.weights[i];
+        skin = float4x4(skin[0] + _1[0], skin[1] + _1[1], skin[2] + _1[2], skin[3] + _1[3]);
     }
     out.worldNormal = in.normal * inverse(float3x3(skin[0].xyz, skin[1].xyz, skin[2].xyz));
-    out.gl_Position = _2.viewProjection * (skin * float4(in.position, 1.0f));
+    out.gl_Position = camera.viewProjection * (skin * float4(in.position, 1.0f));
     return out;
 }

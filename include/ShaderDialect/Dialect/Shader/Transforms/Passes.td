@@ -195,6 +195,8 @@ def PolyfillPass : ShaderPass<"shader-polyfill"> {
            "The widest integers that a formula may bring in">,
     Option<"signedRemainders", "signed-remainders", "bool", "false",
            "Of `remainders`, only those of signed integers">,
+    Option<"nanChoices", "nan-choices", "bool", "false",
+           "`nmin`, `nmax` and `nclamp`, by forms that may do anything with a NaN">,
   ];
 }
 
@@ -244,6 +246,27 @@ def SplitSamplersPass : ShaderPass<"shader-split-samplers"> {
            "What a sampler's name adds to its image's">];
 }
 
+def ReshapeImagesPass : ShaderPass<"shader-reshape-images"> {
+  let summary = "Turn 1D images and arrays of cubes into 2D images";
+  let description = [{
+    Cubes that have become layers are not filtered across their edges, and an
+    implicit level is too coarse where a quad straddles one.
+  }];
+  let options = [
+    Option<"rows", "rows", "bool", "false", "Make each 1D image a 2D image of one row">,
+    Option<"cubeArrays", "cube-arrays", "bool", "false",
+           "Make each array of cubes a 2D array, with six layers for each">];
+}
+
+def EmulateSubgroupsPass : ShaderPass<"shader-emulate-subgroups"> {
+  let summary = "Make each invocation a subgroup of its own";
+  let description = [{
+    Quad operations stay.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
+}
+
 def AdjustPositionPass : ShaderPass<"shader-adjust-position"> {
   let summary = "Convert the position to another API's clip space";
   let description = [{
@@ -277,7 +300,13 @@ def LowerArrayValuesPass : ShaderPass<"shader-lower-array-values"> {
 
     *Ensures:* no value holds an array; no `insert`, `insert_dynamic`,
     `extract_dynamic` or `relayout` is left; a global's initialiser is a scalar or vector.
+
+    With `as-in-c` it needs only `shader-lower-aggregates`, and ensures only that an
+    array is a value nowhere but in a constant that initialises a variable.
   }];
+  let options = [
+    Option<"asInC", "as-in-c", "bool", "false",
+           "Keep what C has: initialisers, structs as values, and any loop or pointer">];
 }
 
 def WrapNestedArraysPass : ShaderPass<"shader-wrap-nested-arrays"> {
@@ -317,6 +346,9 @@ def ZeroMemoryPass : ShaderPass<"shader-zero-memory"> {
     The invocations of a workgroup share the work of clearing its memory and a
     task's payload, and then meet at a barrier. `shader.undef` becomes zero.
   }];
+  let options = [
+    Option<"workgroup", "workgroup", "bool", "true",
+           "Clear the memory that invocations share too">];
 }
 
 def BoundLoopsPass : ShaderPass<"shader-bound-loops"> {

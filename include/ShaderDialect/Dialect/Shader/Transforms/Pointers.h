@@ -24,6 +24,9 @@ void setSpace(Value pointer, Space space);
 /// if `program` is given, and count as writes otherwise.
 bool mayBeWritten(Value pointer, const Program *program = nullptr);
 
+/// The constant that is all that `variable` ever holds, or null.
+Attribute getOnlyConstant(VarOp variable);
+
 /// Gives `shader.read_only` to each parameter that points into one of `spaces`
 /// and is only loaded from. Callees must stand before their callers.
 void markReadOnlyParameters(const ModuleSymbols &symbols,

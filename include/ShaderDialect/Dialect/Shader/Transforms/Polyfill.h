@@ -19,6 +19,9 @@ void populatePolyfillPatterns(RewritePatternSet &patterns,
 /// Writes out `transpose`, `determinant` and products of non-square matrices.
 void populateMatrixPatterns(RewritePatternSet &patterns);
 
+/// Computes subgroup operations as if each invocation were a subgroup.
+void populateLoneInvocationPatterns(RewritePatternSet &patterns);
+
 /// Computes in unsigned where C++ leaves signed overflow undefined.
 void populateWrappingPatterns(RewritePatternSet &patterns,
                               ModuleState<LoopSteps> steps);

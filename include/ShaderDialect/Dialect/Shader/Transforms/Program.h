@@ -89,6 +89,12 @@ public:
   /// `propagateTypes` must follow.
   GlobalOp makePrivate(InterfaceOp variable);
 
+  /// Turns each input of `builtin` into a private variable, which the prologue
+  /// sets to what `compute` gives for its type. That may read the builtin anew.
+  /// Returns whether there were any; if so, `propagateTypes` must follow.
+  bool replaceInput(Builtin builtin,
+                    function_ref<Value(ShaderBuilder &, Type)> compute);
+
   /// Creates a private boolean that starts as false.
   GlobalOp createFlag(const Twine &name);
   /// Builds at the very start of the entry function.

@@ -11,7 +11,9 @@ struct Robustness {
 #define ROBUSTNESS(field, ...) bool field = false;
 #include "ShaderDialect/Dialect/Shader/Transforms/Robustness.def"
 
-  void guardAll() { indices = images = arithmetic = zeroMemory = loops = true; }
+  void guardAll(bool on = true) {
+    indices = images = arithmetic = zeroMemory = loops = on;
+  }
   bool guardsAny() const {
     return indices || images || arithmetic || zeroMemory || loops;
   }

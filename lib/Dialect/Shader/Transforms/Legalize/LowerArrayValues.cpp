@@ -23,8 +23,6 @@ constexpr uint64_t kMaxInlineScalars = 16;
 /// How far to look for a write between a load and its use.
 constexpr unsigned kMaxDistance = 32;
 
-static bool isArrayValue(Value value) { return holdsArray(value.getType()); }
-
 static void fill(ShaderBuilder &b, Value target, Attribute value) {
   Type type = getPointee(target);
   if (!holdsArray(type))
@@ -37,15 +35,6 @@ static void fill(ShaderBuilder &b, Value target, Attribute value) {
   }
   for (unsigned index : llvm::seq(getPartCount(type)))
     fill(b, b.part(target, index), getConstantPart(value, type, index));
-}
-
-/// Whether `op` can build its value wherever its one user wants it.
-static bool isBuiltInPlace(Operation *op) {
-  return isa_and_nonnull<ConstructOp>(op) && op->hasOneUse() &&
-         llvm::all_of(op->getOperands(), [](Value part) {
-           return !isArrayValue(part) || part.getDefiningOp<ConstantOp>() ||
-                  isBuiltInPlace(part.getDefiningOp());
-         });
 }
 
 /// Whether the memory that `load` reads is still the same at its one use.
@@ -66,34 +55,25 @@ static bool isUsedBeforeAnyWrite(LoadOp load, MemoryAnalysis &memory) {
   return false;
 }
 
-/// The constant that is all that `variable` ever holds, or null.
-static Attribute getOnlyConstant(VarOp variable) {
-  llvm::SmallSetVector<Attribute, 2> values;
-  auto note = [&](Value value) {
-    auto constant = value.getDefiningOp<ConstantOp>();
-    values.insert(constant ? constant.getValue() : Attribute());
-  };
-  if (variable.getInit())
-    note(variable.getInit());
-  for (Operation *user : variable->getUsers()) {
-    if (auto store = dyn_cast<StoreOp>(user))
-      note(store.getValue());
-    else if (!isa<LoadOp>(user) && (!isa<MemberOp, ElementOp>(user) ||
-                                    mayBeWritten(user->getResult(0))))
-      return nullptr;
-  }
-  return values.size() == 1 ? values.front() : nullptr;
-}
-
 namespace {
 class ArrayLowering {
 public:
-  explicit ArrayLowering(Program &program)
-      : program(program),
+  ArrayLowering(Program &program, bool asInC)
+      : program(program), asInC(asInC),
         prologue(&program.getEntryFunction().getBody()->front()) {}
   void run();
 
 private:
+  bool isArray(Type type) const {
+    return asInC ? isa<ArrayType>(type) : holdsArray(type);
+  }
+  bool isArrayValue(Value value) const { return isArray(value.getType()); }
+  bool hasArrays(ValueRange values) const {
+    return llvm::any_of(values,
+                        [&](Value value) { return isArrayValue(value); });
+  }
+  bool isBuiltInPlace(Operation *op) const;
+  void copy(ShaderBuilder &b, Value target, Value source);
   Value getTable(ShaderBuilder &b, Attribute value, Type type, StringRef name);
   bool isTable(Value pointer) const {
     auto address = getRootPointer(pointer).getDefiningOp<AddressOfOp>();
@@ -110,6 +90,7 @@ private:
   void setResult(ShaderBuilder &b, Operation *op, Value place);
 
   Program &program;
+  bool asInC;
   MemoryAnalysis memory;
   /// Tables are filled before this op of `main`.
   Operation *prologue;
@@ -121,6 +102,32 @@ private:
   SmallVector<Operation *> replaced;
 };
 } // namespace
+
+/// Whether `op` can build its value wherever its one user wants it.
+bool ArrayLowering::isBuiltInPlace(Operation *op) const {
+  return isa_and_nonnull<ConstructOp>(op) && op->hasOneUse() &&
+         isArrayValue(op->getResult(0)) &&
+         llvm::all_of(op->getOperands(), [&](Value part) {
+           return !isArrayValue(part) || part.getDefiningOp<ConstantOp>() ||
+                  isBuiltInPlace(part.getDefiningOp());
+         });
+}
+
+void ArrayLowering::copy(ShaderBuilder &b, Value target, Value source) {
+  if (!asInC)
+    return copyPlace(b, target, source);
+  auto array = dyn_cast<ArrayType>(getPointee(target));
+  if (!array)
+    return b.store(target, b.load(source));
+  auto copyElement = [&](Value index) {
+    Value element = b.element(target, index);
+    copy(b, element, b.element(source, index));
+  };
+  if (!isShort(array))
+    return b.forEach(b.length(array), copyElement);
+  for (unsigned index : llvm::seq(array.getCount()))
+    copyElement(b.integer(b.getSIntType(), index));
+}
 
 Value ArrayLowering::getTable(ShaderBuilder &b, Attribute value, Type type,
                               StringRef name) {
@@ -140,7 +147,10 @@ Value ArrayLowering::getPlace(ShaderBuilder &b, Value value) {
     return place;
   if (auto constant = value.getDefiningOp<ConstantOp>();
       constant && isArrayValue(value))
-    return getTable(b, constant.getValue(), value.getType(), "table");
+    return asInC ? b.var(value.getType(),
+                         b.constant(value.getType(), constant.getValue()),
+                         "table")
+                 : getTable(b, constant.getValue(), value.getType(), "table");
   Value place = b.var(value.getType());
   assign(b, place, value);
   return place;
@@ -150,19 +160,19 @@ void ArrayLowering::assign(ShaderBuilder &b, Value target, Value value) {
   if (!isArrayValue(value))
     return b.store(target, value);
   auto constant = value.getDefiningOp<ConstantOp>();
-  if (constant &&
+  if (constant && !asInC &&
       (isa<UnitAttr>(constant.getValue()) ||
        countScalars(value.getType(), kMaxInlineScalars) <= kMaxInlineScalars))
     return fill(b, target, constant.getValue());
   if (constant || places.contains(value))
-    return copyPlace(b, target, getPlace(b, value));
+    return copy(b, target, getPlace(b, value));
   compute(b, value.getDefiningOp(), target);
 }
 
 /// Leaves the result of `op` in `target`.
 void ArrayLowering::compute(ShaderBuilder &b, Operation *op, Value target) {
   TypeSwitch<Operation *>(op)
-      .Case([&](LoadOp load) { copyPlace(b, target, load.getPointer()); })
+      .Case([&](LoadOp load) { copy(b, target, load.getPointer()); })
       .Case([&](ConstructOp) {
         for (auto [index, part] : llvm::enumerate(op->getOperands()))
           assign(b, b.part(target, index), part);
@@ -182,7 +192,7 @@ void ArrayLowering::compute(ShaderBuilder &b, Operation *op, Value target) {
             [&] { assign(b, target, select.getFalseValue()); });
       })
       .Case([&](RelayoutOp relayout) {
-        copyPlace(b, target, getPlace(b, relayout.getOperand()));
+        copy(b, target, getPlace(b, relayout.getOperand()));
       });
 }
 
@@ -198,7 +208,11 @@ void ArrayLowering::setResult(ShaderBuilder &b, Operation *op, Value place) {
 void ArrayLowering::lowerVariable(VarOp variable) {
   Type type = getPointee(variable);
   ShaderBuilder b(variable);
-  Attribute constant = getOnlyConstant(variable);
+  if (Value init = variable.getInit();
+      asInC && init && init.getDefiningOp<ConstantOp>())
+    return variable.getInitMutable().assign(
+        b.clone(*init.getDefiningOp())->getResult(0));
+  Attribute constant = asInC ? nullptr : getOnlyConstant(variable);
   if (!constant) {
     if (Value init = variable.getInit()) {
       variable.getInitMutable().clear();
@@ -222,10 +236,10 @@ void ArrayLowering::lowerCall(CallOp call) {
   for (Value argument : call.getOperands()) {
     if (isArrayValue(argument))
       argument = getPlace(b, argument);
-    if (isa<PointerType>(argument.getType()) &&
+    if (!asInC && isa<PointerType>(argument.getType()) &&
         getSpace(argument) != Space::Function) {
       Value local = b.var(getPointee(argument));
-      copyPlace(b, local, argument);
+      copy(b, local, argument);
       argument = local;
     }
     arguments.push_back(argument);
@@ -240,11 +254,17 @@ void ArrayLowering::lowerCall(CallOp call) {
 
 void ArrayLowering::lower(Operation *op) {
   if (auto variable = dyn_cast<VarOp>(op))
-    return holdsArray(getPointee(variable)) ? lowerVariable(variable) : void();
-  if (!isa<InsertOp, InsertDynamicOp, ExtractDynamicOp, RelayoutOp>(op) &&
-      llvm::none_of(op->getOperands(), isArrayValue) &&
-      llvm::none_of(op->getResults(), isArrayValue))
+    return isArray(getPointee(variable)) ? lowerVariable(variable) : void();
+  if ((asInC ||
+       !isa<InsertOp, InsertDynamicOp, ExtractDynamicOp, RelayoutOp>(op)) &&
+      !hasArrays(op->getOperands()) && !hasArrays(op->getResults()))
     return;
+  if (auto constant = dyn_cast<SpecValueOp>(op)) {
+    ShaderBuilder b(op->getNextNode());
+    places[constant] = ViewOp::create(
+        b, PointerType::get(constant.getType(), Space::Uniform), constant);
+    return;
+  }
   if (auto call = dyn_cast<CallOp>(op))
     return lowerCall(call);
 
@@ -290,7 +310,7 @@ void ArrayLowering::lowerSignature(FuncOp function) {
   }
   function.syncArgumentTypes();
   ArrayRef<Type> results = function.getResultTypes();
-  if (results.empty() || !holdsArray(results[0]))
+  if (results.empty() || !isArray(results[0]))
     return;
   result = appendParameter(
       function, PointerType::get(results[0], Space::Function),
@@ -307,7 +327,7 @@ void ArrayLowering::run() {
     llvm::for_each(ops, [&](Operation *op) { lower(op); });
   }
   for (GlobalOp global : module.getOps<GlobalOp>()) {
-    if (!global.getInitializer() || isScalarOrVector(global.getType()))
+    if (asInC || !global.getInitializer() || isScalarOrVector(global.getType()))
       continue;
     ShaderBuilder b(prologue);
     fill(b, AddressOfOp::create(b, global), global.removeInitializerAttr());
@@ -319,9 +339,12 @@ void ArrayLowering::run() {
 namespace {
 struct LowerArrayValues
     : ProgramPass<shader::impl::LowerArrayValuesPassBase<LowerArrayValues>> {
+  using Base::Base;
+
   LogicalResult run(Program &program) override {
-    ArrayLowering(program).run();
-    return success();
+    ArrayLowering(program, asInC).run();
+    // An array is now passed where it lies, in whichever space.
+    return asInC ? propagateTypes(program) : success();
   }
 };
 } // namespace

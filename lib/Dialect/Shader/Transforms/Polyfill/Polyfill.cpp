@@ -195,6 +195,13 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
   addIf(missing.carries, {AddCarry, SubBorrow}, buildCarry);
   addIf(missing.outerProduct, {OuterProduct}, buildOuterProduct);
   addIf(missing.halfPacking, {PackHalf2x16, UnpackHalf2x16}, buildHalfPacking);
+  addIf(missing.nanChoices, {NMin, NMax, NClamp},
+        [](ShaderBuilder &b, IntrinsicOp op) {
+          return b.intrinsic(op.getKind() == NMin   ? Min
+                             : op.getKind() == NMax ? Max
+                                                    : Clamp,
+                             op.getArguments());
+        });
   addIf(missing.fma, {Fma}, buildUnfused);
   addIf(missing.extendedProducts, {MulExtended},
         [=, bits = missing.integerBits](ShaderBuilder &b, IntrinsicOp op) {
@@ -231,7 +238,7 @@ struct Polyfill : shader::impl::PolyfillPassBase<Polyfill> {
                                {angles, scalarGeometry, integerSign, carries,
                                 outerProduct, halfPacking, inverse, remainders,
                                 fma, vectorLogic, extendedProducts, integerBits,
-                                signedRemainders},
+                                signedRemainders, nanChoices},
                                state);
     });
   }

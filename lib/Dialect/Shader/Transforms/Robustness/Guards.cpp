@@ -86,8 +86,8 @@ Robustness RobustnessOptions::get() const {
 
 void shader::buildRobustnessPipeline(OpPassManager &pm, Robustness robustness) {
   // This goes first, since it lets the others leave checks out.
-  if (robustness.zeroMemory)
-    pm.addPass(createZeroMemoryPass());
+  if (robustness.zeroMemory || robustness.zeroVariables)
+    pm.addPass(createZeroMemoryPass({/*workgroup=*/robustness.zeroMemory}));
   if (robustness.loops)
     pm.addPass(createBoundLoopsPass());
   if (robustness.arithmetic)

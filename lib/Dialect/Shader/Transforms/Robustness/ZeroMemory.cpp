@@ -144,9 +144,13 @@ static SmallVector<GlobalOp> findSharedMemory(StageScope &stage) {
 
 namespace {
 struct ZeroMemory : shader::impl::ZeroMemoryPassBase<ZeroMemory> {
+  using Base::Base;
+
   void runOnOperation() override {
     ModuleOp module = getOperation();
     forEachOp(module, zeroPrivateMemory);
+    if (!workgroup)
+      return;
     ModuleSymbols symbols(module);
     SymbolTable table(module);
     CallMap calls = collectCalls(module);
