@@ -25,6 +25,12 @@ for name in ("HOME", "XDG_CACHE_HOME", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OP
         config.environment[name] = os.environ[name]
 config.substitutions.append(("%root", config.source_root))
 
+# Debian 12's tools know no extension after 2022; scripts/install-deps gets newer ones.
+current_tools = "/opt/shader-dialect/conda/bin"
+if os.path.exists(os.path.join(current_tools, "glslang")):
+    config.available_features.add("current-tools")
+for name in ("glslang", "spirv-as", "spirv-dis", "spirv-val"):
+    config.substitutions.append(("%" + name, os.path.join(current_tools, name)))
 # SPIRV-Tools learnt SPV_KHR_ray_tracing_position_fetch after Debian 12's.
 if shutil.which("spirv-as") and subprocess.run(
         ["spirv-as", "-", "-o", os.devnull], capture_output=True,
