@@ -21,9 +21,13 @@ add_shader_library(ShaderVerify
   Coverage.cpp
   Excuses.cpp
   Fields.cpp
+  Grammar.cpp
   Inputs.cpp
   Interface.cpp
+  InterpretedRunner.cpp
   Interpreter/Arithmetic.cpp
+  Interpreter/CooperativeMatrices.cpp
+  Interpreter/Extensions.cpp
   Interpreter/Images.cpp
   Interpreter/Interpreter.cpp
   Interpreter/Invocation.cpp
@@ -52,6 +56,7 @@ add_shader_library(ShaderVerify
   Metal/MetalTarget.cpp
   Metal/NameRules.cpp
   Metal/Ordering.cpp
+  Metal/Ports.cpp
   Metal/Precision.cpp
   Metal/Program.cpp
   Metal/Rays.cpp
@@ -79,6 +84,8 @@ add_shader_library(ShaderVerify
   Stages.cpp
   Target.cpp
   Trial.cpp
+  Untyped.cpp
+  Validation.cpp
   Values.cpp
   Verify.cpp
   VertexLayout.cpp
@@ -94,7 +101,7 @@ add_shader_library(ShaderVerify
   Vulkan/UndefinedValues.cpp
   Vulkan/VertexInput.cpp
   PCH LLVM
-  LINK ShaderFrontend LLVMBitReader LLVMCore LLVMSupport
+  LINK ShaderFrontend ShaderSPIRVGrammar LLVMBitReader LLVMCore LLVMSupport
     SPIRV-Tools-static Vulkan::Vulkan)
 target_include_directories(ShaderVerify PRIVATE
   . ${CMAKE_CURRENT_BINARY_DIR} ${stand_in})

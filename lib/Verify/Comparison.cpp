@@ -227,6 +227,10 @@ Expected<Report> Comparison::run() {
     return settled.takeError();
   Report report = *settled ? **settled : conclude();
   report.message += listDroppedSeeds();
+  if (llvm::StringRef feature = sides.vulkan.getInterpretedFeature();
+      !feature.empty())
+    report.message +=
+        formatv("\n  the original was interpreted, for {0}", feature);
   return report;
 }
 

@@ -27,6 +27,9 @@ constexpr unsigned maxIterations = 20000;
 /// What all the invocations of a kernel share, to keep runs short.
 constexpr unsigned kernelIterations = 1 << 20;
 
+/// The least length of a runtime array beside matrices: 128 by 128.
+constexpr unsigned matrixArrayLength = 1 << 14;
+
 /// Moves each pointer in `buffer` from one set of addresses to another.
 static void movePointers(const Inputs &inputs,
                          llvm::MutableArrayRef<uint8_t> buffer,
@@ -104,8 +107,12 @@ void Generator::chooseGrid() {
                     [](const Resource &resource) {
                       return resource.kind == Resource::SubpassInput;
                     }) &&
-      llvm::all_of(interface.inputs, [](const Slot &slot) {
-        return slot.key.builtIn == spv::BuiltInLocalInvocationId ||
+      llvm::all_of(interface.inputs, [&](const Slot &slot) {
+        bool isOfSubgroup =
+            slot.key.builtIn >= spv::BuiltInSubgroupSize &&
+            slot.key.builtIn <= spv::BuiltInSubgroupLocalInvocationId;
+        return (isOfSubgroup && interface.hasMatrices()) ||
+               slot.key.builtIn == spv::BuiltInLocalInvocationId ||
                slot.key.builtIn == spv::BuiltInLocalInvocationIndex;
       });
   if (areAlike)
@@ -210,7 +217,8 @@ unsigned Generator::chooseLength(const Resource &resource) const {
   if (inputs.profile->shortensMeasured &&
       llvm::any_of(module.instructions, measures))
     return shortLength;
-  return (inputs.numInvocations + 16) * inputs.profile->elements;
+  return std::max((inputs.numInvocations + 16) * inputs.profile->elements,
+                  interface.hasMatrices() ? matrixArrayLength : 0);
 }
 
 void Generator::fillImage(Memory &memory, unsigned index) const {
@@ -243,7 +251,8 @@ unsigned Generator::getPointee(Id type) {
     std::string name = module.getName(type);
     memory.name = "*" + (name.empty() ? "%" + std::to_string(type) : name);
     memory.type = type;
-    memory.runtimeLength = pointeeArrayLength;
+    memory.runtimeLength =
+        interface.hasMatrices() ? matrixArrayLength : pointeeArrayLength;
   }
   return entry->second;
 }

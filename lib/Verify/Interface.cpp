@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Verify/Interface.h"
 
+#include "Newer.h"
 #include "Stages.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,7 +29,9 @@ static bool isComparison(spv::Op opcode) {
 
 /// Returns the operands of `op` that can be a pointer or a resource.
 static ArrayRef<Id> getHandleOperands(const Instruction &op) {
-  switch (op.opcode) {
+  switch (static_cast<uint32_t>(op.opcode)) {
+  case newer::OpCooperativeMatrixLoadKHR:
+  case newer::OpCooperativeMatrixStoreKHR:
   case spv::OpLoad:
   case spv::OpAccessChain:
   case spv::OpInBoundsAccessChain:
@@ -41,6 +44,7 @@ static ArrayRef<Id> getHandleOperands(const Instruction &op) {
     return op.from(0).take_front();
   case spv::OpStore:
   case spv::OpCopyMemory:
+  case spv::OpCopyMemorySized:
   case spv::OpSampledImage:
   case spv::OpRayQueryInitializeKHR:
   case spv::OpPtrEqual:
@@ -131,7 +135,10 @@ void Reflector::scanFunction(Id function) {
       for (Id argument : op->from(1))
         sources[(++parameter)->result].push_back(argument);
     }
-    if (op->opcode == spv::OpStore || op->opcode == spv::OpCopyMemory ||
+    if (llvm::is_contained({spv::OpStore, spv::OpCopyMemory,
+                            spv::OpCopyMemorySized,
+                            newer::OpCooperativeMatrixStoreKHR},
+                           op->opcode) ||
         (isAtomic(op->opcode) && op->opcode != spv::OpAtomicLoad))
       noteWrite((*op)[0]);
     interface.writesMemory |= op->opcode == spv::OpImageWrite;
@@ -161,7 +168,8 @@ void Reflector::markConstants(Id constant) {
   if (!op.result || !structural.insert(constant).second)
     return;
   if (op.opcode == spv::OpSpecConstantOp ||
-      op.opcode == spv::OpSpecConstantComposite)
+      op.opcode == spv::OpSpecConstantComposite ||
+      op.opcode == newer::OpSpecConstantCompositeReplicateEXT)
     for (Id operand : op.from(op.opcode == spv::OpSpecConstantOp))
       markConstants(operand);
 }
@@ -181,13 +189,21 @@ void Reflector::findWorkgroupSize() {
       interface.workgroupSize = {op[2], op[3], op[4]};
     else if (isMode && op[1] == spv::ExecutionModeLocalSizeId)
       setFromConstants(op.from(2));
-    else if ((op.opcode == spv::OpConstantComposite ||
-              op.opcode == spv::OpSpecConstantComposite) &&
+    else if (isMode && (op[1] == spv::ExecutionModeDerivativeGroupQuadsNV ||
+                        op[1] == spv::ExecutionModeDerivativeGroupLinearNV))
+      interface.derivativeGroup = static_cast<spv::ExecutionMode>(op[1]);
+    else if (op.opcode != spv::OpVariable && !op.operands.empty() &&
              module.getDecoration(op.result, spv::DecorationBuiltIn) ==
                  spv::BuiltInWorkgroupSize)
-      setFromConstants(op.operands);
+      // A replicated composite names its part once.
+      setFromConstants({op[0], op[1] ? op[1] : op[0], op.operands.back()});
     else if (op.opcode == spv::OpTypeArray)
       markConstants(op[1]);
+    if (op.opcode == newer::OpTypeCooperativeMatrixKHR) {
+      llvm::for_each(op.from(1), [&](Id id) { markConstants(id); });
+      if (interface.hasWorkgroups())
+        interface.subgroupSize = matrixSubgroupSize;
+    }
   }
 }
 
@@ -223,6 +239,9 @@ Error Reflector::addResource(const Instruction &variable) {
   resource.name = module.getName(id);
   if (resource.name.empty())
     resource.name = module.getName(resource.type);
+  if (resource.name.empty() &&
+      module.getDecoration(id, spv::DecorationDescriptorSet) >= resourceHeapSet)
+    resource.name = "heap";
   if (resource.name.empty())
     resource.name = "%" + std::to_string(id);
   auto decoration = [&](spv::Decoration kind) {
@@ -442,6 +461,21 @@ bool Interface::tracesRays() const {
   return llvm::any_of(resources, [](const Resource &resource) {
     return resource.kind == Resource::AccelerationStructure;
   });
+}
+
+std::optional<unsigned>
+Interface::findResource(const Resource &resource) const {
+  auto getKey = [](const Resource &of) {
+    // Only their types tell the images of a heap apart.
+    ImageType image = of.isInHeap() ? of.image : ImageType();
+    return std::tuple(of.kind, of.set, of.binding, of.count, image.dim,
+                      image.isArrayed, image.isMultisampled, image.isDepth,
+                      image.texel.kind);
+  };
+  for (auto [index, other] : llvm::enumerate(resources))
+    if (getKey(other) == getKey(resource))
+      return index;
+  return std::nullopt;
 }
 
 std::optional<unsigned> Interface::findOutput(const SlotKey &key) const {

@@ -5,13 +5,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#define SPV_ENABLE_UTILITY_CODE
 #include "ShaderDialect/Verify/Module.h"
 
+#include "Grammar.h"
+#include "Newer.h"
+#include "Validation.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
-
-#include <spirv-tools/libspirv.hpp>
 
 using namespace mlir::shader::verify;
 using llvm::ArrayRef;
@@ -37,13 +37,16 @@ void Instruction::encode(std::vector<uint32_t> &words) const {
   llvm::append_range(words, operands);
 }
 
+static const llvm::fltSemantics &getShortFormat(Scalar scalar) {
+  return scalar.isBFloat ? llvm::APFloat::BFloat() : llvm::APFloat::IEEEhalf();
+}
+
 double Scalar::decodeFloat(uint64_t value) const {
   if (bits == 32)
     return llvm::bit_cast<float>(static_cast<uint32_t>(value));
   if (bits == 64)
     return llvm::bit_cast<double>(value);
-  return llvm::APFloat(llvm::APFloat::IEEEhalf(),
-                       llvm::APInt(16, value & 0xffff))
+  return llvm::APFloat(getShortFormat(*this), llvm::APInt(16, value & 0xffff))
       .convertToDouble();
 }
 
@@ -54,52 +57,28 @@ uint64_t Scalar::encodeFloat(double value) const {
     return llvm::bit_cast<uint64_t>(value);
   llvm::APFloat half(value);
   bool inexact;
-  half.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven,
+  half.convert(getShortFormat(*this), llvm::APFloat::rmNearestTiesToEven,
                &inexact);
   return half.bitcastToAPInt().getZExtValue();
-}
-
-static spvtools::MessageConsumer keepFirstLine(std::string &message) {
-  return [&message](spv_message_level_t, const char *, const spv_position_t &,
-                    const char *text) {
-    if (message.empty())
-      message = StringRef(text).split('\n').first;
-  };
-}
-
-/// Returns why the validator refuses `words`, or nothing.
-static std::string findFault(ArrayRef<uint32_t> words) {
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  std::string message;
-  tools.SetMessageConsumer(keepFirstLine(message));
-  spvtools::ValidatorOptions options;
-  options.SetSkipBlockLayout(true);
-  options.SetBeforeHlslLegalization(true);
-  options.SetFriendlyNames(false);
-  if (tools.Validate(words.data(), words.size(), options))
-    return "";
-  // A module may be newer than the validator's grammar.
-  StringRef text = message;
-  bool isNewer = text.starts_with("Invalid opcode") ||
-                 (text.starts_with("Invalid ") && text.contains(" operand: "));
-  // glslang makes OpenGL's bool uniforms, which the harness makes private.
-  bool isBoolUniform = text.starts_with("If OpTypeBool is stored");
-  return isNewer || isBoolUniform ? "" : message;
 }
 
 Expected<Module> Module::parse(ArrayRef<uint32_t> words) {
   if (words.size() < headerWords || words[0] != spv::MagicNumber)
     return makeError("not a SPIR-V module");
-  if (std::string fault = findFault(words); !fault.empty())
-    return makeError("invalid SPIR-V: " + fault);
+  std::optional<std::string> fault = validate(words);
+  if (fault && !fault->empty())
+    return makeError("invalid SPIR-V: " + *fault);
   Module module;
+  module.isValidated = fault.has_value();
   module.version = words[1];
   module.bound = words[3];
   for (words = words.drop_front(headerWords); !words.empty();) {
     Instruction instruction;
     instruction.opcode = static_cast<spv::Op>(words[0] & spv::OpCodeMask);
-    bool hasResult, hasType;
-    spv::HasResultAndType(instruction.opcode, &hasResult, &hasType);
+    // It only holds debug information.
+    if (instruction.opcode == newer::OpExtInstWithForwardRefsKHR)
+      instruction.opcode = spv::OpExtInst;
+    auto [hasType, hasResult] = getSignature(instruction.opcode);
     size_t count = words[0] >> spv::WordCountShift;
     size_t prefix = 1 + hasType + hasResult;
     if (count < prefix || count > words.size())
@@ -110,15 +89,15 @@ Expected<Module> Module::parse(ArrayRef<uint32_t> words) {
       return makeError("invalid SPIR-V: an id exceeds the bound");
     llvm::append_range(instruction.operands,
                        words.slice(prefix, count - prefix));
-    module.instructions.push_back(std::move(instruction));
-    module.index(module.instructions.size() - 1);
+    module.append(std::move(instruction));
     words = words.drop_front(count);
   }
   return module;
 }
 
-void Module::index(unsigned position) {
-  const Instruction &op = instructions[position];
+void Module::append(Instruction added) {
+  unsigned position = instructions.size();
+  const Instruction &op = instructions.emplace_back(std::move(added));
   if (op.result)
     definitions[op.result] = position;
   auto copyGroup = [&](Target target) {
@@ -241,8 +220,13 @@ std::optional<uint64_t> Module::evaluate(Id id) const {
   default:
     return std::nullopt;
   }
-  if (op[0] == spv::OpCompositeExtract)
-    return evaluate(get(op[1])[op[2]]);
+  if (op[0] == spv::OpCompositeExtract) {
+    // A replicated composite names its part once.
+    const Instruction &whole = get(op[1]);
+    return evaluate(whole[whole.operands.size() == 1 ? 0 : op[2]]);
+  }
+  if (op[0] == newer::OpCooperativeMatrixLengthKHR)
+    return getNumParts(op[1]);
   int64_t values[3] = {};
   for (auto [value, operand] : llvm::zip(values, op.from(1))) {
     std::optional<uint64_t> known = evaluate(operand);
@@ -255,13 +239,16 @@ std::optional<uint64_t> Module::evaluate(Id id) const {
 
 std::optional<Scalar> Module::getScalar(Id type) const {
   const Instruction &op = get(type);
+  if (op.opcode == newer::OpTypeCooperativeMatrixKHR)
+    return getScalar(op[0]);
   switch (op.opcode) {
   case spv::OpTypeBool:
     return Scalar{Scalar::Bool, 32};
   case spv::OpTypeInt:
     return Scalar{op[1] ? Scalar::Signed : Scalar::Unsigned, uint8_t(op[0])};
   case spv::OpTypeFloat:
-    return Scalar{Scalar::Float, uint8_t(op[0])};
+    return Scalar{Scalar::Float, uint8_t(op[0]),
+                  /*isBFloat=*/op[0] == 16 && op.operands.size() > 1};
   case spv::OpTypeVector:
   case spv::OpTypeMatrix:
     return getScalar(op[0]);
@@ -272,6 +259,9 @@ std::optional<Scalar> Module::getScalar(Id type) const {
 
 unsigned Module::getNumParts(Id type) const {
   const Instruction &op = get(type);
+  if (op.opcode == newer::OpTypeCooperativeMatrixKHR)
+    return evaluate(op[2]).value_or(0) * evaluate(op[3]).value_or(0) /
+           matrixSubgroupSize;
   switch (op.opcode) {
   case spv::OpTypeVector:
   case spv::OpTypeMatrix:
@@ -300,23 +290,12 @@ bool Module::hasCapability(spv::Capability capability) const {
   return false;
 }
 
-Expected<std::vector<uint32_t>> mlir::shader::verify::assemble(StringRef text) {
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  std::string message;
-  tools.SetMessageConsumer(keepFirstLine(message));
-  std::vector<uint32_t> words;
-  if (!tools.Assemble(text.data(), text.size(), &words))
-    return makeError("cannot assemble: " + message);
-
-  unsigned stated;
-  if (text.split("; Version: 1.").second.take_front().getAsInteger(10, stated))
-    stated = 3;
-  auto setMinor = [&](unsigned minor) { words[1] = 0x10000 | minor << 8; };
-  for (unsigned minor = stated; minor <= 6; ++minor) {
-    setMinor(minor);
-    if (findFault(words).empty())
-      return words;
+bool Module::hasExtension(StringRef name) const {
+  for (const Instruction &op : instructions) {
+    if (op.opcode == spv::OpMemoryModel)
+      break;
+    if (op.opcode == spv::OpExtension && op.getString(0) == name)
+      return true;
   }
-  setMinor(stated);
-  return words;
+  return false;
 }

@@ -1,9 +1,11 @@
 //===- SPIRVTarget.cpp - Run our SPIR-V beside the original ---------------===//
 //
-// Both sides run on the same Vulkan driver, so only the compiler differs.
+// Both sides run on the same Vulkan driver or interpreter, so only the compiler
+// differs.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Untyped.h"
 #include "Vulkan/Runner.h"
 
 #include <cstring>
@@ -21,14 +23,21 @@ public:
   StringRef getName() const override { return "re-export"; }
   Error translate(StringRef path) override;
   Error check() override { return parse().takeError(); }
+  StringRef getCaveat() const override {
+    return isValidated ? ""
+                       : "validity was not checked: the re-export is newer "
+                         "than any validator here";
+  }
+  Error completeShape(StringRef path, Interface &original) override;
   Error prepare(const Shader &original) override;
   Expected<std::vector<Outputs>>
   run(llvm::ArrayRef<const Inputs *> runs) override;
 
 private:
-  Expected<Module> parse() const;
+  Expected<Module> parse();
 
   std::vector<uint32_t> words;
+  bool isValidated = true;
   std::optional<Shader> shader;
   std::unique_ptr<VulkanRunner> runner;
 };
@@ -45,22 +54,31 @@ Error SPIRVTarget::translate(StringRef path) {
   return Error::success();
 }
 
-Expected<Module> SPIRVTarget::parse() const {
+Expected<Module> SPIRVTarget::parse() {
   Expected<Module> module = Module::parse(words);
   if (!module)
     return llvm::make_error<TranslationFault>(toString(module.takeError()));
+  isValidated = module->isValidated;
   return module;
 }
 
-Error SPIRVTarget::prepare(const Shader &original) {
+Error SPIRVTarget::completeShape(StringRef, Interface &original) {
   Expected<Module> module = parse();
+  if (module)
+    module = giveTypes(std::move(*module));
   if (!module)
     return module.takeError();
   Expected<Interface> interface =
       Interface::reflect(*module, options.entry, options.stage);
   if (!interface)
     return interface.takeError();
+  original.subgroupSize = interface->subgroupSize =
+      std::max(original.subgroupSize, interface->subgroupSize);
   shader.emplace(Shader{std::move(*module), std::move(*interface)});
+  return Error::success();
+}
+
+Error SPIRVTarget::prepare(const Shader &original) {
   return VulkanRunner::create(*shader, original.interface).moveInto(runner);
 }
 

@@ -37,6 +37,11 @@ struct Scene {
   /// The scene behind the descriptor that is `memory` of `inputs`.
   Scene(const Inputs &inputs, unsigned memory);
 
+  /// Of an instance, in every scene: a Metal host has one table for them all.
+  static unsigned getRecordOffset(unsigned instance) {
+    return 5 + 7 * instance;
+  }
+
   /// Returns the primitives that `ray` meets, nearest first.
   std::vector<__metal::ray_hit> findHits(const __metal::ray_request &ray) const;
 

@@ -36,6 +36,10 @@ bool mlir::shader::verify::isArrayed(const Module &module,
   Id type = module.getPointee(variable.result);
   if (module.get(type).opcode != spv::OpTypeArray)
     return false;
+  if (stage == spv::ExecutionModelFragment)
+    return module.getDecoration(variable.result, spv::DecorationPerVertexKHR) ||
+           module.getDecoration(module.getPartType(type, 0),
+                                spv::DecorationPerVertexKHR, 0);
   if (stage == spv::ExecutionModelMeshEXT)
     return variable[0] == spv::StorageClassOutput;
   if (stage != spv::ExecutionModelTessellationControl &&

@@ -80,7 +80,10 @@ void Trial::findWritten() {
 Error Trial::runOriginal() {
   if (interface.hasEarlyTests)
     ignoreUntested();
-  for (unsigned poison = 0; poison <= sides.vulkan.isPoisonUsed(); ++poison) {
+  bool hasDriver = sides.vulkan.getInterpretedFeature().empty();
+  bool interprets = sides.options.interprets || !hasDriver;
+  for (unsigned poison = 0; hasDriver && poison <= sides.vulkan.isPoisonUsed();
+       ++poison) {
     Expected<Outputs> outputs = sides.vulkan.run(inputs, poison);
     if (!outputs)
       return outputs.takeError();
@@ -93,11 +96,13 @@ Error Trial::runOriginal() {
     else
       original = std::move(*outputs);
   }
-  if (sides.options.interprets && !interpret())
+  if (interprets && !interpret())
     return makeError("the original cannot be interpreted: " + refusal);
   if (!interface.hasIndependentRecords() && interpret())
     dropReason = getObjection(*plain, interface);
-  if (sides.options.interprets)
+  if (!hasDriver && plain->hasStopped())
+    dropReason = "in the original " + plain->faultText;
+  if (interprets)
     original = *plain;
   findWritten();
   return Error::success();

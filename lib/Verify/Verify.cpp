@@ -10,6 +10,7 @@
 #include "Comparison.h"
 #include "Process.h"
 #include "Robustness.h"
+#include "Untyped.h"
 #include "Vulkan/Runner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -72,6 +73,8 @@ static Expected<Shader> loadShader(StringRef path, Target &target,
   if (module && (options.hasCompilerFlag("--robust") ||
                  options.hasCompilerFlag("--robust-zero-memory")))
     module = zeroVariables(*module);
+  if (module)
+    module = giveTypes(std::move(*module));
   if (!module)
     return module.takeError();
   std::vector<uint32_t> fixed;
@@ -109,12 +112,14 @@ Report mlir::shader::verify::verifyModule(StringRef path,
   if (options.checkOnly) {
     if (Error error = target->check())
       return makeReport(std::move(error), "could not check");
-    return {Verdict::Equal, "", "", std::nullopt};
+    return {Verdict::Equal, "", target->getCaveat().str(), std::nullopt};
   }
   Error error = loadShader(path, *target, options).moveInto(shader);
   if (!error) {
     Expected<Report> report = (options.outOfRange ? runOutOfRange : compare)(
         *shader, *target, options);
+    if (report && !target->getCaveat().empty())
+      report->message += "\n  " + target->getCaveat().str();
     if (report)
       return *report;
     error = report.takeError();

@@ -91,9 +91,6 @@ constexpr uint32_t positionLocation = 1 << 20;
 /// Of every fragment, the z and w of FragCoord.
 constexpr float fragmentDepth = 0.25f, fragmentInverseW = 0.5f;
 
-/// The lanes of a subgroup on both sides: lavapipe's number.
-constexpr unsigned subgroupSize = 8;
-
 enum class Topology { List, Strip, Fan };
 
 /// The patches, or the input primitives of a geometry stage, that are drawn.

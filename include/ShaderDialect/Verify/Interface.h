@@ -24,6 +24,8 @@ constexpr unsigned pointeeArrayLength = 64;
 /// Locations that no shader has. A scalar of a task's payload has its offset in
 /// Metal as its component. Counts are a task's grid and a mesh's primitives.
 constexpr uint32_t payloadLocation = 1 << 21, countLocation = 1 << 22;
+/// Sets that no shader has, for the views of descriptor heaps.
+constexpr uint32_t resourceHeapSet = 1 << 20, samplerHeapSet = 1 << 21;
 
 struct ImageType {
   spv::Dim dim = spv::Dim2D;
@@ -64,6 +66,7 @@ struct Resource {
   unsigned owner = 0;
 
   bool isBuffer() const { return kind <= PushConstants; }
+  bool isInHeap() const { return set >= resourceHeapSet; }
   bool hasImage() const { return !isBuffer() && kind < Sampler; }
   bool hasSampler() const {
     return kind == Sampler || kind == CombinedImageSampler;
@@ -131,7 +134,7 @@ struct SpecConstant {
   uint32_t id = 0;
   Scalar scalar;
   uint64_t defaultValue = 0;
-  /// It sizes an array or the workgroup, so it keeps its default.
+  /// It sizes a type or the workgroup, so it keeps its default.
   bool isStructural = false;
 };
 
@@ -160,6 +163,11 @@ struct Interface {
   bool isPlain() const { return isVertex() || isFragment() || isCompute(); }
   bool hasWorkgroups() const { return isCompute() || isTask() || isMesh(); }
   bool tracesRays() const;
+  /// Whether either side has cooperative or SIMD-group matrices.
+  bool hasMatrices() const { return subgroupSize == matrixSubgroupSize; }
+  /// Returns the position of the resource that stands for `resource`, which is
+  /// of another module.
+  std::optional<unsigned> findResource(const Resource &resource) const;
   /// Whether each vertex or pixel gives one record, and nothing else.
   bool hasIndependentRecords() const {
     return (isVertex() || isFragment() || isEvaluation()) && !writesMemory;
@@ -169,6 +177,9 @@ struct Interface {
   spv::ExecutionModel stage = spv::ExecutionModelMax;
   Id function = 0;
   std::array<uint32_t, 3> workgroupSize = {1, 1, 1};
+  unsigned subgroupSize = driverSubgroupSize;
+  /// Quads or linear, if a stage with workgroups takes derivatives.
+  spv::ExecutionMode derivativeGroup = spv::ExecutionModeMax;
   StageShape shape;
   /// The statically used resources, in the order of their declarations.
   std::vector<Resource> resources;

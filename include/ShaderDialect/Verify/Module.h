@@ -61,6 +61,8 @@ struct Scalar {
   enum Kind : uint8_t { Bool, Signed, Unsigned, Float, Address, Padding };
   Kind kind = Unsigned;
   uint8_t bits = 32;
+  /// A 16-bit float with the exponent of a 32-bit one.
+  bool isBFloat = false;
 
   unsigned getBytes() const { return bits / 8; }
   bool isFloat() const { return kind == Float; }
@@ -71,10 +73,16 @@ struct Scalar {
   Scalar widen() const { return {kind, 32}; }
 };
 
+/// The lanes of a subgroup: lavapipe's number, and that of the Apple GPUs that
+/// have SIMD-group matrices.
+constexpr unsigned driverSubgroupSize = 8, matrixSubgroupSize = 32;
+
 class Module {
 public:
   /// Splits `words` into instructions, and refuses an invalid module.
   static llvm::Expected<Module> parse(llvm::ArrayRef<uint32_t> words);
+
+  void append(Instruction op);
 
   /// Returns the instruction that defines `id`, or an OpNop.
   const Instruction &get(Id id) const;
@@ -88,20 +96,22 @@ public:
   std::string getName(Id id, int member = -1) const;
   /// Evaluates an integer constant, with specialisation at its defaults.
   std::optional<uint64_t> evaluate(Id id) const;
-  /// Returns the scalar of a scalar, vector or matrix type.
+  /// Returns the scalar of a scalar, a vector or any matrix type.
   std::optional<Scalar> getScalar(Id type) const;
-  /// Counts the direct parts of a composite type: 0 for any other type.
+  /// Counts the direct parts of a composite type: 0 for any other type. Of a
+  /// cooperative matrix, they are the elements that one lane holds.
   unsigned getNumParts(Id type) const;
   Id getPartType(Id type, unsigned index) const;
   bool hasCapability(spv::Capability capability) const;
+  bool hasExtension(llvm::StringRef name) const;
 
   uint32_t version = 0;
   Id bound = 0;
+  /// If not, it is newer than every validator at hand.
+  bool isValidated = true;
   std::vector<Instruction> instructions;
 
 private:
-  void index(unsigned position);
-
   using Target = std::pair<Id, int>;
   llvm::DenseMap<Id, unsigned> definitions;
   llvm::DenseMap<Target, unsigned> names;

@@ -140,12 +140,14 @@ public:
   virtual Precision getPrecision() const {
     return {.relaxesToHalf = options.hasCompilerFlag("--msl-relaxed-as-half")};
   }
+  /// What a verdict leaves open about this translation, if anything.
+  virtual llvm::StringRef getCaveat() const { return ""; }
   /// Whether the language shows a discarded fragment as outputs of zero.
   virtual bool discardsAsZero() const { return false; }
   /// Restricts the inputs to those that the language can be given.
   virtual void restrictInputs(InputOptions &) const {}
-  /// Adds what the translation assumes of the stages around it, where the
-  /// original does not say.
+  /// Adds what the translation assumes of the stages around it and of the
+  /// subgroup size, where the original does not say.
   virtual llvm::Error completeShape(llvm::StringRef /*path*/, Interface &) {
     return llvm::Error::success();
   }

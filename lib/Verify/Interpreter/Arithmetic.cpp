@@ -234,7 +234,8 @@ void Invocation::computeIntegerDot(const Instruction &op) {
 void Invocation::castBits(const Instruction &op) {
   const Entry &from = program[op[0]], &to = program[op.result];
   // The second word of a pointer comes last, and is dropped or made zero.
-  std::array<uint8_t, 4 * sizeof(Word)> bytes = {};
+  llvm::SmallVector<uint8_t, 32> bytes(std::max(from.size, to.size) *
+                                       sizeof(Word));
   for (size_t i = 0, size = from.scalar.getBytes(); i < from.size; ++i)
     std::memcpy(&bytes[i * size], get(op[0]) + i, size);
   for (size_t i = 0, size = to.scalar.getBytes(); i < to.size; ++i)

@@ -22,7 +22,7 @@ class Dispatch {
 public:
   Dispatch(World &world, llvm::ArrayRef<uint8_t> focus)
       : world(world), interface(world.program.interface), inputs(world.inputs),
-        focus(focus), model(world) {}
+        subgroupSize(interface.subgroupSize), focus(focus), model(world) {}
 
   void run();
 
@@ -32,6 +32,7 @@ private:
   unsigned getNumGroups() const;
   unsigned getGroupSize() const;
   void place(Invocation &invocation, unsigned group, unsigned index) const;
+  unsigned getLocalIndex(unsigned index) const;
   uint32_t getBuiltIn(const Invocation &invocation, const SlotKey &key) const;
   unsigned getVertexRow(const Invocation &invocation, unsigned corner) const;
   uint32_t getInput(const Invocation &invocation, const Slot &slot,
@@ -45,6 +46,7 @@ private:
   World &world;
   const Interface &interface;
   const Inputs &inputs;
+  const unsigned subgroupSize;
   llvm::ArrayRef<uint8_t> focus;
   /// Holds what every invocation starts with.
   Invocation model;
@@ -101,22 +103,33 @@ void Dispatch::place(Invocation &invocation, unsigned group,
       invocation.x >= inputs.width || invocation.y >= inputs.height;
 }
 
+/// `index` counts lanes, of which each four may be a square of the workgroup.
+unsigned Dispatch::getLocalIndex(unsigned index) const {
+  if (interface.derivativeGroup != spv::ExecutionModeDerivativeGroupQuadsNV)
+    return index;
+  unsigned width = interface.workgroupSize[0];
+  unsigned quad = index / 4, across = std::max(width / 2, 1u);
+  return (quad / across * 2 + index / 2 % 2) * width + quad % across * 2 +
+         index % 2;
+}
+
 uint32_t Dispatch::getBuiltIn(const Invocation &invocation,
                               const SlotKey &key) const {
   unsigned group = invocation.clock.group, index = invocation.clock.index;
   unsigned axis = key.component, lane = index % subgroupSize;
+  unsigned local = getLocalIndex(index);
   auto unfold = [&](unsigned number, const std::array<uint32_t, 3> &extent) {
     for (unsigned i = 0; i < axis; ++i)
       number /= extent[i];
     return number % extent[axis];
   };
   auto getMask = [&](unsigned lanes) {
-    return axis ? 0 : lanes % (1 << subgroupSize);
+    return axis ? 0 : lanes & llvm::maskTrailingOnes<unsigned>(subgroupSize);
   };
   switch (key.builtIn) {
     // clang-format off
-  case spv::BuiltInLocalInvocationId: return unfold(index, interface.workgroupSize);
-  case spv::BuiltInLocalInvocationIndex: return index;
+  case spv::BuiltInLocalInvocationId: return unfold(local, interface.workgroupSize);
+  case spv::BuiltInLocalInvocationIndex: return local;
   case spv::BuiltInWorkgroupId: return unfold(group, inputs.workgroups);
   case spv::BuiltInNumWorkgroups: return inputs.workgroups[axis];
   case spv::BuiltInWorkgroupSize: return interface.workgroupSize[axis];
@@ -140,7 +153,7 @@ uint32_t Dispatch::getBuiltIn(const Invocation &invocation,
     // clang-format on
   case spv::BuiltInGlobalInvocationId:
     return unfold(group, inputs.workgroups) * interface.workgroupSize[axis] +
-           unfold(index, interface.workgroupSize);
+           unfold(local, interface.workgroupSize);
   case spv::BuiltInFragCoord:
     return toBits(std::array{invocation.x + 0.5f, invocation.y + 0.5f,
                              fragmentDepth, fragmentInverseW}[axis]);
@@ -184,6 +197,8 @@ unsigned Dispatch::getVertexRow(const Invocation &invocation,
 uint32_t Dispatch::getInput(const Invocation &invocation, const Slot &slot,
                             unsigned corner) const {
   const SlotKey &key = slot.key;
+  if (interface.isFragment() && slot.arrayLength)
+    return inputs.getAttribute(key, slot.scalar, corner);
   if (interface.isFragment() && isSeededVarying(key))
     return inputs.getVarying(key, slot.scalar, slot.interpolation)
         .at(invocation.x + 0.5f, invocation.y + 0.5f);
@@ -204,9 +219,8 @@ uint32_t Dispatch::getInput(const Invocation &invocation, const Slot &slot,
 
 void Dispatch::feed(Invocation &invocation) const {
   for (const Slot &slot : interface.inputs) {
-    unsigned count = slot.arrayLength
-                         ? std::min(slot.arrayLength, inputs.draw.primitiveSize)
-                         : 1;
+    unsigned corners = interface.isFragment() ? 3 : inputs.draw.primitiveSize;
+    unsigned count = slot.arrayLength ? std::min(slot.arrayLength, corners) : 1;
     for (unsigned corner = 0; corner < count; ++corner)
       invocation.get(slot, corner) =
           fromStageWord(getInput(invocation, slot, corner), slot.scalar);
@@ -291,14 +305,12 @@ void Dispatch::runGroup(unsigned group) {
 
 void Dispatch::run() {
   const Program &program = world.program;
-  if (program.numWords * (getGroupSize() + 1) + program.numSharedWords >
+  if (program.numWords * (getGroupSize() + 1) + program.numSharedWords +
+          program.numSharedBytes >
       maxWords)
     world.refusal = "its variables are too large";
   if (inputs.options.vertexLayout)
     world.refusal = "its attributes lie in vertex buffers";
-  if (program.module.hasCapability(
-          spv::CapabilityWorkgroupMemoryExplicitLayoutKHR))
-    world.refusal = "its workgroup memory has a layout";
   if (!world.refusal.empty())
     return;
   model.initializeGlobals();
@@ -333,7 +345,8 @@ Interpreter::run(const Inputs &inputs, Behaviour behaviour,
   result.faults |= world.races.hasAnyRace << Outputs::Race;
   if (std::optional<uint64_t> address = world.races.race) {
     Pointer pointer = {*address, {}};
-    result.race = pointer.isInWords()
+    result.race = pointer.isInSharedBytes() ? "workgroup memory"
+                  : pointer.isInWords()
                       ? program->getSharedName(*address)
                       : Values(program->shader, inputs, 0)
                             .getName({int(pointer.getMemory()),

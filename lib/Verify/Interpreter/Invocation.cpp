@@ -6,6 +6,8 @@
 
 #include "Invocation.h"
 
+#include "Grammar.h"
+#include "Newer.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -36,9 +38,14 @@ void Invocation::initializeGlobals() {
 }
 
 void Invocation::initializeShared() {
+  world.sharedBytes.resize(program.numSharedBytes);
+  for (auto [index, byte] : llvm::enumerate(world.sharedBytes))
+    byte = world.latitude.getUndefined({Scalar::Unsigned, 8}, 0, index);
   for (const Instruction *op : program.globals)
     if (program[op->result].isShared)
       defineVariable(*op);
+    else if (program[op->result].isSharedBlock && (*op)[1])
+      llvm::fill(world.sharedBytes, 0);
 }
 
 void Invocation::start(const Invocation &model) {
@@ -61,7 +68,9 @@ Word &Invocation::get(const Slot &slot, unsigned element) {
 
 void Invocation::defineConstant(const Instruction &op) {
   Word *result = get(op.result);
-  switch (op.opcode) {
+  switch (static_cast<uint32_t>(op.opcode)) {
+  case newer::OpConstantCompositeReplicateEXT:
+  case newer::OpSpecConstantCompositeReplicateEXT:
   case spv::OpConstantComposite:
   case spv::OpSpecConstantComposite:
     return execute(
@@ -91,6 +100,8 @@ void Invocation::defineVariable(const Instruction &op) {
       op[0] == spv::StorageClassPushConstant)
     return;
   const Entry &variable = program[op.result];
+  if (variable.isSharedBlock)
+    return setPointer(op.result, {uint64_t(SharedBytes) << 32, {}});
   Id type = program.getPointee(op.result);
   uint64_t region = variable.isShared ? SharedWords : OwnWords;
   setPointer(op.result, {.address = region << 32 | variable.contents,
@@ -141,8 +152,7 @@ void Invocation::fail(Outputs::Fault fault, const char *text) {
 }
 
 void Invocation::refuse(const Instruction &op) {
-  world.refusal = "it has an instruction with opcode " +
-                  std::to_string(static_cast<unsigned>(op.opcode));
+  world.refusal = "it has " + getOpcodeName(op.opcode);
   world.isStopped = true;
   state = Done;
 }
@@ -310,6 +320,7 @@ bool Invocation::executeControl(const Instruction &op) {
   case spv::OpLine:
   case spv::OpNoLine:
   case spv::OpNop:
+  case spv::OpAssumeTrueKHR:
   case spv::OpBeginInvocationInterlockEXT:
   case spv::OpEndInvocationInterlockEXT:
     break;
@@ -329,7 +340,7 @@ bool Invocation::executeComposite(const Instruction &op) {
       word += program.descend(type, index);
     return word;
   };
-  switch (op.opcode) {
+  switch (static_cast<uint32_t>(op.opcode)) {
   case spv::OpVariable:
     defineVariable(op);
     break;
@@ -338,13 +349,20 @@ bool Invocation::executeComposite(const Instruction &op) {
     break;
   case spv::OpCopyObject:
   case spv::OpCopyLogical:
+  case spv::OpExpectKHR:
   case spv::OpImage:
     std::copy_n(get(op[0]), value.size, result);
     break;
   case spv::OpCompositeConstruct:
+  case newer::OpCompositeConstructReplicateEXT:
   case spv::OpSampledImage:
     for (Id part : op.operands)
       copy(part, std::exchange(result, result + program[part].size));
+    // A replicated composite or a cooperative matrix repeats its one part.
+    for (uint32_t i = 1; op.operands.size() == 1 && i < value.count &&
+                         program[op[0]].size < value.size;
+         ++i)
+      copy(op[0], std::exchange(result, result + program[op[0]].size));
     break;
   case spv::OpCompositeExtract:
     std::copy_n(get(op[0]) + findPart(op[0], op.from(1)), value.size, result);
@@ -389,14 +407,17 @@ void Invocation::relax(const Instruction &op) {
 
 void Invocation::execute(const Instruction &op) {
   if (op.opcode == spv::OpExtInst && op[0] != program.standardSet) {
-    if (!llvm::StringRef(program[op[0]].op->getString(0))
-             .starts_with("NonSemantic."))
+    if (op[0] == program.trinarySet)
+      chooseOfThree(op);
+    else if (!llvm::StringRef(program[op[0]].op->getString(0))
+                  .starts_with("NonSemantic."))
       refuse(op);
   } else if (op.opcode == spv::OpExtInst
                  ? !executeStandard(op)
                  : !executeMemory(op) && !executeControl(op) &&
                        !executeComposite(op) && !executeArithmetic(op) &&
-                       !executeImage(op, nullptr) && !executeRayQuery(op)) {
+                       !executeImage(op, nullptr) && !executeRayQuery(op) &&
+                       !executeExtension(op)) {
     refuse(op);
   }
 }

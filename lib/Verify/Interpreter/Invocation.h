@@ -20,7 +20,8 @@ namespace mlir::shader::verify::interpreter {
 struct World {
   World(const Program &program, const Inputs &inputs, Latitude latitude)
       : program(program), inputs(inputs), latitude(latitude),
-        result{Outputs::getInitial(program.interface, inputs)} {}
+        result{Outputs::getInitial(program.interface, inputs)},
+        races(program.interface.subgroupSize) {}
 
   const Program &program;
   const Inputs &inputs;
@@ -29,6 +30,7 @@ struct World {
   Races races;
   /// The memory of the current workgroup.
   std::vector<Word> shared;
+  Bytes sharedBytes;
   /// The mesh grid of a task, or the number of a mesh's primitives.
   std::array<uint32_t, 3> counts = {};
   /// What the interpreter has met and cannot do.
@@ -37,9 +39,9 @@ struct World {
   bool isStopped = false;
 };
 
-/// The upper half of an address is one of these, and the lower counts words; or
-/// it is the portable address of a byte of `Inputs::memory`.
-enum Region : uint32_t { OwnWords = 1, SharedWords };
+/// The upper half of an address is one of these, and the lower counts words or
+/// bytes; or it is the portable address of a byte of `Inputs::memory`.
+enum Region : uint32_t { OwnWords = 1, SharedWords, SharedBytes };
 
 struct Pointer {
   uint64_t address;
@@ -52,6 +54,7 @@ struct Pointer {
   };
 
   bool isInWords() const { return address >> 32 <= SharedWords; }
+  bool isInSharedBytes() const { return address >> 32 == SharedBytes; }
   uint64_t getMemory() const {
     return (address - Inputs::getPortableAddress(0)) >> 32;
   }
@@ -68,14 +71,16 @@ struct RayQuery {
 
 class Invocation;
 /// The lanes of a subgroup that execute an instruction together, else null.
-using Lanes = std::array<const Invocation *, subgroupSize>;
+using Lanes = std::array<const Invocation *, matrixSubgroupSize>;
 using Numbers = llvm::SmallVector<double, 4>;
 
 class Invocation {
 public:
   enum State { Ready, AtCollective, AtBarrier, AtEmit, Done };
 
-  explicit Invocation(World &world) : world(world), program(world.program) {}
+  explicit Invocation(World &world)
+      : world(world), program(world.program),
+        subgroupSize(program.interface.subgroupSize) {}
 
   /// Evaluates the constants and makes the variables outside functions.
   void initializeGlobals();
@@ -153,6 +158,7 @@ private:
   void transferScalar(Pointer pointer, Scalar scalar, Word &value,
                       Races::Access access);
   void load(const Instruction &op);
+  void copyBytes(const Instruction &op);
   void executeAtomic(const Instruction &op);
 
   // Arithmetic.cpp
@@ -189,6 +195,17 @@ private:
   void split(const Instruction &op);
   void interpolate(const Instruction &op);
 
+  // Extensions.cpp
+  bool executeExtension(const Instruction &op);
+  void chooseOfThree(const Instruction &op);
+
+  // CooperativeMatrices.cpp
+  bool executeCooperative(const Instruction &op, const Lanes &lanes);
+  void transferMatrix(const Instruction &op);
+  void transferBytes(Pointer array, Scalar stored, uint64_t offset,
+                     Scalar scalar, Word &value, Races::Access access);
+  void multiplyAndAdd(const Instruction &op, const Lanes &lanes);
+
   // Subgroups.cpp
   void differentiate(const Instruction &op, const Lanes &lanes);
   /// How `value` changes along `axis` of the quad, if that is defined.
@@ -219,6 +236,7 @@ private:
 
   World &world;
   const Program &program;
+  unsigned subgroupSize;
   std::vector<Word> words;
   const Instruction *next = nullptr;
   Id block = 0;

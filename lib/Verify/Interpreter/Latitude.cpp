@@ -59,6 +59,7 @@ double Floats::getUlp(double value) const {
   constexpr uint64_t exponentMask = uint64_t(0x7ff) << 52;
   double power = llvm::bit_cast<double>(toKey(value) & exponentMask);
   return power * (scalar.bits == 32   ? 0x1p-23
+                  : scalar.isBFloat   ? 0x1p-7
                   : scalar.bits == 16 ? 0x1p-10
                                       : 0x1p-52);
 }
@@ -66,7 +67,7 @@ double Floats::getUlp(double value) const {
 /// Vulkan lets a driver flush denormals, and assume that numbers are finite.
 double Floats::finish(double value) {
   value = narrow(value);
-  double least = scalar.bits == 16 ? 0x1p-14 : 0x1p-126;
+  double least = scalar.bits == 16 && !scalar.isBFloat ? 0x1p-14 : 0x1p-126;
   if (value != 0 && std::abs(value) < least && scalar.bits != 64 &&
       !preservesDenormals && choose(0))
     return std::copysign(0, value);

@@ -68,10 +68,12 @@ uint64_t Invocation::getStride(Id pointer) const {
 }
 
 uint32_t Invocation::getLength(Pointer pointer, const Entry &array) const {
+  bool isShared = pointer.isInSharedBytes();
   if (array.op->opcode != spv::OpTypeRuntimeArray || !array.stride ||
-      pointer.getMemory() >= world.inputs.memory.size())
+      (!isShared && pointer.getMemory() >= world.inputs.memory.size()))
     return array.count;
-  size_t size = world.inputs.memory[pointer.getMemory()].size;
+  size_t size = isShared ? world.sharedBytes.size()
+                         : world.inputs.memory[pointer.getMemory()].size;
   return (size - std::min<size_t>(size, uint32_t(pointer.address))) /
          array.stride;
 }
@@ -93,18 +95,24 @@ void Invocation::transferScalar(Pointer pointer, Scalar scalar, Word &value,
   const Memory *memory = index < world.inputs.memory.size()
                              ? &world.inputs.memory[index]
                              : nullptr;
+  bool isShared = pointer.isInSharedBytes();
+  size_t end = isShared ? world.sharedBytes.size() : 0;
   // Past the end of a pointee there is some slack.
-  if (!memory ||
-      offset + size > (memory->resource && memory->size ? memory->size
-                                                        : memory->bytes.size()))
+  if (memory)
+    end =
+        memory->resource && memory->size ? memory->size : memory->bytes.size();
+  if (offset + size > end)
     return fail(Outputs::WildAccess, "memory is accessed out of bounds");
-  uint8_t *bytes = &world.result.memory[index][offset];
+  uint8_t *bytes =
+      &(isShared ? world.sharedBytes : world.result.memory[index])[offset];
   access.changes = access.writes && std::memcmp(bytes, &value, size);
   if (!access.writes)
     std::memcpy(&(value = 0), bytes, size);
   else if (!isHelper)
     std::memcpy(bytes, &value, size);
-  if (program.interface.writesMemory && !isHelper)
+  if (isShared)
+    world.races.note(pointer.address, SharedMemory, clock, access);
+  else if (program.interface.writesMemory && !isHelper)
     world.races.note(pointer.address, memory->isImage() ? Images : Buffers,
                      clock, access);
 }
@@ -157,9 +165,22 @@ void Invocation::load(const Instruction &op) {
   }
 }
 
+void Invocation::copyBytes(const Instruction &op) {
+  Pointer to = getPointer(op[0]), from = getPointer(op[1]);
+  if (to.isInWords() || from.isInWords())
+    return refuse(op);
+  constexpr Scalar byte = {Scalar::Unsigned, 8};
+  for (Word left = *get(op[2]), value = 0; left && state != Done;
+       --left, ++from.address, ++to.address) {
+    transferScalar(from, byte, value, plainLoad);
+    transferScalar(to, byte, value, plainStore);
+  }
+}
+
 void Invocation::executeAtomic(const Instruction &op) {
   Pointer pointer = getPointer(op[0]);
-  Id type = program.getPointee(op[0]);
+  // The pointer may be untyped.
+  Id type = program[op.result ? op.result : op.operands.back()].op->type;
   Scalar scalar = program[type].scalar;
   // The texel is outside its image.
   if (!pointer.address) {
@@ -233,8 +254,11 @@ bool Invocation::executeMemory(const Instruction &op) {
     load(op);
     break;
   case spv::OpStore:
-    transfer(getPointer(op[0]), program.getPointee(op[0]), get(op[1]),
+    transfer(getPointer(op[0]), program[op[1]].op->type, get(op[1]),
              plainStore);
+    break;
+  case spv::OpCopyMemorySized:
+    copyBytes(op);
     break;
   case spv::OpCopyMemory: {
     Id type = program.getPointee(op[1]);

@@ -6,6 +6,7 @@
 
 #include "Program.h"
 
+#include "Newer.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace mlir::shader::verify;
@@ -14,9 +15,17 @@ using namespace mlir::shader::verify::interpreter;
 static bool needsOtherLanes(spv::Op opcode, const Interface &interface) {
   if ((opcode >= spv::OpGroupNonUniformElect &&
        opcode <= spv::OpGroupNonUniformQuadSwap) ||
-      (opcode >= spv::OpDPdx && opcode <= spv::OpFwidthCoarse))
+      (opcode >= spv::OpDPdx && opcode <= spv::OpFwidthCoarse) ||
+      llvm::is_contained({spv::OpGroupNonUniformRotateKHR,
+                          newer::OpGroupNonUniformQuadAllKHR,
+                          newer::OpGroupNonUniformQuadAnyKHR,
+                          newer::OpCooperativeMatrixLoadKHR,
+                          newer::OpCooperativeMatrixStoreKHR,
+                          newer::OpCooperativeMatrixMulAddKHR},
+                         opcode))
     return true;
-  return interface.isFragment() &&
+  return (interface.isFragment() ||
+          interface.derivativeGroup != spv::ExecutionModeMax) &&
          llvm::is_contained(
              {spv::OpImageSampleImplicitLod, spv::OpImageSampleDrefImplicitLod,
               spv::OpImageSampleProjImplicitLod,
@@ -46,10 +55,19 @@ Program::Program(const Shader &shader)
     } else if (op.opcode == spv::OpExtInstImport) {
       if (op.getString(0) == "GLSL.std.450")
         standardSet = op.result;
+      if (op.getString(0) == "SPV_AMD_shader_trinary_minmax")
+        trinarySet = op.result;
     } else if (op.opcode == spv::OpExecutionMode &&
                op[0] == interface.function) {
       preservesSpecials |= op[1] == spv::ExecutionModeSignedZeroInfNanPreserve;
       preservesDenormals |= op[1] == spv::ExecutionModeDenormPreserve;
+    } else if (op.opcode == spv::OpExecutionModeId &&
+               op[0] == interface.function &&
+               op[1] == newer::ExecutionModeFPFastMathDefault) {
+      preservesSpecials |=
+          !(module.evaluate(op[3]).value_or(0) &
+            (spv::FPFastMathModeNotNaNMask | spv::FPFastMathModeNotInfMask |
+             spv::FPFastMathModeFastMask));
     } else if (op.opcode == spv::OpTypeForwardPointer) {
       entries[op[0]].size = 2;
     } else if (!op.type) {
@@ -90,13 +108,14 @@ void Program::addType(const Instruction &op) {
   type.stride =
       module.getDecoration(op.result, spv::DecorationArrayStride).value_or(0);
   uint64_t size = 0;
-  switch (op.opcode) {
+  switch (static_cast<uint32_t>(op.opcode)) {
   case spv::OpTypeRuntimeArray:
     type.count = unsizedDescriptorCount;
     [[fallthrough]];
   case spv::OpTypeArray:
   case spv::OpTypeVector:
   case spv::OpTypeMatrix:
+  case newer::OpTypeCooperativeMatrixKHR:
     size = uint64_t(type.count) * entries[op[0]].size;
     break;
   case spv::OpTypeStruct:
@@ -150,6 +169,14 @@ void Program::addValue(const Instruction &op) {
       op[0] == spv::StorageClassStorageBuffer ||
       op[0] == spv::StorageClassPushConstant)
     return;
+  if (op[0] == spv::StorageClassWorkgroup &&
+      module.getDecoration((*type.op)[1], spv::DecorationBlock)) {
+    value.isSharedBlock = true;
+    numSharedBytes = std::max(numSharedBytes,
+                              forEachField(module, (*type.op)[1], 0,
+                                           [](Field, const llvm::Twine &) {}));
+    return;
+  }
   value.isShared = op[0] == spv::StorageClassWorkgroup ||
                    (op[0] == spv::StorageClassTaskPayloadWorkgroupEXT &&
                     interface.isTask()) ||

@@ -47,6 +47,8 @@ struct Entry {
 
   /// Of a value, its first word; of a variable, also that of its contents.
   uint32_t word = 0, contents = 0;
+  /// It is a block of workgroup memory, and so has bytes in place of words.
+  bool isSharedBlock = false;
   bool isShared = false, isPrecise = false, isRelaxed = false;
   /// Of a vector, a bit for each component that some instruction uses.
   uint8_t usedLanes = 0;
@@ -82,8 +84,10 @@ public:
   /// The words of an invocation, of which the globals come first, and those of
   /// a workgroup.
   uint64_t numWords = 0, numGlobalWords = 0, numSharedWords = 0;
-  /// The import of GLSL.std.450.
-  Id standardSet = 0;
+  /// The size of the workgroup's blocks, which have a layout and all overlap.
+  uint64_t numSharedBytes = 0;
+  /// The imports of GLSL.std.450 and SPV_AMD_shader_trinary_minmax.
+  Id standardSet = 0, trinarySet = 0;
   bool hasCollectives = false;
   /// Infinities and NaNs are as IEEE 754 has them.
   bool preservesSpecials = false;

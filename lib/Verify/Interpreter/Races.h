@@ -24,6 +24,8 @@ struct Clock {
 
 class Races {
 public:
+  explicit Races(unsigned subgroupSize) : subgroupSize(subgroupSize) {}
+
   struct Access {
     bool writes, isAtomic;
     /// It writes another value than the one that is there.
@@ -54,6 +56,7 @@ private:
     Visits reads, writes;
   };
 
+  unsigned subgroupSize;
   llvm::DenseMap<uint64_t, Cell> cells;
 };
 

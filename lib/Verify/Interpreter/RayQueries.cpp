@@ -97,6 +97,9 @@ void Invocation::describeHit(const Instruction &op, const RayQuery &query) {
   case spv::OpRayQueryGetIntersectionFrontFaceKHR: result = hit.is_front; break;
   case spv::OpRayQueryGetIntersectionCandidateAABBOpaqueKHR: result = hit.is_opaque; break;
     // clang-format on
+  case spv::OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR:
+    result = Scene::getRecordOffset(hit.instance);
+    break;
   case spv::OpRayQueryGetIntersectionTypeKHR:
     result = isCommitted && !query.committed ? 0 : isCommitted + hit.is_box;
     return;

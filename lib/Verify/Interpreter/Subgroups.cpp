@@ -6,6 +6,7 @@
 
 #include "Invocation.h"
 
+#include "Newer.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -99,8 +100,9 @@ static unsigned getScope(const Instruction &op, unsigned lane, Word cluster) {
   case spv::GroupOperationExclusiveScan:
     return (1u << lane) - 1;
   default:
-    cluster = std::clamp<Word>(cluster, 1, subgroupSize);
-    return ((1u << cluster) - 1) << lane / cluster * cluster;
+    cluster = std::clamp<Word>(cluster, 1, matrixSubgroupSize);
+    return llvm::maskTrailingOnes<unsigned>(cluster)
+           << lane / cluster * cluster;
   }
 }
 
@@ -124,7 +126,7 @@ bool Invocation::executeBallot(const Instruction &op, const Lanes &lanes) {
   auto collect = [&](auto holds) {
     unsigned mask = 0;
     for (auto [index, lane] : llvm::enumerate(lanes))
-      mask |= (lane && holds(*lane)) << index;
+      mask |= unsigned(lane && holds(*lane)) << index;
     return mask;
   };
   auto isTrue = [&](const Invocation &lane) { return *lane.get(op[1]) != 0; };
@@ -135,11 +137,21 @@ bool Invocation::executeBallot(const Instruction &op, const Lanes &lanes) {
                              lane.get(op[1]));
   };
   auto getMask = [&](Id ballot) {
-    return *get(ballot) & ((1u << subgroupSize) - 1);
+    return *get(ballot) & llvm::maskTrailingOnes<unsigned>(subgroupSize);
   };
   unsigned active = collect([](const Invocation &) { return true; });
   Word *result = get(op.result);
-  switch (op.opcode) {
+  switch (static_cast<uint32_t>(op.opcode)) {
+  case newer::OpGroupNonUniformQuadAllKHR:
+  case newer::OpGroupNonUniformQuadAnyKHR: {
+    unsigned quad = active & 0xfu << (own & ~3u);
+    unsigned votes = quad & collect([&](const Invocation &lane) {
+                       return *lane.get(op[0]) != 0;
+                     });
+    *result = op.opcode == newer::OpGroupNonUniformQuadAllKHR ? votes == quad
+                                                              : votes != 0;
+    break;
+  }
   case spv::OpGroupNonUniformElect:
     *result = unsigned(llvm::countr_zero(active)) == own;
     break;
@@ -182,7 +194,8 @@ bool Invocation::executeBallot(const Instruction &op, const Lanes &lanes) {
 
 void Invocation::executeSubgroup(const Instruction &op, Lanes lanes) {
   // Helpers need not take part, except in quad operations.
-  if (op.opcode < spv::OpGroupNonUniformQuadBroadcast &&
+  if ((op.opcode < spv::OpGroupNonUniformQuadBroadcast ||
+       op.opcode == spv::OpGroupNonUniformRotateKHR) &&
       world.latitude.variesUndefined() && world.latitude.behaviour.index % 2)
     for (const Invocation *&lane : lanes)
       if (lane && lane != this && lane->isHelper)
@@ -207,6 +220,11 @@ void Invocation::executeSubgroup(const Instruction &op, Lanes lanes) {
   case spv::OpGroupNonUniformShuffleDown:
     source += own;
     break;
+  case spv::OpGroupNonUniformRotateKHR: {
+    Word within = (op[3] ? *get(op[3]) : subgroupSize) - 1;
+    source = (own & ~within) + ((own + source) & within);
+    break;
+  }
   case spv::OpGroupNonUniformQuadBroadcast:
     source = source < 4 ? (own & ~3u) + source : subgroupSize;
     break;
@@ -226,6 +244,6 @@ void Invocation::executeWith(const Lanes &lanes) {
   const Instruction &op = *next;
   if (op.opcode >= spv::OpDPdx && op.opcode <= spv::OpFwidthCoarse)
     differentiate(op, lanes);
-  else if (!executeImage(op, &lanes))
+  else if (!executeCooperative(op, lanes) && !executeImage(op, &lanes))
     executeSubgroup(op, lanes);
 }

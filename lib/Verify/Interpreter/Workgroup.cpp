@@ -40,7 +40,7 @@ static void passBarrier(const World &world, ArrayRef<Invocation *> met,
 /// Returns whether any lanes were waiting for each other.
 static bool resolveCollective(World &world,
                               MutableArrayRef<Invocation> subgroup) {
-  llvm::SmallVector<Invocation *, subgroupSize> met;
+  llvm::SmallVector<Invocation *, driverSubgroupSize> met;
   for (Invocation &lane : subgroup) {
     if (lane.state != Invocation::AtCollective)
       continue;
@@ -67,6 +67,7 @@ static bool resolveCollective(World &world,
 
 void interpreter::runWorkgroup(World &world,
                                MutableArrayRef<Invocation> invocations) {
+  unsigned subgroupSize = world.program.interface.subgroupSize;
   unsigned numSubgroups = llvm::divideCeil(invocations.size(), subgroupSize);
   while (!world.isStopped) {
     for (unsigned turn = 0; turn < numSubgroups; ++turn) {

@@ -176,7 +176,12 @@ void DecorationChecker::checkPort(const Port &port) {
     if (!slot)
       continue;
     checkType(port, *slot);
-    if (port.kind == Port::Varying && slot->scalar.isFloat())
+    if (port.kind != Port::Varying)
+      continue;
+    if (port.isPerVertex != (slot->arrayLength != 0))
+      fail(port.declaration.token,
+           "'" + port.declaration.name + "' is per vertex on only one side");
+    else if (!port.isPerVertex && slot->scalar.isFloat())
       checkInterpolation(port, *slot);
   }
 }

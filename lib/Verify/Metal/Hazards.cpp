@@ -19,9 +19,6 @@ using llvm::formatv;
 using llvm::StringRef;
 
 constexpr size_t wordSize = 4;
-/// The accesses of one kind that a word remembers: the first, and one for each
-/// lane of the SIMD-group that is running.
-constexpr unsigned maxAlike = 9;
 
 void HazardDetector::watch(ArrayRef<uint8_t> bytes, Space space,
                            StringRef name) {
@@ -90,7 +87,9 @@ void HazardDetector::remember(const Record &now, unsigned thread, Space space,
   auto alike = llvm::make_filter_range(history, [&](const Record &old) {
     return isAlike(old) && old.mask == now.mask;
   });
-  if (std::distance(alike.begin(), alike.end()) >= maxAlike)
+  // A word remembers the first, and one for each lane of the running
+  // SIMD-group.
+  if (std::distance(alike.begin(), alike.end()) > subgroupSize)
     history.erase(&*std::next(alike.begin()));
   history.push_back(now);
 }

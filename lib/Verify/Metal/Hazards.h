@@ -44,8 +44,10 @@ struct Hazard {
 
 class HazardDetector {
 public:
-  HazardDetector(const Ordering &ordering, bool checksTypes)
-      : ordering(ordering), checksTypes(checksTypes) {}
+  HazardDetector(const Ordering &ordering, bool checksTypes,
+                 unsigned subgroupSize)
+      : ordering(ordering), checksTypes(checksTypes),
+        subgroupSize(subgroupSize) {}
 
   /// Watches `bytes`, or forgets all that was done to them.
   void watch(llvm::ArrayRef<uint8_t> bytes, Space space, llvm::StringRef name);
@@ -79,6 +81,7 @@ private:
 
   const Ordering &ordering;
   bool checksTypes;
+  unsigned subgroupSize;
   std::vector<Region> regions;
 };
 

@@ -45,7 +45,8 @@ static void noteOrdered(const void *address, size_t size, Access access) {
 }
 
 static const Texture &getTexture(__metal::handle handle) {
-  return *reinterpret_cast<const Texture *>(handle);
+  const Texture *shared = getMachine().heapTextures.lookup(handle);
+  return shared ? *shared : *reinterpret_cast<const Texture *>(handle);
 }
 
 /// Metal leaves it undefined, though Vulkan's robustness does not.
@@ -175,6 +176,10 @@ unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
                           void *all) {
   return getMachine().scheduler->exchange(lanes, mine, size, all,
                                           __builtin_frame_address(0));
+}
+
+int __metal_width(int most) {
+  return std::min<int>(most, getMachine().interface.subgroupSize);
 }
 
 int __metal_lane(int lanes) { return getThreadIndex() % lanes; }

@@ -9,39 +9,16 @@
 
 #include "Encoder.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/MathExtras.h"
-
-#include <cstring>
 
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::metal;
 using llvm::ArrayRef;
 using llvm::MutableArrayRef;
 using llvm::StringRef;
-using Words = std::array<uint32_t, 4>;
 
-/// What a host gives a [[threadgroup(n)]] parameter.
-constexpr size_t threadgroupParameterSize = 32 << 10;
 constexpr uint8_t threadgroupGarbage = 0x42;
 
 static uint32_t toBits(float value) { return llvm::bit_cast<uint32_t>(value); }
-
-void metal::storeLane(uint8_t *vector, unsigned lane, Scalar scalar,
-                      uint32_t word) {
-  if (scalar.isFloat() && scalar.bits == 16)
-    word = scalar.encodeFloat(llvm::bit_cast<float>(word));
-  std::memcpy(vector + lane * scalar.getBytes(), &word, scalar.getBytes());
-}
-
-static uint32_t loadLane(const uint8_t *vector, unsigned lane, Scalar scalar) {
-  uint32_t word = 0;
-  std::memcpy(&word, vector + lane * scalar.getBytes(), scalar.getBytes());
-  if (scalar.isFloat() && scalar.bits == 16)
-    return toBits(scalar.decodeFloat(word));
-  return scalar.kind == Scalar::Signed ? llvm::SignExtend32(word, scalar.bits)
-                                       : word;
-}
 
 static bool isWritable(const Memory &memory) {
   return !memory.resource || memory.resource->kind == Resource::StorageBuffer ||
@@ -66,7 +43,8 @@ Machine::Machine(const Program &program, const Interface &interface,
       numGroups(inputs.workgroups), isGiven(outputs.stage.size()) {
   running = this;
   if (program.isWatched)
-    hazards.emplace(ordering, !program.hasVolatileStructs);
+    hazards.emplace(ordering, !program.hasVolatileStructs,
+                    interface.subgroupSize);
   textures.reserve(inputs.memory.size());
   for (const Memory &input : inputs.memory) {
     unsigned row =
@@ -131,6 +109,7 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
   };
   auto hasSizes = [&](const Binding &array) {
     return program.hasSizedDescriptors &&
+           !interface.resources[array.resource].isInHeap() &&
            interface.resources[array.resource].kind == Resource::StorageBuffer;
   };
   auto getSize = [&](const Binding &of) -> uint64_t {
@@ -157,6 +136,9 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     for (unsigned i = 0; i < unsizedDescriptorCount; ++i) {
       Binding element = {binding.elementKind, binding.resource, i};
       words.push_back(getHandle(table, element));
+      if (binding.heapImage)
+        heapTextures[words.back()] =
+            &*textures[inputs.firstMemory[*binding.heapImage] + i];
       if (hasSizes(binding))
         words.push_back(inputs.memory[getMemory(element)].size);
     }
@@ -178,6 +160,10 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     for (unsigned i = 0; i < 2 * words.size(); ++i)
       words[i / 2] |= uint64_t(Conventions::getDynamicOffset(i)) << i % 2 * 32;
     break;
+  case Binding::RecordOffsets:
+    for (unsigned i = 0; i < 2 * words.size(); ++i)
+      words[i / 2] |= uint64_t(Scene::getRecordOffset(i)) << i % 2 * 32;
+    break;
   case Binding::ReversedViewports:
     words[0] = UINT32_MAX;
     break;
@@ -188,152 +174,6 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     break;
   }
   return keep(std::move(words));
-}
-
-Words Machine::getBuiltIn(StringRef attribute, const Thread &thread) const {
-  auto [x, y, z] = thread.position;
-  auto [width, height, depth] = groupSize;
-  auto [groupsX, groupsY, groupsZ] = numGroups;
-  uint32_t size = width * height * depth;
-  Words origin = {};
-  if (program.conventions.hasDispatchBase && interface.isCompute()) {
-    origin = {x / width, y / height, z / depth};
-    x %= width;
-    y %= height;
-    z %= depth;
-  }
-  return llvm::StringSwitch<Words>(attribute)
-      .Case("grid_origin", origin)
-      .Case("thread_position_in_grid", {x, y, z})
-      .Case("thread_position_in_threadgroup",
-            {x % width, y % height, z % depth})
-      .Case("threadgroup_position_in_grid", {x / width, y / height, z / depth})
-      .Case("thread_index_in_threadgroup", {thread.index})
-      .Case("threadgroups_per_grid", {groupsX, groupsY, groupsZ})
-      .Cases({"threads_per_threadgroup", "dispatch_threads_per_threadgroup"},
-             {width, height, depth})
-      .Cases({"threads_per_grid", "grid_size"},
-             {groupsX * width, groupsY * height, groupsZ * depth})
-      .Cases({"threads_per_simdgroup", "thread_execution_width"},
-             {subgroupSize})
-      .Case("thread_index_in_simdgroup", {thread.index % subgroupSize})
-      .Case("simdgroup_index_in_threadgroup", {thread.index / subgroupSize})
-      .Case("simdgroups_per_threadgroup",
-            {llvm::divideCeil(size, subgroupSize)})
-      .Case("thread_index_in_quadgroup", {thread.index % 4})
-      .Case("quadgroup_index_in_threadgroup", {thread.index / 4})
-      .Case("quadgroups_per_threadgroup", {llvm::divideCeil(size, 4u)})
-      .Case("vertex_id", {inputs.firstVertex + x})
-      .Case("instance_id", {inputs.firstInstance + y})
-      .Case("base_vertex", {inputs.firstVertex})
-      .Case("base_instance", {inputs.firstInstance})
-      .Case("position", {toBits(x + 0.5f), toBits(y + 0.5f),
-                         toBits(fragmentDepth), toBits(fragmentInverseW)})
-      .Cases({"sample_mask", "amplification_count"}, {1})
-      .Default({});
-}
-
-Words Machine::getAttachment(unsigned index, const Thread &thread) {
-  for (auto [resource, first] :
-       llvm::zip(interface.resources, inputs.firstMemory)) {
-    if (resource.kind != Resource::SubpassInput ||
-        index - resource.attachment >= resource.count)
-      continue;
-    const Texture &texture = *textures[first + index - resource.attachment];
-    return texture.expand(
-        texture.find({.coord = {thread.position[0], thread.position[1]}}));
-  }
-  return {};
-}
-
-void Machine::readVarying(const Port &port, const Thread &thread,
-                          uint8_t *value) {
-  Scalar scalar = port.type.scalar;
-  SlotKey key = port.key;
-  for (unsigned lane = 0; lane < port.type.lanes; ++lane, ++key.component) {
-    Plane plane = inputs.getVarying(key, scalar, port.interpolation);
-    storeLane(value, lane, scalar,
-              plane.at(thread.position[0] + 0.5f, thread.position[1] + 0.5f));
-    if (!port.isInterpolant)
-      continue;
-    storeLane(value + port.type.getSize(), lane, scalar, toBits(plane.dx));
-    storeLane(value + 2 * port.type.getSize(), lane, scalar, toBits(plane.dy));
-  }
-}
-
-void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
-  const Port &port = program.ports[index];
-  const Thread &thread = *scheduler->getThread();
-  auto *handleArray = reinterpret_cast<uint64_t *>(value.data());
-  Words words = {};
-  if (auto own = encoder ? encoder->read(port, thread) : std::nullopt) {
-    for (unsigned lane = 0; lane < port.type.lanes; ++lane)
-      storeLane(value.data(), lane, port.type.scalar, (*own)[lane]);
-    return;
-  }
-  switch (port.kind) {
-  case Port::Handles:
-    for (unsigned i = 0; i < value.size() / sizeof(uint64_t); ++i)
-      handleArray[i] = handles[{port.table, port.index + i}];
-    return;
-  case Port::InlineBlock: {
-    const Binding &block = program.bindings.at({port.table, port.index});
-    ArrayRef<uint8_t> bytes = memory[inputs.firstMemory[block.resource]];
-    llvm::copy(bytes.take_front(value.size()), value.begin());
-    return;
-  }
-  case Port::Threadgroup:
-    *handleArray = reinterpret_cast<uint64_t>(
-        getThreadgroupMemory(-1 - port.index, threadgroupParameterSize));
-    return;
-  case Port::Payload:
-    *handleArray = encoder ? encoder->getAddress(Payload) : 0;
-    return;
-  case Port::Varying:
-    return readVarying(port, thread, value.data());
-  case Port::Attribute:
-    for (SlotKey key = port.key; key.component < 4; ++key.component)
-      words[key.component] = inputs.getAttribute(
-          key, port.type.scalar, inputs.firstVertex + thread.position[0]);
-    break;
-  case Port::Attachment:
-    words = getAttachment(port.index, thread);
-    break;
-  default:
-    words = getBuiltIn(port.attribute, thread);
-  }
-  for (unsigned lane = 0; lane < port.type.lanes; ++lane)
-    storeLane(value.data(), lane, port.type.scalar, words[lane]);
-}
-
-void Machine::writePort(unsigned index, ArrayRef<uint8_t> value) {
-  const Port &port = program.ports[index];
-  const Thread &thread = *scheduler->getThread();
-  if (port.kind == Port::MeshMember)
-    encoder->describeMember(port, reinterpret_cast<size_t>(value.data()),
-                            value.size());
-  else if (!thread.isHelper && !thread.isDiscarded)
-    give(thread.position[1] * inputs.width + thread.position[0], port.key,
-         port.type, value);
-}
-
-void Machine::give(size_t record, SlotKey key, NumberType type,
-                   ArrayRef<uint8_t> value) {
-  unsigned lanes =
-      type.lanes == 1 ? value.size() / type.scalar.getBytes() : type.lanes;
-  for (unsigned lane = 0; lane < lanes; ++lane, ++key.component) {
-    std::optional<unsigned> slot = interface.findOutput(key);
-    if (!slot)
-      continue;
-    size_t at = record * interface.outputs.size() + *slot;
-    uint32_t word = loadLane(value.data(), lane, type.scalar);
-    // A clip distance is both a built-in and a varying. Were they to disagree,
-    // one of them would be wrong, and so is this mix of the two.
-    if (std::exchange(isGiven[at], 1) && outputs.stage[at] != word)
-      word += outputs.stage[at] ^ 0x40000000;
-    outputs.stage[at] = word;
-    outputs.missing[*slot] = 0;
-  }
 }
 
 void Machine::clearThreadgroupMemory(MutableArrayRef<uint8_t> bytes) {
@@ -456,7 +296,7 @@ void Machine::adjustPositions() {
 }
 
 void Machine::execute(void (*entry)()) {
-  scheduler.emplace(entry, stores, ordering);
+  scheduler.emplace(entry, stores, ordering, interface.subgroupSize);
   if (interface.isCompute() || encoder) {
     auto [width, height, depth] = numGroups;
     for (unsigned at = 0; at < width * height * depth; ++at) {

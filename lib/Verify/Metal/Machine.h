@@ -62,6 +62,9 @@ public:
   std::optional<Scheduler> scheduler;
   /// Null for a plain vertex, fragment or compute stage.
   std::unique_ptr<Encoder> encoder;
+  /// A heap's descriptor may be read as a buffer and as a texture. Then it is
+  /// the buffer's address, and this has the texture.
+  llvm::DenseMap<uint64_t, const Texture *> heapTextures;
   /// Called when a fault ends the run; it does not return.
   std::function<void()> onFatalFault;
 

@@ -11,6 +11,7 @@
 #include "Sanitizer.h"
 #include "ShaderDialect/Verify/Verify.h"
 #include "Toolchain.h"
+#include "Untyped.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -83,6 +84,12 @@ Error MetalTarget::check() {
 }
 
 Error MetalTarget::completeShape(StringRef path, Interface &original) {
+  if (original.hasWorkgroups() &&
+      llvm::any_of(source->tokens, [](StringRef token) {
+        return token.contains("simdgroup_matrix") ||
+               (token.starts_with("simdgroup_") && token.ends_with("8x8"));
+      }))
+    original.subgroupSize = matrixSubgroupSize;
   if (original.hasWorkgroups() ||
       (original.isPlain() && !Program::isCaptured(original, options)))
     return Error::success();
@@ -258,6 +265,8 @@ Expected<LinkedStage> MetalTarget::loadStage(StringRef path,
     return error;
   Expected<std::vector<uint32_t>> words = loadOriginal(path);
   Expected<Module> module = words ? Module::parse(*words) : words.takeError();
+  if (module)
+    module = giveTypes(std::move(*module));
   if (!module)
     return module.takeError();
   if (Error error =

@@ -8,6 +8,7 @@
 
 #include "Decorations.h"
 
+#include "Newer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -113,8 +114,8 @@ static Demands getDemands(const Shader &shader, const Program &program) {
             module.getDecoration(op->result, spv::DecorationFPFastMathMode))
       demands.addMask(*mask);
   }
-  constexpr auto fastMathDefault = static_cast<spv::ExecutionMode>(6028);
-  for (const Instruction *mode : findModes(shader, fastMathDefault))
+  for (const Instruction *mode :
+       findModes(shader, newer::ExecutionModeFPFastMathDefault))
     demands.addMask(module.evaluate((*mode)[3]).value_or(0));
   if (!findModes(shader, spv::ExecutionModeSignedZeroInfNanPreserve).empty())
     demands.specialValues = "SignedZeroInfNanPreserve";

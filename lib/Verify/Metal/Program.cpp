@@ -143,6 +143,8 @@ Error Binder::addStageValue(const Declaration &declaration,
   if (type.starts_with("patch_control_point<"))
     return addControlPoints(declaration, value);
   port.isInterpolant = type.consume_front("interpolant<");
+  port.isPerVertex =
+      type.consume_front("vertex_value<") && type.consume_back(">");
   if (type.contains("no_perspective"))
     port.interpolation = Interpolation::Linear;
   std::optional<NumberType> number = NumberType::parse(type.split(',').first);
@@ -223,31 +225,6 @@ Error Binder::checkPatch() const {
        (patch->argument == domain && options.hasCompilerFlag("--msl-ios"))))
     return Error::success();
   return source.reject(entry.token, "expected [[patch(" + sized + ")]]");
-}
-
-/// Whether a texture of `type` can be a view of `image`.
-static bool suits(StringRef type, const ImageType &image) {
-  while (type.consume_front("array<") || type.consume_front("spvArray<"))
-    ;
-  auto [kind, texel] = type.split('<');
-  bool isDepth = kind.consume_front("depth");
-  if (!isDepth && !kind.consume_front("texture"))
-    return true;
-  bool isFloat = texel.starts_with("float") || texel.starts_with("half");
-  bool isFlat = kind.starts_with("2d");
-  bool hasDimension = image.dim == spv::Dim1D ? kind.starts_with("1d") || isFlat
-                      : image.dim == spv::Dim3D ? kind == "3d"
-                      : image.dim == spv::DimCube
-                          ? kind.starts_with("cube") || kind == "2d_array"
-                      : image.dim == spv::DimBuffer
-                          ? kind == "_buffer" || isFlat
-                          : isFlat;
-  bool mayAddLayers =
-      image.dim == spv::DimCube || image.dim == spv::DimSubpassData;
-  return hasDimension && isFloat == image.texel.isFloat() &&
-         kind.contains("_ms") == image.isMultisampled &&
-         (kind.ends_with("_array") == image.isArrayed ||
-          (mayAddLayers && !image.isArrayed));
 }
 
 /// The table that `member` of an argument buffer is, if any.
@@ -435,7 +412,8 @@ Expected<Program> Binder::run(const StageLayout &layout) {
     if (Error error =
             VertexLayout::read(options).moveInto(program.vertexLayout))
       return error;
-  assignSlots(program, source, interface, options);
+  if (Error error = assignSlots(program, source, interface, options))
+    return error;
   program.glue = formatv("extern \"C\" void {0}() {{\n", glueName);
   std::string call = ("::" + entry.name + "(").str();
   for (auto [index, parameter] : llvm::enumerate(entry.parameters)) {

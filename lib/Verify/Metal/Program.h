@@ -76,7 +76,7 @@ struct Port {
   llvm::StringRef attribute;
   /// Of the value, of an array's element, or of what an interpolant gives.
   NumberType type;
-  bool isInterpolant = false;
+  bool isInterpolant = false, isPerVertex = false;
   SlotKey key;
   Interpolation interpolation = Interpolation::Perspective;
   int table = 0;
@@ -104,6 +104,7 @@ struct Binding {
     Swizzles,
     DynamicOffsets,
     ReversedViewports,
+    RecordOffsets,
     /// The address of zeros, which leave indices alone.
     Zeros,
     Scene,
@@ -114,6 +115,8 @@ struct Binding {
   unsigned resource = 0, element = 0;
   /// What the elements of `Descriptors` are.
   Kind elementKind = Contents;
+  /// The resource whose images share a heap with these buffers.
+  std::optional<unsigned> heapImage;
 };
 
 struct Program {

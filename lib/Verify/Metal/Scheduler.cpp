@@ -162,7 +162,7 @@ void Scheduler::passBarrier(ArrayRef<Fiber *> met) {
 }
 
 bool Scheduler::resolveExchange(MutableArrayRef<Fiber> subgroup) {
-  llvm::SmallVector<Fiber *, subgroupSize> met;
+  llvm::SmallVector<Fiber *, matrixSubgroupSize> met;
   for (Fiber &fiber : subgroup) {
     if (fiber.state != Fiber::AtExchange)
       continue;

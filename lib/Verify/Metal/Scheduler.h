@@ -49,8 +49,10 @@ private:
 
 class Scheduler {
 public:
-  Scheduler(void (*entry)(), HelperStores &stores, Ordering &ordering)
-      : entry(entry), stores(stores), ordering(ordering) {}
+  Scheduler(void (*entry)(), HelperStores &stores, Ordering &ordering,
+            unsigned subgroupSize)
+      : entry(entry), stores(stores), ordering(ordering),
+        subgroupSize(subgroupSize) {}
   Scheduler(const Scheduler &) = delete;
 
   /// Runs `threads`, which are sorted by index, to their ends. Returns the line
@@ -96,6 +98,7 @@ private:
   void (*entry)();
   HelperStores &stores;
   Ordering &ordering;
+  unsigned subgroupSize;
   ucontext_t home;
   Fiber *current = nullptr;
 };

@@ -7,6 +7,7 @@
 
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::metal;
+using llvm::Error;
 using llvm::StringRef;
 
 /// The buffers that a host adds: the name of each, and its usual slot.
@@ -16,7 +17,8 @@ static const std::tuple<StringRef, unsigned, Binding::Kind> auxiliaries[] = {
     {"view-mask", 24, Binding::ViewMask},
     {"dynamic-offsets", 23, Binding::DynamicOffsets},
     {"draw-index", 19, Binding::Zeros},
-    {"reversed-depth-viewport", 18, Binding::ReversedViewports}};
+    {"reversed-depth-viewport", 18, Binding::ReversedViewports},
+    {"record-offsets", 17, Binding::RecordOffsets}};
 constexpr unsigned maxArgumentBuffers = 8;
 
 namespace {
@@ -27,7 +29,7 @@ public:
       : program(program), source(source), interface(interface),
         options(options), given(options, interface) {}
 
-  void run();
+  Error run();
 
 private:
   bool isUnsized(const Resource &resource) const;
@@ -38,6 +40,7 @@ private:
               bool isGiven);
   void assignResources(bool isGiven, bool last);
   void skipUnused(unsigned usedBefore);
+  Error assignHeap(uint32_t set);
 
   Program &program;
   const Source &source;
@@ -114,7 +117,8 @@ void SlotAssigner::assign(int table, Binding binding, const Resource &resource,
     }
   }
   if (isUnsized(resource) && table == Program::Buffers)
-    binding = {Binding::Descriptors, binding.resource, 0, binding.kind};
+    binding = {Binding::Descriptors, binding.resource, 0, binding.kind,
+               binding.heapImage};
   for (; binding.element < count; ++binding.element)
     program.bindings[{table, *slot + binding.element}] = binding;
 }
@@ -136,7 +140,7 @@ void SlotAssigner::assignResources(bool isGiven, bool last) {
     const Resource &resource = interface.resources[index];
     if (!isGiven && !last)
       skipUnused(index);
-    if (goesLast(resource) != last)
+    if (goesLast(resource) != last || resource.isInHeap())
       continue;
     bool sharesSlot = resource.owner != index && resource.count == 1 &&
                       resource.kind == interface.resources[resource.owner].kind;
@@ -155,7 +159,35 @@ void SlotAssigner::assignResources(bool isGiven, bool last) {
   }
 }
 
-void SlotAssigner::run() {
+/// All the views of a heap share one buffer, so each descriptor must serve them
+/// all.
+Error SlotAssigner::assignHeap(uint32_t set) {
+  llvm::SmallVector<unsigned> views;
+  for (auto [index, resource] : llvm::enumerate(interface.resources))
+    if (resource.set == set && resource.owner == index)
+      views.push_back(index);
+  if (views.empty())
+    return Error::success();
+  llvm::partition(views, [&](unsigned view) {
+    return interface.resources[view].isBuffer();
+  });
+  const Resource &first = interface.resources[views[0]];
+  Binding binding = {first.isBuffer()     ? Binding::Contents
+                     : first.hasImage()   ? Binding::Texture
+                     : first.hasSampler() ? Binding::Sampler
+                                          : Binding::Scene,
+                     views[0]};
+  if (views.size() == 2 && first.isBuffer() &&
+      interface.resources[views[1]].hasImage())
+    binding.heapImage = views[1];
+  else if (views.size() > 1)
+    return makeError(
+        "a heap is run with buffers and one type of image at most");
+  assign(Program::Buffers, binding, first, /*isGiven=*/false);
+  return Error::success();
+}
+
+Error SlotAssigner::run() {
   if (options.hasCompilerFlag("--msl-force-active-argument-buffer-resources"))
     keptResources = interface.unusedResources;
   for (const Resource &resource :
@@ -171,16 +203,20 @@ void SlotAssigner::run() {
   for (bool isGiven : {true, false})
     for (bool last : {false, true})
       assignResources(isGiven, last);
+  for (uint32_t set : {resourceHeapSet, samplerHeapSet})
+    if (Error error = assignHeap(set))
+      return error;
   for (auto [index, buffer] : llvm::enumerate(program.vertexLayout.buffers))
     program.bindings.insert(
         {{Program::Buffers, buffer.slot},
          {Binding::Contents, unsigned(interface.resources.size()),
           unsigned(index)}});
   for (auto [name, slot, kind] : auxiliaries)
-    program.bindings.insert(
-        {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
+    if (kind != Binding::RecordOffsets || interface.tracesRays())
+      program.bindings.insert(
+          {{Program::Buffers, given.getAuxiliaryBuffer(name, slot)}, {kind}});
   if (interface.isPlain() && !program.capturesVertices)
-    return;
+    return Error::success();
   // The buffers that a stage lacks may leave their slots to those that it has.
   for (auto [index, buffer] : llvm::enumerate(stageBuffers))
     if (llvm::is_contained(source.tokens, buffer.name))
@@ -188,9 +224,34 @@ void SlotAssigner::run() {
           {{Program::Buffers,
             given.getAuxiliaryBuffer(buffer.flag, buffer.slot)},
            {Binding::Stage, 0, unsigned(index)}});
+  return Error::success();
 }
 
-void metal::assignSlots(Program &program, const Source &source,
-                        const Interface &interface, const Options &options) {
-  SlotAssigner(program, source, interface, options).run();
+Error metal::assignSlots(Program &program, const Source &source,
+                         const Interface &interface, const Options &options) {
+  return SlotAssigner(program, source, interface, options).run();
+}
+
+bool metal::suits(StringRef type, const ImageType &image) {
+  while (type.consume_front("array<") || type.consume_front("spvArray<"))
+    ;
+  auto [kind, texel] = type.split('<');
+  bool isDepth = kind.consume_front("depth");
+  if (!isDepth && !kind.consume_front("texture"))
+    return true;
+  bool isFloat = texel.starts_with("float") || texel.starts_with("half");
+  bool isFlat = kind.starts_with("2d");
+  bool hasDimension = image.dim == spv::Dim1D ? kind.starts_with("1d") || isFlat
+                      : image.dim == spv::Dim3D ? kind == "3d"
+                      : image.dim == spv::DimCube
+                          ? kind.starts_with("cube") || kind == "2d_array"
+                      : image.dim == spv::DimBuffer
+                          ? kind == "_buffer" || isFlat
+                          : isFlat;
+  bool mayAddLayers =
+      image.dim == spv::DimCube || image.dim == spv::DimSubpassData;
+  return hasDimension && isFloat == image.texel.isFloat() &&
+         kind.contains("_ms") == image.isMultisampled &&
+         (kind.ends_with("_array") == image.isArrayed ||
+          (mayAddLayers && !image.isArrayed));
 }

@@ -14,8 +14,11 @@ namespace mlir::shader::verify::metal {
 
 /// Fills the bindings and the argument buffers of `program`, whose conventions
 /// and vertex layout are chosen.
-void assignSlots(Program &program, const Source &source,
-                 const Interface &interface, const Options &options);
+llvm::Error assignSlots(Program &program, const Source &source,
+                        const Interface &interface, const Options &options);
+
+/// Whether a texture of `type` can be a view of `image`.
+bool suits(llvm::StringRef type, const ImageType &image);
 
 } // namespace mlir::shader::verify::metal
 

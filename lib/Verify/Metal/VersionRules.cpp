@@ -51,7 +51,8 @@ static const Feature features[] = {
     {Call, "pack_float_to_snorm10a2 pack_half_to_snorm10a2 "
            "unpack_snorm10a2_to_float unpack_snorm10a2_to_half", {40000, 40000}},
     {Template, "array", {20000, 10200}},
-    {Word, "bfloat simdgroup_bfloat8x8", {30100, 30100}},
+    {Word, "bfloat bfloat2 bfloat3 bfloat4 packed_bfloat2 packed_bfloat3 "
+           "packed_bfloat4 simdgroup_bfloat8x8", {30100, 30100}},
     {Word, "os_log_default", {30200, 30200}},
 
     {Template, "atomic", {20400, 20400}},

@@ -87,6 +87,15 @@ Error Device::choosePhysicalDevice() {
   return Error::success();
 }
 
+namespace {
+/// The features of any extension that the headers may be too old for.
+struct NewerFeatures {
+  VkStructureType sType;
+  void *pNext;
+  VkBool32 features[2];
+};
+} // namespace
+
 Error Device::createDevice() {
   uint32_t count = 0;
   vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr);
@@ -143,6 +152,11 @@ Error Device::createDevice() {
   VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT};
   want(VK_EXT_VERTEX_ATTRIBUTE_DIVISOR_EXTENSION_NAME, &divisor);
+  NewerFeatures newer[std::size(newerExtensions)] = {};
+  for (auto [extension, extra] : llvm::zip(newerExtensions, newer)) {
+    extra.sType = static_cast<VkStructureType>(extension.featuresType);
+    want(extension.vulkan, &extra);
+  }
   vkGetPhysicalDeviceFeatures2(physical, &features);
 
   float priority = 1;

@@ -25,6 +25,22 @@ llvm::ArrayRef<uint8_t> asBytes(llvm::ArrayRef<T> values) {
           values.size() * sizeof(T)};
 }
 
+/// The extensions that only recent drivers have, and the harness can take.
+constexpr struct {
+  const char *spirv, *vulkan;
+  uint32_t featuresType;
+} newerExtensions[] = {
+    {"SPV_KHR_compute_shader_derivatives", "VK_KHR_compute_shader_derivatives",
+     1000201000},
+    {"SPV_KHR_quad_control", "VK_KHR_shader_quad_control", 1000235000},
+    {"SPV_KHR_subgroup_rotate", "VK_KHR_shader_subgroup_rotate", 1000416000},
+    {"SPV_KHR_maximal_reconvergence", "VK_KHR_shader_maximal_reconvergence",
+     1000434000},
+    {"SPV_KHR_float_controls2", "VK_KHR_shader_float_controls2", 1000528000},
+    {"SPV_KHR_expect_assume", "VK_KHR_shader_expect_assume", 1000544000},
+    {"SPV_EXT_replicated_composites", "VK_EXT_shader_replicated_composites",
+     1000564000}};
+
 class Device {
 public:
   /// Opens lavapipe, or the first device if `VK_DRIVER_FILES` or

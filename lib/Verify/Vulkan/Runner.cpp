@@ -82,6 +82,21 @@ static bool runsAsKernel(const Interface &interface) {
 
 VulkanRunner::~VulkanRunner() = default;
 
+Expected<std::vector<unsigned>>
+mlir::shader::verify::findCounterparts(const Interface &own,
+                                       const Interface &original) {
+  std::vector<unsigned> counterparts;
+  for (auto [index, resource] : llvm::enumerate(own.resources)) {
+    std::optional<unsigned> like =
+        &own == &original ? index : original.findResource(resource);
+    if (!like)
+      return llvm::make_error<TranslationFault>(
+          "the original has no resource like '" + resource.name + "'");
+    counterparts.push_back(*like);
+  }
+  return counterparts;
+}
+
 namespace {
 class Runner final : public VulkanRunner {
 public:
@@ -133,24 +148,12 @@ Error Runner::matchResources() {
       {Records, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL},
       {Vertices, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL}};
   for (auto [index, resource] : llvm::enumerate(interface.resources)) {
-    auto like = llvm::find_if(original.resources, [&](const Resource &other) {
-      return &interface == &original
-                 ? &other == &resource
-                 : std::tie(other.kind, other.set, other.binding,
-                            other.count) ==
-                       std::tie(resource.kind, resource.set, resource.binding,
-                                resource.count);
-    });
-    if (like == original.resources.end())
-      return llvm::make_error<TranslationFault>(
-          "the original has no resource like '" + resource.name + "'");
-    counterparts.push_back(like - original.resources.begin());
     if (resource.kind != Resource::PushConstants)
       bindings.push_back({uint32_t(FirstResource + index),
                           getDescriptorType(resource), resource.count,
                           VK_SHADER_STAGE_ALL});
   }
-  return Error::success();
+  return findCounterparts(interface, original).moveInto(counterparts);
 }
 
 Error Runner::initialize() {
@@ -469,6 +472,9 @@ VulkanRunner::create(const Shader &shader, const Interface &original) {
     return device.takeError();
   if (Error error = checkSupport(*device, shader))
     return error;
+  if (llvm::StringRef feature = findInterpretedFeature(*device, shader);
+      !feature.empty())
+    return createInterpretedRunner(shader, original, feature);
   auto runner = std::make_unique<Runner>(*device, shader, original);
   if (Error error = runner->initialize())
     return error;

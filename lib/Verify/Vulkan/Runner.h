@@ -18,7 +18,8 @@ class VulkanRunner {
 public:
   /// Readies `shader` to take the inputs, and give the outputs, of `original`,
   /// which is most often its own interface. Both outlive the runner. Resources
-  /// match by set and binding, and stage variables by their keys.
+  /// match by set and binding, and stage variables by their keys. What the
+  /// driver cannot be given is interpreted.
   static llvm::Expected<std::unique_ptr<VulkanRunner>>
   create(const Shader &shader, const Interface &original);
   virtual ~VulkanRunner();
@@ -29,7 +30,17 @@ public:
                                       unsigned poison = 0) = 0;
   /// If not, both poisons give the same outputs.
   virtual bool isPoisonUsed() const = 0;
+  /// What makes the interpreter stand in for the driver; empty if it does not.
+  virtual llvm::StringRef getInterpretedFeature() const { return ""; }
 };
+
+/// Returns, for each resource of `own`, the position of the original's like it.
+llvm::Expected<std::vector<unsigned>>
+findCounterparts(const Interface &own, const Interface &original);
+
+llvm::Expected<std::unique_ptr<VulkanRunner>>
+createInterpretedRunner(const Shader &shader, const Interface &original,
+                        llvm::StringRef feature);
 
 /// Makes this process, which has run nothing yet, take slower ways around what
 /// lavapipe is known to crash on.

@@ -63,6 +63,8 @@ void Structures::addInstances(const Scene &scene) {
         {.transform = llvm::bit_cast<VkTransformMatrixKHR>(instance.toWorld),
          .instanceCustomIndex = instance.customIndex,
          .mask = instance.mask,
+         .instanceShaderBindingTableRecordOffset =
+             Scene::getRecordOffset(instances.size()),
          .accelerationStructureReference = DEVICE_FUNCTION(
              arena.device, vkGetAccelerationStructureDeviceAddressKHR)(
              arena.device.handle, &model)});

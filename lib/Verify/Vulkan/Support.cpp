@@ -21,6 +21,8 @@ Error mlir::shader::verify::checkSupport(const Device &device,
        llvm::concat<const Slot>(interface.inputs, interface.outputs))
     if (slot.scalar.bits == 64)
       return makeError("64-bit stage inputs and outputs are not run");
+  if (shader.module.hasExtension("SPV_EXT_float8"))
+    return makeError("8-bit floats are not run");
   auto [x, y, z] = interface.workgroupSize;
   uint64_t size = uint64_t(x) * y * z;
   if (!size || size > device.properties.limits.maxComputeWorkGroupInvocations)
@@ -36,7 +38,8 @@ Error mlir::shader::verify::checkSupport(const Device &device,
     return makeError("the Vulkan device has no transform feedback");
   const std::tuple<spv::Capability, bool, const char *> needs[] = {
       {spv::CapabilityGroupNonUniform,
-       device.subgroups.subgroupSize == subgroupSize, "subgroups of 8 lanes"},
+       device.subgroups.subgroupSize == driverSubgroupSize,
+       "subgroups of 8 lanes"},
       {spv::CapabilityGroupNonUniformShuffle,
        hasSubgroup(VK_SUBGROUP_FEATURE_SHUFFLE_BIT), "subgroup shuffles"},
       {spv::CapabilityGroupNonUniformShuffleRelative,
@@ -59,4 +62,37 @@ Error mlir::shader::verify::checkSupport(const Device &device,
     if (!isSupported && shader.module.hasCapability(capability))
       return makeError(llvm::Twine("the Vulkan device has no ") + name);
   return Error::success();
+}
+
+llvm::StringRef
+mlir::shader::verify::findInterpretedFeature(const Device &device,
+                                             const Shader &shader) {
+  const Module &module = shader.module;
+  const Interface &interface = shader.interface;
+  for (const char *name :
+       {"SPV_KHR_cooperative_matrix", "SPV_EXT_descriptor_heap",
+        "SPV_KHR_untyped_pointers", "SPV_KHR_bfloat16", "SPV_KHR_fma",
+        "SPV_AMD_shader_trinary_minmax", "SPV_VALVE_mixed_float_dot_product"})
+    if (module.hasExtension(name))
+      return name;
+  for (const auto &extension : newerExtensions)
+    if (module.hasExtension(extension.spirv) &&
+        !llvm::is_contained(device.extensions, extension.vulkan))
+      return extension.spirv;
+  if (interface.isFragment() &&
+      llvm::any_of(interface.inputs,
+                   [](const Slot &slot) { return slot.arrayLength; }))
+    return "per-vertex inputs";
+  auto isForSubgroups = [](const Instruction &op) {
+    return op.opcode == spv::OpCapability &&
+           ((op[0] >= spv::CapabilityGroupNonUniform &&
+             op[0] <= spv::CapabilityGroupNonUniformQuad) ||
+            op[0] == spv::CapabilityGroupNonUniformRotateKHR ||
+            op[0] == spv::CapabilitySubgroupBallotKHR ||
+            op[0] == spv::CapabilitySubgroupVoteKHR);
+  };
+  if (interface.hasMatrices() &&
+      llvm::any_of(module.instructions, isForSubgroups))
+    return "subgroups of 32 lanes";
+  return "";
 }

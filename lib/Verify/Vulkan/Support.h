@@ -15,6 +15,10 @@ namespace mlir::shader::verify {
 /// Refuses what the device would run wrongly, or crash on.
 llvm::Error checkSupport(const Device &device, const Shader &shader);
 
+/// Names what `shader` has that only the interpreter runs, or nothing.
+llvm::StringRef findInterpretedFeature(const Device &device,
+                                       const Shader &shader);
+
 } // namespace mlir::shader::verify
 
 #endif // SHADERDIALECT_LIB_VERIFY_VULKAN_SUPPORT_H

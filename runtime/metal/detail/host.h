@@ -51,6 +51,18 @@ enum : unsigned {
   payload_flag = 16
 };
 
+/// Of a SIMD-group matrix, a lane holds two neighbours in one row.
+enum : unsigned { tile_size = 8, tile_lanes = 32 };
+constexpr unsigned tile_row(unsigned lane) {
+  return lane / 16 * 4 + lane / 2 % 4;
+}
+constexpr unsigned tile_column(unsigned lane) {
+  return lane / 8 % 2 * 4 + lane % 2 * 2;
+}
+constexpr unsigned tile_lane(unsigned row, unsigned column) {
+  return row / 4 * 16 + column / 4 * 8 + row % 4 * 2 + column / 2 % 2;
+}
+
 struct ray_request {
   handle scene;
   float origin[3], direction[3];
@@ -103,6 +115,8 @@ void __metal_converge();
 /// any lane outside the group.
 unsigned __metal_exchange(int lanes, const void *mine, unsigned long size,
                           void *all);
+/// Returns the SIMD width, or `most` if that is less.
+int __metal_width(int most);
 int __metal_lane(int lanes);
 /// Whether this weak compare-exchange fails without a reason.
 bool __metal_fails_spuriously();

@@ -47,7 +47,7 @@ using uchar = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
-using bfloat = __bf16;
+struct bfloat;
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
@@ -146,8 +146,10 @@ using bare = typename strip_space<__remove_cv(T)>::type;
 template <class T>
 constexpr bool is_float = __is_same(bare<T>, float) || __is_same(bare<T>, half);
 template <class T>
-constexpr bool is_scalar =
-    is_float<T> || __is_integral(T) || (__is_enum(T) && !__is_scoped_enum(T));
+constexpr bool is_bfloat = __is_same(bare<T>, bfloat);
+template <class T>
+constexpr bool is_scalar = is_float<T> || is_bfloat<T> || __is_integral(T) ||
+                           (__is_enum(T) && !__is_scoped_enum(T));
 
 inline void trap(const __constant char *what) {
   __metal_trap((const char *)(size_t)what, (const char *)(size_t)"", 0);

@@ -42,9 +42,13 @@ struct interpolant {
   }
 };
 
+enum class vertex_index { first, second, third };
+
 template <class T>
 struct vertex_value {
-  T get(uint index) const;
+  T __values[3];
+
+  T get(vertex_index index) const { return __values[uint(index)]; }
 };
 
 template <class T>

@@ -1,7 +1,8 @@
 //===- threads.h - Where threads meet ---------------------------*- C++ -*-===//
 //
 // Barriers, SIMD-group and quad functions, and derivatives. SIMD-groups have 8
-// lanes, as lavapipe's subgroups do.
+// lanes, as lavapipe's subgroups do, or 32 beside SIMD-group matrices. `Lanes`
+// is the most that a group may have.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,18 +13,19 @@ template <class T, int Lanes>
 struct exchange {
   T value[Lanes + 1];
   uint active;
-  int self;
+  int width, self;
 
-  explicit exchange(T mine) : self(__metal_lane(Lanes)) {
-    static_assert(lanes<T> <= 4 &&
-                      !__is_same(bare<decltype(lane(mine, 0))>, bool) &&
-                      sizeof(lane(mine, 0)) < 8,
-                  "SIMD-group functions take numeric scalars and vectors "
-                  "narrower than 64 bits");
-    active = __metal_exchange(Lanes, &mine, sizeof mine, value);
+  explicit exchange(T mine)
+      : width(__metal_width(Lanes)), self(__metal_lane(width)) {
+    static_assert(
+        lanes<T> <= 4 && !__is_same(bare<decltype(lane(mine, 0))>, bool) &&
+            !is_bfloat<decltype(lane(mine, 0))> && sizeof(lane(mine, 0)) < 8,
+        "SIMD-group functions take numeric scalars and vectors "
+        "narrower than 64 bits, other than of bfloat");
+    active = __metal_exchange(width, &mine, sizeof mine, value);
   }
   T at(int index) const {
-    return value[index >= 0 && index < Lanes ? index : Lanes];
+    return value[index >= 0 && index < width ? index : width];
   }
   int first() const { return __builtin_ctz(active); }
 };
@@ -86,16 +88,17 @@ using value_of = typename unpack<bare<T>>::type;
                ushort n)                                                       \
   __METAL_PICK(Lanes, p##_shuffle_down, e.self + __metal::uniform<Lanes>(n),   \
                ushort n)                                                       \
-  __METAL_PICK(Lanes, p##_shuffle_rotate_up, uint(e.self - n) % Lanes,         \
+  __METAL_PICK(Lanes, p##_shuffle_rotate_up, uint(e.self - n) % e.width,       \
                ushort n)                                                       \
-  __METAL_PICK(Lanes, p##_shuffle_rotate_down, (e.self + n) % Lanes, ushort n) \
-  __METAL_FOLD(Lanes, p##_sum, 0, Lanes, __metal::add(a, b))                   \
-  __METAL_FOLD(Lanes, p##_product, 1, Lanes, __metal::multiply(a, b))          \
-  __METAL_FOLD(Lanes, p##_min, x, Lanes, min(a, b))                            \
-  __METAL_FOLD(Lanes, p##_max, x, Lanes, max(a, b))                            \
-  __METAL_FOLD(Lanes, p##_and, x, Lanes, (a & b))                              \
-  __METAL_FOLD(Lanes, p##_or, x, Lanes, (a | b))                               \
-  __METAL_FOLD(Lanes, p##_xor, 0, Lanes, (a ^ b))                              \
+  __METAL_PICK(Lanes, p##_shuffle_rotate_down, (e.self + n) % e.width,         \
+               ushort n)                                                       \
+  __METAL_FOLD(Lanes, p##_sum, 0, e.width, __metal::add(a, b))                 \
+  __METAL_FOLD(Lanes, p##_product, 1, e.width, __metal::multiply(a, b))        \
+  __METAL_FOLD(Lanes, p##_min, x, e.width, min(a, b))                          \
+  __METAL_FOLD(Lanes, p##_max, x, e.width, max(a, b))                          \
+  __METAL_FOLD(Lanes, p##_and, x, e.width, (a & b))                            \
+  __METAL_FOLD(Lanes, p##_or, x, e.width, (a | b))                             \
+  __METAL_FOLD(Lanes, p##_xor, 0, e.width, (a ^ b))                            \
   __METAL_FOLD(Lanes, p##_prefix_exclusive_sum, 0, e.self, __metal::add(a, b)) \
   __METAL_FOLD(Lanes, p##_prefix_inclusive_sum, 0, e.self + 1,                 \
                __metal::add(a, b))                                             \
@@ -104,7 +107,8 @@ using value_of = typename unpack<bare<T>>::type;
   __METAL_FOLD(Lanes, p##_prefix_inclusive_product, 1, e.self + 1,             \
                __metal::multiply(a, b))                                        \
   inline p##_vote p##_ballot(bool x) {                                         \
-    return p##_vote(p##_or(uint(x) << __metal::__metal_lane(Lanes)));          \
+    return p##_vote(p##_or(                                                    \
+        uint(x) << __metal::__metal_lane(__metal::__metal_width(Lanes))));     \
   }                                                                            \
   inline p##_vote p##_active_threads_mask() { return p##_ballot(true); }       \
   inline bool p##_any(bool x) { return p##_or(uint(x)); }                      \
@@ -157,43 +161,8 @@ inline void atomic_thread_fence(mem_flags flags, memory_order order,
     __metal::__metal_fence(uint(flags), scope == thread_scope_device);
 }
 
-__METAL_GROUP(8, simd, ulong)
+__METAL_GROUP(32, simd, ulong)
 __METAL_GROUP(4, quad, ushort)
 __METAL_FLOATS(__METAL_DERIVATIVES)
-
-// SIMD-group matrices are declared only: a shader that uses them is checked,
-// but does not run.
-template <class T, int C, int R = C>
-struct simdgroup_matrix {
-  using storage_type = T[C * R];
-  storage_type __elements;
-  simdgroup_matrix() = default;
-  explicit simdgroup_matrix(T diagonal);
-};
-using simdgroup_float8x8 = simdgroup_matrix<float, 8>;
-using simdgroup_half8x8 = simdgroup_matrix<half, 8>;
-using simdgroup_bfloat8x8 = simdgroup_matrix<bfloat, 8>;
-
-template <class T, int C, int R, class U>
-simdgroup_matrix<T, C, R> make_filled_simdgroup_matrix(U value);
-template <class D, class A, class B, int N>
-void simdgroup_multiply(thread simdgroup_matrix<D, N> &, simdgroup_matrix<A, N>,
-                        simdgroup_matrix<B, N>);
-template <class D, class A, class B, class C, int N>
-void simdgroup_multiply_accumulate(thread simdgroup_matrix<D, N> &,
-                                   simdgroup_matrix<A, N>,
-                                   simdgroup_matrix<B, N>,
-                                   simdgroup_matrix<C, N>);
-
-#define __METAL_MATRIX_IO(space)                                               \
-  template <class T, int C, int R>                                             \
-  void simdgroup_load(thread simdgroup_matrix<T, C, R> &, const space T *,     \
-                      ulong stride = C, ulong2 origin = 0,                     \
-                      bool transposed = false);                                \
-  template <class T, int C, int R>                                             \
-  void simdgroup_store(simdgroup_matrix<T, C, R>, space T *, ulong stride = C, \
-                       ulong2 origin = 0, bool transposed = false)
-__METAL_MATRIX_IO(device);
-__METAL_MATRIX_IO(threadgroup);
 
 } // namespace metal

@@ -29,6 +29,14 @@ constexpr T lane(vector<T, N, U> v, int i) {
   return v.__e[i];
 }
 
+template <class To, class... From>
+constexpr void check_components() {
+  static_assert(!(((is_bfloat<To> && is_float<From>) ||
+                   (is_bfloat<From> && __is_same(To, half))) ||
+                  ...),
+                "a conversion to bfloat, or from it to half, must be explicit");
+}
+
 /// What the verifier makes of the index in `a[i] = x`, so that a vector can
 /// tell a store from a load.
 struct stored_index {
@@ -208,6 +216,7 @@ __METAL_VECTORS(uint);
 __METAL_VECTORS(long);
 __METAL_VECTORS(ulong);
 __METAL_VECTORS(half);
+__METAL_VECTORS(bfloat);
 __METAL_VECTORS(float);
 
 template <class To, class From>

@@ -25,7 +25,10 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
 
   vector() = default;
   template <class S, enable_if_t<is_scalar<S>, int> = 0>
-  constexpr vector(S s) : __e{T(s), T(s) __METAL_Z(, T(s)) __METAL_W(, T(s))} {}
+  constexpr vector(S s) : __e{T(s), T(s) __METAL_Z(, T(s)) __METAL_W(, T(s))} {
+    if constexpr (is_bfloat<T> || is_bfloat<S>)
+      check_components<T, S>();
+  }
   template <class U>
   constexpr vector(vector<T, __METAL_N, U> v) : __e{} {
     __append(0, v);
@@ -42,6 +45,8 @@ vector<T, __METAL_N, Unpacked> : vector_operators<T, __METAL_N> {
         ((is_scalar<A> || __is_same(bare<decltype(lane(parts, 0))>, T)) && ...),
         "the vector parts of a vector constructor must have its component "
         "type");
+    if constexpr (is_bfloat<T> || (is_bfloat<A> || ...))
+      check_components<T, A...>();
     int at = 0;
     ((at = __append(at, parts)), ...);
   }
