@@ -59,6 +59,7 @@ private:
                           ImportLocations locations);
   OwningOpRef<ModuleOp> load(Input &input, const Options &options,
                              Result &result, ImportLocations locations);
+  OwningOpRef<ModuleOp> loadInterface(const Input &input);
   LogicalResult readAdjacent(EntryPointOp entry, const AdjacentStage &stage,
                              const Options &options, Result &result);
 
@@ -80,6 +81,16 @@ OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
       failed(conversion.run(*module)) ||
       failed(input.isMLIR() ? verify(*module) : verifyOps(*module)) ||
       (input.isMLIR() && failed(checkFromMLIR(*module))))
+    return nullptr;
+  return module;
+}
+
+/// As `load`, of what reflection needs. It reports nothing.
+OwningOpRef<ModuleOp> Compiler::Session::loadInterface(const Input &input) {
+  ScopedDiagnosticHandler silence(&context,
+                                  [](Diagnostic &) { return success(); });
+  OwningOpRef<ModuleOp> module = input.readInterface(&context);
+  if (!module || failed(conversion.run(*module)) || failed(verifyOps(*module)))
     return nullptr;
   return module;
 }
@@ -139,6 +150,10 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
                                            Result &result,
                                            ImportLocations locations) {
   OwningOpRef<ModuleOp> module = load(input, options, result, locations);
+  if (!module && options.target == Target::None && options.reflect &&
+      !options.validate && !options.removeUnusedVariables &&
+      (module = loadInterface(input)))
+    result.messages.clear();
   if (!module || failed(setSpecConstants(*module, options)))
     return failure();
   FailureOr<EntryPointOp> entry = chooseEntryPoint(*module, options);

@@ -141,6 +141,11 @@ static uint32_t findSourceLanguage(ArrayRef<uint32_t> words) {
   return spv::SourceLanguageUnknown;
 }
 
+static void noteLanguage(ModuleOp module, ArrayRef<uint32_t> words) {
+  module->setAttr(kSourceLanguage,
+                  Builder(module).getI32IntegerAttr(findSourceLanguage(words)));
+}
+
 OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
                                   Result &result, ImportLocations locations) {
   auto file = [&] { return FileLineColLoc::get(context, name, 0, 0); };
@@ -167,7 +172,14 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
   if (module && options.validate && failed(validateInput(words, file())))
     return nullptr;
   if (module && options.reflect)
-    module.get()->setAttr(kSourceLanguage, Builder(context).getI32IntegerAttr(
-                                               findSourceLanguage(words)));
+    noteLanguage(*module, words);
+  return module;
+}
+
+OwningOpRef<ModuleOp> Input::readInterface(MLIRContext *context) const {
+  OwningOpRef<ModuleOp> module =
+      words.empty() ? nullptr : importSPIRVInterface(words, context);
+  if (module)
+    noteLanguage(*module, words);
   return module;
 }

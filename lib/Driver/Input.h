@@ -20,6 +20,9 @@ public:
   OwningOpRef<ModuleOp> read(MLIRContext *context, const Options &options,
                              Result &result, ImportLocations locations);
 
+  /// After `read`, the interface alone of the SPIR-V that it found, or null.
+  OwningOpRef<ModuleOp> readInterface(MLIRContext *context) const;
+
   /// Whether `read` parses IR, which can break any rule, or has the importer
   /// build it.
   bool isMLIR() const { return kind == Kind::MLIR; }

@@ -22,6 +22,15 @@ Error driver::parseNumber(StringRef text, uint32_t &number, uint32_t max) {
   return Error::success();
 }
 
+static Error parseMask(StringRef text, uint32_t &mask) {
+  StringRef digits = text;
+  digits.consume_front_insensitive("0x");
+  if (digits.getAsInteger(16, mask))
+    return createStringError("expected a hexadecimal mask, found '" + text +
+                             "'");
+  return Error::success();
+}
+
 Error driver::parseNumbers(OptionValues texts, ArrayRef<uint32_t *> numbers) {
   for (auto [text, number] : llvm::zip(texts, numbers))
     if (Error error = parseNumber(text, *number, INT32_MAX))
@@ -210,6 +219,8 @@ static constexpr OptionRow<Options> kOptions[] = {
 #define MSL_VALUE(placeholder, field, flag, value, help)                       \
   {{flag, placeholder, Topic::MSL_TOPIC, help}, APPLY(setChecked(options.msl, options.msl.field, values[0]))},
 #define MSL_NUMBER(...) MSL_VALUE("N", __VA_ARGS__)
+#define MSL_MASK(field, flag, help)                                            \
+  {{flag, "HEX", Topic::MSL_TOPIC, help}, APPLY(parseMask(values[0], options.msl.field))},
 #define MSL_REAL(...) MSL_VALUE("X", __VA_ARGS__)
 #define MSL_TEXT(...) MSL_VALUE("TEXT", __VA_ARGS__)
 #define MSL_SETS(field, flag, help)                                            \

@@ -59,20 +59,35 @@ static LogicalResult setValue(SpecConstantOp constant, StringRef text) {
 static LogicalResult
 fixLengths(ModuleOp module, const DenseMap<Attribute, SpecConstantOp> &fixed) {
   LogicalResult result = success();
-  AttrTypeReplacer replacer;
-  replacer.addReplacement([&](ArrayType array) -> Type {
-    SpecConstantOp length = fixed.lookup(array.getCountSymbol());
+  auto getFixed = [&](Attribute symbol) -> std::optional<uint32_t> {
+    SpecConstantOp length = fixed.lookup(symbol);
     auto value =
         length ? dyn_cast<IntegerAttr>(length.getValueAttr()) : nullptr;
     if (!value)
-      return array;
+      return std::nullopt;
     uint64_t count = value.getValue().getLimitedValue();
     if (count && count <= INT32_MAX)
-      return ArrayType::get(array.getElementType(), count, array.getStride());
+      return count;
     result = emitError(length.getLoc())
              << "'" << length.getSourceName()
              << "' is the length of an array, so it must be positive";
-    return array;
+    return std::nullopt;
+  };
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](ArrayType array) -> Type {
+    std::optional<uint32_t> count = getFixed(array.getCountSymbol());
+    return count ? ArrayType::get(array.getElementType(), *count,
+                                  array.getStride())
+                 : array;
+  });
+  replacer.addReplacement([&](CooperativeMatrixType matrix) -> Type {
+    auto fix = [&](Attribute extent) -> Attribute {
+      std::optional<uint32_t> count = getFixed(extent);
+      return count ? Builder(module).getI32IntegerAttr(*count) : extent;
+    };
+    return CooperativeMatrixType::get(
+        matrix.getContext(), fix(matrix.getRows()), fix(matrix.getColumns()),
+        matrix.getElementType(), matrix.getUse());
   });
   replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
                                         /*replaceLocs=*/false,

@@ -12,6 +12,7 @@
 #include "ShaderDialect/Limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -106,7 +107,14 @@ private:
   std::optional<int32_t> askForMacro(StringRef version, StringRef name) const;
   bool readStagePragmas(const Expansion &expansion);
   bool measure();
-  void runGlslang();
+  /// The minor version of SPIR-V to try first. 1.3 has subgroups, and more
+  /// Vulkan drivers take it than 1.4.
+  unsigned getLeastVersion(const Stage &of) const {
+    return of.needsSPIRV14 || StringRef(main.text).contains("GL_EXT_ray_") ? 4
+                                                                           : 3;
+  }
+  void runGlslang(unsigned minorVersion);
+  void runInLeastVersion();
 
   const GLSLOptions &options;
   SourceFile preamble, main;
@@ -149,7 +157,7 @@ static std::string buildPreamble(const GLSLOptions &options) {
 }
 
 static void setEnvironment(glslang::TShader &shader, const Stage &stage,
-                           GLSLSemantics semantics, StringRef source) {
+                           GLSLSemantics semantics, unsigned minorVersion) {
   using namespace glslang;
   shader.setAutoMapBindings(true);
   shader.setAutoMapLocations(true);
@@ -159,14 +167,13 @@ static void setEnvironment(glslang::TShader &shader, const Stage &stage,
     shader.setEnvTarget(EShTargetSpv, EShTargetSpv_1_0);
     return;
   }
-  // 1.3 has subgroups, and more Vulkan drivers take it than 1.4.
-  bool needsSPIRV14 = stage.needsSPIRV14 || source.contains("GL_EXT_ray_") ||
-                      source.contains("GL_EXT_shared_memory_block");
   shader.setEnvInput(EShSourceGlsl, stage.language, EShClientVulkan, 100);
-  shader.setEnvClient(EShClientVulkan,
-                      needsSPIRV14 ? EShTargetVulkan_1_2 : EShTargetVulkan_1_1);
-  shader.setEnvTarget(EShTargetSpv,
-                      needsSPIRV14 ? EShTargetSpv_1_4 : EShTargetSpv_1_3);
+  shader.setEnvClient(EShClientVulkan, minorVersion < 4 ? EShTargetVulkan_1_1
+                                       : minorVersion < 6
+                                           ? EShTargetVulkan_1_2
+                                           : EShTargetVulkan_1_3);
+  shader.setEnvTarget(EShTargetSpv, EShTargetLanguageVersion(
+                                        EShTargetSpv_1_0 | minorVersion << 8));
 }
 
 /// Moves a leading `file:line: ` from the message into the location.
@@ -209,6 +216,15 @@ static void parseLog(StringRef log, StringRef path, GLSLResult &result) {
     diagnostic.isError = !isWarning;
     diagnostic.file = path;
     splitLocation(unescape(line), diagnostic);
+    if (line.contains("extension not supported:")) {
+      glslang::Version own = glslang::GetVersion();
+      diagnostic.message += llvm::formatv(
+          "; glslang {0}.{1}.{2}, which this program was built with, may be "
+          "too "
+          "old for it, so compile the shader with a current glslang and give "
+          "the SPIR-V instead",
+          own.major, own.minor, own.patch);
+    }
   }
 }
 
@@ -228,7 +244,8 @@ std::optional<int32_t> Compilation::askForMacro(StringRef version,
   const Stage &likelyStage = stage ? *stage : *findStage("frag");
   glslang::TShader shader(likelyStage.language);
   shader.setStrings(&text, 1);
-  setEnvironment(shader, likelyStage, options.semantics, main.text);
+  setEnvironment(shader, likelyStage, options.semantics,
+                 getLeastVersion(likelyStage));
   std::string answer;
   glslang::TShader::ForbidIncluder includer;
   shader.preprocess(GetDefaultResources(), kDefaultVersion, ECoreProfile,
@@ -288,7 +305,7 @@ bool Compilation::measure() {
                        "shader_stage, or pass --stage");
 }
 
-void Compilation::runGlslang() {
+void Compilation::runGlslang(unsigned minorVersion) {
   const std::string &path = main.path;
   std::string escapedPath = escape(path);
   glslang::TShader shader(stage->language);
@@ -296,7 +313,7 @@ void Compilation::runGlslang() {
   int length = main.text.size();
   shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
   shader.setPreamble(preamble.text.c_str());
-  setEnvironment(shader, *stage, options.semantics, main.text);
+  setEnvironment(shader, *stage, options.semantics, minorVersion);
 
   Includer includer(includes);
   bool parsed = shader.parse(GetDefaultResources(), kDefaultVersion,
@@ -329,11 +346,30 @@ void Compilation::runGlslang() {
   }
 }
 
+/// Only glslang knows what needs which version, and it says so by refusing.
+void Compilation::runInLeastVersion() {
+  constexpr unsigned kLastVersion = 6;
+  auto asksForNewer = [](const GLSLDiagnostic &entry) {
+    // From 1.5 on, a broadcast can choose its lane as it runs.
+    StringRef text = entry.message;
+    return entry.isError &&
+           (text.contains("SPIR-V") ||
+            text.starts_with("'id' : argument must be compile-time constant"));
+  };
+  for (unsigned version = getLeastVersion(*stage);; ++version) {
+    runGlslang(version);
+    if (version == kLastVersion || forcesVersion() ||
+        llvm::none_of(result.diagnostics, asksForNewer))
+      return;
+    result.diagnostics.clear();
+  }
+}
+
 GLSLResult Compilation::run() {
   // Here and not at start-up, so that SPIR-V input pays nothing for it.
   [[maybe_unused]] static bool initialized = glslang::InitializeProcess();
   if (measure())
-    runGlslang();
+    runInLeastVersion();
   if (result.spirv.size() * sizeof(uint32_t) > limits::kFileBytes) {
     result.spirv = {};
     result.isOverLimit = true;

@@ -38,10 +38,25 @@ static const Row *findByName(ArrayRef<Row> rows, StringRef name) {
   return row != rows.end() ? row : nullptr;
 }
 
+constexpr StringLiteral kSetNames[] = {
+    "",
+    "GLSL.std.450",
+    "OpenCL.std",
+    "NonSemantic.DebugPrintf",
+    "SPV_AMD_shader_trinary_minmax",
+    "SPV_AMD_gcn_shader",
+    "SPV_AMD_shader_ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter"};
+
 StringRef grammar::getSetName(InstructionSet set) {
-  static constexpr StringLiteral kNames[] = {"", "GLSL.std.450", "OpenCL.std",
-                                             "NonSemantic.DebugPrintf"};
-  return kNames[static_cast<unsigned>(set)];
+  return kSetNames[static_cast<unsigned>(set)];
+}
+
+std::optional<InstructionSet> grammar::findSet(StringRef name) {
+  const auto *found = llvm::find(llvm::drop_begin(kSetNames), name);
+  if (found == std::end(kSetNames))
+    return std::nullopt;
+  return static_cast<InstructionSet>(found - kSetNames);
 }
 
 const KindInfo &grammar::getKindInfo(Kind kind) {
@@ -80,7 +95,8 @@ std::string grammar::getEnumerantName(Kind kind, uint32_t value) {
   return enumerant ? enumerant->name.str() : std::to_string(value);
 }
 
-std::string grammar::describeOrigin(const Requirements &requirements) {
+/// " of" and the extension that brings what has `requirements`; empty for core.
+static std::string describeOrigin(const Requirements &requirements) {
   if (requirements.version != kNeverCore)
     return "";
   if (!requirements.extensions.empty())
@@ -90,4 +106,16 @@ std::string grammar::describeOrigin(const Requirements &requirements) {
   return describeOrigin(
       findEnumerant(Kind::Capability, uint32_t(requirements.capabilities[0]))
           ->requirements);
+}
+
+std::string grammar::describeInstruction(Opcode opcode) {
+  const Instruction *instruction = findInstruction(opcode);
+  return getInstructionName(opcode) +
+         (instruction ? describeOrigin(instruction->requirements) : "");
+}
+
+std::string grammar::describeEnumerant(Kind kind, uint32_t value) {
+  const Enumerant *enumerant = findEnumerant(kind, value);
+  return getEnumerantName(kind, value) +
+         (enumerant ? describeOrigin(enumerant->requirements) : "");
 }

@@ -185,10 +185,9 @@ Error Typer::rewrite(Instruction &op) {
     break;
   case newer::OpCooperativeMatrixLoadKHR:
   case newer::OpCooperativeMatrixStoreKHR:
-    // Behind an untyped pointer, the stride counts components.
+    // Behind an untyped pointer, the stride counts bytes.
     if (!module.getPointee(op[0]))
-      op.operands[0] =
-          cast(op[0], module.getTypeOf(op.result ? op.result : op[1])[0]);
+      op.operands[0] = cast(op[0], add(globals, spv::OpTypeInt, 0, {8, 0}));
     break;
   default:
     break;

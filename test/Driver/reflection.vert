@@ -18,11 +18,11 @@
 // CHECK: ["auxiliary_buffers", {"spvBufferSizeConstants": 25}]
 // CHECK: ["function_constants", [{"default_value": 0.5, "id": 6, "name": "scale", "type": "float",
 // CHECK: ["name", "main0"]
-// CHECK: {"binding": 0, "buffer": 0, "kind": "ubos", "name": "Camera", "set": 0, "used": true}
-// CHECK-SAME: {"binding": 2, "buffer": 1, "kind": "ssbos", "name": "Offsets", "set": 1, "used": true}
-// CHECK-SAME: {"binding": 1, "kind": "textures", "name": "spare", "set": 0, "used": false}
+// CHECK: {"binding": 0, "buffer": 0, "kind": "ubos", {{.*}} "name": "Camera", "set": 0, "type_fields": {"kind": "struct", "name": "Camera"}, "used": true}
+// CHECK-SAME: {"binding": 2, "buffer": 1, "kind": "ssbos", {{.*}} "name": "Offsets", "set": 1, "type_fields": {"kind": "struct", "name": "Offsets"}, "used": true}
+// CHECK-SAME: {"binding": 1, "kind": "textures", "name": "spare", "set": 0, {{.*}} "used": false}
 // CHECK: ["stage", "vert"]
-// CHECK: ["vertex_attributes", [{"attribute": 3, "name": "position", "type": "vec4"}]]
+// CHECK: ["vertex_attributes", [{"attribute": 3, "name": "position", "type": "vec4", "type_fields"
 
 // RUN: %json %t.sets.json 'it["functions"][0]["argument_buffers"]' | FileCheck %s --check-prefix=SETS
 // SETS: [{"buffer": 0, "set": 0}, {"buffer": 1, "buffer_sizes_id": 1, "set": 1}]

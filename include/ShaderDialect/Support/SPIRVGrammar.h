@@ -29,7 +29,16 @@ constexpr ImageOperandsMask operator|(ImageOperandsMask a,
 
 namespace mlir::shader::grammar {
 
-enum class InstructionSet : uint8_t { Core, GLSL, OpenCL, DebugPrintf };
+enum class InstructionSet : uint8_t {
+  Core,
+  GLSL,
+  OpenCL,
+  DebugPrintf,
+  AMDTrinary,
+  AMDCore,
+  AMDBallot,
+  AMDVertex
+};
 
 /// An instruction of any set: its number, with the set in the upper half.
 using Opcode = uint32_t;
@@ -47,6 +56,7 @@ constexpr InstructionSet getSet(Opcode opcode) {
 constexpr uint16_t getNumber(Opcode opcode) { return opcode & 0xffff; }
 /// The name that `OpExtInstImport` gives an extended set.
 StringRef getSetName(InstructionSet set);
+std::optional<InstructionSet> findSet(StringRef name);
 
 /// The grammar's operand kinds: `IdRef`, `Decoration`, `ImageOperands`, ...
 enum class Kind : uint8_t {
@@ -107,8 +117,9 @@ const Enumerant *findEnumerant(Kind kind, StringRef name);
 // For messages: a name, or else the number.
 std::string getInstructionName(Opcode opcode);
 std::string getEnumerantName(Kind kind, uint32_t value);
-/// " of" and the extension that brings what has `requirements`; empty for core.
-std::string describeOrigin(const Requirements &requirements);
+/// A name with the extension that brings it, or else the number.
+std::string describeInstruction(Opcode opcode);
+std::string describeEnumerant(Kind kind, uint32_t value);
 
 } // namespace mlir::shader::grammar
 

@@ -15,11 +15,15 @@ Entry = dict[str, Any]
 
 # In the order of `InstructionSet`, after the core.
 EXTENDED_SETS = [("glsl.std.450", "GL."), ("opencl.std.100", "CL."),
-                 ("nonsemantic.debugprintf", "")]
+                 ("nonsemantic.debugprintf", ""),
+                 ("spv-amd-shader-trinary-minmax", ""), ("spv-amd-gcn-shader", ""),
+                 ("spv-amd-shader-ballot", ""),
+                 ("spv-amd-shader-explicit-vertex-parameter", "")]
 QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 RESULT_KINDS = ("IdResultType", "IdResult")
 # Those whose enumerants C++ code names.
-NAMED_KINDS = ("AddressingModel", "BuiltIn", "Capability", "Decoration",
+NAMED_KINDS = ("AddressingModel", "BuiltIn", "Capability",
+               "CooperativeMatrixOperands", "Decoration", "FPEncoding",
                "ExecutionMode", "FPRoundingMode", "FunctionParameterAttribute",
                "ImageOperands", "LinkageType", "MemoryAccess", "MemoryModel",
                "StorageClass")

@@ -31,14 +31,16 @@ using namespace mlir;
 static spirv::TargetEnvAttr getDefaultTarget(MLIRContext *context) {
   using enum spirv::Capability;
   auto triple = spirv::VerCapExtAttr::get(
-      spirv::Version::V_1_5,
+      spirv::Version::V_1_6,
       {Shader, Float16, Float64, Int8, Int16, Int64, StorageBuffer8BitAccess,
        StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformArithmetic,
        GroupNonUniformBallot, GroupNonUniformClustered, GroupNonUniformShuffle,
-       GroupNonUniformShuffleRelative, GroupNonUniformVote},
+       GroupNonUniformShuffleRelative, GroupNonUniformVote,
+       CooperativeMatrixKHR},
       {spirv::Extension::SPV_KHR_storage_buffer_storage_class,
        spirv::Extension::SPV_KHR_8bit_storage,
-       spirv::Extension::SPV_KHR_16bit_storage},
+       spirv::Extension::SPV_KHR_16bit_storage,
+       spirv::Extension::SPV_KHR_cooperative_matrix},
       context);
   return spirv::TargetEnvAttr::get(triple,
                                    spirv::getDefaultResourceLimits(context));

@@ -125,6 +125,13 @@ static Result lowerToNothing(ShaderBuilder &, const Instruction &) {
 
 template <Domain from, Domain to>
 static Result lowerConvert(ShaderBuilder &b, const Instruction &in) {
+  // The way to a bf16 leads through an f32, which must not round as well.
+  if (isBFloatLike(in.type) &&
+      getScalarBits(in[0].getType()) > (from == Domain::Float ? 32 : 16) &&
+      in.source->hasAttr(
+          spirv_ext::getDecorationName(spv::Decoration::FPRoundingMode)))
+    return in.error() << "cannot round " << in[0].getType()
+                      << " to the nearest bf16";
   return b.convert(coerce(b, in[0], inDomain(in[0].getType(), from)),
                    inDomain(in.type, to));
 }
@@ -217,6 +224,38 @@ static Result call(ShaderBuilder &b, const Instruction &in, Intrinsic kind,
 
 Result from_spirv::lowerIntrinsic(ShaderBuilder &b, const Instruction &in) {
   return call(b, in, in.rule.row->meaning.get<Intrinsic>(), in.operands);
+}
+
+/// Narrow floats multiply exactly as `f32`, which is all that these need.
+static Result lowerWideDot(ShaderBuilder &b, const Instruction &in) {
+  auto widen = [&](Value value) {
+    return b.convert(value, withScalar(value.getType(), b.getF32Type()));
+  };
+  Value lhs = widen(in[0]), rhs = widen(in[1]);
+  Value sum = b.intrinsic(Intrinsic::Dot, {lhs, rhs}, b.getF32Type());
+  if (in.operands.size() > 2)
+    sum = b.add(sum, widen(in[2]));
+  return b.convert(sum, in.type);
+}
+
+static Result lowerDot(ShaderBuilder &b, const Instruction &in) {
+  bool isNarrow =
+      isBFloatLike(in[0].getType()) && isBFloatLike(in[1].getType());
+  return isNarrow ? lowerWideDot(b, in) : lowerIntrinsic(b, in);
+}
+
+/// The least, the greatest or, for `Clamp`, the middle one of three.
+template <Intrinsic kind, Domain domain>
+static Result lowerOfThree(ShaderBuilder &b, const Instruction &in) {
+  Type type = inDomain(in.type, domain);
+  auto x = llvm::map_to_vector(
+      in.operands, [&](Value value) { return coerce(b, value, type); });
+  if (kind != Intrinsic::Clamp)
+    return b.intrinsic(kind, {b.intrinsic(kind, {x[0], x[1]}), x[2]});
+  Value low = b.intrinsic(Intrinsic::Min, {x[0], x[1]});
+  Value high = b.intrinsic(Intrinsic::Max, {x[0], x[1]});
+  return b.intrinsic(Intrinsic::Max,
+                     {low, b.intrinsic(Intrinsic::Min, {high, x[2]})});
 }
 
 /// `Modf` and `Frexp`, which store their second result.
@@ -320,6 +359,7 @@ ArrayRef<Rule> from_spirv::getArithmeticRules() {
   using enum Domain;
   using enum Predicate;
   using enum spv::Op;
+  constexpr auto kTrinary = grammar::InstructionSet::AMDTrinary;
   static constexpr Rule kRules[] = {
       {OpFOrdNotEqual, lowerLessOrGreater, ".f"},
       {OpLessOrGreater, lowerLessOrGreater, ".f"},
@@ -344,13 +384,13 @@ ArrayRef<Rule> from_spirv::getArithmeticRules() {
       {OpLifetimeStart, lowerToNothing, ".-"},
       {OpLifetimeStop, lowerToNothing, ".-"},
 
-      {OpConvertFToU, lowerConvert<Float, Unsigned>, "if"},
-      {OpConvertFToS, lowerConvert<Float, Signed>, "if"},
-      {OpConvertSToF, lowerConvert<Signed, Float>, "fi"},
-      {OpConvertUToF, lowerConvert<Unsigned, Float>, "fi"},
+      {OpConvertFToU, lowerConvert<Float, Unsigned>, "ir"},
+      {OpConvertFToS, lowerConvert<Float, Signed>, "ir"},
+      {OpConvertSToF, lowerConvert<Signed, Float>, "ri"},
+      {OpConvertUToF, lowerConvert<Unsigned, Float>, "ri"},
       {OpUConvert, lowerConvert<Unsigned, Integer>, "i"},
       {OpSConvert, lowerConvert<Signed, Integer>, "i"},
-      {OpFConvert, lowerConvert<Float, Float>, "f"},
+      {OpFConvert, lowerConvert<Float, Float>, "r"},
       {OpBitcast, lowerBitcast, "."},
       {GLSLstd450PackDouble2x32, lowerBitcast, "fi"},
       {GLSLstd450UnpackDouble2x32, lowerBitcast, "if"},
@@ -360,6 +400,18 @@ ArrayRef<Rule> from_spirv::getArithmeticRules() {
       {GLSLstd450Modf, lowerSplit<Intrinsic::Modf>, "ffp"},
       {GLSLstd450Frexp, lowerSplit<Intrinsic::Frexp>, "ffp"},
       {OpBitCount, lowerBitCount, "i"},
+      {OpDot, lowerDot, "r."},
+      {OpFDot2MixAcc32VALVE, lowerWideDot, "r"},
+      {OpFDot2MixAcc16VALVE, lowerWideDot, "r"},
+      {getOpcode(kTrinary, 1), lowerOfThree<Intrinsic::Min, Float>, "f"},
+      {getOpcode(kTrinary, 2), lowerOfThree<Intrinsic::Min, Unsigned>, "i"},
+      {getOpcode(kTrinary, 3), lowerOfThree<Intrinsic::Min, Signed>, "i"},
+      {getOpcode(kTrinary, 4), lowerOfThree<Intrinsic::Max, Float>, "f"},
+      {getOpcode(kTrinary, 5), lowerOfThree<Intrinsic::Max, Unsigned>, "i"},
+      {getOpcode(kTrinary, 6), lowerOfThree<Intrinsic::Max, Signed>, "i"},
+      {getOpcode(kTrinary, 7), lowerOfThree<Intrinsic::Clamp, Float>, "f"},
+      {getOpcode(kTrinary, 8), lowerOfThree<Intrinsic::Clamp, Unsigned>, "i"},
+      {getOpcode(kTrinary, 9), lowerOfThree<Intrinsic::Clamp, Signed>, "i"},
       {OpGroupNonUniformBallotBitCount, lowerBallotBitCount, "."},
       {OpGroupNonUniformRotateKHR, lowerRotate, "."},
       {OpEmitMeshTasksEXT, lowerEmitMeshTasks, "."},

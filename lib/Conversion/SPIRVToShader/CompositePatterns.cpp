@@ -27,7 +27,8 @@ static Result lowerConstruct(ShaderBuilder &b, const Instruction &in) {
 }
 
 static Result lowerReplicate(ShaderBuilder &b, const Instruction &in) {
-  unsigned count = getPartCount(in.type);
+  unsigned count =
+      isa<CooperativeMatrixType>(in.type) ? 1 : getPartCount(in.type);
   if (!count)
     return in.error() << "cannot count the parts of " << in.type;
   if (failed(in.converter.grow(count)))

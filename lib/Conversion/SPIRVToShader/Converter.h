@@ -80,6 +80,7 @@ public:
     return coherentParameters.contains({callee, index});
   }
 
+  bool hasUntypedPointers = false;
   ShaderBuilder b;
 
 private:
@@ -88,6 +89,7 @@ private:
   Type convertStruct(spirv::StructType type);
   Type convertMembers(spirv::StructType type, spirv_ext::StructInfoAttr info);
   Type convertPointer(spirv::PointerType type);
+  Type convertMatrix(spirv::CooperativeMatrixType type, ArrayAttr extents);
   Type convertArray(Type element, uint32_t count, uint32_t stride,
                     FlatSymbolRefAttr symbol = {});
   FailureOr<IOAttr> getIO(const Decorations &decorations);
@@ -102,7 +104,8 @@ private:
   FlatSymbolRefAttr getLengthSymbol(FlatSymbolRefAttr symbol);
   LogicalResult convertEntryPoint(StringAttr name, FlatSymbolRefAttr function,
                                   uint32_t model, ArrayAttr interface,
-                                  Attribute size);
+                                  Attribute size,
+                                  ArrayRef<int32_t> newerModes = {});
   LogicalResult convertFunction(spirv::FuncOp source);
 
   // Values.cpp
@@ -156,6 +159,10 @@ private:
 
 /// Builds the body of a function, from its control-flow graph, at the builder.
 LogicalResult structurize(Converter &converter, Region &graph);
+
+/// Erases what untyped pointers have left unused in `function`, and refuses the
+/// casts that remain in memory without a layout.
+LogicalResult finishPointerCasts(FuncOp function);
 
 /// Turns upstream's selection and loop regions into blocks of `graph` with
 /// `spirv_ext` merge information.

@@ -78,6 +78,13 @@ LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
     resource.setBindingAttr(source.getBindingAttr());
     resource.setLocationAttr(source.getLocationAttr());
     resource.setAttachment(decorations->attachment);
+    if (IntegerAttr builtin = getNumberAttr(source, SPIRVExtDialect::kHeap)) {
+      std::optional<Heap> heap = symbolizeHeap(builtin.getInt());
+      Attribute stride = source->getDiscardableAttr(SPIRVExtDialect::kStride);
+      if (!heap || !stride)
+        return error() << "expected the builtin of a heap, and a stride";
+      resource.setHeapAttr(HeapViewAttr::get(getContext(), *heap, stride));
+    }
     return success();
   }
   if (isa<ArrayType>(type) && isWorkgroupBlock(space, stripArrays(type)))
@@ -97,7 +104,7 @@ GlobalOp Converter::findRayData(uint32_t location, ArrayRef<Space> spaces) {
 }
 
 Operation *Converter::findVariable(Value pointer) {
-  auto address = getRootPointer(pointer).getDefiningOp<AddressOfOp>();
+  auto address = getUncastRoot(pointer).getDefiningOp<AddressOfOp>();
   return address ? symbols.lookup(address.getVariableAttr().getAttr())
                  : nullptr;
 }
@@ -264,13 +271,19 @@ LogicalResult Model::add(ExecutionMode mode, ArrayRef<int32_t> values) {
 LogicalResult Converter::convertEntryPoint(StringAttr name,
                                            FlatSymbolRefAttr function,
                                            uint32_t number, ArrayAttr interface,
-                                           Attribute size) {
+                                           Attribute size,
+                                           ArrayRef<int32_t> newerModes) {
   std::optional<Stage> stage = symbolizeStage(number);
   if (!stage)
     return error() << "the execution model "
-                   << getEnumerantName(grammar::Kind::ExecutionModel, number)
+                   << describeEnumerant(grammar::Kind::ExecutionModel, number)
                    << " is not supported";
   Model model;
+  for (uint32_t mode : newerModes)
+    if (failed(model.add(ExecutionMode(mode), {})))
+      return error() << "the execution mode "
+                     << describeEnumerant(grammar::Kind::ExecutionMode, mode)
+                     << " is not supported";
   for (spirv::ExecutionModeOp op : modes[function]) {
     SmallVector<int32_t> values;
     for (auto value : op.getValues().getAsRange<IntegerAttr>())
@@ -282,9 +295,11 @@ LogicalResult Converter::convertEntryPoint(StringAttr name,
         op.getExecutionMode() == ExecutionMode::EarlyAndLateFragmentTestsAMD &&
         llvm::any_of(module.getOps<ResourceOp>(), isWritable);
     if (isVisible || failed(model.add(op.getExecutionMode(), values)))
-      return op.emitError() << "the execution mode "
-                            << stringifyExecutionMode(op.getExecutionMode())
-                            << " is not supported";
+      return op.emitError()
+             << "the execution mode "
+             << describeEnumerant(grammar::Kind::ExecutionMode,
+                                  uint32_t(op.getExecutionMode()))
+             << " is not supported";
   }
   if (!(getStageBit(*stage) & kWorkgroupStages))
     size = nullptr;
@@ -343,7 +358,9 @@ LogicalResult Converter::convertFunction(spirv::FuncOp source) {
   }
   function.setParameterAttrs(attributes);
   flattenRegions(source.getBody());
-  return structurize(*this, source.getBody());
+  if (failed(structurize(*this, source.getBody())))
+    return failure();
+  return hasUntypedPointers ? finishPointerCasts(function) : success();
 }
 
 LogicalResult Converter::convertGlobal(Operation *op) {
@@ -358,7 +375,8 @@ LogicalResult Converter::convertGlobal(Operation *op) {
           return error() << "unknown execution model " << op.getModelAttr();
         return convertEntryPoint(op.getNameAttr(), op.getFunctionAttr(),
                                  model->value, op.getInterface(),
-                                 op.getWorkgroupSizeAttr());
+                                 op.getWorkgroupSizeAttr(),
+                                 op.getModes().value_or(ArrayRef<int32_t>()));
       })
       .Case([&](spirv::EntryPointOp op) {
         return convertEntryPoint(op.getFnAttr().getAttr(), op.getFnAttr(),

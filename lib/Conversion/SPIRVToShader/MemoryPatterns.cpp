@@ -13,42 +13,19 @@ using Result = FailureOr<Value>;
 // Loads and stores
 //===----------------------------------------------------------------------===//
 
-namespace {
-/// The memory operands of one access.
-struct Access {
-  /// Takes them off the front of `literals`.
-  explicit Access(ArrayRef<int32_t> &literals) {
-    auto take = [&] { return literals.empty() ? 0 : literals.consume_front(); };
-    uint32_t mask = take();
-    auto has = [&](spv::MemoryAccessMask bit) { return mask & uint32_t(bit); };
-    isVolatile = has(spv::MemoryAccessMask::Volatile);
-    if (has(spv::MemoryAccessMask::Aligned))
-      alignment = take();
-    for (auto bit : {spv::MemoryAccessMask::MakePointerAvailable,
-                     spv::MemoryAccessMask::MakePointerVisible})
-      if (has(bit))
-        take();
-    isNonPrivate = has(spv::MemoryAccessMask::NonPrivatePointer);
-  }
-
-  /// The Vulkan memory model states for each access what the older one states
-  /// for the resource. Where there is none, a volatile access serves.
-  template <typename Target>
-  void applyTo(Converter &converter, Target op) const {
-    Value pointer = op.getPointer();
-    if (isNonPrivate && getSpace(pointer) == Space::Storage)
-      converter.qualify(pointer, Qualifiers::Coherent);
-    if (isVolatile || (isNonPrivate && getSpace(pointer) == Space::Physical))
-      op.setIsVolatile(true);
-    if (alignment)
-      op.setAlignment(alignment);
-  }
-
-  bool isVolatile = false;
-  bool isNonPrivate = false;
-  uint32_t alignment = 0;
-};
-} // namespace
+Access::Access(ArrayRef<int32_t> &literals) {
+  auto take = [&] { return literals.empty() ? 0 : literals.consume_front(); };
+  uint32_t mask = take();
+  auto has = [&](spv::MemoryAccessMask bit) { return mask & uint32_t(bit); };
+  isVolatile = has(spv::MemoryAccessMask::Volatile);
+  if (has(spv::MemoryAccessMask::Aligned))
+    alignment = take();
+  for (auto bit : {spv::MemoryAccessMask::MakePointerAvailable,
+                   spv::MemoryAccessMask::MakePointerVisible})
+    if (has(bit))
+      take();
+  isNonPrivate = has(spv::MemoryAccessMask::NonPrivatePointer);
+}
 
 static Value load(const Instruction &in, Value pointer, const Access &access) {
   auto op = in.converter.b.load(pointer).getDefiningOp<LoadOp>();
@@ -127,7 +104,7 @@ static Result access(ShaderBuilder &b, const Instruction &in, Value pointer,
   return pointer;
 }
 
-static Result lowerAccessChain(ShaderBuilder &b, const Instruction &in) {
+Result from_spirv::lowerAccessChain(ShaderBuilder &b, const Instruction &in) {
   return access(b, in, in[0], ArrayRef(in.operands).drop_front());
 }
 
@@ -135,7 +112,7 @@ static uint32_t getStride(const Instruction &in) {
   return in.literals.empty() ? 0 : in.literals[0];
 }
 
-static Result lowerPointerChain(ShaderBuilder &b, const Instruction &in) {
+Result from_spirv::lowerPointerChain(ShaderBuilder &b, const Instruction &in) {
   Value pointer = in[0];
   unsigned steps = 0;
   for (Operation *op = pointer.getDefiningOp();
@@ -152,10 +129,13 @@ static Result lowerPointerChain(ShaderBuilder &b, const Instruction &in) {
 }
 
 static Result lowerPointerDifference(ShaderBuilder &b, const Instruction &in) {
-  return Value(DistanceOp::create(b, in.type, in[0], in[1], getStride(in)));
+  bool isInBytes =
+      spirv_ext::isUntypedPointer(in.source->getOperand(0).getType());
+  return Value(DistanceOp::create(b, in.type, in[0], in[1],
+                                  isInBytes ? 1 : getStride(in)));
 }
 
-static Result lowerArrayLength(ShaderBuilder &b, const Instruction &in) {
+Result from_spirv::lowerArrayLength(ShaderBuilder &b, const Instruction &in) {
   if (uint32_t(in.literals[0]) + 1 != getPartCount(getPointee(in[0])))
     return in.error() << "member " << in.literals[0] << " is not the last";
   return b.convert(ArrayLengthOp::create(b, b.getUIntType(), in[0]), in.type);

@@ -45,6 +45,10 @@ static bool fits(Type type, char letter) {
   switch (letter) {
   case 'f':
     return isFloatLike(type);
+  case 'r':
+    return isFloatLike(type) || isBFloatLike(type);
+  case 'c':
+    return isa<CooperativeMatrixType>(type);
   case 'i':
     return isIntegerLike(type);
   case 'n':
@@ -72,8 +76,6 @@ static LogicalResult readTypes(Instruction &in,
     return in.error() << "has the wrong number of operands";
   const char *letter = in.rule.signature;
   if (op->getNumResults()) {
-    if (!(in.type = in.converter.convertType(op->getResult(0).getType())))
-      return failure();
     if (!fits(in.type, *letter))
       return in.error() << "cannot give " << in.type;
   } else if (info.hasType && grammar::getSet(info.opcode) !=
@@ -106,12 +108,21 @@ static LogicalResult rewrite(Converter &converter, Operation *op,
                              const Rule &rule, const grammar::Instruction &info,
                              ArrayRef<int32_t> literals) {
   ShaderBuilder &b = converter.b;
-  Instruction in{converter, rule, op, {}, literals, {}};
-  if (failed(readTypes(in, info)))
+  Type type;
+  if (op->getNumResults() &&
+      !(type = converter.convertType(op->getResult(0).getType())))
+    return failure();
+  const Rule *elementwise = isa_and_nonnull<CooperativeMatrixType>(type)
+                                ? findElementwiseRule(rule.opcode)
+                                : nullptr;
+  Instruction in{converter, elementwise ? *elementwise : rule, op, {}, literals,
+                 type};
+  if (failed(readTypes(in, info)) ||
+      (converter.hasUntypedPointers && failed(typePointers(b, in))))
     return failure();
   Block *block = b.getInsertionBlock();
   Operation *previous = block->empty() ? nullptr : &block->back();
-  FailureOr<Value> result = rule.lowering(b, in);
+  FailureOr<Value> result = in.rule.lowering(b, in);
   if (failed(result) || !in.type)
     return result;
   if (!*result)
@@ -153,7 +164,8 @@ static void appendLiterals(Attribute attribute,
       })
       .Case<spirv::ScopeAttr, spirv::MemorySemanticsAttr,
             spirv::GroupOperationAttr, spirv::ImageOperandsAttr,
-            spirv::MemoryAccessAttr, spirv::PackedVectorFormatAttr>(
+            spirv::MemoryAccessAttr, spirv::PackedVectorFormatAttr,
+            spirv::CooperativeMatrixOperandsKHRAttr>(
           [&](auto choice) { literals.push_back(int32_t(choice.getValue())); });
 }
 
@@ -172,7 +184,8 @@ public:
         "semantics",       "equal_semantics",      "unequal_semantics",
         "group_operation", "image_operands",       "memory_access",
         "alignment",       "source_memory_access", "source_alignment",
-        "indices",         "components",           "format"};
+        "indices",         "components",           "format",
+        "matrix_operands"};
     if (!name.getAttributeNames().empty())
       for (StringLiteral literal : kLiterals)
         if (llvm::is_contained(name.getAttributeNames(), literal))
@@ -207,7 +220,7 @@ public:
     auto found = rules.find(op.getOpcode());
     const auto &info = *grammar::findInstruction(op.getOpcode());
     if (found == rules.end())
-      return converter.error() << info.name << describeOrigin(info.requirements)
+      return converter.error() << grammar::describeInstruction(info.opcode)
                                << " is not supported";
     return rewrite(converter, op, found->second, info,
                    op.getLiterals().value_or(ArrayRef<int32_t>()));
@@ -222,7 +235,8 @@ static Rules collectRules() {
   Rules rules(512);
   for (ArrayRef<Rule> list :
        {getArithmeticRules(), getCompositeRules(), getImageRules(),
-        getIntegerRules(), getMemoryRules()})
+        getIntegerRules(), getMatrixRules(), getMemoryRules(),
+        getUntypedRules()})
     for (const Rule &rule : list)
       rules.try_emplace(rule.opcode, rule);
   // In the order of `Meaning::Form`.
@@ -350,6 +364,47 @@ static LogicalResult convertCall(Converter &converter,
   return success();
 }
 
+static LogicalResult
+convertMatrixLength(Converter &converter,
+                    spirv::KHRCooperativeMatrixLengthOp op) {
+  return convertLeaf(converter, op, [&](Type type) -> Value {
+    ShaderBuilder &b = converter.b;
+    auto matrix = cast_or_null<CooperativeMatrixType>(
+        converter.convertType(op.getCooperativeMatrixType()));
+    return matrix
+               ? b.convert(MatrixLengthOp::create(b, b.getUIntType(), matrix),
+                           type)
+               : nullptr;
+  });
+}
+
+/// Upstream has the layout as an attribute, where SPIR-V has an operand.
+template <typename Source>
+static LogicalResult convertMatrixAccess(Converter &converter, Source op) {
+  FailureOr<SmallVector<Value>> x = lookupOperands(converter, op);
+  if (failed(x))
+    return failure();
+  ShaderBuilder &b = converter.b;
+  Value layout = b.u32(uint32_t(op.getMatrixLayout()));
+  SmallVector<int32_t, 2> literals;
+  if (op.getMemoryOperand())
+    literals = {int32_t(*op.getMemoryOperand()),
+                int32_t(op.getAlignment().value_or(0))};
+  ArrayRef<int32_t> rest = literals;
+  if (!op->getNumResults()) {
+    Access(rest).applyTo(converter,
+                         MatrixStoreOp::create(b, (*x)[0], (*x)[1], (*x)[2],
+                                               layout, false, nullptr));
+    return success();
+  }
+  return convertLeaf(converter, op, [&](Type type) -> Value {
+    auto load =
+        MatrixLoadOp::create(b, type, (*x)[0], (*x)[1], layout, false, nullptr);
+    Access(rest).applyTo(converter, load);
+    return load;
+  });
+}
+
 template <typename Source, typename Target>
 static LogicalResult convertExit(Converter &converter, Source op) {
   FailureOr<SmallVector<Value>> operands = lookupOperands(converter, op);
@@ -401,6 +456,9 @@ std::unique_ptr<RewritePattern> Patterns::create(OperationName name) const {
       row<spirv::UndefOp, convertUndef>(),
       row<spirv::VariableOp, convertVariable>(),
       row<spirv::FunctionCallOp, convertCall>(),
+      row<spirv::KHRCooperativeMatrixLengthOp, convertMatrixLength>(),
+      row<spirv::KHRCooperativeMatrixLoadOp, convertMatrixAccess>(),
+      row<spirv::KHRCooperativeMatrixStoreOp, convertMatrixAccess>(),
       exitRow<spirv::ReturnOp, ReturnOp>(),
       exitRow<spirv::ReturnValueOp, ReturnOp>(),
       exitRow<spirv::KillOp, DiscardOp>(),

@@ -44,6 +44,7 @@ struct Rule {
   ///
   ///   f floats    i integers       n either         x one integer
   ///   v vector    p pointer        m image          s sampled image
+  ///   r floats or bf16             c cooperative matrix
   ///   . anything  - an operand that is passed unconverted
   const char *signature;
   const OpcodeRow *row = nullptr;
@@ -62,7 +63,43 @@ ArrayRef<Rule> getArithmeticRules();
 ArrayRef<Rule> getCompositeRules();
 ArrayRef<Rule> getImageRules();
 ArrayRef<Rule> getIntegerRules();
+ArrayRef<Rule> getMatrixRules();
 ArrayRef<Rule> getMemoryRules();
+ArrayRef<Rule> getUntypedRules();
+/// The rule that replaces the usual one for a result that is a cooperative
+/// matrix, or null.
+const Rule *findElementwiseRule(grammar::Opcode opcode);
+
+/// The memory operands of one access.
+struct Access {
+  /// Takes them off the front of `literals`.
+  explicit Access(ArrayRef<int32_t> &literals);
+
+  /// The Vulkan memory model states for each access what the older one states
+  /// for the resource. Where there is none, a volatile access serves.
+  template <typename Target>
+  void applyTo(Converter &converter, Target op) const {
+    Value pointer = op.getPointer();
+    if (isNonPrivate && getSpace(pointer) == Space::Storage)
+      converter.qualify(pointer, Qualifiers::Coherent);
+    if (isVolatile || (isNonPrivate && getSpace(pointer) == Space::Physical))
+      op.setIsVolatile(true);
+    if (alignment)
+      op.setAlignment(alignment);
+  }
+
+  bool isVolatile = false;
+  bool isNonPrivate = false;
+  uint32_t alignment = 0;
+};
+
+// Rules that untyped pointers share, once the first operand has its type.
+FailureOr<Value> lowerAccessChain(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerPointerChain(ShaderBuilder &b, const Instruction &in);
+FailureOr<Value> lowerArrayLength(ShaderBuilder &b, const Instruction &in);
+/// Lets each untyped pointer among the operands of an older instruction point
+/// to what that accesses.
+LogicalResult typePointers(ShaderBuilder &b, Instruction &in);
 
 // For the rows of Opcodes.h.
 FailureOr<Value> lowerArithmetic(ShaderBuilder &b, const Instruction &in);

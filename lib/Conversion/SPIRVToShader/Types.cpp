@@ -80,7 +80,7 @@ FailureOr<IOAttr> Converter::getIO(const Decorations &from) {
   if (from.builtin &&
       !(builtin = symbolizeBuiltin(getModernBuiltin(*from.builtin))))
     return error() << "the builtin "
-                   << getEnumerantName(grammar::Kind::BuiltIn, *from.builtin)
+                   << describeEnumerant(grammar::Kind::BuiltIn, *from.builtin)
                    << " is not supported";
   auto create = [&] {
     return IOAttr::getChecked([&] { return error(); }, getContext(), builtin,
@@ -187,7 +187,8 @@ Type Converter::convertPointer(spirv::PointerType type) {
   std::optional<Space> space = symbolizeSpace(uint32_t(type.getStorageClass()));
   if (!space)
     return null(error() << "the storage class "
-                        << stringifyStorageClass(type.getStorageClass())
+                        << describeEnumerant(grammar::Kind::StorageClass,
+                                             uint32_t(type.getStorageClass()))
                         << " is not supported");
   Type pointee = convertType(type.getPointeeType());
   if (!pointee)
@@ -195,6 +196,24 @@ Type Converter::convertPointer(spirv::PointerType type) {
   if (space == Space::Uniform && isBufferBlock(type.getPointeeType()))
     space = Space::Storage;
   return PointerType::get(pointee, *space);
+}
+
+/// `extents` is null unless one of them is a symbol.
+Type Converter::convertMatrix(spirv::CooperativeMatrixType type,
+                              ArrayAttr extents) {
+  if (type.getScope() != spirv::Scope::Subgroup)
+    return null(error() << "a cooperative matrix is supported for the Subgroup "
+                           "scope only");
+  Attribute sides[] = {getI32IntegerAttr(type.getRows()),
+                       getI32IntegerAttr(type.getColumns())};
+  for (auto [side, extent] :
+       llvm::zip(sides, extents ? extents.getValue() : ArrayRef<Attribute>()))
+    if (auto symbol = dyn_cast<FlatSymbolRefAttr>(extent);
+        symbol && !(side = getLengthSymbol(symbol)))
+      return nullptr;
+  return CooperativeMatrixType::getChecked(
+      [&] { return error(); }, getContext(), sides[0], sides[1],
+      convertPrimitive(type.getElementType()), MatrixUse(type.getUse()));
 }
 
 Type Converter::convertMembers(spirv::StructType type,
@@ -237,6 +256,15 @@ Type Converter::convertStruct(spirv::StructType type) {
       return AccelerationStructureType::get(getContext());
     if (type.getIdentifier() == spirv_ext::kRayQuery)
       return RayQueryType::get(getContext());
+    // Whoever uses such a pointer casts it.
+    if (type.getIdentifier() == spirv_ext::kUntyped) {
+      hasUntypedPointers = true;
+      return b.getUIntType();
+    }
+  } else if (auto matrix = dyn_cast<spirv::CooperativeMatrixType>(
+                 type.getElementType(0))) {
+    if (auto extents = dyn_cast_or_null<ArrayAttr>(getExtra(type)))
+      return convertMatrix(matrix, extents);
   }
   FlatSymbolRefAttr length = getLength(type);
   if (!length)
@@ -265,6 +293,8 @@ Type Converter::convertNewType(Type type) {
     return MatrixType::getChecked([&] { return error(); }, getContext(),
                                   matrix.getNumColumns(),
                                   cast<VectorType>(matrix.getColumnType()));
+  if (auto matrix = dyn_cast<spirv::CooperativeMatrixType>(type))
+    return convertMatrix(matrix, nullptr);
   if (auto image = dyn_cast<spirv::ImageType>(type))
     return ImageType::getChecked([&] { return error(); }, getContext(),
                                  convertPrimitive(image.getElementType()),
@@ -336,6 +366,18 @@ Attribute Converter::convertConstant(Attribute value, Type type) {
   auto typed = dyn_cast<TypedAttr>(value);
   if (typed ? typed.getType() == type : isa<UnitAttr>(value))
     return value;
+  if (auto matrix = dyn_cast<CooperativeMatrixType>(type)) {
+    auto list = dyn_cast<ArrayAttr>(value);
+    auto dense = dyn_cast<SplatElementsAttr>(value);
+    if (dense || (list && list.size() == 1)) {
+      Attribute scalar =
+          convertConstant(dense ? dense.getSplatValue<Attribute>() : list[0],
+                          matrix.getElementType());
+      return scalar ? getArrayAttr(scalar) : nullptr;
+    }
+    return null(error() << "expected one scalar for a constant of type "
+                        << type);
+  }
   if (auto list = dyn_cast<ArrayAttr>(value);
       list && !isa<VectorType>(type) && list.size() == getPartCount(type)) {
     SmallVector<Attribute> parts;

@@ -5,6 +5,7 @@ add_shader_library(ShaderToMSL
   Lowering.cpp
   NameInterface.cpp
   Pipeline.cpp
+  Layout/FitMatrices.cpp
   Layout/LowerConstants.cpp
   Layout/LowerSpecConstants.cpp
   Layout/MatchLayout.cpp
@@ -15,6 +16,7 @@ add_shader_library(ShaderToMSL
   Ops/LowerDerivatives.cpp
   Ops/LowerImages.cpp
   Ops/LowerMath.cpp
+  Ops/LowerMatrices.cpp
   Ops/LowerRayQueries.cpp
   Ops/LowerSubgroups.cpp
   Ops/OrderMemory.cpp
@@ -23,6 +25,7 @@ add_shader_library(ShaderToMSL
   Ops/QualifyAccesses.cpp
   Resources/BindResources.cpp
   Resources/EmulateImageAtomics.cpp
+  Resources/Heaps.cpp
   Resources/LowerArrayLength.cpp
   Resources/LowerResources.cpp
   Resources/PadArgumentBuffers.cpp
@@ -40,6 +43,7 @@ add_shader_library(ShaderToMSL
   Stages/LowerMultiview.cpp
   Stages/LowerTessControl.cpp
   Stages/LowerTessEval.cpp
+  Stages/LowerVertexValues.cpp
   Stages/MaskOutputs.cpp
   Stages/MatchFormats.cpp
   Stages/MeshOutput.cpp

@@ -25,6 +25,8 @@ public:
         .Case([&](Float64Type) {
           lowering.refuse(loc) << "Metal has no 64-bit floats";
         })
+        .Case([&](BFloat16Type) { lowering.require(Feature::BFloat, loc); })
+        .Case([&](CooperativeMatrixType matrix) { checkMatrix(matrix, loc); })
         .Case([&](IntegerType integer) {
           if (integer.getWidth() == 64)
             lowering.require(inBuffer ? Feature::Int64Buffers : Feature::Int64,
@@ -70,6 +72,24 @@ private:
     // Of stage variables, only the parts in use will remain.
     if (space != Space::Input && space != Space::Output)
       check(pointer.getPointee(), loc, hasDeclaredLayout(space));
+  }
+
+  void checkMatrix(CooperativeMatrixType matrix, Location loc) {
+    const Options &options = lowering.options;
+    if (matrix.getElementType().isInteger())
+      lowering.refuse(loc) << "Metal has no cooperative matrices of integers";
+    else if (!(getStageBit(lowering.getStage()) & kWorkgroupStages) ||
+             lowering.getStage() == Stage::TessControl)
+      lowering.refuse(loc) << "Metal has no cooperative matrices in the "
+                           << stringifyStage(lowering.getStage()) << " stage";
+    else if (options.emulateSubgroups || options.hasQuadsAsSubgroups() ||
+             (options.fixedSubgroupSize && options.fixedSubgroupSize != 32))
+      lowering.refuse(loc) << "cooperative matrices need subgroups that are "
+                              "whole SIMD groups";
+    lowering.require(Feature::SIMDMatrices, loc);
+    check(matrix.getElementType(), loc);
+    lowering.getModule()->setAttr(MSLDialect::kMatrices,
+                                  UnitAttr::get(loc.getContext()));
   }
 
   void checkImage(ImageType image, Location loc) {
@@ -145,6 +165,8 @@ struct CheckSupport
         if (!isa<MemberOp, ElementOp>(op))
           for (unsigned index : llvm::seq(op->getNumResults()))
             types.check(op->getResult(index).getType(), place->getLoc());
+        if (auto length = dyn_cast<MatrixLengthOp>(op))
+          types.check(length.getMatrix(), op->getLoc());
         if (Type type = getRelaidType(op))
           lowering.check(growth.addValue(op->getLoc(), type, /*unrolled=*/4));
         if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
@@ -154,12 +176,19 @@ struct CheckSupport
       });
     }
     for (Operation &op : *module.getBody()) {
-      if (auto constant = dyn_cast<SpecConstantOp>(op))
+      if (auto constant = dyn_cast<SpecConstantOp>(op)) {
         types.check(constant.getType(), op.getLoc());
-      else if (auto variable = dyn_cast<VariableOpInterface>(op);
-               variable && !isa<InterfaceOp>(op))
+        if (constant.getSpecId() && isBFloatLike(constant.getType()))
+          lowering.refuse(op.getLoc())
+              << "Metal has no function constants of bfloat16; give '"
+              << constant.getSourceName() << "' a value with --spec-constant";
+        for (MatrixLengthOp length : collectOps<MatrixLengthOp>(constant))
+          types.check(length.getMatrix(), op.getLoc());
+      } else if (auto variable = dyn_cast<VariableOpInterface>(op);
+                 variable && !isa<InterfaceOp>(op)) {
         types.check(PointerType::get(variable.getType(), variable.getSpace()),
                     op.getLoc());
+      }
     }
     checkFloats(lowering, firstPrecise);
     lowering.getEntryFunction().setDebugNameAttr(internString(

@@ -99,6 +99,18 @@ inline Value callPure(ShaderBuilder &b, StringRef name, Type result,
   return syntax::call(b, name, result, arguments).getResult();
 }
 
+/// What the resources have in common that stand for the same descriptors: a set
+/// and a binding, or a heap.
+using DescriptorPlace = std::pair<uint64_t, uint64_t>;
+inline std::optional<DescriptorPlace> getDescriptorPlace(ResourceOp resource) {
+  constexpr uint64_t kHeaps = 1ULL << 32;
+  if (HeapViewAttr view = resource.getHeapAttr())
+    return {{kHeaps, uint64_t(view.getHeap())}};
+  if (!resource.getBinding())
+    return std::nullopt;
+  return {{resource.getSet().value_or(0), *resource.getBinding()}};
+}
+
 /// The number of descriptors in a resource of `type`; 0 if it is unsized.
 uint32_t getDescriptorCount(Lowering &lowering, Type type, Location loc);
 
@@ -150,6 +162,7 @@ constexpr unsigned kMaxDistances = 8;
 
 // Parts of passes.
 void checkFloats(Lowering &lowering, Operation *firstPrecise);
+void layOutHeaps(Lowering &lowering, const AddressMap &addresses);
 void lowerSpecConstants(Lowering &lowering);
 void retypeWorkgroupMemory(Lowering &lowering);
 void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);

@@ -61,6 +61,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   addFor({TessEval}, createLowerTessEvalPass);
   addFor({Geometry}, createLowerGeometryPass);
   addFor({Task, Mesh}, createLowerMeshPass);
+  addFor({Fragment}, createLowerVertexValuesPass);
   addFor({Fragment}, createSelectInterpolantsPass);
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());
@@ -74,6 +75,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   addFor({Vertex, Fragment}, createMatchFormatsPass);
   pm.addPass(createLowerArrayLengthPass());
   addFor({TessControl, Compute, Task, Mesh}, createOverlayBlocksPass);
+  pm.addPass(createFitMatricesPass());
   pm.addPass(createLowerConstantsPass());
   if (settings.projectCubeGradients || settings.ios)
     pm.addPass(createProjectCubeGradientsPass());
@@ -84,6 +86,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createTypeImagesPass());
   pm.addPass(createLowerImagesPass());
   pm.addPass(createLowerSubgroupsPass());
+  pm.addPass(createLowerMatricesPass());
   pm.addPass(createLowerRayQueriesPass());
 
   pm.addPass(createLowerInterfacePass());

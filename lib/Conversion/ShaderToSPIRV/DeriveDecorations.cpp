@@ -167,7 +167,7 @@ static void deriveBindings(ModuleOp module) {
       resource.removeBindingAttr();
       continue;
     }
-    if (isLooseUniform(resource))
+    if (isLooseUniform(resource) || resource.getHeap())
       continue;
     if (!resource.getSet())
       resource.setSet(0);
@@ -214,7 +214,8 @@ private:
 static bool accesses(OpOperand &use) {
   Operation *user = use.getOwner();
   return isa<MemberOp, ElementOp, OffsetOp, LoadOp, AtomicOp, ArrayLengthOp,
-             TexelPointerOp, IntrinsicOp, BitcastOp>(user) ||
+             TexelPointerOp, IntrinsicOp, BitcastOp, MatrixLoadOp,
+             MatrixStoreOp>(user) ||
          (isa<StoreOp>(user) && use.getOperandNumber() == 0);
 }
 
@@ -268,6 +269,15 @@ void Retyper::visit(Operation *op) {
       })
       .Case([&](OffsetOp offset) {
         setPointee(offset, getPointee(offset.getBase()));
+      })
+      .Case([&](BitcastOp cast) {
+        Value result = cast.getResult();
+        if (isWorkgroupCast(cast))
+          setPointee(result,
+                     types.getLaidOut(getPointee(result), Space::Workgroup,
+                                      /*isBlock=*/false));
+        else
+          result.setType(types.getPlain(result.getType()));
       })
       .Case([&](LoadOp load) { visitLoad(load); })
       .Case([&](StoreOp store) {
@@ -333,8 +343,7 @@ static LogicalResult deriveDecorations(ModuleOp module) {
   auto isBlock = [](VariableOpInterface variable) {
     return isWorkgroupBlock(variable.getSpace(), variable.getType());
   };
-  // Nothing shows how a lone block of workgroup memory is laid out.
-  bool blocksOverlap = llvm::count_if(module.getOps<GlobalOp>(), isBlock) > 1;
+  bool blocksOverlap = showsWorkgroupLayout(module);
 
   // Listed first, as the functions that copy aggregates need no retyping.
   SmallVector<Operation *> bodies;
@@ -349,8 +358,9 @@ static LogicalResult deriveDecorations(ModuleOp module) {
     if (space == Space::Private || space == Space::Workgroup)
       cast<GlobalOp>(op).removeLocationAttr();
     if (blocksOverlap && isBlock(variable)) {
-      cast<GlobalOp>(op).setQualifiers(variable.getQualifiers() |
-                                       Qualifiers::Aliased);
+      if (!bitEnumContainsAny(variable.getQualifiers(), Qualifiers::Restrict))
+        cast<GlobalOp>(op).setQualifiers(variable.getQualifiers() |
+                                         Qualifiers::Aliased);
     } else if (!hasDeclaredLayout(space)) {
       variable.setType(types.getPlain(variable.getType()));
       continue;

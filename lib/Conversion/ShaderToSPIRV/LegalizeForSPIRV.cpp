@@ -92,8 +92,9 @@ static void legalizeBody(FuncOp function, SymbolTable &symbols,
       if (!loop.getContinuing().empty())
         gatherBreaks(loop);
     } else if (auto select = dyn_cast<SelectOp>(op)) {
-      if (version < getSPIRVVersionWord(4) &&
-          isa<MatrixType, ArrayType, StructType>(select.getType()))
+      if (isa<CooperativeMatrixType>(select.getType()) ||
+          (version < getSPIRVVersionWord(4) &&
+           isa<MatrixType, ArrayType, StructType>(select.getType())))
         expandSelect(select);
     } else if (auto var = dyn_cast<VarOp>(op)) {
       Space space = var.getType().getSpace();

@@ -16,13 +16,14 @@ public:
   Type getBuffer(Type type, Space space);
   /// For an input or output: with locations and flags, but without layout.
   Type getInterface(Type type) { return map(type, Kind::Interface); }
+  /// With offsets and strides, by the rule of `space` where it has none.
+  Type getLaidOut(Type type, Space space, bool isBlock);
 
 private:
   enum class Kind { Plain, Interface, Buffer };
 
   Type map(Type type, Kind kind);
   StructType mapStruct(StructType type, Kind kind);
-  Type getLaidOut(Type type, Space space, bool isBlock);
   Type mapPointer(PointerType type);
 
   DenseMap<std::pair<Type, Kind>, Type> cache;

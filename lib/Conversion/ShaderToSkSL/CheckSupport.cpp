@@ -193,11 +193,13 @@ void Checker::checkType(Operation *op, Type type) {
   if (isScalarOrVector(type)) {
     if (!isBoolLike(type) && getScalarBits(type) != 32)
       refuse(op, "SkSL has no " + Twine(getScalarBits(type)) + "-bit " +
-                     (isFloatLike(type) ? "floats; use float"
-                                        : "integers; use int or uint"));
+                     (!isIntegerLike(type) ? "floats; use float"
+                                           : "integers; use int or uint"));
   } else if (isa<PointerType, RayQueryType>(type) || isHandle(type)) {
     refuse(op, "SkSL cannot store, return or choose between pointers, images "
                "or ray queries; use each one directly");
+  } else if (isa<CooperativeMatrixType>(type)) {
+    refuse(op, "SkSL has no cooperative matrices");
   } else if (!getPartCount(type)) {
     refuse(op, "SkSL has no empty structs or unsized arrays");
   } else if (countScalars(type, kMaxScalars) > kMaxScalars) {

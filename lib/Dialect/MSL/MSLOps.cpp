@@ -69,8 +69,8 @@ LogicalResult MSLDialect::verifyOperationAttribute(Operation *op,
                   .Case(kQualifier, consistsOf(value, "_(), []"))
                   .Case(kSampler, consistsOf(value, "_(), :.+-"))
                   .Case(kAttribute, isAnnotation(value))
-                  .Cases({kPrecise, kCoherent, kRayTracing, kMacro, kMentioned,
-                          kUnrasterized, kPinned, kProjected},
+                  .Cases({kPrecise, kCoherent, kRayTracing, kMatrices, kMacro,
+                          kMentioned, kUnrasterized, kPinned, kProjected},
                          isa<UnitAttr>(value))
                   .Default(std::nullopt);
   return shader::detail::verifyAttribute(op, attribute, fits);
@@ -84,7 +84,7 @@ LogicalResult MSLDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 
 LogicalResult PackedType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  VectorType vector) {
-  if (!isNumericLike(vector))
+  if (!isNumericLike(vector) && !isBFloatLike(vector))
     return emitError() << "expected two to four numbers, found " << vector;
   return success();
 }

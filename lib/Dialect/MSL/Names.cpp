@@ -272,7 +272,7 @@ void msl::printNumericType(raw_ostream &os, Type type) {
   Type scalar = getScalarType(type);
   unsigned bits = getScalarBits(scalar);
   if (!isa<IntegerType>(scalar))
-    os << (bits == 16 ? "half" : "float");
+    os << (scalar.isBF16() ? "bfloat" : bits == 16 ? "half" : "float");
   else if (bits == 1)
     os << "bool";
   else

@@ -22,6 +22,7 @@ constexpr std::pair<StringLiteral, uint32_t Settings::*> kRoles[] = {
     {"spvTessLevel", &Settings::tessFactorBuffer},
     {"spvSwizzleConstants", &Settings::swizzleBuffer},
     {"spvEmulatedReversedDepthViewportMask", &Settings::reversedDepthBuffer},
+    {"spvInstanceRecordOffsets", &Settings::recordOffsetsBuffer},
     {"spvVertexBuffer", nullptr},
     {"spvDescriptorSet", nullptr}};
 

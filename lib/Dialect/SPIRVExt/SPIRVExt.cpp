@@ -140,6 +140,14 @@ std::optional<spv::Decoration> spirv_ext::getDecoration(StringRef name) {
   return std::nullopt;
 }
 
+bool spirv_ext::isUntypedPointer(Type type) {
+  auto pointer = dyn_cast<spirv::PointerType>(type);
+  auto pointee =
+      pointer ? dyn_cast<spirv::StructType>(pointer.getPointeeType()) : nullptr;
+  return pointee && !pointee.getNumElements() &&
+         pointee.getIdentifier() == kUntyped;
+}
+
 static std::string getUpstreamName(const grammar::Instruction &instruction) {
   StringRef name = instruction.name;
   name.consume_front("Op");

@@ -14,6 +14,14 @@ using namespace mlir::shader::msl;
 
 void Printer::printFloat(FloatAttr value, Precedence context) {
   APFloat number = value.getValue();
+  if (value.getType().isBF16()) {
+    os << "bfloat(";
+    printFloat(FloatAttr::get(Float32Type::get(value.getContext()),
+                              value.getValueAsDouble()),
+               Precedence::Any);
+    os << ')';
+    return;
+  }
   bool isHalf = value.getType().isF16();
   if (number.isNaN()) {
     uint64_t bits = number.bitcastToAPInt().getZExtValue();
@@ -176,6 +184,16 @@ void Printer::printOperation(Operation *op, Precedence context) {
     os << "select";
     return printArguments(
         {select.getFalseValue(), select.getTrueValue(), select.getCondition()});
+  }
+  if (auto address = dyn_cast<AddressOp>(op))
+    return printValue(address.getPointer(), context);
+  if (auto element = dyn_cast<ElementOp>(op);
+      element && isa<CooperativeMatrixType>(getPointee(element.getBase()))) {
+    printPlace(element.getBase(), Precedence::Postfix);
+    os << ".thread_elements()[";
+    printValue(element.getIndex());
+    os << ']';
+    return;
   }
   if (auto log = dyn_cast<PrintfOp>(op))
     return printLog(log);

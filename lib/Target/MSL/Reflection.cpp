@@ -73,6 +73,8 @@ MSLReflector::MSLReflector(EntryPointOp entry)
       item["members"] = reflectMembers(resource, reach);
     addNumbers(
         item, {{"set", resource.getSet()}, {"binding", resource.getBinding()}});
+    if (std::optional<HeapViewAttr> view = resource.getHeap())
+      item["heap"] = stringifyHeap(view->getHeap());
   }
 }
 
@@ -91,7 +93,7 @@ void MSLReflector::recordIndices(ModuleOp module) {
                       {"sampler_buffer", slots.getSamplerBuffer()},
                       {"argument_buffer", slots.getArgumentBuffer()}});
     if (auto array = dyn_cast<ArrayType>(resource.getType());
-        array && array.isRuntime() && resource.getSpace() == Space::Storage &&
+        array && array.isRuntime() && resource.mayHoldStorageBuffers() &&
         msl::Options::get(module).hasRichDescriptors())
       item["rich_descriptors"] = true;
   }

@@ -49,8 +49,8 @@ void Printer::printImageType(ImageType image) {
 
 void Printer::printType(Type type) {
   TypeSwitch<Type>(type)
-      .Case<VectorType, Float32Type, Float16Type, Float64Type, IntegerType,
-            MatrixType>([&](Type) { printNumericType(os, type); })
+      .Case<VectorType, Float32Type, Float16Type, BFloat16Type, Float64Type,
+            IntegerType, MatrixType>([&](Type) { printNumericType(os, type); })
       .Case([&](StructType structType) {
         StringRef name = getNames(structType).name;
         os << name;
@@ -62,6 +62,10 @@ void Printer::printType(Type type) {
         os << ", ";
         printLength(array);
         os << '>';
+      })
+      .Case([&](CooperativeMatrixType tile) {
+        printNumericType(os << "simdgroup_matrix<", tile.getElementType());
+        os << ", 8, 8>";
       })
       .Case([&](ImageType image) { printImageType(image); })
       .Case([&](SamplerType) { os << "sampler"; })

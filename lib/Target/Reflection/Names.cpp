@@ -41,6 +41,8 @@ static std::string getTypePrefix(Type scalar) {
   unsigned bits = scalar.getIntOrFloatBitWidth();
   if (bits == 1)
     return "b";
+  if (scalar.isBF16())
+    return "bf16";
   std::string size = bits == 32 ? "" : llvm::utostr(bits);
   if (isa<IntegerType>(scalar))
     return (scalar.isSignedInteger() ? "i" : "u") + size;
@@ -53,7 +55,8 @@ static std::string getScalarName(Type scalar) {
     return "bool";
   if (scalar.isF64())
     return "double";
-  std::string name = isa<FloatType>(scalar)     ? "float"
+  std::string name = scalar.isBF16()            ? "bfloat"
+                     : isa<FloatType>(scalar)   ? "float"
                      : scalar.isSignedInteger() ? "int"
                                                 : "uint";
   return bits == 32 ? name : name + llvm::utostr(bits) + "_t";
@@ -100,6 +103,7 @@ std::string shader::getReflectedType(Type type) {
       .Case([](SampledImageType combined) {
         return getImageName(combined.getImage(), true);
       })
+      .Case([](CooperativeMatrixType) { return "coopmat"; })
       .Case([](SamplerType) { return "sampler"; })
       .Case([](AccelerationStructureType) { return "accelerationStructureNV"; })
       .Default([](Type) { return "rayQueryEXT"; });

@@ -352,6 +352,8 @@ void Reflector::addResource(ResourceOp resource) {
                     {"set", resource.getSet()},
                     {"binding", resource.getBinding()},
                     {"input_attachment_index", resource.getAttachment()}});
+  if (std::optional<HeapViewAttr> view = resource.getHeap())
+    item["heap"] = stringifyHeap(view->getHeap());
   if (auto image = dyn_cast<ImageType>(element);
       image && image.getFormat() != ImageFormat::Unknown && kind == "images")
     item["format"] = stringifyImageFormat(image.getFormat());
@@ -378,7 +380,8 @@ json::Object Reflector::run(EntryPointOp entry) {
   // From SPIR-V 1.4 on, an entry point lists its resources too.
   bool listsAll = entry && !words.empty() && words[1] >= 0x10400;
   for (auto resource : module.getOps<ResourceOp>())
-    if (!listsAll || listed.contains(resource.getSymNameAttr()))
+    if (!listsAll || resource.getHeap() ||
+        listed.contains(resource.getSymNameAttr()))
       addResource(resource);
   return std::move(document);
 }

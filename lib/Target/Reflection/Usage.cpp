@@ -14,6 +14,7 @@ namespace json = llvm::json;
 static void addScalar(json::Object &fields, Type scalar) {
   fields["base"] = isBoolLike(scalar)     ? "bool"
                    : isFloatLike(scalar)  ? "float"
+                   : isBFloatLike(scalar) ? "bfloat"
                    : isSignedLike(scalar) ? "int"
                                           : "uint";
   if (!isBoolLike(scalar))

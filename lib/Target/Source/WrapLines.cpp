@@ -14,7 +14,7 @@ constexpr size_t kMinPiece = 30;
 /// follows a comma or an operator, outside any string.
 static size_t findBreak(StringRef line, size_t room) {
   size_t best = line.size();
-  int depth = 0, bestDepth = INT_MAX;
+  int depth = 0, templates = 0, bestDepth = INT_MAX;
   bool inString = false;
   for (size_t at = 0; at < line.size() && (at <= room || best == line.size());
        ++at) {
@@ -26,7 +26,12 @@ static size_t findBreak(StringRef line, size_t room) {
     }
     inString = c == '"';
     depth += StringRef("([{").contains(c) - StringRef(")]}").contains(c);
-    if (c != ' ' || at < room / 3 ||
+    // The brackets of a template stand against a name, unlike a comparison.
+    if (at && line[at - 1] != ' ' && line[at - 1] != '-' &&
+        (c == '<' || c == '>') &&
+        (c == '<' ? line[at - 1] != '<' : templates > 0))
+      templates += c == '<' ? 1 : -1;
+    if (c != ' ' || templates || at < room / 3 ||
         !StringRef(",;+-*/%&|^=?:").contains(line[at - 1]))
       continue;
     // Lists and sums part before products do.

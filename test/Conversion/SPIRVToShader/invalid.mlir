@@ -1,7 +1,7 @@
 // RUN: shader-opt %s --convert-spirv-to-shader --split-input-file --verify-diagnostics
 
 spirv.func @f() "None" {
-  // expected-error @below {{OpReadClockKHR is not supported}}
+  // expected-error @below {{OpReadClockKHR of SPV_KHR_shader_clock is not supported}}
   %0 = spirv_ext.instruction "OpReadClockKHR"() [3] : () -> ui64
   spirv.Return
 }
@@ -91,8 +91,8 @@ spirv.func @f(%m: !Image, %i: si32) "None" {
 
 // -----
 
-// expected-error @below {{the type '!spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>' is not supported}}
-spirv.GlobalVariable @v : !spirv.ptr<!spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>, Private>
+// expected-error @below {{a cooperative matrix is supported for the Subgroup scope only}}
+spirv.GlobalVariable @v : !spirv.ptr<!spirv.coopmatrix<8x8xf32, Workgroup, MatrixA>, Private>
 
 // -----
 

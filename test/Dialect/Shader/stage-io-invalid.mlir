@@ -101,8 +101,8 @@ shader.func @main() { shader.return }
 
 // expected-note @below {{in entry point "main"}}
 shader.entry_point "main" @main <geometry, modes = [triangles, output_points], output_vertices = 1> interface [@v]
-// expected-error @below {{builtin 'position' must be in an array of 3, found 2}}
-shader.interface input @v : !shader.array<2 x vector<4xf32>> io<builtin = position>
+// expected-error @below {{builtin 'position' must be in an array of 3, found 4}}
+shader.interface input @v : !shader.array<4 x vector<4xf32>> io<builtin = position>
 shader.func @main() { shader.return }
 
 // -----

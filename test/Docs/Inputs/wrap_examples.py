@@ -32,6 +32,8 @@ def wrap(example: str, number: int, types: dict[str, str]) -> str:
     declarations = [text for name, text in SYMBOLS.items()
                     if not re.search(rf"^shader\.(?!entry)[\w ]+@{name}\b",
                                      example, re.MULTILINE)]
+    if "shader.size_of" in example:
+        example = f"shader.spec_constant @size : ui32 {{\n{example}shader.yield %size : ui32\n}}"
     if not MODULE_LEVEL.match(example):
         example = re.sub(r"^syntax.for (%\w+) : (.*>)", r"\1 = shader.var : \2\n\g<0>", example)
         example = re.sub(r"%\w+(?![\w\"])", rf"\g<0>_{number}", example)

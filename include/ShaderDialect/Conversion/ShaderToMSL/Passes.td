@@ -228,6 +228,23 @@ def LowerRayQueriesPass : MSLPass<"msl-lower-ray-queries"> {
   }];
 }
 
+def FitMatricesPass : MSLPass<"msl-fit-matrices"> {
+  let summary = "Split cooperative matrices into Metal's, which are 8 by 8";
+  let description = [{
+    As `shader-tile-matrices`, with two elements of a tile for each invocation.
+
+    *Requires:* `msl-check-support`, which notes that there are any.
+  }];
+}
+
+def LowerMatricesPass : MSLPass<"msl-lower-matrices"> {
+  let summary = "Turn the ops on tiles into calls for `simdgroup_matrix`";
+  let description = [{
+    *Requires:* `msl-fit-matrices`, and `msl-order-memory`, which checks their
+    loads and stores.
+  }];
+}
+
 def LowerConstantsPass : MSLPass<"msl-lower-constants"> {
   let summary = "Choose the form of specialisation constants and constant tables";
   let description = [{
@@ -282,6 +299,14 @@ def SelectInterpolantsPass : MSLPass<"msl-select-interpolants"> {
   let description = [{
     *Ensures:* an input that is interpolated explicitly is read one vector at a
     time, at literal indices, so `shader-flatten-interface` makes no copy of it.
+  }];
+}
+
+def LowerVertexValuesPass : MSLPass<"msl-lower-vertex-values"> {
+  let summary = "Read per-vertex inputs through `vertex_value`";
+  let description = [{
+    Each becomes a private array, which the prologue fills from an input with a
+    `vertex_value` in place of each scalar or vector.
   }];
 }
 

@@ -104,6 +104,7 @@ void populateCubeGradientPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateDerivativePatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateImagePatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateMathPatterns(RewritePatternSet &, ModuleState<Lowering>);
+void populateMatrixPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populatePinningPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateRayQueryPatterns(RewritePatternSet &, ModuleState<Lowering>);
 void populateSubgroupPatterns(RewritePatternSet &, ModuleState<Lowering>);

@@ -25,6 +25,7 @@ def MSL_Role : MSL_Enum<"Role", "buffer that the translation adds", [
   ["Input", "input"], ["PatchInput", "patch_input"], ["Output", "output"],
   ["PatchOutput", "patch_output"], ["TessFactors", "tess_factors"],
   ["Swizzles", "swizzles"], ["ReversedViewports", "reversed_viewports"],
-  ["Vertices", "vertices"], ["DescriptorSet", "descriptor_set"]]>;
+  ["RecordOffsets", "record_offsets"], ["Vertices", "vertices"],
+  ["DescriptorSet", "descriptor_set"]]>;
 
 #endif // SHADERDIALECT_DIALECT_MSL_MSLENUMS_TD

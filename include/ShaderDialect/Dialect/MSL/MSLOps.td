@@ -23,6 +23,7 @@ def MSL_Dialect : Dialect {
     | `msl.precise` | module | float arithmetic must not be contracted or reordered |
     | `msl.coherent` | module | its volatile accesses to buffers are also coherent across the device |
     | `msl.raytracing` | module | it needs that header |
+    | `msl.matrices` | module | it has cooperative matrices |
     | `msl.adjacent` | module | what the adjacent stages say: their `model`, and the `vertex` and `patch` records that it reads; and the model that it was translated for, as `assumed` |
     | `msl.slots` | resource | its Metal indices |
     | `msl.qualifier` | function | what goes before an entry function, such as `kernel` |
@@ -45,6 +46,7 @@ def MSL_Dialect : Dialect {
     static constexpr StringLiteral kPrecise = "msl.precise";
     static constexpr StringLiteral kCoherent = "msl.coherent";
     static constexpr StringLiteral kRayTracing = "msl.raytracing";
+    static constexpr StringLiteral kMatrices = "msl.matrices";
     static constexpr StringLiteral kAdjacent = "msl.adjacent";
     static constexpr StringLiteral kSlots = "msl.slots";
     static constexpr StringLiteral kQualifier = "msl.qualifier";
@@ -271,6 +273,18 @@ def MSL_DescriptorSizeOp : MSL_Op<"descriptor_size", [Pure]> {
   let arguments = (ins FlatSymbolRefAttr:$array, Shader_Index:$index);
   let results = (outs UI32:$result);
   let assemblyFormat = "$array `[` $index `:` type($index) `]` attr-dict";
+}
+
+def MSL_AddressOp : MSL_Op<"address", [Pure]> {
+  let summary = "A pointer that a call takes as an address, beside references";
+  let description = [{
+    ```mlir
+    %first = msl.address %element : <f16, storage> as !syntax.named<"auto">
+    ```
+  }];
+  let arguments = (ins Shader_PointerType:$pointer);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$pointer attr-dict `:` type($pointer) `as` type($result)";
 }
 
 def MSL_Unpacks : NativeOpTrait<"Unpacks"> {

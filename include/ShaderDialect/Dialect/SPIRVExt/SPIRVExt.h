@@ -26,6 +26,9 @@ namespace mlir::spirv_ext {
 constexpr StringLiteral kSampler = "sampler";
 constexpr StringLiteral kAccelerationStructure = "acceleration_structure";
 constexpr StringLiteral kRayQuery = "ray_query";
+constexpr StringLiteral kUntyped = "untyped";
+
+bool isUntypedPointer(Type type);
 
 /// The attribute that holds `decoration`; empty if we do not keep it.
 StringRef getDecorationName(spv::Decoration decoration);

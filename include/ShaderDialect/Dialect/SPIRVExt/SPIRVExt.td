@@ -28,6 +28,10 @@ def SPIRVExt_Dialect : Dialect {
     !spirv.struct<ray_query, ()>
     // An array whose length is the specialisation constant @count.
     !spirv.struct<(!spirv.rtarray<f32>), UserTypeGOOGLE=@count>
+    // A cooperative matrix with such an extent.
+    !spirv.struct<(!spirv.coopmatrix<1x1xf16, Subgroup, MatrixA>), UserTypeGOOGLE=[16 : i32, @depth]>
+    // An untyped pointer, or the descriptor of a buffer.
+    !spirv.ptr<!spirv.struct<untyped, ()>, StorageBuffer>
     ```
   }];
   let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
@@ -40,6 +44,10 @@ def SPIRVExt_Dialect : Dialect {
     /// On a module whose rays may skip all triangles or all boxes.
     static constexpr StringLiteral kSkipsPrimitives = "spirv_ext.skips_primitives";
     static constexpr StringLiteral kInitializer = "spirv_ext.initializer";
+    /// On an unsized array that views a descriptor heap: the heap's builtin,
+    /// and the stride as a number or a symbol.
+    static constexpr StringLiteral kHeap = "spirv_ext.heap";
+    static constexpr StringLiteral kStride = "spirv_ext.stride";
 
     /// The location of instruction `number` of a binary, counted from 1.
     /// Interning one costs as much as creating an op, so they are kept.
@@ -91,7 +99,9 @@ def SPIRVExt_InstructionOp : SPIRVExt_Op<"instruction"> {
     It serves where `spirv` has no op, or one that refuses valid operands.
     `literals` holds, in order, what is not a value: numbers, enumerants, scopes
     and memory semantics. Pointer arithmetic has its pointer's `ArrayStride` as
-    a literal. `text` is the format of `DebugPrintf`.
+    a literal, and a sized copy first has the bytes that it may move at a time.
+    `text` is the format of `DebugPrintf`. An operand that is a type is
+    an undefined value of that type.
 
     ```mlir
     %sum = spirv_ext.instruction "OpIAdd"(%a, %b) : (si32, ui32) -> ui32
@@ -178,7 +188,8 @@ def SPIRVExt_EntryPointOp
   let summary = "An entry point whose name need not be its function's";
   let description = [{
     `workgroup_size` comes from `LocalSizeId` or the `WorkgroupSize` builtin, and
-    overrides `LocalSize`. It is a vector, or the symbol of one.
+    overrides `LocalSize`. It is a vector, or the symbol of one. `modes` has the
+    numbers of execution modes that `spirv` does not know.
 
     ```mlir
     spirv_ext.entry_point "Fragment" "main" @main [@color]
@@ -186,7 +197,8 @@ def SPIRVExt_EntryPointOp
   }];
   let arguments = (ins StrAttr:$model, StrAttr:$name, FlatSymbolRefAttr:$function,
                        FlatSymbolRefArrayAttr:$interface,
-                       OptionalAttr<AnyAttr>:$workgroup_size);
+                       OptionalAttr<AnyAttr>:$workgroup_size,
+                       OptionalAttr<DenseI32ArrayAttr>:$modes);
   let assemblyFormat = "$model $name $function $interface attr-dict";
 }
 

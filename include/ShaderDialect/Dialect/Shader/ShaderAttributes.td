@@ -65,6 +65,20 @@ def Shader_IOAttr : Shader_Attr<"IO", "io"> {
   }];
 }
 
+def Shader_HeapViewAttr : Shader_Attr<"HeapView", "heap"> {
+  let summary = "How an array of resources lies over a heap of descriptors";
+  let description = [{
+    `stride` is in bytes: a number, or an integer specialisation constant, which
+    `shader.size_of` may feed.
+
+    ```mlir
+    #shader.heap<resources, @image_size>
+    ```
+  }];
+  let parameters = (ins "Heap":$heap, "Attribute":$stride);
+  let assemblyFormat = "`<` $heap `,` $stride `>`";
+}
+
 def Shader_ModelAttr : Shader_Attr<"Model", "model"> {
   let summary = "An execution model with its parameters and modes";
   let description = [{

@@ -13,7 +13,7 @@ def Shader_Dialect : Dialect {
     A program is a builtin `module` of entry points, functions and module-level
     variables. Integers are signed (`si32`) or unsigned (`ui32`) and ops take
     their meaning from those types; `i1` is the boolean. All integer arithmetic
-    wraps. Control flow is a tree of single-block regions, and values that merge
+    wraps. A `bf16` can only be moved, and converted to and from `f32`. Control flow is a tree of single-block regions, and values that merge
     pass through variables.
 
     Besides their own, ops may carry these attributes. Any other name that starts

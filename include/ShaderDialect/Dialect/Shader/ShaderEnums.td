@@ -71,6 +71,8 @@ def Shader_Mode : Shader_Enum<"Mode", "execution mode without a parameter", [
   Case<"ContractionOff", 31, "contraction_off">,
   Case<"SubgroupUniformControlFlow", 4421, "subgroup_uniform_control_flow">,
   Case<"PostDepthCoverage", 4446, "post_depth_coverage">,
+  Case<"QuadDerivatives", 5088, "quad_derivatives">,
+  Case<"RequireFullQuads", 5089, "require_full_quads">,
   Case<"OutputLines", 5269, "output_lines">,
   Case<"DerivativeGroupQuads", 5289, "derivative_group_quads">,
   Case<"DerivativeGroupLinear", 5290, "derivative_group_linear">,
@@ -78,7 +80,8 @@ def Shader_Mode : Shader_Enum<"Mode", "execution mode without a parameter", [
   Case<"PixelInterlockOrdered", 5366, "pixel_interlock_ordered">,
   Case<"PixelInterlockUnordered", 5367, "pixel_interlock_unordered">,
   Case<"SampleInterlockOrdered", 5368, "sample_interlock_ordered">,
-  Case<"SampleInterlockUnordered", 5369, "sample_interlock_unordered">]>;
+  Case<"SampleInterlockUnordered", 5369, "sample_interlock_unordered">,
+  Case<"MaximallyReconverges", 6023, "maximally_reconverges">]>;
 
 def Shader_FloatControl
     : Shader_Enum<"FloatControl", "promise about float arithmetic", [
@@ -222,5 +225,25 @@ def Shader_Scan : Shader_Enum<"Scan", "which invocations are combined", [
   Case<"Inclusive", 1, "inclusive">,
   Case<"Exclusive", 2, "exclusive">,
   Case<"Clustered", 3, "clustered">]>;
+
+def Shader_Heap : Shader_Enum<"Heap", "heap of descriptors", [
+  Case<"Samplers", 5122, "samplers">,
+  Case<"Resources", 5123, "resources">]>;
+
+def Shader_MatrixUse
+    : Shader_Enum<"MatrixUse", "place of a cooperative matrix in a product", [
+  Case<"A", 0, "a">,
+  Case<"B", 1, "b">,
+  Case<"Accumulator", 2, "accumulator">]>;
+
+def Shader_Elementwise
+    : Shader_Enum<"Elementwise", "operation on each element of a matrix", [
+  Case<"Neg", 0, "neg">,
+  Case<"Convert", 1, "convert">,
+  Case<"Bitcast", 2, "bitcast">,
+  Case<"Add", 3, "add">,
+  Case<"Sub", 4, "sub">,
+  Case<"Mul", 5, "mul">,
+  Case<"Div", 6, "div">]>;
 
 #endif // SHADERDIALECT_DIALECT_SHADER_SHADERENUMS_TD

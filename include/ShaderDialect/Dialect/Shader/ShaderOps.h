@@ -59,6 +59,8 @@ Operation *getExitTarget(Operation *exit);
 
 /// Follows `member`, `element` and `offset` back to the pointer they start at.
 Value getRootPointer(Value pointer);
+/// As `getRootPointer`, and through casts between pointers.
+Value getUncastRoot(Value pointer);
 
 /// The number that `value` holds if it is an integer or boolean constant, or a
 /// vector of one such; extended according to its sign.

@@ -5,6 +5,7 @@
 
 include "ShaderDialect/Dialect/Shader/ShaderControlOps.td"
 include "ShaderDialect/Dialect/Shader/ShaderImageOps.td"
+include "ShaderDialect/Dialect/Shader/ShaderMatrixOps.td"
 include "ShaderDialect/Dialect/Shader/ShaderMemoryOps.td"
 include "ShaderDialect/Dialect/Shader/ShaderStructureOps.td"
 include "ShaderDialect/Dialect/Shader/ShaderValueOps.td"

@@ -147,19 +147,29 @@ def Shader_InterfaceOp : Shader_VariableOp<"interface",
 
 def Shader_ResourceOp : Shader_VariableOp<"resource",
     (ins OptionalAttr<I32Attr>:$set, OptionalAttr<I32Attr>:$binding,
-         OptionalAttr<I32Attr>:$location, OptionalAttr<I32Attr>:$attachment), [{
+         OptionalAttr<I32Attr>:$location, OptionalAttr<I32Attr>:$attachment,
+         OptionalAttr<Shader_HeapViewAttr>:$heap), [{
       (`set` `(` $set^ `)`)? (`binding` `(` $binding^ `)`)?
       (`location` `(` $location^ `)`)? (`attachment` `(` $attachment^ `)`)?
+      (`heap` `` $heap^)?
     }]> {
   let summary = "A buffer, image, sampler or uniform that the host supplies";
   let description = [{
     The order of resources in the module decides their Metal indices. The
     `handle` space holds images and samplers, and OpenGL's loose uniforms, which
-    have a `location`. `attachment` is a subpass input's index.
+    have a `location`. `attachment` is a subpass input's index. An unsized array
+    with a `heap` is one of any number of views of that heap, and has no binding.
 
     ```mlir
     shader.resource handle @albedo : !shader.sampled_image<<f32, d2>> set(0) binding(1)
     ```
+  }];
+  let extraClassDeclaration = sourceName # [{
+    /// Whether its descriptors, or others of its heap, may be of that kind.
+    bool mayHoldStorageBuffers() {
+      return getSpace() == Space::Storage ||
+             (getHeap() && getHeap()->getHeap() == Heap::Resources);
+    }
   }];
 }
 
@@ -226,6 +236,21 @@ def Shader_SpecValueOp : Shader_Op<"spec_value", [Pure, UsesSymbols]> {
   let arguments = (ins FlatSymbolRefAttr:$constant);
   let results = (outs AnyType:$result);
   let assemblyFormat = "$constant attr-dict `:` type($result)";
+}
+
+def Shader_SizeOfOp : Shader_Op<"size_of", [Pure, HasParent<"SpecConstantOp">]> {
+  let summary = "The bytes that a descriptor takes in a heap";
+  let description = [{
+    A `uniform` or `storage` pointer stands for the descriptor of such a buffer.
+
+    ```mlir
+    %size = shader.size_of !shader.sampler : ui32
+    ```
+  }];
+  let arguments = (ins TypeAttr:$descriptor);
+  let results = (outs Shader_Index:$result);
+  let assemblyFormat = "$descriptor attr-dict `:` type($result)";
+  let hasVerifier = 1;
 }
 
 #endif // SHADERDIALECT_DIALECT_SHADER_SHADERSTRUCTUREOPS_TD

@@ -88,6 +88,9 @@ bool isIntegerLike(Type type);
 bool isFloatLike(Type type);
 bool isNumericLike(Type type);
 bool isScalarOrVector(Type type);
+/// A `bf16` is only moved, and converted to and from `f32`, so it counts as
+/// neither a float nor a number.
+inline bool isBFloatLike(Type type) { return getScalarType(type).isBF16(); }
 inline bool isSignedLike(Type type) {
   return getScalarType(type).isSignedInteger();
 }
@@ -106,6 +109,9 @@ inline bool isWorkgroupBlock(Space space, Type type) {
 Type getBoolLike(Type type);
 /// The integer scalar or vector of the size of `type` with the given sign.
 Type withSign(Type type, bool isSigned);
+/// Whether `type`, or an element or member at any depth, is `wanted`.
+bool holds(Type type, function_ref<bool(Type)> wanted);
+
 /// The innermost element of nested arrays, and any other type itself.
 Type stripArrays(Type type);
 /// `type` with `element` in place of `stripArrays(type)`.

@@ -42,6 +42,33 @@ def Shader_MatrixType : Shader_DataType<"Matrix", "matrix"> {
   }];
 }
 
+def Shader_CooperativeMatrixType
+    : Shader_Type<"CooperativeMatrix", "cooperative_matrix"> {
+  let summary = "A matrix that the invocations of a subgroup hold together";
+  let description = [{
+    Each extent is a number or a `ui32` specialisation constant. The elements
+    that one invocation holds are the parts of its value; which they are is left
+    open, and `shader.matrix_length` tells how many. A constant or a
+    `shader.construct` has one scalar for all of them.
+
+    ```mlir
+    !shader.cooperative_matrix<16 x @depth x f16, a>
+    ```
+  }];
+  let parameters = (ins "Attribute":$rows, "Attribute":$columns,
+                        "Type":$elementType, "MatrixUse":$use);
+  let assemblyFormat = [{
+    `<` custom<Extent>($rows) `x` custom<Extent>($columns) `x` $elementType `,`
+    $use `>`
+  }];
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    CooperativeMatrixType withElement(Type element) const {
+      return get(getContext(), getRows(), getColumns(), element, getUse());
+    }
+  }];
+}
+
 def Shader_ArrayType : Shader_DataType<"Array", "array"> {
   let summary = "Elements of one type";
   let description = [{

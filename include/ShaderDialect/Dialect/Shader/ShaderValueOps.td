@@ -158,7 +158,7 @@ def Shader_ConstructOp : Shader_Op<"construct", [Pure]> {
   let summary = "Builds a composite from its parts";
   let description = [{
     A vector may also be built from smaller vectors, or from one scalar for all
-    its components.
+    its components. A cooperative matrix always is.
 
     ```mlir
     %color = shader.construct %rgb, %alpha : (vector<3xf32>, f32) -> vector<4xf32>

@@ -37,6 +37,12 @@ OwningOpRef<ModuleOp>
 importSPIRV(ArrayRef<uint32_t> words, MLIRContext *context,
             ImportLocations locations = ImportLocations::All);
 
+/// As `importSPIRV`, for reflection: entry functions are empty, and there are
+/// no others. Whatever else the inputs, outputs and resources do not need is
+/// left out if it cannot be read, though it is still reported.
+OwningOpRef<ModuleOp> importSPIRVInterface(ArrayRef<uint32_t> words,
+                                           MLIRContext *context);
+
 /// Says where in `words` the op at `loc` came from, as in
 /// `%23 = OpFAdd, instruction 57, in function "main"`; empty if not from there.
 std::string describeLocation(Location loc, ArrayRef<uint32_t> words);

@@ -31,6 +31,10 @@ static Constants findLengths(ModuleOp module) {
   DenseSet<StringAttr> symbols;
   llvm::SmallDenseSet<Type, 32> seen;
   auto visit = [&](auto &visit, Type type) -> void {
+    if (auto matrix = dyn_cast<CooperativeMatrixType>(type))
+      for (Attribute extent : {matrix.getRows(), matrix.getColumns()})
+        if (auto symbol = dyn_cast<FlatSymbolRefAttr>(extent))
+          symbols.insert(symbol.getAttr());
     if (!isa<PointerType, ArrayType, StructType>(type) ||
         !seen.insert(type).second)
       return;

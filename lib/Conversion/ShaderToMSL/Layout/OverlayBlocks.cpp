@@ -98,33 +98,43 @@ static bool reachesBlocks(Lowering &lowering, Operation *access) {
   return true;
 }
 
+static void overlay(Lowering &lowering, ArrayRef<GlobalOp> blocks,
+                    const AddressMap &addresses) {
+  ArrayType type = getStorageType(lowering, blocks);
+  auto storage = lowering.createVariable<GlobalOp>(
+      blocks.back(), Space::Workgroup, "blocks", type);
+  for (GlobalOp block : blocks) {
+    // SPIR-V starts workgroup memory at zero, or not at all.
+    if (block.getInitializerAttr())
+      storage.setInitializerAttr(getZeroAttr(type));
+    for (AddressOfOp address : addresses.lookup(block.getSymNameAttr())) {
+      ShaderBuilder b(address);
+      replaceOp(address, b.bitcast(b.address(storage), address.getType()));
+    }
+    lowering.erase(block);
+  }
+}
+
 namespace {
 struct OverlayBlocks
     : LoweringPass<msl::impl::OverlayBlocksPassBase<OverlayBlocks>> {
   void runOn(Lowering &lowering) override {
     ModuleOp module = lowering.getModule();
-    SmallVector<GlobalOp> blocks;
-    for (GlobalOp global : module.getOps<GlobalOp>())
-      if (isWorkgroupBlock(global.getSpace(), global.getType()))
-        blocks.push_back(global);
-    // Nothing shows how a lone block is laid out.
-    if (blocks.size() < 2)
+    if (!showsWorkgroupLayout(module))
       return;
-
-    ArrayType type = getStorageType(lowering, blocks);
-    auto storage = lowering.createVariable<GlobalOp>(
-        blocks.back(), Space::Workgroup, "blocks", type);
+    SmallVector<GlobalOp> blocks;
     AddressMap addresses = collectAddresses(module);
-    for (GlobalOp block : blocks) {
-      // SPIR-V starts workgroup memory at zero, or not at all.
-      if (block.getInitializerAttr())
-        storage.setInitializerAttr(getZeroAttr(type));
-      for (AddressOfOp address : addresses.lookup(block.getSymNameAttr())) {
-        ShaderBuilder b(address);
-        replaceOp(address, b.bitcast(b.address(storage), address.getType()));
-      }
-      lowering.erase(block);
+    for (GlobalOp global : llvm::to_vector(module.getOps<GlobalOp>())) {
+      if (!isWorkgroupBlock(global.getSpace(), global.getType()))
+        continue;
+      if (bitEnumContainsAny(global.getQualifiers(), Qualifiers::Restrict))
+        overlay(lowering, global, addresses);
+      else
+        blocks.push_back(global);
     }
+
+    if (!blocks.empty())
+      overlay(lowering, blocks, addresses);
     // This keeps type-based alias analysis from telling the blocks apart.
     forEachOpOf<LoadOp, StoreOp>(module, [&](Operation *access) {
       if (reachesBlocks(lowering, access))

@@ -14,16 +14,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
-static bool holds(Type type, function_ref<bool(Type)> isWanted) {
-  type = stripArrays(type);
-  auto record = dyn_cast<StructType>(type);
-  if (!record)
-    return isWanted(type);
-  return llvm::any_of(record.getMembers(), [&](const StructMember &member) {
-    return holds(member.type, isWanted);
-  });
-}
-
 bool msl::holdsMatrix(Type type) {
   return holds(type, llvm::IsaPred<MatrixType>);
 }

@@ -241,10 +241,22 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &, PrintfOp op) {
   return Rewritten::inPlace();
 }
 
+/// `select` takes no bfloats.
+static Rewritten lower(Lowering &, ShaderBuilder &b, SelectOp op) {
+  if (!isBFloatLike(op.getType()) ||
+      !isa<VectorType>(op.getCondition().getType()))
+    return {};
+  Type bits =
+      withScalar(op.getType(), b.getIntegerType(16, /*isSigned=*/false));
+  Value ifTrue = b.bitcast(op.getTrueValue(), bits);
+  Value ifFalse = b.bitcast(op.getFalseValue(), bits);
+  return b.bitcast(b.select(op.getCondition(), ifTrue, ifFalse), op.getType());
+}
+
 void msl::populateMathPatterns(RewritePatternSet &patterns,
                                ModuleState<Lowering> lowering) {
   addRule<IntrinsicOp, BitcastOp, ConstructOp, RemOp, PrintfOp, ElementOp,
-          DistanceOp>(patterns, [=](ShaderBuilder &b, auto op) {
+          DistanceOp, SelectOp>(patterns, [=](ShaderBuilder &b, auto op) {
     return lower(*lowering, b, op);
   });
 }

@@ -40,6 +40,7 @@ constexpr Method kMethods[] = {
     {RayQueryT, "get_{}_distance"},
     {RayQueryCustomIndex, "get_{}_user_instance_id"},
     {RayQueryInstanceId, "get_{}_instance_id"},
+    {RayQueryRecordOffset, "get_{}_instance_id"},
     {RayQueryGeometryIndex, "get_{}_geometry_id"},
     {RayQueryPrimitiveIndex, "get_{}_primitive_id"},
     {RayQueryBarycentrics, "get_{}_triangle_barycentric_coord"},
@@ -111,6 +112,9 @@ static Rewritten callMethod(Lowering &lowering, ShaderBuilder &b,
   Value result = syntax::callMethod(b, name, isIndex ? b.getUIntType() : type,
                                     arguments, op.getInfo().effect)
                      .getResult();
+  if (op.getKind() == RayQueryRecordOffset)
+    result =
+        b.load(b.element(lowering.getTable(b, Role::RecordOffsets), result));
   if (op.getKind() == RayQueryCandidateOpaque)
     result = b.bitNot(result);
   if (op.getKind() == Intrinsic::RayQueryType) {
@@ -138,12 +142,105 @@ void msl::populateRayQueryPatterns(RewritePatternSet &patterns,
 }
 
 namespace {
+/// A query does not tell its flags, so a `uint` goes wherever it goes.
+class KeptFlags {
+public:
+  explicit KeptFlags(Lowering &lowering)
+      : lowering(lowering), calls(collectCalls(lowering.getModule())) {}
+
+  /// Points to the flags of the query, or the array of them, at `query`.
+  Value get(Value query) {
+    if (Value known = places.lookup(query))
+      return known;
+    Value place = create(query);
+    return places[query] = place;
+  }
+
+private:
+  Value create(Value query);
+
+  Lowering &lowering;
+  CallMap calls;
+  DenseMap<Value, Value> places;
+  DenseMap<Operation *, GlobalOp> globals;
+};
+} // namespace
+
+Value KeptFlags::create(Value query) {
+  Operation *op = query.getDefiningOp();
+  ShaderBuilder b(op ? op : query.getParentBlock()->getParentOp());
+  Type type = withInnermost(getPointee(query), b.getUIntType());
+  if (!op) {
+    auto function = cast<FuncOp>(query.getParentBlock()->getParentOp());
+    unsigned index = cast<BlockArgument>(query).getArgNumber();
+    for (CallOp call : calls.lookup(function.getSymNameAttr())) {
+      Value flags = get(call.getOperand(index));
+      call.getArgumentsMutable().append(flags);
+    }
+    return appendParameter(
+        function, PointerType::get(type, getSpace(query)),
+        b.getNamedAttr(ShaderDialect::kName, b.getStringAttr("rayFlags")));
+  }
+  if (auto element = dyn_cast<ElementOp>(op))
+    return b.element(get(element.getBase()), element.getIndex());
+  if (auto address = dyn_cast<AddressOfOp>(op)) {
+    Operation *variable = lowering.getVariable(address);
+    GlobalOp &flags = globals[variable];
+    if (!flags)
+      flags = lowering.createVariable<GlobalOp>(variable, Space::Private,
+                                                "rayFlags", type);
+    return b.address(flags);
+  }
+  if (!isa<VarOp>(op))
+    lowering.refuse(op->getLoc())
+        << "cannot follow the flags of this ray query";
+  return b.var(type, {}, "rayFlags");
+}
+
+static void keepFlags(Lowering &lowering, ArrayRef<IntrinsicOp> ops) {
+  KeptFlags flags(lowering);
+  for (IntrinsicOp op : ops) {
+    ShaderBuilder b(op);
+    if (op.getKind() == RayQueryInitialize)
+      b.store(flags.get(op.getOperand(0)), toUInt(b, op.getOperand(2)));
+    else if (op.getKind() == RayQueryFlags)
+      replaceOp(op,
+                b.convert(b.load(flags.get(op.getOperand(0))), op.getType(0)));
+  }
+  lowering.check(propagateTypes(lowering));
+}
+
+/// The host's table of record offsets is for the instances of one scene.
+static bool hasOneScene(ModuleOp module) {
+  unsigned scenes = 0;
+  for (ResourceOp resource : module.getOps<ResourceOp>())
+    if (isa<AccelerationStructureType>(stripArrays(resource.getType())))
+      scenes += isa<ArrayType>(resource.getType()) ? 2 : 1;
+  return scenes == 1;
+}
+
+namespace {
 struct LowerRayQueries
     : LoweringPatternPass<msl::impl::LowerRayQueriesPassBase<LowerRayQueries>,
                           populateRayQueryPatterns> {
   void runOn(Lowering &lowering) override {
-    if (lowering.getModule()->hasAttr(MSLDialect::kRayTracing))
-      LoweringPatternPass::runOn(lowering);
+    ModuleOp module = lowering.getModule();
+    if (!module->hasAttr(MSLDialect::kRayTracing))
+      return;
+    auto ops = collectOps<IntrinsicOp>(module);
+    auto find = [&](Intrinsic kind) {
+      auto *found = llvm::find_if(
+          ops, [&](IntrinsicOp op) { return op.getKind() == kind; });
+      return found == ops.end() ? nullptr : *found;
+    };
+    if (IntrinsicOp offset = find(RayQueryRecordOffset);
+        offset && !hasOneScene(module))
+      lowering.refuse(offset.getLoc())
+          << "Metal has no record offsets, and the table that stands for them "
+             "serves one acceleration structure";
+    if (find(RayQueryFlags))
+      keepFlags(lowering, ops);
+    LoweringPatternPass::runOn(lowering);
   }
 };
 } // namespace

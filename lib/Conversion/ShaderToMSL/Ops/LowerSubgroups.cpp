@@ -87,7 +87,7 @@ Value SubgroupLowering::findBit(Intrinsic kind, std::array<Value, 2> words) {
 void SubgroupLowering::require(Feature feature) {
   lowering.require(feature, b.getLoc());
   if (lowering.getStage() == Stage::Fragment &&
-      feature != Feature::QuadFunctions)
+      feature != Feature::QuadFunctions && feature != Feature::QuadVotes)
     lowering.require(Feature::FragmentSubgroups, b.getLoc());
   if (lowering.getStage() == Stage::Vertex && !lowering.hasRefused())
     lowering.refuse(b.getLoc())
@@ -111,6 +111,9 @@ Value SubgroupLowering::move(StringRef name, Value value, Value lane) {
   if (isBoolLike(type))
     return b.convert(
         move(name, b.convert(value, withScalar(type, ushort)), lane), type);
+  if (isBFloatLike(type))
+    return b.bitcast(
+        move(name, b.bitcast(value, withScalar(type, ushort)), lane), type);
   if (getScalarBits(type) == 64) {
     SmallVector<Value, 4> parts;
     for (unsigned i : llvm::seq(getWidth(type))) {
@@ -145,15 +148,16 @@ Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
 Value SubgroupLowering::lower(IntrinsicOp op) {
   using enum Intrinsic;
   Intrinsic kind = op.getKind();
-  if (kind < SubgroupElect || kind > QuadSwap)
+  if (kind < SubgroupElect || kind > QuadAny)
     return {};
   bool votes = llvm::is_contained({SubgroupElect, SubgroupAll, SubgroupAny,
                                    SubgroupAllEqual, SubgroupBroadcastFirst,
                                    SubgroupRotate},
                                   kind);
-  require(kind >= QuadBroadcast ? Feature::QuadFunctions
-          : votes               ? Feature::SubgroupVotes
-                                : Feature::Subgroups);
+  require(kind >= QuadAll         ? Feature::QuadVotes
+          : kind >= QuadBroadcast ? Feature::QuadFunctions
+          : votes                 ? Feature::SubgroupVotes
+                                  : Feature::Subgroups);
   Type type = op.getResult(0).getType();
   Value x = op.getNumOperands() > 0 ? op.getOperand(0) : Value();
   Value y = op.getNumOperands() > 1 ? op.getOperand(1) : Value();
@@ -208,6 +212,10 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
     Value change = b.bitAnd(b.bitXor(lane, moved), inCluster);
     return move("_shuffle", x, b.bitXor(lane, change));
   }
+  case QuadAll:
+    return call("quad_all", type, x);
+  case QuadAny:
+    return call("quad_any", type, x);
   case QuadBroadcast:
     return move("quad_broadcast", x, y);
   default:

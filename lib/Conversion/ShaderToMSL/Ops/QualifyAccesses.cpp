@@ -25,13 +25,16 @@ private:
   Operation *findSharedImageAccess();
   void qualifyShared();
   void qualifyOverlapping();
+  void checkMatrixAccesses();
 
   Lowering &lowering;
   Sharing sharing;
   /// The kinds of memory that it orders across the device.
   Semantics ordered = Semantics::None;
   SmallVector<Operation *> bufferAccesses, imageAccesses, workgroupAccesses;
-  SmallVector<Operation *> bufferAtomics;
+  SmallVector<Operation *> bufferAtomics, matrixAccesses;
+  /// The pointers into buffers that are read as another type.
+  SmallVector<Value> castPointers;
   /// It makes an address from a number, so one struct may overlap another.
   bool computesAddresses = false;
   DenseMap<Type, Qualifiers> innerQualifiers;
@@ -47,8 +50,9 @@ bool msl::reachesDevice(Scope scope, Semantics semantics) {
 }
 
 static bool isVolatile(Operation *access) {
-  auto load = dyn_cast<LoadOp>(access);
-  return load ? load.getIsVolatile() : cast<StoreOp>(access).getIsVolatile();
+  return TypeSwitch<Operation *, bool>(access)
+      .Case<LoadOp, StoreOp, MatrixLoadOp, MatrixStoreOp>(
+          [](auto op) { return op.getIsVolatile(); });
 }
 
 void msl::makeVolatile(Operation *access) {
@@ -63,6 +67,13 @@ void msl::makeVolatile(Operation *access) {
 void AccessQualifier::noteOrder(Scope scope, Semantics semantics) {
   if (reachesDevice(scope, semantics))
     ordered = ordered | semantics;
+}
+
+static bool leadsOnlyToMatrices(Operation *pointer) {
+  return llvm::all_of(pointer->getUsers(), [](Operation *user) {
+    return isa<MatrixLoadOp, MatrixStoreOp>(user) ||
+           (isa<OffsetOp>(user) && leadsOnlyToMatrices(user));
+  });
 }
 
 void AccessQualifier::visit(Operation *op) {
@@ -88,9 +99,15 @@ void AccessQualifier::visit(Operation *op) {
         noteOrder(atomic.getScope(), atomic.getSemantics());
       })
       .Case([&](BitcastOp cast) {
-        computesAddresses |= isa<PointerType>(cast.getType()) &&
-                             !isa<PointerType>(cast.getOperand().getType());
+        if (!isa<PointerType>(cast.getType()))
+          return;
+        if (!isa<PointerType>(cast.getOperand().getType()))
+          computesAddresses = true;
+        else if (getSpace(cast) == Space::Storage && !leadsOnlyToMatrices(cast))
+          castPointers.push_back(cast);
       })
+      .Case<MatrixLoadOp, MatrixStoreOp>(
+          [&](auto) { matrixAccesses.push_back(op); })
       .Case<FenceOp, BarrierOp>([&](auto order) {
         noteOrder(order.getScope(), order.getSemantics());
       });
@@ -240,12 +257,12 @@ static void makeWorkgroupAccessVolatile(Operation *access) {
 static DenseSet<Operation *>
 findSharedBindings(ModuleOp module, function_ref<bool(ResourceOp)> accept) {
   DenseSet<Operation *> shared;
-  llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, ResourceOp, 8> owners;
+  llvm::SmallDenseMap<DescriptorPlace, ResourceOp, 8> owners;
   for (ResourceOp resource : module.getOps<ResourceOp>()) {
-    if (!resource.getBinding() || !accept(resource))
+    std::optional<DescriptorPlace> place = getDescriptorPlace(resource);
+    if (!place || !accept(resource))
       continue;
-    auto [owner, isNew] = owners.try_emplace(
-        {resource.getSet().value_or(0), *resource.getBinding()}, resource);
+    auto [owner, isNew] = owners.try_emplace(*place, resource);
     if (!isNew)
       shared.insert_range(std::array{owner->second, resource});
   }
@@ -281,11 +298,20 @@ void AccessQualifier::qualifyOverlapping() {
         return resource.getSpace() == Space::Storage;
       });
   // A struct that is passed by its address is read as another, tighter one.
-  bool passesStructs = llvm::any_of(bufferAccesses, [](Operation *access) {
+  bool allMayOverlap = llvm::any_of(bufferAccesses, [](Operation *access) {
     Value root = getRootPointer(access->getOperand(0));
     return getSpace(root) == Space::Storage &&
            !root.getDefiningOp<AddressOfOp>() && isStruct(root);
   });
+
+  for (Value pointer : castPointers) {
+    auto address = getUncastRoot(pointer).getDefiningOp<AddressOfOp>();
+    if (!address)
+      allMayOverlap = true;
+    else if (auto buffer =
+                 lowering.lookup<ResourceOp>(address.getVariableAttr()))
+      shared.insert(buffer);
+  }
 
   SmallVector<Operation *> overlapping;
   // Each view is a variable, or else the type that an address points to.
@@ -297,7 +323,7 @@ void AccessQualifier::qualifyOverlapping() {
     auto address = root.getDefiningOp<AddressOfOp>();
     Operation *buffer = address ? lowering.getVariable(address) : nullptr;
     bool isPhysical = getSpace(root) == Space::Physical;
-    if (!isPhysical && !passesStructs &&
+    if (!isPhysical && !allMayOverlap &&
         !(buffer ? shared.contains(buffer) : !shared.empty()) &&
         !bitEnumContainsAny(getQualifiers(pointer), Qualifiers::Aliased))
       continue;
@@ -314,12 +340,38 @@ void AccessQualifier::qualifyOverlapping() {
     llvm::for_each(overlapping, makeVolatile);
 }
 
+/// Metal's functions take no volatile pointer. They have no type either, so
+/// only two arguments over the same bytes could mislead its compiler.
+void AccessQualifier::checkMatrixAccesses() {
+  bool isOrdered = !lowering.options.weakMemoryOrder && sharing.signals &&
+                   bitEnumContainsAny(ordered, Semantics::Buffers);
+  for (Operation *access : matrixAccesses) {
+    Value pointer = access->getOperand(0);
+    while (isa_and_nonnull<BitcastOp, OffsetOp>(pointer.getDefiningOp()) &&
+           isa<PointerType>(pointer.getDefiningOp()->getOperand(0).getType()))
+      pointer = pointer.getDefiningOp()->getOperand(0);
+    Qualifiers banned = Qualifiers::Volatile;
+    if (getSpace(pointer) == Space::Storage)
+      banned |= Qualifiers::Aliased;
+    if (getSpace(pointer) != Space::Workgroup && isOrdered)
+      banned |= Qualifiers::Coherent;
+    banned &=
+        isVolatile(access) ? Qualifiers::Volatile : getQualifiers(pointer);
+    if (banned != Qualifiers::None && !lowering.hasRefused())
+      lowering.refuse(access->getLoc())
+          << "Metal cannot load or store a cooperative matrix in memory that "
+             "is "
+          << stringifyQualifiers(banned);
+  }
+}
+
 Sharing AccessQualifier::run() {
-  forEachOpOf<LoadOp, StoreOp, ImageLoadOp, ImageStoreOp, AtomicOp, FenceOp,
-              BarrierOp, BitcastOp>(lowering.getModule(),
-                                    [&](Operation *op) { visit(op); });
+  forEachOpOf<MatrixLoadOp, MatrixStoreOp, LoadOp, StoreOp, ImageLoadOp,
+              ImageStoreOp, AtomicOp, FenceOp, BarrierOp, BitcastOp>(
+      lowering.getModule(), [&](Operation *op) { visit(op); });
   qualifyShared();
   qualifyOverlapping();
+  checkMatrixAccesses();
   for (Operation *access : workgroupAccesses)
     if (isVolatile(access) ||
         bitEnumContainsAny(getQualifiers(access->getOperand(0)),

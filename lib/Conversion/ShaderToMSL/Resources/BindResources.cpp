@@ -86,8 +86,8 @@ struct Request {
   std::optional<uint32_t> indices[KindCount];
   /// An earlier buffer with the same binding, whose index this one shares.
   std::optional<size_t> alias;
-  /// It stands after the other members of its argument buffer.
-  bool goesLast = false;
+  /// Each turn's indices follow all those that are taken by then.
+  enum Turn { First, EndOfSet, ResourceHeap, SamplerHeap } turn = First;
 };
 
 class Binder {
@@ -111,8 +111,8 @@ private:
   llvm::SmallDenseSet<uint32_t> openSets;
   const Options &options;
   SmallVector<Request, 8> requests;
-  llvm::SmallDenseMap<std::tuple<uint32_t, uint32_t, unsigned, uint32_t>,
-                      size_t, 8>
+  llvm::SmallDenseMap<std::tuple<DescriptorPlace, unsigned, uint32_t>, size_t,
+                      8>
       buffersByBinding;
   Table buffers{"buffer", 31}, textures{"texture", 128},
       samplers{"sampler", 16};
@@ -147,7 +147,7 @@ std::optional<uint32_t> Binder::getArgumentBuffer(ResourceOp resource) const {
   // On iOS only the second tier can write to a texture in an argument buffer.
   bool mayBeWritten =
       image && image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass;
-  if (!lowering.isInArgumentBuffer(set) ||
+  if (!lowering.isInArgumentBuffer(set) || resource.getHeap() ||
       resource.getSpace() == Space::PushConstant ||
       (isUnsized(resource.getType()) && !openSets.contains(set)) ||
       (mayBeWritten && options.ios && options.argumentBufferTier != 1))
@@ -195,7 +195,7 @@ void Binder::chooseUnsizedMembers(const AddressMap &addresses) {
       });
   for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
     uint32_t set = resource.getSet().value_or(0);
-    if (!addresses.contains(resource.getSymNameAttr()))
+    if (!addresses.contains(resource.getSymNameAttr()) || resource.getHeap())
       continue;
     if (isUnsized(resource.getType())
             ? isa<SampledImageType>(stripArrays(resource.getType())) ||
@@ -257,7 +257,11 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
   const Descriptor &descriptor = lowering.getDescriptor(resource);
   bool takesSampler = (isa<SamplerType>(type) || isCombined) &&
                       descriptor.constantSampler.empty();
-  request.goesLast = request.argumentBuffer && (!count || descriptor.isInline);
+  if (HeapViewAttr view = resource.getHeapAttr())
+    request.turn = view.getHeap() == Heap::Samplers ? Request::SamplerHeap
+                                                    : Request::ResourceHeap;
+  else if (request.argumentBuffer && (!count || descriptor.isInline))
+    request.turn = Request::EndOfSet;
   if (isa<SamplerType>(type) && !takesSampler) {
     request.argumentBuffer.reset();
     return;
@@ -277,13 +281,12 @@ void Binder::request(ResourceOp resource, ArrayRef<AddressOfOp> addresses) {
     resource->setAttr(MSLDialect::kMentioned,
                       UnitAttr::get(resource.getContext()));
   // Buffers of one binding share their indices, as do unsized arrays.
+  std::optional<DescriptorPlace> place = getDescriptorPlace(resource);
   bool isOpenEnd = isUnsized(resource.getType()) && !isCombined;
-  if ((!isa<StructType>(type) && !isOpenEnd) || isLooseUniform ||
-      !resource.getBinding())
+  if ((!isa<StructType>(type) && !isOpenEnd) || isLooseUniform || !place)
     return;
   auto [first, isNew] = buffersByBinding.try_emplace(
-      {resource.getSet().value_or(0), *resource.getBinding(),
-       isOpenEnd ? 0 : unsigned(resource.getSpace()) + 1,
+      {*place, isOpenEnd ? 0 : unsigned(resource.getSpace()) + 1,
        isUnsized(resource.getType()) ? 0 : count},
       requests.size() - 1);
   if (!isNew)
@@ -299,15 +302,23 @@ Table &Binder::getTable(const Request &request, unsigned kind) {
 void Binder::applyGivenIndices(Request &request) {
   ResourceOp resource = request.resource;
   const Binding *given =
-      lowering.findBinding(resource.getSpace() == Space::PushConstant
-                               ? Binding::kPushConstants
-                               : resource.getSet().value_or(0),
-                           resource.getBinding().value_or(0));
+      resource.getHeap()
+          ? nullptr
+          : lowering.findBinding(resource.getSpace() == Space::PushConstant
+                                     ? Binding::kPushConstants
+                                     : resource.getSet().value_or(0),
+                                 resource.getBinding().value_or(0));
   std::optional<uint32_t> wanted[KindCount];
   if (given) {
     wanted[Buffer] = given->buffer;
     wanted[Texture] = given->texture;
     wanted[Sampler] = wanted[SamplerBuffer] = given->sampler;
+  } else if (resource.getHeap()) {
+    uint32_t index = request.turn == Request::SamplerHeap
+                         ? options.samplerHeapBuffer
+                         : options.resourceHeapBuffer;
+    if (index != Settings::kUnstated)
+      wanted[Buffer] = index;
   } else if (options.decorationBinding) {
     // A second index in the same table cannot be the binding too.
     wanted[Texture] = resource.getBinding();
@@ -345,7 +356,7 @@ void Binder::finish(Request &request) {
       indices[kind] = *llvm::max_element(requests[*request.alias].indices);
       continue;
     }
-    if (request.goesLast)
+    if (request.turn != Request::First)
       table.skipToEnd();
     indices[kind] =
         table.claimNext(lowering, request.resource, request.counts[kind]);
@@ -361,6 +372,7 @@ void Binder::run() {
   if (!options.bindings.empty())
     sizeArrays();
   AddressMap addresses = collectAddresses(module);
+  layOutHeaps(lowering, addresses);
   chooseUnsizedMembers(addresses);
   emulatedImages = chooseEmulatedImages(lowering, addresses);
   // Unused inputs still take their place in a record.
@@ -400,9 +412,10 @@ void Binder::run() {
     if (!request.alias)
       applyGivenIndices(request);
   }
-  for (bool last : {false, true})
+  for (Request::Turn turn : {Request::First, Request::EndOfSet,
+                             Request::ResourceHeap, Request::SamplerHeap})
     for (Request &request : requests)
-      if (request.goesLast == last)
+      if (request.turn == turn)
         finish(request);
   nameInterface(module);
 }

@@ -15,6 +15,11 @@ using namespace mlir::shader::msl;
 /// The size in bytes of what `buffer` points to; null after an error.
 static Value getSize(Lowering &lowering, SlotTable &sizes, ShaderBuilder &b,
                      Value buffer) {
+  while (auto cast = buffer.getDefiningOp<BitcastOp>()) {
+    if (!isa<PointerType>(cast.getOperand().getType()))
+      break;
+    buffer = cast.getOperand();
+  }
   auto element = buffer.getDefiningOp<ElementOp>();
   auto array =
       element ? element.getBase().getDefiningOp<AddressOfOp>() : nullptr;
@@ -47,7 +52,8 @@ static Value countDescriptors(Lowering &lowering, ShaderBuilder &b,
     size = b.intrinsic(
         Intrinsic::Min,
         {size, lowering.readTable(b, Role::BufferSizes, *samplers)});
-  bool isRich = getSpace(array) == Space::Storage &&
+  bool isRich = lowering.lookup<ResourceOp>(address.getVariableAttr())
+                    .mayHoldStorageBuffers() &&
                 lowering.options.hasRichDescriptors();
   Value count = b.div(size, b.u32(isRich ? 16 : 8));
   return b.intrinsic(Intrinsic::Max, {count, b.u32(1)});

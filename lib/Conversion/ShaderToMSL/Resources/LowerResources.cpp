@@ -100,13 +100,13 @@ static uint32_t getFirstSlot(ResourceOp resource) {
   return slots.getTexture().value_or(slots.getBuffer().value_or(0));
 }
 
-/// What an unsized array of resources holds for one `descriptor` in `space`.
-static StructType getDescriptorSlot(const Options &options, Type descriptor,
-                                    Space space) {
-  ShaderBuilder b(UnknownLoc::get(descriptor.getContext()),
-                  descriptor.getContext());
-  StructMember value{b.getStringAttr("value"), descriptor};
-  if (space != Space::Storage || !options.hasRichDescriptors())
+/// What the unsized array `resource` holds for each descriptor.
+static StructType getDescriptorSlot(const Options &options,
+                                    ResourceOp resource) {
+  ShaderBuilder b(resource);
+  StructMember value{b.getStringAttr("value"),
+                     stripArrays(getDescriptorType(resource))};
+  if (!resource.mayHoldStorageBuffers() || !options.hasRichDescriptors())
     return StructType::get(b.getContext(), "Descriptor", value);
   return StructType::get(b.getContext(), "spvBufferDescriptor",
                          {value, {b.getStringAttr("size"), b.getUIntType()}});
@@ -220,10 +220,7 @@ void ResourceLowering::requireUnsized(ResourceOp resource) {
 }
 
 static ArrayType getUnsizedType(const Options &options, ResourceOp resource) {
-  return ArrayType::get(
-      getDescriptorSlot(options, stripArrays(getDescriptorType(resource)),
-                        resource.getSpace()),
-      0);
+  return ArrayType::get(getDescriptorSlot(options, resource), 0);
 }
 
 void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {

@@ -61,6 +61,7 @@ Value SlotTable::addParameter(BlockArgument parameter) {
 
 Value SlotTable::buildEntry(ShaderBuilder &b, Operation *op) {
   if (isa<CombineOp, ImageOfOp>(op) ||
+      (isa<BitcastOp>(op) && isa<PointerType>(op->getOperand(0).getType())) ||
       (isa<LoadOp>(op) && isHandle(op->getResult(0).getType())))
     return getEntry(op->getOperand(0));
   if (auto element = dyn_cast<ElementOp>(op)) {

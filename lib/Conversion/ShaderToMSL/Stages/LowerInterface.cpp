@@ -142,8 +142,9 @@ static void lowerLocations(Lowering &lowering) {
     if (io.getBuiltin())
       continue;
     Type type = variable.getType();
-    if (!isNumericLike(type) || getScalarBits(type) == 64 ||
-        io.has(IOFlags::PerVertex))
+    if (!isa<syntax::NamedType>(type) &&
+        (!isNumericLike(type) || getScalarBits(type) == 64 ||
+         io.has(IOFlags::PerVertex)))
       lowering.refuse(variable.getLoc())
           << "Metal cannot pass '" << variable.getSourceName()
           << "' between stages";

@@ -7,6 +7,7 @@ add_shader_library(ShaderDialect
   ImageOps.cpp
   Intrinsics.cpp
   Layout.cpp
+  MatrixOps.cpp
   MemoryOps.cpp
   Patterns.cpp
   Reach.cpp

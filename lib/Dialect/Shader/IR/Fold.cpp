@@ -178,6 +178,8 @@ OpFoldResult ExtractOp::fold(FoldAdaptor) {
   auto construct = composite.getDefiningOp<ConstructOp>();
   if (!construct)
     return {};
+  if (isa<CooperativeMatrixType>(construct.getType()))
+    return construct.getOperand(0);
   Value part = isa<VectorType>(construct.getType())
                    ? findComponent(construct, getIndex()).first
                    : construct.getOperand(getIndex());

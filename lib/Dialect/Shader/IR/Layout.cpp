@@ -62,8 +62,8 @@ static void attachPrimitiveLayouts(MLIRContext &context) {
 }
 
 void ShaderDialect::attachLayoutModels() {
-  attachPrimitiveLayouts<IntegerType, Float16Type, Float32Type, Float64Type,
-                         VectorType>(*getContext());
+  attachPrimitiveLayouts<IntegerType, BFloat16Type, Float16Type, Float32Type,
+                         Float64Type, VectorType>(*getContext());
 }
 
 Layout MatrixType::getLayout(LayoutRule rule, bool rowMajor) const {

@@ -39,6 +39,16 @@ Value shader::getRootPointer(Value pointer) {
   return pointer;
 }
 
+Value shader::getUncastRoot(Value pointer) {
+  while (true) {
+    pointer = getRootPointer(pointer);
+    auto cast = pointer.getDefiningOp<BitcastOp>();
+    if (!cast || !isa<PointerType>(cast.getOperand().getType()))
+      return pointer;
+    pointer = cast.getOperand();
+  }
+}
+
 void VarOp::build(OpBuilder &, OperationState &state, Type valueType,
                   StringAttr name, Value init, Space space) {
   if (name)
@@ -171,7 +181,8 @@ LogicalResult AtomicOp::verify() {
 
 LogicalResult SubgroupReduceOp::verify() {
   bool bitwise = getCombiner() >= Combiner::And;
-  if (bitwise ? isFloatLike(getType()) : isBoolLike(getType()))
+  if (isBFloatLike(getType()) ||
+      (bitwise ? isFloatLike(getType()) : isBoolLike(getType())))
     return emitOpError() << stringifyCombiner(getCombiner())
                          << " cannot combine " << getType();
   if ((getScan() == Scan::Clustered) !=

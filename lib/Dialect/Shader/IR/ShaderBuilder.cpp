@@ -92,6 +92,9 @@ Value ShaderBuilder::convert(Value value, Type type) {
   if (isIntegerLike(type))
     if (std::optional<int64_t> number = getConstantInt(value))
       return integer(type, *number);
+  if (isBFloatLike(type) != isBFloatLike(value.getType()) &&
+      !getScalarType(type).isF32())
+    value = convert(value, withScalar(type, getF32Type()));
   return make<ConvertOp>(type, value);
 }
 

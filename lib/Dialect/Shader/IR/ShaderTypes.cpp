@@ -8,6 +8,21 @@
 using namespace mlir;
 using namespace mlir::shader;
 
+static ParseResult parseExtent(AsmParser &parser, Attribute &extent) {
+  if (StringAttr symbol; succeeded(parser.parseOptionalSymbolName(symbol))) {
+    extent = FlatSymbolRefAttr::get(symbol);
+    return success();
+  }
+  int32_t number = 0;
+  ParseResult result = parser.parseInteger(number);
+  extent = parser.getBuilder().getI32IntegerAttr(number);
+  return result;
+}
+
+static void printExtent(AsmPrinter &printer, Attribute extent) {
+  printer.printAttributeWithoutType(extent);
+}
+
 #include "ShaderDialect/Dialect/Shader/ShaderTypeInterfaces.cpp.inc"
 
 #define GET_TYPEDEF_CLASSES
@@ -60,7 +75,8 @@ bool shader::isNumericLike(Type type) {
 
 bool shader::isScalarOrVector(Type type) {
   Type scalar = peelVector(type);
-  return isFloat(scalar) || isInteger(scalar) || scalar.isSignlessInteger(1);
+  return isFloat(scalar) || isInteger(scalar) || scalar.isSignlessInteger(1) ||
+         scalar.isBF16();
 }
 
 bool shader::isValueType(Type type) {
@@ -87,6 +103,18 @@ Type shader::withSign(Type type, bool isSigned) {
     return withScalar(
         type, IntegerType::get(type.getContext(), getScalarBits(type), sign));
   });
+}
+
+bool shader::holds(Type type, function_ref<bool(Type)> wanted) {
+  if (wanted(type))
+    return true;
+  if (auto array = dyn_cast<ArrayType>(type))
+    return holds(array.getElementType(), wanted);
+  auto structType = dyn_cast<StructType>(type);
+  return structType &&
+         llvm::any_of(structType.getMembers(), [&](const StructMember &member) {
+           return holds(member.type, wanted);
+         });
 }
 
 Type shader::stripArrays(Type type) {
@@ -117,8 +145,10 @@ Type shader::getPartType(Type type, unsigned index) {
     return !array.getCount() || index < array.getCount()
                ? array.getElementType()
                : Type();
-  if (index >= getPartCount(type))
-    return {};
+  if (index >= getPartCount(type)) {
+    auto matrix = dyn_cast<CooperativeMatrixType>(type);
+    return matrix ? matrix.getElementType() : Type();
+  }
   if (auto structType = dyn_cast<StructType>(type))
     return structType.getMember(index).type;
   if (auto matrix = dyn_cast<MatrixType>(type))
@@ -142,6 +172,20 @@ LogicalResult MatrixType::verify(EmitError emitError, unsigned columns,
     return success();
   return emitError()
          << "a matrix has two to four columns of two to four floats";
+}
+
+LogicalResult CooperativeMatrixType::verify(EmitError emitError, Attribute rows,
+                                            Attribute columns, Type element,
+                                            MatrixUse) {
+  if (!isScalarOrVector(element) || isBoolLike(element) ||
+      isa<VectorType>(element))
+    return emitError() << "a cooperative matrix holds numbers, not " << element;
+  for (Attribute extent : {rows, columns}) {
+    auto number = dyn_cast<IntegerAttr>(extent);
+    if (number ? number.getInt() < 1 : !isa<FlatSymbolRefAttr>(extent))
+      return emitError() << "a cooperative matrix cannot be empty";
+  }
+  return success();
 }
 
 LogicalResult PointerType::verify(EmitError emitError, Type pointee, Space) {

@@ -131,6 +131,36 @@ LogicalResult InterfaceOp::verify() {
   return verifyVariable(*this, isInterfaceSpace(getSpace()));
 }
 
+/// The heap that descriptors of `type` in `space` belong to, if any.
+static std::optional<Heap> getHeapOf(Space space, Type type) {
+  if (space == Space::Handle && isa<SamplerType>(type))
+    return Heap::Samplers;
+  if (space == Space::Handle
+          ? isa<ImageType, AccelerationStructureType>(type)
+          : space == Space::Uniform || space == Space::Storage)
+    return Heap::Resources;
+  return std::nullopt;
+}
+
+LogicalResult SizeOfOp::verify() {
+  auto buffer = dyn_cast<PointerType>(getDescriptor());
+  if (getHeapOf(buffer ? buffer.getSpace() : Space::Handle, getDescriptor()))
+    return success();
+  return emitOpError() << getDescriptor() << " is not a descriptor";
+}
+
+static LogicalResult verifyHeapView(ResourceOp op, HeapViewAttr view) {
+  auto array = dyn_cast<ArrayType>(op.getType());
+  if (!array || !array.isRuntime() || op.getSet() || op.getBinding() ||
+      !isa<IntegerAttr, FlatSymbolRefAttr>(view.getStride()))
+    return op.emitOpError("a view of a heap is an unsized array with a stride, "
+                          "and without a set or a binding");
+  if (getHeapOf(op.getSpace(), array.getElementType()) != view.getHeap())
+    return op.emitOpError() << "the heap of " << stringifyHeap(view.getHeap())
+                            << " cannot hold " << array.getElementType();
+  return success();
+}
+
 LogicalResult ResourceOp::verify() {
   if (failed(verifyVariable(*this, isResourceSpace(getSpace()))))
     return failure();
@@ -139,7 +169,7 @@ LogicalResult ResourceOp::verify() {
     return emitOpError() << "expected a buffer to be a struct of data or an "
                             "array of them, found "
                          << getType();
-  return success();
+  return getHeap() ? verifyHeapView(*this, *getHeap()) : success();
 }
 
 LogicalResult GlobalOp::verify() {
@@ -154,6 +184,13 @@ LogicalResult InterfaceOp::verifySymbolUses(SymbolTableCollection &symbols) {
   return verifyInitializerSymbol(*this, symbols);
 }
 LogicalResult ResourceOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  if (auto stride = getHeap()
+                        ? dyn_cast<FlatSymbolRefAttr>(getHeap()->getStride())
+                        : nullptr) {
+    auto constant = lookup<SpecConstantOp>(*this, stride, symbols);
+    if (!constant || !constant.getType().isInteger(32))
+      return emitOpError() << stride << " is not a 32-bit integer constant";
+  }
   return verifyInitializerSymbol(*this, symbols);
 }
 LogicalResult GlobalOp::verifySymbolUses(SymbolTableCollection &symbols) {

@@ -16,6 +16,8 @@ static bool isConstantOf(Attribute value, Type type) {
   if (isa<UnitAttr>(value))
     return !isHandle(type);
   auto parts = dyn_cast<ArrayAttr>(value);
+  if (parts && isa<CooperativeMatrixType>(type))
+    return parts.size() == 1 && isConstantOf(parts[0], getPartType(type, 0));
   if (!parts || !isa<MatrixType, ArrayType, StructType>(type) ||
       parts.size() != getPartCount(type))
     return false;
@@ -44,7 +46,7 @@ Attribute shader::getZeroAttr(Type type) {
 
 Attribute shader::getConstantPart(Attribute value, Type type, unsigned index) {
   if (auto parts = dyn_cast<ArrayAttr>(value))
-    return parts[index];
+    return parts[isa<CooperativeMatrixType>(type) ? 0 : index];
   if (auto vector = dyn_cast<DenseElementsAttr>(value))
     return intern(vector.getAsOpaquePointer(), index,
                   [&] { return vector.getValues<Attribute>()[index]; });
@@ -104,6 +106,8 @@ LogicalResult ProductOp::verify() {
 }
 
 LogicalResult CompareOp::verify() {
+  if (isBFloatLike(getLhs().getType()))
+    return emitOpError("cannot compare bf16");
   if (getPredicate() > Predicate::NE && !isNumericLike(getLhs().getType()))
     return emitOpError() << getLhs().getType() << " has no order";
   return success();
@@ -128,6 +132,9 @@ static LogicalResult verifyCast(Operation *op, bool (*allows)(Type, Type)) {
 
 LogicalResult ConvertOp::verify() {
   return verifyCast(*this, [](Type from, Type to) {
+    if (isBFloatLike(from) != isBFloatLike(to) &&
+        !getScalarType(isBFloatLike(from) ? to : from).isF32())
+      return false;
     return isScalarOrVector(from) && isScalarOrVector(to) &&
            getWidth(from) == getWidth(to);
   });
@@ -137,7 +144,9 @@ LogicalResult ConvertOp::verify() {
 static unsigned getCastBits(Type type) {
   if (auto pointer = dyn_cast<PointerType>(type))
     return pointer.getSpace() == Space::Physical ? 64 : 0;
-  return isNumericLike(type) ? getScalarBits(type) * getWidth(type) : 0;
+  return isScalarOrVector(type) && !isBoolLike(type)
+             ? getScalarBits(type) * getWidth(type)
+             : 0;
 }
 
 LogicalResult BitcastOp::verify() {
@@ -182,6 +191,10 @@ static LogicalResult verifyPart(Operation *op, Type composite, unsigned index,
 
 LogicalResult ConstructOp::verify() {
   Type type = getType();
+  if (isa<CooperativeMatrixType>(type))
+    return getNumOperands() == 1
+               ? verifyPart(*this, type, 0, getOperand(0).getType())
+               : emitOpError("fills a cooperative matrix with one scalar");
   unsigned count = 0;
   if (isa<VectorType>(type)) {
     for (Type part : getOperandTypes()) {

@@ -191,6 +191,8 @@ static Restriction getRestriction(Operation *op) {
       barrier && barrier.getExecution() == Scope::Workgroup)
     return {kWorkgroupStages | kStages<Stage::TessControl>,
             "a workgroup barrier"};
+  if (isa<MatrixLoadOp, MatrixStoreOp, MatrixMulAddOp>(op))
+    return {kWorkgroupStages | kFragment, "a cooperative matrix"};
   if (isa<DiscardOp>(op))
     return {kFragment, "discard"};
   return {};

@@ -229,9 +229,14 @@ LogicalResult IOVerifier::verifyVertices(const Port &port, const IOLeaf &leaf) {
   if (isSignature && (!found || found > kMaxPatchVertices))
     return emitError(leaf) << "must be in an array of 1 to "
                            << kMaxPatchVertices << " vertices";
-  bool isWholePatch = space == Space::Input && stage != Stage::Geometry &&
-                      found == kMaxPatchVertices;
-  if (found && expected && found != expected && !isWholePatch)
+  // A geometry stage need not declare the vertices that it does not read.
+  bool mayDiffer = space == Space::Input &&
+                   (stage == Stage::Geometry ? found < expected
+                                             : found == kMaxPatchVertices);
+  if (stage == Stage::Fragment && found > 3)
+    return emitError(leaf) << "must be in an array of at most 3, found "
+                           << found;
+  if (found && expected && found != expected && !mayDiffer)
     return emitError(leaf) << "must be in an array of " << expected
                            << ", found " << found;
   return success();

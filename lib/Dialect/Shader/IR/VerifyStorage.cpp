@@ -13,19 +13,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using llvm::formatv;
 
-/// Whether `type`, or an element or member at any depth, is `wanted`.
-static bool holds(Type type, bool (*wanted)(Type)) {
-  if (wanted(type))
-    return true;
-  if (auto array = dyn_cast<ArrayType>(type))
-    return holds(array.getElementType(), wanted);
-  auto structType = dyn_cast<StructType>(type);
-  return structType &&
-         llvm::any_of(structType.getMembers(), [&](const StructMember &member) {
-           return holds(member.type, wanted);
-         });
-}
-
 static bool isRuntimeArray(Type type) {
   auto array = dyn_cast<ArrayType>(type);
   return array && array.isRuntime();
@@ -167,6 +154,10 @@ std::string shader::detail::findStorageFault(VariableOpInterface variable) {
       holds(type, isHandle))
     return formatv("cannot hold an image or sampler in the {0} space",
                    stringifySpace(space));
+  if (space != Space::Private &&
+      holds(type, llvm::IsaPred<CooperativeMatrixType>))
+    return formatv("cannot hold a cooperative matrix in the {0} space",
+                   stringifySpace(space));
   if (auto image = dyn_cast<ImageType>(stripArrays(type));
       image && image.getDim() == Dim::Subpass && image.isArrayed())
     return "is a subpass input, which has no layers";
@@ -206,9 +197,12 @@ std::string shader::detail::StorageRules::findFault(Operation *op) {
   if (auto pointer = dyn_cast<PointerType>(type)) {
     if (isa<VarOp>(op) && holds(pointer.getPointee(), isRuntimeArray))
       return "cannot hold a runtime array";
-    if (pointer.getSpace() == Space::Physical &&
-        !isa<MemberOp, ElementOp>(op) && seen.insert(type).second)
-      return findLayoutFault(pointer.getPointee(), Space::Physical);
+    Space space = pointer.getSpace();
+    bool isUnchecked = space == Space::Physical
+                           ? !isa<MemberOp, ElementOp>(op)
+                           : isa<BitcastOp>(op) && hasDeclaredLayout(space);
+    if (isUnchecked && seen.insert(type).second)
+      return findLayoutFault(pointer.getPointee(), space);
   } else if (isa<StructType, ArrayType, RayQueryType>(type) &&
              seen.insert(type).second) {
     if (holds(type, isRuntimeArray))

@@ -182,6 +182,8 @@ static constexpr OpcodeRow kRows[] = {
     OP(FmaKHR, Intrinsic::FusedMultiplyAdd, Float),
     OP(GroupNonUniformQuadBroadcast, Intrinsic::QuadBroadcast, Any),
     OP(GroupNonUniformQuadSwap, Intrinsic::QuadSwap, Any),
+    OP(GroupNonUniformQuadAllKHR, Intrinsic::QuadAll, Any),
+    OP(GroupNonUniformQuadAnyKHR, Intrinsic::QuadAny, Any),
     OP(SubgroupBallotKHR, Intrinsic::SubgroupBallot, Any),
     OP(SubgroupFirstInvocationKHR, Intrinsic::SubgroupBroadcastFirst, Any),
     OP(SubgroupReadInvocationKHR, Intrinsic::SubgroupShuffle, Any),

@@ -34,6 +34,7 @@ add_shader_library(ShaderTransforms
   Legalize/ReshapeImages.cpp
   Legalize/SpecializeCalls.cpp
   Legalize/SplitSamplers.cpp
+  Legalize/TileMatrices.cpp
   Legalize/TrackDemotion.cpp
   Legalize/WrapIntegers.cpp
   Legalize/WrapNestedArrays.cpp

@@ -51,13 +51,13 @@ bool shader::takesDerivatives(Operation *op) {
 /// Whether `op` gives or takes floats that `accept`, other than to move them.
 static bool computesWith(Operation *op, function_ref<bool(Type)> accept) {
   auto holdsFloats = [&](Type type) {
-    if (auto matrix = dyn_cast<MatrixType>(type))
-      type = matrix.getElementType();
+    if (isa<MatrixType, CooperativeMatrixType>(type))
+      type = getPartType(type, 0);
     return isFloatLike(type) && accept(type);
   };
   return isa<AddOp, SubOp, MulOp, DivOp, RemOp, ModOp, NegOp, ProductOp,
-             CompareOp, ConvertOp, IntrinsicOp, SubgroupReduceOp, AtomicOp>(
-             op) &&
+             CompareOp, ConvertOp, IntrinsicOp, SubgroupReduceOp, AtomicOp,
+             ElementwiseOp, MatrixMulAddOp>(op) &&
          (llvm::any_of(op->getOperandTypes(), holdsFloats) ||
           llvm::any_of(op->getResultTypes(), holdsFloats));
 }
@@ -76,4 +76,13 @@ bool shader::computesWithFloats(ModuleOp module, unsigned width) {
             });
   });
   return found;
+}
+
+bool shader::showsWorkgroupLayout(ModuleOp module) {
+  size_t blocks =
+      llvm::count_if(module.getOps<GlobalOp>(), [](GlobalOp global) {
+        return isWorkgroupBlock(global.getSpace(), global.getType());
+      });
+  return blocks > 1 || (blocks && llvm::any_of(collectOps<BitcastOp>(module),
+                                               isWorkgroupCast));
 }

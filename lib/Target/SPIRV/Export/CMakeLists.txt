@@ -1,9 +1,12 @@
 add_shader_library(ShaderSPIRVExport
   ControlFlow.cpp
   EntryPoints.cpp
+  Heaps.cpp
   Images.cpp
   Intrinsics.cpp
+  Matrices.cpp
   Memory.cpp
+  MemoryModel.cpp
   ModuleWriter.cpp
   Types.cpp
   Values.cpp

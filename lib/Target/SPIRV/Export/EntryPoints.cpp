@@ -95,8 +95,9 @@ void Exporter::requireBuiltins(InterfaceOp variable, ArrayRef<AddressOfOp> uses,
       writeMode(entry, ExecutionMode::DepthReplacing);
     if (builtin == Builtin::FragStencilRef)
       writeMode(entry, ExecutionMode::StencilRefReplacingEXT);
-    if (Id id = getVariable(variable);
-        isVolatile(builtin, stage) && volatileVariables.insert(id).second)
+    if (Id id = getVariable(variable); isVolatile(builtin, stage) &&
+                                       volatileVariables.insert(id).second &&
+                                       !hasVulkanModel)
       decorate(id, Decoration::Volatile);
     if (getBuiltinInfo(builtin).Type[0] == 'z')
       hasNarrowAddresses |= getScalarBits(leaf.type) == 32;
@@ -190,23 +191,13 @@ void Exporter::writeEntryPoint(EntryPointOp entry, const Reach &reach) {
   Words operands = {word(entry.getStage()),
                     symbolIds.lookup(reach.getFunctions().back())};
   appendString(operands, entry.getName());
+  // The views of a heap are one variable.
+  llvm::SmallSetVector<Id, 16> variables;
   for (Operation *op : llvm::make_first_range(reach.getVariables()))
     if (isa<InterfaceOp>(op) || getVersion() >= getSPIRVVersionWord(4))
-      operands.push_back(symbolIds.lookup(op));
+      variables.insert(symbolIds.lookup(op));
+  llvm::append_range(operands, variables);
   write(Section::EntryPoints, OpEntryPoint, operands);
-}
-
-void Exporter::writeMemoryModel() {
-  using spv::AddressingModel;
-  AddressingModel addressing = AddressingModel::Logical;
-  if (isKernel)
-    addressing = hasNarrowAddresses ? AddressingModel::Physical32
-                                    : AddressingModel::Physical64;
-  else if (has(Capability::PhysicalStorageBufferAddresses))
-    addressing = AddressingModel::PhysicalStorageBuffer64;
-  write(Section::MemoryModel, OpMemoryModel,
-        {word(addressing), word(isKernel ? spv::MemoryModel::OpenCL
-                                         : spv::MemoryModel::GLSL450)});
 }
 
 Exporter::Exporter(ModuleOp module, uint32_t version)
@@ -234,6 +225,7 @@ LogicalResult Exporter::run(raw_ostream &os) {
     if (Attribute size = entry.getModel().getWorkgroupSize())
       sizes.insert(size);
   }
+  chooseMemoryModel();
   if (module->hasAttr(kSkipsPrimitives))
     require(Capability::RayTraversalPrimitiveCullingKHR);
   if (sizes.size() == 1)

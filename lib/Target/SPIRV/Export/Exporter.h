@@ -33,7 +33,16 @@ private:
   void writeModes(EntryPointOp entry);
   void writeWorkgroupSize(EntryPointOp entry);
   void writeEntryPoint(EntryPointOp entry, const Reach &reach);
+
+  // MemoryModel.cpp
+  void chooseMemoryModel();
   void writeMemoryModel();
+  Qualifiers getSharing(Space space) const;
+  Words getMemoryOperands(Value pointer, bool isVolatile,
+                          std::optional<uint32_t> alignment, bool isStore);
+  Id getScope(Scope scope);
+  Id getSemantics(Semantics semantics, Semantics orders,
+                  bool isVolatile = false);
 
   // Types.cpp
   Id getType(Type type);
@@ -103,10 +112,6 @@ private:
   void requireIndexing(ElementOp op);
   Id visitAccess(Operation *op);
   Id getStrided(Value pointer, uint32_t stride);
-  Words getMemoryOperands(Value pointer, bool isVolatile,
-                          std::optional<uint32_t> alignment);
-  Id getScope(Scope scope);
-  Semantics normalize(Semantics semantics, Semantics orders) const;
   Id visit(VarOp op);
   Id visit(LoadOp op);
   Id visit(StoreOp op);
@@ -115,6 +120,26 @@ private:
   Id visit(AtomicOp op);
   Id visit(BarrierOp op);
   Id visit(FenceOp op);
+
+  // Heaps.cpp
+  Id getUntypedPointerType(Space space, uint32_t stride = 0);
+  Id getDescriptorType(Type type);
+  Id getHeap(Heap heap);
+  /// The view of a heap that `pointer` is the address of, or null.
+  ResourceOp getHeapView(Value pointer);
+  bool isHeapElement(Value pointer);
+  Id visitHeapElement(ElementOp op);
+  Id visit(SizeOfOp op);
+
+  // Matrices.cpp
+  Id writeMatrixType(CooperativeMatrixType type);
+  void appendPlacement(Words &operands, Value pointer, Value layout,
+                       Value stride);
+  Id visit(MatrixLoadOp op);
+  Id visit(MatrixStoreOp op);
+  Id visit(MatrixMulAddOp op);
+  Id visit(ElementwiseOp op);
+  Id visit(MatrixLengthOp op);
 
   // Intrinsics.cpp
   void checkIntrinsic(IntrinsicOp op);
@@ -143,6 +168,13 @@ private:
   bool hasNarrowAddresses = false;
   /// Counts an array of them as two.
   unsigned storageBuffers = 0;
+  bool hasVulkanModel = false;
+  /// Under that model, the qualifiers of anything in each space.
+  llvm::SmallDenseMap<Space, Qualifiers> sharing;
+  /// The spaces in which a pointer is cast. All their pointers are untyped.
+  llvm::SmallDenseSet<Space> untypedSpaces;
+  llvm::SmallDenseMap<Heap, Id> heaps;
+  DenseMap<std::pair<Id, Attribute>, Id> heapArrays;
 
   DenseMap<Type, Id> types;
   DenseMap<std::pair<Attribute, Type>, Id> constants;
@@ -171,6 +203,8 @@ private:
 std::string quote(Type type);
 /// Whether `value` is a constant, if maybe a specialisation constant.
 bool isConstant(Value value);
+/// The instruction that converts between two kinds or widths of number.
+spv::Op getConversion(Type from, Type to);
 
 } // namespace mlir::shader::spirv_export
 

@@ -29,9 +29,7 @@ public:
   void add(Mask bit, Value value) {
     if (!value)
       return;
-    if (words.size() == maskIndex)
-      words.push_back(0);
-    words[maskIndex] |= word(bit);
+    setBit(bit);
     words.push_back(exporter.getImageOperand(value));
     exporter.requireEnumerant(grammar::Kind::ImageOperands, word(bit));
   }
@@ -39,9 +37,26 @@ public:
     add(offset && isConstant(offset) ? Mask::ConstOffset : Mask::Offset,
         offset);
   }
+  /// `access` makes a texel available or visible.
+  void addSharing(Mask access) {
+    Qualifiers shared = exporter.getSharing(Space::Image);
+    if (shared == Qualifiers::None)
+      return;
+    setBit(access);
+    words.push_back(exporter.getScope(Scope::QueueFamily));
+    setBit(Mask::NonPrivateTexel);
+    if (bitEnumContainsAny(shared, Qualifiers::Volatile))
+      setBit(Mask::VolatileTexel);
+  }
   operator ArrayRef<uint32_t>() const { return words; }
 
 private:
+  void setBit(Mask bit) {
+    if (words.size() == maskIndex)
+      words.push_back(0);
+    words[maskIndex] |= word(bit);
+  }
+
   Exporter &exporter;
   Words words;
   size_t maskIndex = 0;
@@ -137,6 +152,8 @@ Id Exporter::visit(ImageLoadOp op) {
   operands.add(Mask::Lod, hasLevels(image) ? op.getLod() : Value());
   operands.addOffset(op.getOffset());
   operands.add(Mask::Sample, op.getSample());
+  if (!isFetch && !isSubpass)
+    operands.addSharing(Mask::MakeTexelVisible);
   return emitTexel(op, image, isFetch ? OpImageFetch : OpImageRead,
                    isFetch ? OpImageSparseFetch : OpImageSparseRead, operands);
 }
@@ -152,14 +169,19 @@ Id Exporter::visit(ImageStoreOp op) {
   operands.addRequired(convert(getId(op.getTexel()), texel,
                                withScalar(texel, image.getElementType())));
   operands.add(Mask::Sample, op.getSample());
+  operands.addSharing(Mask::MakeTexelAvailable);
   emitVoid(OpImageWrite, operands);
   return 0;
 }
 
 Id Exporter::visit(TexelPointerOp op) {
-  return emit(OpImageTexelPointer, op.getType(),
-              {getId(op.getImage()), getId(op.getCoordinate()),
-               op.getSample() ? getId(op.getSample()) : getUInt(0)});
+  Words operands = {getId(op.getImage()), getId(op.getCoordinate()),
+                    op.getSample() ? getId(op.getSample()) : getUInt(0)};
+  if (!isHeapElement(op.getImage()))
+    return emit(OpImageTexelPointer, op.getType(), operands);
+  operands.insert(operands.begin(), getType(getPointee(op.getImage())));
+  return define(Section::Body, OpUntypedImageTexelPointerEXT,
+                getUntypedPointerType(Space::Image), operands);
 }
 
 Id Exporter::visitImageQuery(IntrinsicOp op) {

@@ -38,6 +38,9 @@ void Exporter::checkIntrinsic(IntrinsicOp op) {
     fail("SPIR-V has no " + op.getInfo().name + " of " + quote(first));
   if (endsInConstant(kind) && !isConstant(last))
     fail("the last operand of " + op.getInfo().name + " must be a constant");
+  if (kind == SubgroupClusteredRotate &&
+      !llvm::isPowerOf2_64(getConstantInt(last).value_or(1)))
+    fail("the size of a cluster must be a power of two");
   if (kind == QuadBroadcast && !isConstant(last))
     requireVersion(getSPIRVVersionWord(5),
                    "quad_broadcast from a computed lane");

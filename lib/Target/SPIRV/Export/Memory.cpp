@@ -84,6 +84,8 @@ static bool isInnerStep(Operation *op) {
 }
 
 Id Exporter::visitAccess(Operation *op) {
+  if (isHeapElement(op->getResult(0)))
+    return visitHeapElement(cast<ElementOp>(op));
   if (auto element = dyn_cast<ElementOp>(op))
     requireIndexing(element);
   if (isInnerStep(op) || op->use_empty())
@@ -98,22 +100,33 @@ Id Exporter::visitAccess(Operation *op) {
     operands.push_back(member      ? getUInt(member.getIndex())
                        : index < 0 ? getUInt(INT32_MAX)
                                    : getId(step->getOperand(1)));
-    if (!isInnerStep(step->getOperand(0).getDefiningOp()))
+    if (!isInnerStep(step->getOperand(0).getDefiningOp()) ||
+        isHeapElement(step->getOperand(0)))
       break;
   }
-  operands.push_back(getId(step->getOperand(0)));
+  Value base = step->getOperand(0);
+  operands.push_back(getId(base));
+  bool isUntyped = untypedSpaces.contains(getSpace(base));
+  if (isUntyped)
+    operands.push_back(getType(getPointee(base)));
   std::reverse(operands.begin(), operands.end());
-  return emit(OpAccessChain, op->getResult(0).getType(), operands);
+  return emit(isUntyped ? OpUntypedAccessChainKHR : OpAccessChain,
+              op->getResult(0).getType(), operands);
 }
 
 /// `pointer` with a type that says how far apart its pointees are.
 Id Exporter::getStrided(Value pointer, uint32_t stride) {
   auto type = cast<PointerType>(pointer.getType());
-  if (!hasDeclaredLayout(type.getSpace()))
+  bool isUntyped = untypedSpaces.contains(type.getSpace());
+  if (!hasDeclaredLayout(type.getSpace()) && !isUntyped)
     return getId(pointer);
   if (!stride)
     return fail("moving a pointer in the " + stringifySpace(type.getSpace()) +
                 " space needs a stride");
+  if (isUntyped)
+    return define(Section::Body, OpUntypedAccessChainKHR,
+                  getUntypedPointerType(type.getSpace(), stride),
+                  {getType(type.getPointee()), getId(pointer)});
   if (type.getSpace() == Space::Physical)
     return define(Section::Body, OpBitcast, getPointerType(type, stride),
                   getId(pointer));
@@ -126,8 +139,12 @@ Id Exporter::getStrided(Value pointer, uint32_t stride) {
 }
 
 Id Exporter::visit(OffsetOp op) {
-  return emit(OpPtrAccessChain, op.getType(),
-              {getStrided(op.getBase(), op.getStride()), getId(op.getIndex())});
+  Id base = getStrided(op.getBase(), op.getStride()),
+     index = getId(op.getIndex());
+  if (untypedSpaces.contains(getSpace(op)))
+    return emit(OpUntypedPtrAccessChainKHR, op.getType(),
+                {getType(getPointee(op)), base, index});
+  return emit(OpPtrAccessChain, op.getType(), {base, index});
 }
 
 Id Exporter::visit(DistanceOp op) {
@@ -135,6 +152,14 @@ Id Exporter::visit(DistanceOp op) {
   if (getSpace(op.getLhs()) != Space::Physical) {
     requireVariablePointer(pointer);
     requireVersion(getSPIRVVersionWord(4), "the distance between pointers");
+    // Untyped pointers are apart by bytes.
+    if (untypedSpaces.contains(getSpace(op.getLhs())))
+      return op.getStride() ? emit(OpSDiv, op.getType(),
+                                   {emit(OpPtrDiff, op.getType(),
+                                         getIds(op->getOperands())),
+                                    getNumber(op.getType(), op.getStride())})
+                            : fail("the distance between pointers that are "
+                                   "cast needs a stride");
     Id lhs = op.getStride() ? getStrided(op.getLhs(), op.getStride())
                             : getId(op.getLhs());
     return emit(OpPtrDiff, op.getType(), {lhs, getId(op.getRhs())});
@@ -170,64 +195,24 @@ Id Exporter::visit(VarOp op) {
   return id;
 }
 
-Words Exporter::getMemoryOperands(Value pointer, bool isVolatile,
-                                  std::optional<uint32_t> alignment) {
-  using spv::MemoryAccessMask;
-  uint32_t mask = isVolatile ? word(MemoryAccessMask::Volatile) : 0;
-  if (getSpace(pointer) != Space::Physical)
-    return mask ? Words{mask} : Words();
-  Type type = getPointee(pointer);
-  if (!hasLayout(type))
-    return {fail("a physical pointer cannot lead to " + quote(type))};
-  if (!alignment || !llvm::isPowerOf2_32(*alignment))
-    alignment = getLayout(type, LayoutRule::Scalar).alignment;
-  return {mask | word(MemoryAccessMask::Aligned), *alignment};
-}
-
 Id Exporter::visit(LoadOp op) {
   Words operands = {getId(op.getPointer())};
   operands.append(getMemoryOperands(op.getPointer(), op.getIsVolatile(),
-                                    op.getAlignment()));
+                                    op.getAlignment(), /*isStore=*/false));
   return emit(OpLoad, op.getType(), operands);
 }
 
 Id Exporter::visit(StoreOp op) {
   Words operands = getIds(op->getOperands());
   operands.append(getMemoryOperands(op.getPointer(), op.getIsVolatile(),
-                                    op.getAlignment()));
+                                    op.getAlignment(), /*isStore=*/true));
   emitVoid(OpStore, operands);
   return 0;
 }
 
 //===----------------------------------------------------------------------===//
 // Synchronisation
-//
-// We write the GLSL450 memory model, in which every release makes writes
-// available and every acquire makes them visible.
 //===----------------------------------------------------------------------===//
-
-Id Exporter::getScope(Scope scope) {
-  if (!isKernel && (scope == Scope::QueueFamily || scope == Scope::CrossDevice))
-    scope = Scope::Device;
-  if (scope == Scope::Subgroup && !isKernel)
-    require(Capability::GroupNonUniform);
-  requireEnumerant(grammar::Kind::Scope, word(scope));
-  return getUInt(word(scope));
-}
-
-/// `semantics` as Vulkan takes it: one of `orders` together with some memory,
-/// or nothing. `orders` holds `Acquire`, `Release` or both.
-Semantics Exporter::normalize(Semantics semantics, Semantics orders) const {
-  using enum Semantics;
-  if (isKernel)
-    return semantics;
-  Semantics memory = semantics & (Buffers | WorkgroupMemory | Images);
-  if (!bitEnumContainsAny(semantics, AcquireRelease | Sequential))
-    orders = orders & semantics;
-  if (orders == None || memory == None)
-    return None;
-  return memory | (orders == (Acquire | Release) ? AcquireRelease : orders);
-}
 
 Id Exporter::visit(AtomicOp op) {
   using enum AtomicKind;
@@ -261,12 +246,14 @@ Id Exporter::visit(AtomicOp op) {
                      (kind == Load ? Semantics::None : Semantics::Release);
   if (op.getScope() == Scope::Invocation)
     orders = Semantics::None;
+  bool isVolatile = bitEnumContainsAny(getSharing(getSpace(op.getPointer())),
+                                       Qualifiers::Volatile);
   Words operands = {getId(op.getPointer()), getScope(op.getScope()),
-                    getUInt(word(normalize(op.getSemantics(), orders)))};
+                    getSemantics(op.getSemantics(), orders, isVolatile)};
   if (kind == CompareExchange)
-    operands.push_back(getUInt(word(
-        isKernel ? Semantics::None
-                 : normalize(op.getSemantics(), orders & Semantics::Acquire))));
+    operands.push_back(
+        getSemantics(isKernel ? Semantics::None : op.getSemantics(),
+                     orders & Semantics::Acquire, isVolatile));
   operands.append(values);
   const OpcodeRow *row = findRow(kind, type);
   if (!row || kind == Store)
@@ -283,20 +270,25 @@ static Semantics withOrder(Semantics semantics) {
              : semantics | AcquireRelease;
 }
 
+constexpr Semantics kBothOrders = Semantics::Acquire | Semantics::Release;
+
 Id Exporter::visit(BarrierOp op) {
-  Semantics semantics = normalize(withOrder(op.getSemantics()),
-                                  Semantics::Acquire | Semantics::Release);
+  if (hasVulkanModel && has(Capability::Tessellation))
+    return fail("SPIR-V output has no barriers in a module with both "
+                "tessellation and the Vulkan memory model");
   emitVoid(OpControlBarrier,
            {getScope(op.getExecution()), getScope(op.getScope()),
-            getUInt(word(semantics))});
+            getSemantics(withOrder(op.getSemantics()), kBothOrders)});
   return 0;
 }
 
 Id Exporter::visit(FenceOp op) {
-  Semantics semantics = normalize(withOrder(op.getSemantics()),
-                                  Semantics::Acquire | Semantics::Release);
-  if (semantics != Semantics::None && op.getScope() != Scope::Invocation)
+  using enum Semantics;
+  if (op.getScope() != Scope::Invocation &&
+      (isKernel || bitEnumContainsAny(op.getSemantics(),
+                                      Buffers | WorkgroupMemory | Images)))
     emitVoid(OpMemoryBarrier,
-             {getScope(op.getScope()), getUInt(word(semantics))});
+             {getScope(op.getScope()),
+              getSemantics(withOrder(op.getSemantics()), kBothOrders)});
   return 0;
 }

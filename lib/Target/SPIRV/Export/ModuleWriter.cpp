@@ -171,7 +171,10 @@ void ModuleWriter::requireEnumerant(Kind kind, uint32_t value) {
 void ModuleWriter::requireExtension(StringRef extension, uint32_t coreSince) {
   // The grammar does not say which version an extension builds on.
   static constexpr std::pair<StringLiteral, unsigned> kBases[] = {
+      {"SPV_EXT_descriptor_heap", 4},
       {"SPV_EXT_mesh_shader", 4},
+      {"SPV_KHR_quad_control", 3},
+      {"SPV_KHR_vulkan_memory_model", 3},
       {"SPV_KHR_ray_tracing", 4},
       {"SPV_KHR_subgroup_uniform_control_flow", 3}};
   if (!extensions.insert({extension, coreSince}))

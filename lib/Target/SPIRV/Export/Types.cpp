@@ -27,6 +27,10 @@ Id Exporter::writeScalarType(Type type) {
   unsigned bits = type.getIntOrFloatBitWidth();
   if (bits == 1)
     return intern(OpTypeBool, 0, {});
+  if (type.isBF16()) {
+    require(Capability::BFloat16TypeKHR);
+    return intern(OpTypeFloat, 0, {bits, word(spv::FPEncoding::BFloat16KHR)});
+  }
   if (isa<FloatType>(type)) {
     if (bits != 32)
       require(bits == 16 ? Capability::Float16 : Capability::Float64);
@@ -123,6 +127,8 @@ Id Exporter::getPointerType(PointerType type, uint32_t stride) {
   requireEnumerant(grammar::Kind::StorageClass, word(type.getSpace()));
   if (type.getSpace() == Space::Physical)
     requireStorage(type.getPointee(), Space::Physical);
+  if (untypedSpaces.contains(type.getSpace()))
+    return getUntypedPointerType(type.getSpace());
   Id pointee = getType(type.getPointee()), firstNew = getBound();
   Id id = intern(OpTypePointer, 0, {word(type.getSpace()), pointee}, stride);
   if (id >= firstNew && stride)
@@ -141,6 +147,8 @@ Id Exporter::writeType(Type type) {
         return intern(OpTypeMatrix, 0,
                       {getType(matrix.getColumnType()), matrix.getColumns()});
       })
+      .Case(
+          [&](CooperativeMatrixType matrix) { return writeMatrixType(matrix); })
       .Case([&](ArrayType array) { return writeArrayType(array); })
       .Case([&](StructType structType) { return writeStructType(structType); })
       .Case([&](PointerType pointer) { return getPointerType(pointer); })
@@ -200,7 +208,8 @@ Id Exporter::writeConstant(Attribute value, Type type, bool isSpec) {
   }
   if (!type.isIntOrFloat()) {
     Words parts;
-    for (unsigned index : llvm::seq(getPartCount(type)))
+    for (unsigned index :
+         llvm::seq(isa<CooperativeMatrixType>(type) ? 1 : getPartCount(type)))
       parts.push_back(getConstant(getConstantPart(value, type, index),
                                   getPartType(type, index)));
     return intern(OpConstantComposite, getType(type), parts);

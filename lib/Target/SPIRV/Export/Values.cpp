@@ -14,11 +14,12 @@ using namespace mlir::shader::spirv_export;
 static bool canSpecialize(spv::Op op) {
   return (op >= OpShiftRightLogical && op <= OpNot) ||
          (op >= OpLogicalEqual && op <= OpSLessThanEqual) ||
-         llvm::is_contained(
-             {OpSConvert, OpUConvert, OpFConvert, OpSNegate, OpIAdd, OpISub,
-              OpIMul, OpUDiv, OpSDiv, OpUMod, OpSRem, OpSMod, OpVectorShuffle,
-              OpCompositeExtract, OpCompositeInsert, OpQuantizeToF16},
-             op);
+         llvm::is_contained({OpSConvert, OpUConvert, OpFConvert, OpSNegate,
+                             OpIAdd, OpISub, OpIMul, OpUDiv, OpSDiv, OpUMod,
+                             OpSRem, OpSMod, OpVectorShuffle,
+                             OpCompositeExtract, OpCompositeInsert,
+                             OpQuantizeToF16, OpCooperativeMatrixLengthKHR},
+                            op);
 }
 
 Id Exporter::emit(spv::Op op, Type type, ArrayRef<uint32_t> operands) {
@@ -90,12 +91,17 @@ Words Exporter::getIds(ValueRange operands) {
 //===----------------------------------------------------------------------===//
 
 Id Exporter::bitcast(Id value, Type from, Type to) {
+  auto pointer = dyn_cast<PointerType>(from);
+  if (auto target = dyn_cast<PointerType>(to);
+      target && untypedSpaces.contains(target.getSpace()))
+    requireStorage(target.getPointee(), target.getSpace());
   if (getType(from) == getType(to))
     return value;
-  auto pointer = dyn_cast<PointerType>(from);
-  if (pointer && pointer.getSpace() != Space::Physical && !isKernel)
-    return fail("SPIR-V cannot cast a pointer in the " +
-                stringifySpace(pointer.getSpace()) + " space");
+  for (Type side : {from, to})
+    if (auto logical = dyn_cast<PointerType>(side);
+        logical && logical.getSpace() != Space::Physical && !isKernel)
+      return fail("SPIR-V cannot cast a pointer in the " +
+                  stringifySpace(logical.getSpace()) + " space");
   // Two 32-bit integers can be an address without the Int64 capability.
   Type number = pointer ? to : from;
   if (bool(pointer) != isa<PointerType>(to) &&
@@ -110,6 +116,18 @@ Id Exporter::bitcast(Id value, Type from, Type to) {
   return emit(OpBitcast, to, value);
 }
 
+spv::Op spirv_export::getConversion(Type from, Type to) {
+  if (!isIntegerLike(from))
+    return !isIntegerLike(to) ? OpFConvert
+           : isSignedLike(to) ? OpConvertFToS
+                              : OpConvertFToU;
+  if (!isIntegerLike(to))
+    return isSignedLike(from) ? OpConvertSToF : OpConvertUToF;
+  return isSignedLike(from) || getScalarBits(to) < getScalarBits(from)
+             ? OpSConvert
+             : OpUConvert;
+}
+
 Id Exporter::convert(Id value, Type from, Type to) {
   if (from == to)
     return value;
@@ -118,17 +136,11 @@ Id Exporter::convert(Id value, Type from, Type to) {
   if (isBoolLike(to))
     return emit(isFloatLike(from) ? OpFUnordNotEqual : OpINotEqual, to,
                 {value, getNumber(from, 0)});
-  if (isFloatLike(from))
-    return emit(isFloatLike(to)    ? OpFConvert
-                : isSignedLike(to) ? OpConvertFToS
-                                   : OpConvertFToU,
-                to, value);
-  if (isFloatLike(to))
-    return emit(isSignedLike(from) ? OpConvertSToF : OpConvertUToF, to, value);
-  if (getScalarBits(from) == getScalarBits(to))
+  bool areIntegers = isIntegerLike(from) && isIntegerLike(to);
+  if (areIntegers && getScalarBits(from) == getScalarBits(to))
     return bitcast(value, from, to);
-  if (isSignedLike(from) || getScalarBits(to) < getScalarBits(from))
-    return emit(OpSConvert, to, value);
+  if (spv::Op op = getConversion(from, to); op != OpUConvert)
+    return emit(op, to, value);
   Type widened = withSign(to, /*isSigned=*/false);
   return bitcast(emit(OpUConvert, widened, value), widened, to);
 }
@@ -183,7 +195,7 @@ Id Exporter::visit(CompareOp op) {
 
 Id Exporter::visit(SelectOp op) {
   Type type = op.getType();
-  if (isHandle(type) || isa<RayQueryType>(type))
+  if (isHandle(type) || isa<RayQueryType, CooperativeMatrixType>(type))
     return fail("SPIR-V cannot choose between values of type " + quote(type));
   if (isa<MatrixType, ArrayType, StructType>(type))
     requireVersion(getSPIRVVersionWord(4), "choosing between aggregates");
@@ -255,10 +267,14 @@ Id Exporter::dispatch(Operation *op) {
       .Case<LoadOp, StoreOp, ConstantOp, ConstructOp, IntrinsicOp, SwizzleOp,
             VarOp, CompareOp, ProductOp, SelectOp, CallOp, SampleOp, GatherOp,
             ImageLoadOp, ImageStoreOp, TexelPointerOp, AtomicOp, BarrierOp,
-            FenceOp, OffsetOp, DistanceOp, SubgroupReduceOp, PrintfOp>(
-          [&](auto known) { return visit(known); })
+            FenceOp, OffsetOp, DistanceOp, SubgroupReduceOp, PrintfOp, SizeOfOp,
+            MatrixLoadOp, MatrixStoreOp, MatrixMulAddOp, ElementwiseOp,
+            MatrixLengthOp>([&](auto known) { return visit(known); })
       .Case<MemberOp, ElementOp>([&](auto) { return visitAccess(op); })
       .Case([&](AddressOfOp address) {
+        if (getHeapView(address) &&
+            !llvm::all_of(op->getUsers(), llvm::IsaPred<ElementOp>))
+          return fail("SPIR-V can only index a heap");
         return symbolIds.lookup(
             symbols.lookup(address.getVariableAttr().getAttr()));
       })
@@ -288,7 +304,12 @@ Id Exporter::dispatch(Operation *op) {
         if (isa<ArrayType>(getPointee(all[0])))
           return fail("SPIR-V cannot tell the length of an unsized array of "
                       "resources");
-        return direct(OpArrayLength, all, getPartCount(getPointee(all[0])) - 1);
+        Type block = getPointee(all[0]);
+        uint32_t last = getPartCount(block) - 1;
+        return untypedSpaces.contains(getSpace(all[0]))
+                   ? emit(OpUntypedArrayLengthKHR, op->getResult(0).getType(),
+                          {getType(block), getId(all[0]), last})
+                   : direct(OpArrayLength, all, last);
       })
       .Case([&](SpecValueOp value) {
         return getSpecConstant(value.getConstantAttr());
@@ -311,7 +332,7 @@ void Exporter::decorateResult(Operation *op, Id id, Id firstNew) {
   if (attributes.contains(ShaderDialect::kRelaxed))
     decorate(id, Decoration::RelaxedPrecision);
   if (attributes.contains(ShaderDialect::kPrecise) &&
-      (getArithmetic(op) || isa<ProductOp, IntrinsicOp>(op)))
+      (getArithmetic(op) || isa<ProductOp, IntrinsicOp, ElementwiseOp>(op)))
     decorate(id, Decoration::NoContraction);
   if (attributes.contains(ShaderDialect::kRoundToEven) && isa<ConvertOp>(op) &&
       isFloatLike(op->getOperand(0).getType()))
@@ -354,7 +375,8 @@ void Exporter::writeOp(Operation *op) {
   checkSized(result.getType());
   if (isNonUniform(op))
     nonUniformValues.insert(result);
-  if (!isa<AddressOfOp, VarOp, MemberOp, ElementOp, TexelPointerOp>(op))
+  if (!isa<AddressOfOp, VarOp, MemberOp, ElementOp, TexelPointerOp, BitcastOp>(
+          op))
     requireVariablePointer(result.getType());
   Id firstNew = getBound(), id = dispatch(op);
   values[result] = id;

@@ -50,6 +50,9 @@ void Exporter::decorateQualifiers(Id target, Qualifiers qualifiers,
     qualifiers = bitEnumClear(qualifiers, Qualifiers::Restrict);
   if (member)
     qualifiers = bitEnumClear(qualifiers, Qualifiers::Aliased);
+  if (hasVulkanModel)
+    qualifiers =
+        bitEnumClear(qualifiers, Qualifiers::Coherent | Qualifiers::Volatile);
   for (auto [qualifier, decoration] : kQualifiers)
     if (bitEnumContainsAny(qualifiers, qualifier))
       decorate(target, decoration, {}, member);
@@ -81,7 +84,8 @@ void Exporter::requireStorage(Type type, Space space) {
       {Space::Output, StorageInputOutput16, Int8}};
   const auto *row =
       llvm::find_if(kRows, [&](const auto &row) { return row.space == space; });
-  if (isWorkgroupBlock(space, type)) {
+  if (isWorkgroupBlock(space, type) ||
+      (space == Space::Workgroup && untypedSpaces.contains(space))) {
     requireVersion(getSPIRVVersionWord(4), "a block of workgroup memory");
     require(WorkgroupMemoryExplicitLayoutKHR);
   } else if (space == Space::Workgroup) {
@@ -89,7 +93,8 @@ void Exporter::requireStorage(Type type, Space space) {
   }
   // Writing the type tells whether the module has such numbers at all.
   getType(type);
-  if (row == std::end(kRows) || !(has(Float16) || has(Int16) || has(Int8)))
+  if (row == std::end(kRows) ||
+      !(has(Float16) || has(BFloat16TypeKHR) || has(Int16) || has(Int8)))
     return;
   type.walk<WalkOrder::PreOrder>([&](Type part) {
     if (part.isIntOrFloat() &&
@@ -137,16 +142,28 @@ static Qualifiers getQualifiers(VariableOpInterface variable) {
 Id Exporter::getVariable(VariableOpInterface variable) {
   if (Id known = symbolIds.lookup(variable))
     return known;
+  if (auto view = dyn_cast<ResourceOp>(variable.getOperation());
+      view && view.getHeap()) {
+    storageBuffers += view.getSpace() == Space::Storage ? 2 : 0;
+    return symbolIds[variable] = getHeap(view.getHeap()->getHeap());
+  }
   Space space = variable.getSpace();
   Type type = variable.getType();
   Id pointer = getType(PointerType::get(type, space));
   requireStorage(type, space);
+  // Only with this may a block have bytes of its own.
+  if (isWorkgroupBlock(space, type) &&
+      bitEnumContainsAny(variable.getQualifiers(), Qualifiers::Restrict))
+    require(Capability::UntypedPointersKHR);
   if (!isa<ResourceOp>(variable))
     checkSized(type);
   requirePointerChoice(stripArrays(type));
   if (space == Space::Storage)
     storageBuffers += isa<ArrayType>(type) ? 2 : 1;
   Words operands = {word(space)};
+  bool isUntyped = untypedSpaces.contains(space);
+  if (isUntyped)
+    operands.push_back(getType(type));
   if (Attribute initializer = variable.getInitializerAttr()) {
     auto symbol = dyn_cast<FlatSymbolRefAttr>(initializer);
     if (space == Space::Workgroup && initializer == getZeroAttr(type))
@@ -161,7 +178,9 @@ Id Exporter::getVariable(VariableOpInterface variable) {
            stringifySpace(space) + " space");
   }
 
-  Id id = define(Section::Globals, OpVariable, pointer, operands);
+  Id id =
+      define(Section::Globals, isUntyped ? OpUntypedVariableKHR : OpVariable,
+             pointer, operands);
   name(id, variable.getSourceName());
   decorateQualifiers(id, getQualifiers(variable));
   decorateAliasing(id, type);

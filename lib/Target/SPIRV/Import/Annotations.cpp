@@ -65,6 +65,7 @@ LogicalResult Importer::importAnnotation(const Instruction &instruction) {
   uint32_t id = words.consume_front();
   uint32_t member = op == spv::Op::OpMemberName ||
                             op == spv::Op::OpMemberDecorate ||
+                            op == spv::Op::OpMemberDecorateIdEXT ||
                             op == spv::Op::OpMemberDecorateString
                         ? words.consume_front()
                         : Annotation::kWhole;

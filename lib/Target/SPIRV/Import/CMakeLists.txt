@@ -2,9 +2,11 @@ add_shader_library(ShaderSPIRVImport
   Annotations.cpp
   ControlFlowGraph.cpp
   Coverage.cpp
+  DebugInfo.cpp
   FastMath.cpp
   Functions.cpp
   Globals.cpp
+  Heaps.cpp
   Instructions.cpp
   Module.cpp
   Read.cpp

@@ -22,6 +22,17 @@ LogicalResult Importer::importCapability(const Instruction &instruction) {
   uint32_t number = instruction.operands[0];
   auto capability = spv::Capability(number);
   isKernel |= capability == Kernel;
+  hasUntypedPointers |= capability == UntypedPointersKHR;
+  if (llvm::is_contained(
+          {StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess,
+           StoragePushConstant8, WorkgroupMemoryExplicitLayout8BitAccessKHR},
+          capability))
+    narrowestAccess = 1;
+  if (llvm::is_contained(
+          {StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess,
+           StoragePushConstant16, WorkgroupMemoryExplicitLayout16BitAccessKHR},
+          capability))
+    narrowestAccess = std::min(narrowestAccess, 2u);
   // These two give a meaning to bits of a ray's flags, which may be computed.
   if (capability == RayTraversalPrimitiveCullingKHR)
     (*module)->setAttr(spirv_ext::SPIRVExtDialect::kSkipsPrimitives,
@@ -30,7 +41,7 @@ LogicalResult Importer::importCapability(const Instruction &instruction) {
       findEnumerant(grammar::Kind::Capability, number))
     return success();
   return error() << "the capability "
-                 << getEnumerantName(grammar::Kind::Capability, number)
+                 << describeEnumerant(grammar::Kind::Capability, number)
                  << " is not supported";
 }
 
@@ -55,8 +66,9 @@ static bool isHonoured(const Annotation &annotation) {
   if (annotation.decoration == FPRoundingMode)
     return annotation.arguments[0] == uint32_t(spv::FPRoundingMode::RTE);
   return llvm::is_contained({Block, BufferBlock, RowMajor, ColMajor,
-                             ArrayStride, MatrixStride, Offset, BuiltIn,
-                             Location, Binding, DescriptorSet, FPFastMathMode},
+                             ArrayStride, ArrayStrideIdEXT, MatrixStride,
+                             Offset, BuiltIn, Location, Binding, DescriptorSet,
+                             FPFastMathMode},
                             annotation.decoration) ||
          !spirv_ext::getDecorationName(annotation.decoration).empty();
 }
@@ -112,8 +124,8 @@ LogicalResult Importer::checkDecoration(uint32_t id,
     return error() << '%' << id << " is in stream " << annotation.arguments[0]
                    << ", but only stream 0 is supported";
   return error() << "the decoration "
-                 << getEnumerantName(grammar::Kind::Decoration, number)
-                 << " of %" << id << " is not supported";
+                 << describeEnumerant(grammar::Kind::Decoration, number)
+                 << " on %" << id << " is not supported";
 }
 
 LogicalResult Importer::checkDecorated(const Instruction &instruction,

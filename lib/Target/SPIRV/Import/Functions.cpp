@@ -9,7 +9,8 @@ using namespace mlir::shader::import;
 /// Whether `op` is an instruction that also ends the invocation.
 static bool isExit(spv::Op op) {
   return op == spv::Op::OpIgnoreIntersectionKHR ||
-         op == spv::Op::OpTerminateRayKHR || op == spv::Op::OpEmitMeshTasksEXT;
+         op == spv::Op::OpTerminateRayKHR ||
+         op == spv::Op::OpEmitMeshTasksEXT || op == spv::Op::OpAbortKHR;
 }
 
 static bool isTerminator(spv::Op op) {
@@ -362,6 +363,9 @@ LogicalResult Importer::importBody(Region &body) {
 }
 
 LogicalResult Importer::importFunction() {
+  if (wantsInterfaceOnly &&
+      find(instructions[current].result)->kind != Definition::Function)
+    return success();
   Definition *definition = declareFunction(instructions[current].result);
   if (!definition)
     return failure();
@@ -374,7 +378,14 @@ LogicalResult Importer::importFunction() {
 
   OpBuilder::InsertionGuard guard(builder);
   scope = {++scopeCount, &function.getBody().emplaceBlock()};
-  if (failed(importParameters(function)) || failed(findBlocks()))
+  if (failed(importParameters(function)))
+    return failure();
+  if (wantsInterfaceOnly) {
+    builder.setInsertionPointToEnd(scope.entry);
+    spirv_ext::UnreachableOp::create(builder, getLoc());
+    return success();
+  }
+  if (failed(findBlocks()))
     return failure();
   llvm::SaveAndRestore end(current);
   llvm::SaveAndRestore inside(isInBody, true);

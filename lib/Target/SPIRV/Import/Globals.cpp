@@ -79,6 +79,8 @@ Importer::getReplicas(const Instruction &instruction) {
   else if (type.getOp() == spv::Op::OpTypeVector ||
            type.getOp() == spv::Op::OpTypeMatrix)
     count = type.operands[1];
+  else if (type.getOp() == spv::Op::OpTypeCooperativeMatrixKHR)
+    count = 1;
   if (failed(count) || failed(grow(*count)))
     return failure();
   return SmallVector<uint32_t>(*count, instruction.operands[0]);
@@ -144,8 +146,10 @@ LogicalResult Importer::computeSpecConstant(Definition &definition, spv::Op op,
   llvm::SaveAndRestore inner(
       scope, Scope{++scopeCount, builder.createBlock(&constant.getBody())});
   Operands operands;
-  if (failed(decodeAll(*info, words, operands)))
+  if (failed(decodeAll(*info, words, operands))) {
+    constant.erase();
     return failure();
+  }
   Operation *result = createExt(*info, operands, definition.type);
   spirv_ext::YieldOp::create(builder, getLoc(), result->getResult(0));
   definition.kind = Definition::SpecConstant;
@@ -185,9 +189,21 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
       uint32_t(pointer.getStorageClass()) != instruction.operands[0])
     return error() << "expected a pointer to its storage class, found "
                    << variable.type;
+  Words rest = instruction.operands.drop_front();
+  uint32_t typeId = instruction.type;
+  // An untyped variable gets its data type, and its address a cast.
+  if (instruction.getOp() == spv::Op::OpUntypedVariableKHR) {
+    if (rest.empty())
+      return importHeap(variable);
+    Type data = getDataType(typeId = rest.consume_front());
+    if (!data)
+      return failure();
+    variable.type = pointer =
+        spirv::PointerType::get(data, pointer.getStorageClass());
+  }
   // Later stages walk through the whole type of each variable.
   if (failed(checkDecorated(instruction, variable)) ||
-      failed(grow(find(instruction.type)->weight / 8)))
+      failed(grow(find(typeId)->weight / 8)))
     return failure();
   spirv::GlobalVariableOp::Properties properties;
   properties.type = internTypeAttr(pointer);
@@ -196,6 +212,12 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
                                             ValueRange(), properties);
   identify(op, variable);
   variable.kind = Definition::Variable;
+  // Without that capability, all blocks of workgroup memory share their bytes.
+  if (hasUntypedPointers &&
+      pointer.getStorageClass() == spirv::StorageClass::Workgroup &&
+      !findAnnotation(variable, Decoration::Aliased))
+    op->setDiscardableAttr(spirv_ext::getDecorationName(Decoration::Restrict),
+                           builder.getUnitAttr());
 
   for (const auto *each = variable.annotations; each; each = each->next) {
     if (each->decoration == Decoration::Location)
@@ -210,15 +232,15 @@ LogicalResult Importer::importVariable(const Instruction &instruction,
       }));
   }
 
-  if (instruction.operands.size() < 2)
+  if (rest.empty())
     return success();
-  Definition *first = resolve(instruction.operands[1]);
+  Definition *first = resolve(rest[0]);
   if (!first)
     return failure();
   if (first->kind < Definition::Constant ||
       first->kind > Definition::SpecConstant ||
       first->type != pointer.getPointeeType())
-    return error() << "%" << instruction.operands[1]
+    return error() << "%" << rest[0]
                    << " is not a constant of the variable's type";
   if (first->kind != Definition::Undefined)
     op->setDiscardableAttr(spirv_ext::SPIRVExtDialect::kInitializer,
@@ -267,8 +289,12 @@ LogicalResult Importer::importConstant(const Instruction &instruction,
     return computeSpecConstant(constant,
                                spv::Op(instruction.operands[0] & 0xffff),
                                instruction.operands.drop_front());
+  case spv::Op::OpConstantSizeOfEXT:
+    return computeSpecConstant(constant, op, instruction.operands);
   default:
-    return error() << "is not supported outside a function";
+    return emitError(getExactLoc())
+           << grammar::describeInstruction(instruction.info->opcode)
+           << " is not supported outside a function";
   }
 }
 
@@ -287,7 +313,8 @@ LogicalResult Importer::importGlobal(const Instruction &instruction,
   definition.type = getDataType(instruction.type);
   if (!definition.type)
     return failure();
-  if (instruction.getOp() == spv::Op::OpVariable)
+  if (instruction.getOp() == spv::Op::OpVariable ||
+      instruction.getOp() == spv::Op::OpUntypedVariableKHR)
     return importVariable(instruction, definition);
   if (failed(importConstant(instruction, definition)))
     return failure();

@@ -67,6 +67,7 @@ struct Definition {
     Function,
     Label,
     Local,
+    Heap,
   };
 
   uint32_t instruction;
@@ -98,6 +99,8 @@ public:
   Importer(MLIRContext *context, ImportLocations locations);
 
   OwningOpRef<ModuleOp> run(Words words);
+  /// As `importSPIRVInterface`.
+  OwningOpRef<ModuleOp> runOnInterface(Words words);
 
 private:
   //===--------------------------------------------------------------------===//
@@ -108,10 +111,11 @@ private:
   LogicalResult scanInstruction(Words words);
   /// Imports all that comes before the first function.
   LogicalResult importPreamble();
+  /// Whether the interface is whole without `instruction`.
+  bool isBesideInterface(const Instruction &instruction);
   LogicalResult importModuleLevel(const Instruction &instruction);
   LogicalResult importEntryPoint(const Instruction &instruction);
   LogicalResult importExecutionMode(const Instruction &instruction);
-  LogicalResult importLine(const Instruction &instruction);
   /// Whether `instruction` has no meaning, and may stand anywhere.
   bool isIgnored(const Instruction &instruction);
   /// The name of the extended instruction set `id`; empty if it is none.
@@ -171,6 +175,30 @@ private:
                                const Definition &definition);
 
   //===--------------------------------------------------------------------===//
+  // DebugInfo.cpp
+  //===--------------------------------------------------------------------===//
+
+  /// Follows the source line through an instruction that `isIgnored`.
+  LogicalResult importLine(const Instruction &instruction);
+  /// Gives the names of debug information to what has none of its own.
+  LogicalResult importDebugNames();
+  /// The operands of `id` if it is debug instruction `number` and has `count`.
+  Words getDebugOperands(uint32_t id, uint32_t number, size_t count);
+
+  //===--------------------------------------------------------------------===//
+  // Heaps.cpp
+  //===--------------------------------------------------------------------===//
+
+  LogicalResult importHeap(Definition &heap);
+  /// Whether `instruction` computes a place in a heap. That has no type until
+  /// it is used, so it has no op either.
+  bool leadsIntoHeap(const Instruction &instruction);
+  /// A pointer to the `element` at the place `id` in a heap.
+  Value getHeapElement(uint32_t id, Type element, spirv::StorageClass storage);
+  Attribute getHeapStride(uint32_t arrayId);
+  Operation *importHeapAccess(const Instruction &instruction, Type type);
+
+  //===--------------------------------------------------------------------===//
   // FastMath.cpp
   //===--------------------------------------------------------------------===//
 
@@ -188,6 +216,8 @@ private:
   Type importNumberType(const Instruction &instruction);
   Type importVectorOrMatrixType(const Instruction &instruction);
   Type importImageType(const Instruction &instruction);
+  Type importCooperativeMatrixType(const Instruction &instruction,
+                                   Definition &matrix);
   Type importArrayType(const Instruction &instruction, Definition &array);
   Type
   createStruct(ArrayRef<Type> members, ArrayRef<uint32_t> offsets,
@@ -332,7 +362,19 @@ private:
   /// Of the `WorkgroupSize` builtin, and of each function's `LocalSizeId`.
   Attribute builtinSize;
   DenseMap<uint32_t, Attribute> localSizes;
+  /// For each function, the modes that upstream's dialect lacks.
+  DenseMap<uint32_t, SmallVector<int32_t, 2>> newerModes;
+  /// By the heap's variable, the pointer type, and the other attributes.
+  DenseMap<std::tuple<Definition *, Type, Attribute>, Definition> heapViews;
+  bool hasHeaps = false;
+  /// The bytes of the smallest number that the capabilities let a buffer hold.
+  uint32_t narrowestAccess = 4;
+  /// The id of the set NonSemantic.Shader.DebugInfo.100, or 0.
+  uint32_t debugSet = 0;
+  bool wantsInterfaceOnly = false;
+
   bool isKernel = false;
+  bool hasUntypedPointers = false;
   /// What every entry point that has a default mask for a type allows.
   llvm::SmallDenseMap<Type, uint32_t> fastMathDefaults;
   /// No float arithmetic may be contracted or reordered.

@@ -42,6 +42,11 @@ Value Importer::materialize(Definition &definition) {
   if (definition.kind == Definition::Variable) {
     op = spirv_ext::AddressOfOp::create(top, loc, type,
                                         cast<FlatSymbolRefAttr>(value));
+    if (const Instruction &variable = getInstruction(definition);
+        variable.getOp() == spv::Op::OpUntypedVariableKHR)
+      op = spirv_ext::InstructionOp::create(top, loc, find(variable.type)->type,
+                                            uint32_t(spv::Op::OpBitcast),
+                                            op->getResults(), nullptr, nullptr);
   } else if (definition.kind == Definition::SpecConstant) {
     op = spirv_ext::SpecValueOp::create(top, loc, type,
                                         cast<FlatSymbolRefAttr>(value));
@@ -72,6 +77,11 @@ Value Importer::getValue(uint32_t id) {
       definition->kind <= Definition::Variable)
     return definition->scope == scope.number ? definition->value
                                              : materialize(*definition);
+  if (definition->kind == Definition::Heap ||
+      leadsIntoHeap(getInstruction(*definition)))
+    return null(error() << "%" << id
+                        << " points into a descriptor heap, so it can only be "
+                           "loaded, or made a pointer to a buffer or a texel");
   return null(error() << "%" << id << " is not a value at this point");
 }
 
@@ -131,9 +141,29 @@ LogicalResult Importer::decode(ArrayRef<grammar::Operand> shape, Words &words,
   return success();
 }
 
+/// Whether the first operand of `op` is a type.
+static bool startsWithType(spv::Op op) {
+  using enum spv::Op;
+  return op >= OpUntypedAccessChainKHR &&
+         llvm::is_contained(
+             {OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+              OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR,
+              OpUntypedArrayLengthKHR, OpCooperativeMatrixLengthKHR,
+              OpConstantSizeOfEXT, OpAbortKHR},
+             op);
+}
+
 LogicalResult Importer::decodeAll(const grammar::Instruction &info, Words words,
                                   Operands &operands) {
-  if (failed(decode(info.operands, words, operands)))
+  ArrayRef<grammar::Operand> shape = info.operands;
+  if (startsWithType(spv::Op(info.opcode)) && !words.empty()) {
+    Type type = getDataType(words.consume_front());
+    if (!type)
+      return failure();
+    operands.values.push_back(spirv::UndefOp::create(builder, getLoc(), type));
+    shape = shape.drop_front();
+  }
+  if (failed(decode(shape, words, operands)))
     return failure();
   if (!words.empty())
     return error() << "has " << words.size() << " words too many";
@@ -201,7 +231,7 @@ static bool haveUniformTypes(grammar::Opcode opcode, ArrayRef<Value> values,
     if (isa<Float32Type>(scalar))
       return true;
     bool isCore = grammar::getSet(opcode) == InstructionSet::Core;
-    if (!scalar.isIntOrFloat() ||
+    if (!scalar.isIntOrFloat() || scalar.isBF16() ||
         (!isCore && scalar.getIntOrFloatBitWidth() != 32))
       return false;
     if (!scalar.isInteger() || scalar.isInteger(1))
@@ -239,14 +269,17 @@ Operation *Importer::createUpstream(const Instruction &instruction,
     return !getTypeOf(instruction.operands[composite]).isIrregular &&
            !find(instruction.result)->annotations;
   };
-  bool hasMemoryOperands = !literals.empty() && literals[0];
+  auto isPlainAccess = [&] {
+    return (literals.empty() || !literals[0]) &&
+           !spirv_ext::isUntypedPointer(values[0].getType());
+  };
   switch (spv::Op(info.opcode)) {
   case spv::Op::OpLoad:
-    if (hasMemoryOperands)
+    if (!isPlainAccess())
       return nullptr;
     return spirv::LoadOp::create(builder, getLoc(), TypeRange(type), values);
   case spv::Op::OpStore:
-    if (hasMemoryOperands)
+    if (!isPlainAccess())
       return nullptr;
     return spirv::StoreOp::create(builder, getLoc(), TypeRange(), values);
   case spv::Op::OpAccessChain:
@@ -285,11 +318,10 @@ Operation *Importer::createUpstream(const Instruction &instruction,
 const grammar::Instruction *Importer::findExtended(Words &words) {
   StringRef name = getSetName(words.consume_front());
   uint32_t number = words.consume_front();
-  for (InstructionSet set : {InstructionSet::GLSL, InstructionSet::OpenCL,
-                             InstructionSet::DebugPrintf})
-    if (name == grammar::getSetName(set) && number <= UINT16_MAX)
-      if (const auto *info = grammar::findInstruction(getOpcode(set, number)))
-        return info;
+  if (std::optional<InstructionSet> set = grammar::findSet(name);
+      set && number <= UINT16_MAX)
+    if (const auto *info = grammar::findInstruction(getOpcode(*set, number)))
+      return info;
   return null(error() << "instruction " << number << " of "
                       << getStringAttr(name) << " is not supported");
 }
@@ -313,7 +345,8 @@ Operation *Importer::importOperation(const Instruction &instruction,
     return createExt(*info, operands, nullptr, getStringAttr(*format));
   }
 
-  if (!info->hasType && info->hasResult)
+  if ((!info->hasType && info->hasResult) ||
+      op == spv::Op::OpUntypedVariableKHR)
     return null(error() << "cannot stand in a function");
   if (info->hasType && !type)
     return null(error() << "cannot give void");
@@ -322,9 +355,13 @@ Operation *Importer::importOperation(const Instruction &instruction,
        failed(grow(find(instruction.type)->weight / 8))))
     return nullptr;
   if (op == spv::Op::OpPtrAccessChain ||
-      op == spv::Op::OpInBoundsPtrAccessChain || op == spv::Op::OpPtrDiff)
-    operands.literals.push_back(
-        getArgument(getTypeOf(words[0]), spv::Decoration::ArrayStride));
+      op == spv::Op::OpInBoundsPtrAccessChain || op == spv::Op::OpPtrDiff ||
+      op == spv::Op::OpUntypedPtrAccessChainKHR ||
+      op == spv::Op::OpUntypedInBoundsPtrAccessChainKHR)
+    operands.literals.push_back(getArgument(
+        getTypeOf(words[startsWithType(op)]), spv::Decoration::ArrayStride));
+  if (op == spv::Op::OpCopyMemorySized)
+    operands.literals.insert(operands.literals.begin(), narrowestAccess);
   Operation *created = createUpstream(instruction, *info, operands, type);
   return created ? created : createExt(*info, operands, type);
 }
@@ -377,10 +414,18 @@ LogicalResult Importer::importInstruction(const Instruction &instruction) {
   spv::Op op = instruction.getOp();
   if (op == spv::Op::OpPhi)
     return error() << "must stand at the start of a block with predecessors";
+  if (hasHeaps && leadsIntoHeap(instruction))
+    return success();
+  bool readsHeap =
+      op == spv::Op::OpBufferPointerEXT ||
+      op == spv::Op::OpUntypedImageTexelPointerEXT ||
+      (hasHeaps && op == spv::Op::OpLoad && find(instruction.operands[0]) &&
+       leadsIntoHeap(getInstruction(*find(instruction.operands[0]))));
   Operation *created =
-      op == spv::Op::OpFunctionCall ? importCall(instruction, type)
-      : op == spv::Op::OpVariable   ? importLocalVariable(instruction, type)
-                                    : importOperation(instruction, type);
+      readsHeap                       ? importHeapAccess(instruction, type)
+      : op == spv::Op::OpFunctionCall ? importCall(instruction, type)
+      : op == spv::Op::OpVariable     ? importLocalVariable(instruction, type)
+                                      : importOperation(instruction, type);
   if (!created || !created->getNumResults())
     return success(created != nullptr);
   define(instruction.result, created->getResult(0));

@@ -68,8 +68,11 @@ LogicalResult Importer::scanInstruction(Words words) {
       spv::Op(opcode) == spv::Op::OpExtInstWithForwardRefsKHR
           ? uint32_t(spv::Op::OpExtInst)
           : opcode);
+  if (!info && wantsInterfaceOnly)
+    info = grammar::findInstruction(uint32_t(spv::Op::OpNop));
   if (!info)
-    return error() << "opcode " << opcode << " is not supported";
+    return error() << "opcode " << opcode
+                   << " is not in the grammar of SPIR-V that we know";
   Instruction &instruction = instructions.emplace_back(Instruction{info, {}});
 
   size_t least = 1 + info->hasType + info->hasResult + info->operands.size();
@@ -158,18 +161,6 @@ bool Importer::isIgnored(const Instruction &instruction) {
          set != grammar::getSetName(grammar::InstructionSet::DebugPrintf);
 }
 
-LogicalResult Importer::importLine(const Instruction &instruction) {
-  if (instruction.getOp() == spv::Op::OpNoLine)
-    line = {};
-  if (instruction.getOp() != spv::Op::OpLine)
-    return success();
-  Words operands = instruction.operands;
-  FailureOr<StringRef> file = getString(operands[0]);
-  if (succeeded(file))
-    line = {*file, operands[1], operands[2]};
-  return file;
-}
-
 LogicalResult Importer::importEntryPoint(const Instruction &instruction) {
   Words words = instruction.operands;
   uint32_t number = words.consume_front(), id = words.consume_front();
@@ -188,16 +179,23 @@ LogicalResult Importer::importEntryPoint(const Instruction &instruction) {
   llvm::SmallDenseSet<uint32_t, 32> listed;
   for (uint32_t variableId : words) {
     Definition *variable = find(variableId);
+    if (variable &&
+        (variable->kind == Definition::Heap ||
+         (wantsInterfaceOnly && variable->kind == Definition::Unread)))
+      continue;
     if (!variable || variable->kind != Definition::Variable)
       return error() << "%" << variableId << " is not a global variable";
     if (listed.insert(variableId).second)
       interface.push_back(variable->attribute);
   }
+  auto modes = newerModes.find(id);
   spirv_ext::EntryPointOp::create(
       builder, getLoc(), getStringAttr(model->name), name,
       cast<FlatSymbolRefAttr>(function->attribute),
       internArray(context, interface),
-      builtinSize ? builtinSize : localSizes.lookup(id));
+      builtinSize ? builtinSize : localSizes.lookup(id),
+      modes == newerModes.end() ? nullptr
+                                : builder.getDenseI32ArrayAttr(modes->second));
   return success();
 }
 
@@ -211,9 +209,15 @@ LogicalResult Importer::importExecutionMode(const Instruction &instruction) {
     return importFastMathDefault(words);
   std::optional<spirv::ExecutionMode> mode =
       spirv::symbolizeExecutionMode(number);
+  if (!mode && words.empty() &&
+      findEnumerant(grammar::Kind::ExecutionMode, number)) {
+    if (!llvm::is_contained(newerModes[id], number))
+      newerModes[id].push_back(number);
+    return success();
+  }
   if (!mode)
-    return error() << "execution mode "
-                   << getEnumerantName(grammar::Kind::ExecutionMode, number)
+    return error() << "the execution mode "
+                   << describeEnumerant(grammar::Kind::ExecutionMode, number)
                    << " is not supported";
   if (mode == spirv::ExecutionMode::LocalSizeId) {
     Definition size{current};
@@ -246,6 +250,7 @@ static Section getSection(spv::Op op) {
   case spv::Op::OpDecorateId:
   case spv::Op::OpDecorateString:
   case spv::Op::OpMemberDecorate:
+  case spv::Op::OpMemberDecorateIdEXT:
   case spv::Op::OpMemberDecorateString:
   case spv::Op::OpGroupDecorate:
   case spv::Op::OpGroupMemberDecorate:
@@ -257,6 +262,7 @@ static Section getSection(spv::Op op) {
     return Section::EntryPoints;
   case spv::Op::OpExtension:
   case spv::Op::OpExtInstImport:
+  case spv::Op::OpNop:
   case spv::Op::OpString:
   case spv::Op::OpSource:
   case spv::Op::OpSourceContinued:
@@ -278,6 +284,21 @@ LogicalResult Importer::importModuleLevel(const Instruction &instruction) {
   return success(resolve(instruction.result) != nullptr);
 }
 
+bool Importer::isBesideInterface(const Instruction &instruction) {
+  using enum spv::StorageClass;
+  spv::Op op = instruction.getOp();
+  if (op == spv::Op::OpVariable)
+    return findAnnotation(*find(instruction.result),
+                          spv::Decoration::BuiltIn) ||
+           !llvm::is_contained({UniformConstant, Input, Uniform, Output,
+                                PushConstant, StorageBuffer},
+                               spv::StorageClass(instruction.operands[0]));
+  // The other stages have modes that the size of their arrays must agree with.
+  return op == spv::Op::OpExecutionMode &&
+         (instruction.operands[1] == uint32_t(spv::ExecutionMode::Xfb) ||
+          !spirv::symbolizeExecutionMode(instruction.operands[1]));
+}
+
 LogicalResult Importer::importPreamble() {
   using Import = LogicalResult (Importer::*)(const Instruction &);
   static constexpr Import kImports[] = {
@@ -290,14 +311,31 @@ LogicalResult Importer::importPreamble() {
     spv::Op op = instructions[end].getOp();
     if (op == spv::Op::OpFunction)
       break;
+    if (op == spv::Op::OpExtInstImport &&
+        getSetName(instructions[end].result) ==
+            "NonSemantic.Shader.DebugInfo.100")
+      debugSet = instructions[end].result;
     if (Section section = getSection(op); section != Section::None)
       sections[static_cast<unsigned>(section)].push_back(end);
   }
   for (auto [section, import] : llvm::zip_equal(sections, kImports)) {
     line = {};
-    for (uint32_t index : section)
-      if (failed((this->*import)(instructions[current = index])))
+    for (uint32_t index : section) {
+      const Instruction &instruction = instructions[current = index];
+      if (wantsInterfaceOnly && isBesideInterface(instruction))
+        continue;
+      // What the interface needs of the rest fails again where it is used.
+      bool isNeeded = !wantsInterfaceOnly ||
+                      llvm::is_contained({spv::Op::OpVariable,
+                                          spv::Op::OpUntypedVariableKHR,
+                                          spv::Op::OpEntryPoint},
+                                         instruction.getOp());
+      if (failed((this->*import)(instruction)) && isNeeded)
         return failure();
+    }
+    if (debugSet && import == &Importer::importAnnotation &&
+        failed(importDebugNames()))
+      return failure();
   }
   current = end;
   return success();
@@ -313,6 +351,8 @@ OwningOpRef<ModuleOp> Importer::run(Words words) {
   applyFastMathDefaults();
   for (; current < instructions.size(); ++current) {
     const Instruction &instruction = instructions[current];
+    if (wantsInterfaceOnly && instruction.getOp() != spv::Op::OpFunction)
+      continue;
     if (instruction.getOp() != spv::Op::OpFunction && !isIgnored(instruction))
       return null(error() << "cannot stand between functions");
     if (failed(instruction.getOp() == spv::Op::OpFunction
@@ -322,6 +362,16 @@ OwningOpRef<ModuleOp> Importer::run(Words words) {
   }
   addFastMathModes();
   return std::move(module);
+}
+
+OwningOpRef<ModuleOp> Importer::runOnInterface(Words words) {
+  wantsInterfaceOnly = true;
+  return run(words);
+}
+
+OwningOpRef<ModuleOp> shader::importSPIRVInterface(ArrayRef<uint32_t> words,
+                                                   MLIRContext *context) {
+  return Importer(context, ImportLocations::ModuleLevel).runOnInterface(words);
 }
 
 OwningOpRef<ModuleOp> shader::importSPIRV(ArrayRef<uint32_t> words,

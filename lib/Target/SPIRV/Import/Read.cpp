@@ -111,6 +111,23 @@ static uint32_t chooseVersion(StringRef comments, ArrayRef<uint32_t> words) {
   return version;
 }
 
+/// What to add to the assembler's `complaint`, if it is about a word that it is
+/// too old to know.
+static std::string explainAge(StringRef complaint) {
+  StringRef word = complaint.split('\'').second.split('\'').first;
+  bool isKnown = complaint.starts_with("Invalid Opcode name")
+                     ? grammar::findInstruction(word) != nullptr
+                     : complaint.starts_with("Invalid capability") &&
+                           findEnumerant(grammar::Kind::Capability, word);
+  if (!isKnown)
+    return "";
+  return std::string(" It is newer than SPIRV-Tools ") +
+         spvSoftwareVersionString() +
+         ", which this program was built with; assemble the file with a "
+         "current "
+         "spirv-as, and give the binary instead";
+}
+
 static FailureOr<Words> assemble(StringRef text, StringAttr fileName) {
   text.consume_front(kByteOrderMark);
   spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
@@ -127,7 +144,8 @@ static FailureOr<Words> assemble(StringRef text, StringAttr fileName) {
                                  &binary, &problem) != SPV_SUCCESS) {
     spv_position_t at = problem ? problem->position : spv_position_t();
     return emitError(FileLineColLoc::get(fileName, at.line + 1, at.column + 1),
-                     problem ? delocalizeNumbers(problem->error)
+                     problem ? delocalizeNumbers(problem->error) +
+                                   explainAge(problem->error)
                              : "invalid SPIR-V assembly");
   }
   Words words(binary->code, binary->code + binary->wordCount);

@@ -88,7 +88,12 @@ Type Importer::importNumberType(const Instruction &instruction) {
     if (llvm::is_contained({8u, 16u, 32u, 64u}, bits))
       return builder.getIntegerType(bits, operands[1] != 0);
   } else if (operands.size() > 1) {
-    return null(error() << "only IEEE floats are supported");
+    if (operands[1] == uint32_t(spv::FPEncoding::BFloat16KHR) && bits == 16)
+      return builder.getBF16Type();
+    return null(
+        error() << "the encoding "
+                << describeEnumerant(grammar::Kind::FPEncoding, operands[1])
+                << " is not supported");
   } else if (llvm::is_contained({16u, 32u, 64u}, bits)) {
     return bits == 32   ? builder.getF32Type()
            : bits == 16 ? builder.getF16Type()
@@ -107,7 +112,8 @@ Type Importer::importVectorOrMatrixType(const Instruction &instruction) {
   if (instruction.getOp() == spv::Op::OpTypeVector && part.isIntOrFloat())
     return internVector(part, count);
   if (instruction.getOp() == spv::Op::OpTypeMatrix &&
-      spirv::MatrixType::isValidColumnType(part))
+      spirv::MatrixType::isValidColumnType(part) &&
+      !cast<VectorType>(part).getElementType().isBF16())
     return spirv::MatrixType::get(part, count);
   return null(error() << "cannot be made of " << part);
 }
@@ -182,6 +188,48 @@ Type Importer::importArrayType(const Instruction &instruction,
   return spirv::ArrayType::get(element, *count, stride);
 }
 
+Type Importer::importCooperativeMatrixType(const Instruction &instruction,
+                                           Definition &matrix) {
+  Words words = instruction.operands;
+  Type element = getDataType(words[0]);
+  if (!element)
+    return nullptr;
+  if (!isNumber(element))
+    return null(error() << "cannot be made of " << element);
+  FailureOr<uint64_t> holders = getConstantInt(words[1]);
+  FailureOr<uint64_t> place =
+      failed(holders) ? holders : getConstantInt(words[4]);
+  if (failed(place))
+    return nullptr;
+  auto use = spirv::symbolizeCooperativeMatrixUseKHR(*place);
+  if (*holders != uint32_t(spirv::Scope::Subgroup) || !use)
+    return null(error() << "is supported for the Subgroup scope only, as A, B "
+                           "or an accumulator");
+  Attribute extents[2];
+  uint32_t sizes[2] = {1, 1};
+  for (auto [id, extent, size] :
+       llvm::zip(words.drop_front(2), extents, sizes)) {
+    if (Definition *constant = find(id);
+        constant && constant->kind == Definition::SpecConstant) {
+      extent = constant->attribute;
+      continue;
+    }
+    FailureOr<uint64_t> count = getConstantInt(id);
+    if (failed(count))
+      return nullptr;
+    if (!*count || *count > UINT16_MAX)
+      return null(error() << "expected an extent from 1 to " << UINT16_MAX
+                          << ", found " << *count);
+    extent = dialect->getNumberAttr(size = *count);
+  }
+  matrix.isIrregular = true;
+  Type type = spirv::CooperativeMatrixType::get(element, sizes[0], sizes[1],
+                                                spirv::Scope::Subgroup, *use);
+  if (llvm::all_of(extents, llvm::IsaPred<IntegerAttr>))
+    return type;
+  return createStruct(type, {}, {}, {{kExtra, builder.getArrayAttr(extents)}});
+}
+
 /// Whether the conversion to the shader dialect reads a member's decoration.
 static bool matters(Decoration decoration) {
   return llvm::is_contained({Decoration::MatrixStride, Decoration::RowMajor,
@@ -243,9 +291,15 @@ Type Importer::importPointerType(const Instruction &instruction,
   uint32_t number = instruction.operands[0];
   auto storage = spirv::symbolizeStorageClass(number);
   if (!storage)
-    return null(error() << "the storage class "
-                        << getEnumerantName(grammar::Kind::StorageClass, number)
-                        << " is not supported");
+    return null(
+        error() << "the storage class "
+                << describeEnumerant(grammar::Kind::StorageClass, number)
+                << " is not supported");
+  if (instruction.getOp() != spv::Op::OpTypePointer) {
+    pointer.isIrregular = true;
+    return spirv::PointerType::get(
+        StructType::getEmpty(context, spirv_ext::kUntyped), *storage);
+  }
   // Producers leave unused pointers to void. Like void, they are no data type.
   if (isVoid(instruction.operands[1]))
     return builder.getNoneType();
@@ -288,9 +342,13 @@ Type Importer::importType(const Instruction &instruction,
   case spv::Op::OpTypeArray:
   case spv::Op::OpTypeRuntimeArray:
     return importArrayType(instruction, definition);
+  case spv::Op::OpTypeCooperativeMatrixKHR:
+    return importCooperativeMatrixType(instruction, definition);
   case spv::Op::OpTypeStruct:
     return importStructType(instruction, definition);
   case spv::Op::OpTypePointer:
+  case spv::Op::OpTypeUntypedPointerKHR:
+  case spv::Op::OpTypeBufferEXT:
     return importPointerType(instruction, definition);
   case spv::Op::OpTypeFunction:
     return importFunctionType(instruction);
@@ -301,6 +359,8 @@ Type Importer::importType(const Instruction &instruction,
   case spv::Op::OpTypeRayQueryKHR:
     return StructType::getEmpty(context, spirv_ext::kRayQuery);
   default:
-    return null(error() << "is not supported here");
+    return null(emitError(getExactLoc())
+                << grammar::describeInstruction(instruction.info->opcode)
+                << " is not supported here");
   }
 }

@@ -3,7 +3,7 @@
 // RUN: shader-opt %S/Inputs/plain.mlir > %t
 // RUN: shader-opt %t --msl-pin-arithmetic | diff %t -
 
-// CHECK: shader.func @pinnedProduct{{.*}} msl.pinned
+// CHECK: shader.func @pinnedProduct{{.*}}msl.pinned
 // CHECK: shader.mul
 // CHECK: shader.func @main
 // CHECK: shader.call @pinnedProduct

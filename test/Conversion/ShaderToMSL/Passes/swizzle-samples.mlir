@@ -5,7 +5,7 @@
 
 // CHECK: msl.argument uniform @spvSwizzleConstants {{.*}} #msl.slot<buffer, 30, role = swizzles>
 // CHECK: shader.func @main
-// CHECK: shader.constant 2 : ui32
+// CHECK: shader.constant 2 : si32
 // CHECK: %[[TEXEL:.*]] = shader.sample
 // CHECK: %[[SWIZZLED:.*]] = shader.call @swizzleTexel{{.*}}(%[[TEXEL]],
 // CHECK: shader.store %o, %[[SWIZZLED]]

@@ -267,6 +267,23 @@ def EmulateSubgroupsPass : ShaderPass<"shader-emulate-subgroups"> {
   }];
 }
 
+def TileMatricesPass : ShaderPass<"shader-tile-matrices"> {
+  let summary = "Split cooperative matrices into rows of square tiles";
+  let description = [{
+    A matrix that is no single tile becomes an array of arrays of them. An extent
+    must be a multiple of `side`, and a specialisation constant must be one by
+    default.
+
+    *Requires:* `shader-select-entry-point`.
+
+    *Ensures:* tiles are only filled, moved, multiplied, and loaded and stored
+    through a pointer to their element type. Their elements are reached through
+    pointers, and no constant holds one.
+  }];
+  let options = [Option<"side", "side", "unsigned", "8",
+                        "The rows and columns of a tile">];
+}
+
 def AdjustPositionPass : ShaderPass<"shader-adjust-position"> {
   let summary = "Convert the position to another API's clip space";
   let description = [{

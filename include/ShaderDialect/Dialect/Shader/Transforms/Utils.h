@@ -37,6 +37,14 @@ inline bool hasHandles(ModuleOp module) {
   });
 }
 
+inline bool isWorkgroupCast(BitcastOp cast) {
+  auto pointer = dyn_cast<PointerType>(cast.getType());
+  return pointer && pointer.getSpace() == Space::Workgroup;
+}
+/// Whether a shader can tell how its blocks of workgroup memory are laid out:
+/// several share their bytes, or a pointer into one is cast.
+bool showsWorkgroupLayout(ModuleOp module);
+
 /// Whether `op` is in the continuing region of a loop, where nothing may
 /// return.
 bool isInContinuing(Operation *op);
@@ -56,6 +64,9 @@ bool computesWithFloats(ModuleOp module, unsigned width);
 void simplify(Operation *root);
 /// As `--shader-lower-subscripts`, on one function.
 void lowerSubscripts(FuncOp function);
+/// As `--shader-tile-matrices`.
+LogicalResult tileMatrices(Program &program, unsigned side);
+
 /// As `--shader-sink-variables`.
 void sinkVariables(ModuleOp module);
 

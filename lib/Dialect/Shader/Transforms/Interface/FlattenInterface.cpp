@@ -57,7 +57,8 @@ private:
 } // namespace
 
 static bool isLeaf(Type type, IOAttr io) {
-  return isScalarOrVector(type) || (io && io.getBuiltin());
+  // A target may have wrapped a leaf in a type of its own.
+  return !isa<ShaderDialect>(type.getDialect()) || (io && io.getBuiltin());
 }
 
 /// The part that `user` selects, if it selects one for certain.
@@ -101,8 +102,10 @@ void Flattener::createLeaf(const Part &part) {
   } else {
     io = IOAttr::get(io.getContext(), std::nullopt, nextLocation,
                      io.getComponent(), io.getIndex(), io.getFlags());
-    nextLocation +=
-        getScalarBits(part.type) * getWidth(part.type) > 128 ? 2 : 1;
+    nextLocation += isScalarOrVector(part.type) &&
+                            getScalarBits(part.type) * getWidth(part.type) > 128
+                        ? 2
+                        : 1;
   }
   auto leaf = program.createVariable<InterfaceOp>(variable, variable.getSpace(),
                                                   part.name, part.type);

@@ -124,6 +124,16 @@ namespace {
 struct GuardArithmetic
     : shader::impl::GuardArithmeticPassBase<GuardArithmetic> {
   void runOnOperation() override {
+    for (auto op : collectOps<ElementwiseOp>(getOperation())) {
+      if (op.getType().getElementType().isInteger() &&
+          (op.getKind() == Elementwise::Div ||
+           (op.getKind() == Elementwise::Convert &&
+            !getPartType(op.getOperand(0).getType(), 0).isInteger()))) {
+        emitError(op.getLoc(),
+                  "cannot guard the integers of a cooperative matrix");
+        return signalPassFailure();
+      }
+    }
     GuardState state(getOperation());
     walk.apply(getOperation(), state, populateArithmeticGuardPatterns);
   }

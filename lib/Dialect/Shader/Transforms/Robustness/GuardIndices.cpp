@@ -26,9 +26,18 @@ static Rewritten clamp(RangeAnalysis &ranges, ShaderBuilder &b,
   return Rewritten::inPlace();
 }
 
+static Value getMatrixLength(ShaderBuilder &b, CooperativeMatrixType matrix) {
+  return MatrixLengthOp::create(b, b.getUIntType(), matrix);
+}
+
 static Rewritten guardElement(RangeAnalysis &ranges, ShaderBuilder &b,
                               ElementOp element) {
   Value base = element.getBase();
+  if (auto matrix = dyn_cast<CooperativeMatrixType>(getPointee(base))) {
+    element.getIndexMutable().set(
+        clampIndex(b, element.getIndex(), getMatrixLength(b, matrix)));
+    return Rewritten::inPlace();
+  }
   auto array = dyn_cast<ArrayType>(getPointee(base));
   if (!array || !array.isRuntime())
     return clamp(ranges, b, element.getIndexMutable(), getPointee(base));
@@ -45,13 +54,16 @@ static Rewritten guardElement(RangeAnalysis &ranges, ShaderBuilder &b,
 /// index into memory can be clamped.
 template <typename Op>
 static Rewritten indexInMemory(GuardState &state, ShaderBuilder &b, Op op) {
-  auto array = dyn_cast<ArrayType>(op.getComposite().getType());
-  if (!array || !array.getCountSymbol() || !op.getIndex() ||
-      !op->template getParentOfType<FuncOp>())
+  Type type = op.getComposite().getType();
+  auto array = dyn_cast<ArrayType>(type);
+  auto matrix = dyn_cast<CooperativeMatrixType>(type);
+  if (!(array ? bool(array.getCountSymbol()) : bool(matrix)) ||
+      !op.getIndex() || !op->template getParentOfType<FuncOp>())
     return {};
-  Value copy = b.var(array, op.getComposite());
+  Value copy = b.var(type, op.getComposite());
   Value index = b.u32(op.getIndex());
-  Value element = b.element(copy, clampIndex(b, index, b.length(array)));
+  Value length = array ? b.length(array) : getMatrixLength(b, matrix);
+  Value element = b.element(copy, clampIndex(b, index, length));
   state.markGuarded(element.getDefiningOp());
   if (isa<InsertOp>(op))
     b.store(element, op->getOperand(0));
@@ -172,8 +184,16 @@ struct GuardIndices : shader::impl::GuardIndicesPassBase<GuardIndices> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<Operation *> ops;
-    forEachOpOf<LoadOp, StoreOp, AtomicOp, IntrinsicOp>(
-        module, [&](Operation *op) { ops.push_back(op); });
+    forEachOpOf<LoadOp, StoreOp, AtomicOp, IntrinsicOp, MatrixLoadOp,
+                MatrixStoreOp>(module,
+                               [&](Operation *op) { ops.push_back(op); });
+    if (auto *unsafe =
+            llvm::find_if(ops, llvm::IsaPred<MatrixLoadOp, MatrixStoreOp>);
+        unsafe != ops.end()) {
+      emitError((*unsafe)->getLoc(),
+                "cannot guard the memory of a cooperative matrix");
+      return signalPassFailure();
+    }
     if (auto *unsafe = llvm::find_if(ops, usesAddress);
         unsafe != ops.end() && !allowPhysicalPointers) {
       emitError((*unsafe)->getLoc(),

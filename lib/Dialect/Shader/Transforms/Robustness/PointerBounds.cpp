@@ -57,7 +57,7 @@ PointerBounds::PointerBounds(ModuleSymbols &symbols)
                     : nullptr;
     if (!type)
       return;
-    if (isa<OffsetOp, ConstantOp, UndefOp, LoadOp>(op) ||
+    if (isa<OffsetOp, ConstantOp, UndefOp, LoadOp, BitcastOp>(op) ||
         isUnsized(type.getPointee()))
       doubtful.insert(type.getSpace());
     if (auto offset = dyn_cast<OffsetOp>(op))

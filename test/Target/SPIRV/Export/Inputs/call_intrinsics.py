@@ -44,6 +44,8 @@ for name, operands, results, stages in rows:
         if slot in TYPES:
             types.append(TYPES[slot])
             maker = "undef" if slot in ("Image", "SampledImage", "Scene") else "constant zero"
+            if name == "subgroup_clustered_rotate" and number == 2:
+                maker = "constant 1"
         else:
             key = slot if slot in POINTERS else name
             types.append(f"!shader.ptr<{POINTERS[key][2]}, {POINTERS[key][1]}>")
