@@ -105,6 +105,8 @@ static ArrayRef<ModeGroup> getModeGroups() {
       {"origin", kFragment, false, {OriginLowerLeft}},
       {"time of tests", kFragment, false, {EarlyFragmentTests}},
       {"kind of coverage", kFragment, false, {PostDepthCoverage}},
+      {"scope of derivatives", kFragment, false, {QuadDerivatives}},
+      {"use of helpers", kFragment, false, {RequireFullQuads}},
       {"depth promise",
        kFragment,
        false,
@@ -119,6 +121,7 @@ static ArrayRef<ModeGroup> getModeGroups() {
        false,
        {DerivativeGroupQuads, DerivativeGroupLinear}},
       {"contraction", kStages<Stage::Kernel>, false, {ContractionOff}},
+      {"reconvergence", kAllStages, false, {MaximallyReconverges}},
       {"convergence", kAllStages, false, {SubgroupUniformControlFlow}}};
   return groups;
 }
