@@ -148,6 +148,13 @@ void Machine::readPort(unsigned index, MutableArrayRef<uint8_t> value) {
     *handleArray = encoder ? encoder->getAddress(Payload) : 0;
     return;
   case Port::Varying:
+    // The target and its input attachments have one layer, unless the original
+    // asks for its layer and can be told any.
+    if (port.key.builtIn == spv::BuiltInLayer &&
+        llvm::none_of(interface.inputs, [](const Slot &slot) {
+          return slot.key.builtIn == spv::BuiltInLayer;
+        }))
+      break;
     return readVarying(port, thread, value.data());
   case Port::Attribute:
     for (SlotKey key = port.key; key.component < 4; ++key.component)
