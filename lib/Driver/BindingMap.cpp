@@ -8,6 +8,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Dialect/MSL/SetTables.h"
 #include "ShaderDialect/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,11 +32,24 @@ static std::optional<uint32_t> *getIndex(Binding &binding, StringRef kind) {
                              : nullptr;
 }
 
+/// The binding that stands for the table `name` of a set.
+static std::optional<uint32_t> getTableBinding(StringRef name) {
+  if (name == "swizzle")
+    return msl::kSwizzlesBinding;
+  if (name == "buffer-size")
+    return msl::kBufferSizesBinding;
+  return std::nullopt;
+}
+
 static std::string describe(const Binding &binding) {
   if (binding.set == Binding::kPushConstants)
     return "the push constants";
   if (binding.set == Binding::kArgumentBuffer)
     return "the argument buffer of set " + llvm::utostr(binding.binding);
+  if (binding.binding == msl::kSwizzlesBinding)
+    return "the table of swizzles of set " + llvm::utostr(binding.set);
+  if (binding.binding == msl::kBufferSizesBinding)
+    return "the table of buffer sizes of set " + llvm::utostr(binding.set);
   return "set " + llvm::utostr(binding.set) + ", binding " +
          llvm::utostr(binding.binding);
 }
@@ -45,7 +59,8 @@ Error driver::addBinding(msl::Options &options, const Binding &binding) {
     return createStringError(
         "no buffer, texture or sampler index is given for " +
         describe(binding));
-  if (binding.set >= Binding::kArgumentBuffer &&
+  if ((binding.set >= Binding::kArgumentBuffer ||
+       msl::isTableBinding(binding.binding)) &&
       (binding.texture || binding.sampler))
     return createStringError("only a buffer index can be given for " +
                              describe(binding));
@@ -138,7 +153,9 @@ Error driver::parseBinding(Options &options, StringRef text) {
     auto [set, number] = place.split('.');
     if (Error error = parseNumber(set, binding.set, kMaxNumber))
       return error;
-    if (Error error = parseNumber(number, binding.binding, kMaxNumber))
+    if (std::optional<uint32_t> table = getTableBinding(number))
+      binding.binding = *table;
+    else if (Error error = parseNumber(number, binding.binding, kMaxNumber))
       return error;
   } else if (binding.stage || !binding.buffer || binding.texture ||
              binding.sampler) {
@@ -170,8 +187,14 @@ static Error readField(Binding &binding, StringRef key,
     return readNumber(key, value, binding.count);
   if (key == "set")
     return readNumber(key, value, binding.set);
-  if (key == "binding")
-    return readNumber(key, value, binding.binding);
+  if (key == "binding") {
+    std::optional<uint32_t> table =
+        getTableBinding(value.getAsString().value_or(""));
+    if (!table)
+      return readNumber(key, value, binding.binding);
+    binding.binding = *table;
+    return Error::success();
+  }
   if (key == "argument_buffer") {
     binding.set = Binding::kArgumentBuffer;
     return readNumber(key, value, binding.binding);

@@ -67,11 +67,12 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createLowerAggregatesPass());
 
   // These read builtins and buffers, so they precede the passes for those.
-  if (settings.multiview || settings.arrayedSubpassInput)
-    pm.addPass(createLowerMultiviewPass());
   addFor({Fragment}, createTrackDemotionPass);
   pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
   addFor({Fragment}, createAdaptFragmentsPass);
+  // After this, a subpass input may look like any other array of layers.
+  if (settings.multiview || settings.arrayedSubpassInput)
+    pm.addPass(createLowerMultiviewPass());
   addFor({Vertex, Fragment}, createMatchFormatsPass);
   pm.addPass(createLowerArrayLengthPass());
   addFor({TessControl, Compute, Task, Mesh}, createOverlayBlocksPass);

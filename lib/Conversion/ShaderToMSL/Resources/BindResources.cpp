@@ -1,5 +1,6 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
+#include "../../../Dialect/MSL/SetTables.h"
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
@@ -12,6 +13,17 @@ namespace mlir::shader::msl {
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
+
+/// Whether two resources of an argument buffer can be views of the same ids.
+static bool mayShareIds(ResourceOp a, ResourceOp b) {
+  // An image and its sampler are two handles, even as parts of one descriptor.
+  auto isPair = [](ResourceOp image, ResourceOp sampler) {
+    return isa<ImageType>(image.getType()) &&
+           isa<SamplerType>(sampler.getType());
+  };
+  return a.getBinding() && a.getBinding() == b.getBinding() && !isPair(a, b) &&
+         !isPair(b, a);
+}
 
 namespace {
 /// One of Metal's tables of indices, or the ids of an argument buffer.
@@ -29,19 +41,53 @@ public:
       return;
     }
     const Range *other = findOverlap(first, count);
-    // In an argument buffer, the descriptors of one binding are views of the
-    // same ids.
-    if (other && name == "id" && other->first == first && owner.getBinding() &&
-        ResourceOp(other->owner).getBinding() == owner.getBinding()) {
-      ranges[first].count = std::max(count, other->count);
+    if (!other) {
+      ranges.try_emplace(first, Range{uint32_t(first), count, {owner}});
       return;
     }
+    ResourceOp rival = other->owners.front();
+    if (name == "id" && other->first == first) {
+      const auto *found = llvm::find_if(other->owners, [&](ResourceOp view) {
+        return view == owner || !mayShareIds(view, owner);
+      });
+      if (found == other->owners.end()) {
+        Range &shared = ranges[first];
+        shared.count = std::max(count, shared.count);
+        return shared.owners.push_back(owner);
+      }
+      rival = *found;
+    }
+    lowering.refuse(owner.getLoc())
+        << describe(owner) << " and "
+        << (rival != owner ? describe(rival)
+            : isa<SampledImageType>(stripArrays(owner.getType()))
+                ? "its sampler"
+                : "its buffer")
+        << " both need " << name << " index "
+        << std::max<uint64_t>(first, other->first);
+  }
+
+  /// Keeps `id` free for the table that the map has as `binding`. It must
+  /// follow every claim of a given index.
+  void reserve(Lowering &lowering, uint32_t binding, uint32_t id) {
+    const Range *other = findOverlap(id, 1);
+    ResourceOp rival =
+        other && !other->owners.empty() ? other->owners.front() : nullptr;
+    // Padding stands in for a table until the shader turns out to need it.
+    if (rival && rival.getBinding() == binding)
+      return;
+    StringRef table = binding == kSwizzlesBinding ? "the table of swizzles"
+                                                  : "the table of buffer sizes";
     if (other)
-      lowering.refuse(owner.getLoc())
-          << describe(owner) << " and " << describe(ResourceOp(other->owner))
-          << " both need " << name << " index "
-          << std::max<uint64_t>(first, other->first);
-    ranges.try_emplace(first, Range{uint32_t(first), count, owner});
+      lowering.refuse(rival ? rival.getLoc()
+                            : lowering.getEntryFunction().getLoc())
+          << (rival ? describe(rival) : "another table") << " and " << table
+          << " both need id index " << id;
+    else if (id >= size)
+      lowering.refuse(lowering.getEntryFunction().getLoc())
+          << table << " needs id index " << id << ", but Metal's last is "
+          << size - 1;
+    ranges.try_emplace(id, Range{id, 1, {}});
   }
 
   uint32_t claimNext(Lowering &lowering, ResourceOp owner, uint32_t count) {
@@ -61,7 +107,8 @@ public:
 private:
   struct Range {
     uint32_t first, count;
-    ResourceOp owner;
+    /// Several are views of each other; a table has none.
+    SmallVector<ResourceOp, 1> owners;
   };
   const Range *findOverlap(uint64_t first, uint32_t count) const {
     auto after = ranges.lower_bound(first + count);
@@ -412,6 +459,11 @@ void Binder::run() {
     if (!request.alias)
       applyGivenIndices(request);
   }
+  for (auto &[set, ids] : argumentBuffers)
+    for (uint32_t table : {kSwizzlesBinding, kBufferSizesBinding})
+      if (const Binding *given = lowering.findBinding(set, table);
+          given && given->buffer)
+        ids.reserve(lowering, table, *given->buffer);
   for (Request::Turn turn : {Request::First, Request::EndOfSet,
                              Request::ResourceHeap, Request::SamplerHeap})
     for (Request &request : requests)

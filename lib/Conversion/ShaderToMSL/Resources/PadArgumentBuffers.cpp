@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../../../Dialect/MSL/SetTables.h"
 #include "Lowering.h"
 #include <set>
 
@@ -64,13 +65,16 @@ struct PadArgumentBuffers
       Type type = getStandIn(lowering.getModule().getContext(), binding);
       Space space = isHandle(type) ? Space::Handle : Space::Uniform;
       auto next = ids.upper_bound({binding.set, id});
-      if (binding.count > 1)
+      bool isTable = isTableBinding(binding.binding);
+      if (binding.count > 1 && !isTable)
         type = ArrayType::get(type, binding.count);
-      else if (!binding.count && next != ids.end() &&
+      else if (!binding.count && !isTable && next != ids.end() &&
                next->first == binding.set && next->second > id + 1)
         type = ArrayType::get(type, next->second - id);
       auto padding = lowering.createVariable<ResourceOp>(
-          lowering.getEntryPoint(), space, "unused" + Twine(binding.binding),
+          lowering.getEntryPoint(), space,
+          isTable ? "unusedTable" + Twine(id)
+                  : "unused" + Twine(binding.binding),
           type);
       padding.setSet(binding.set);
       padding.setBinding(binding.binding);

@@ -1,10 +1,44 @@
 //===- SlotTable.cpp - A table with a word for each index of a kind -------===//
 
 #include "SlotTable.h"
+#include "../../../Dialect/MSL/SetTables.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
+
+/// Finds the id of the table of `role` in the argument buffer of `set`.
+static uint32_t placeTable(Lowering &lowering, Role role, uint32_t set) {
+  uint32_t own =
+      role == Role::Swizzles ? kSwizzlesBinding : kBufferSizesBinding;
+  uint32_t end = 0;
+  for (ResourceOp resource :
+       llvm::make_early_inc_range(lowering.getModule().getOps<ResourceOp>())) {
+    SlotsAttr slots = getSlots(resource);
+    if (!slots || slots.getArgumentBuffer() != set)
+      continue;
+    // Padding has kept its place so far.
+    if (resource.getBinding() == own) {
+      lowering.erase(resource);
+      continue;
+    }
+    uint32_t last =
+        std::max({slots.getBuffer(), slots.getTexture(), slots.getSampler()})
+            .value_or(0);
+    end = std::max(end, last + getDescriptorCount(lowering, resource.getType(),
+                                                  resource.getLoc()));
+  }
+  // Unless it is given an id, it follows all else, even a table yet to come.
+  for (uint32_t table : {kSwizzlesBinding, kBufferSizesBinding}) {
+    const Binding *given = lowering.findBinding(set, table);
+    if (!given || !given->buffer)
+      continue;
+    if (table == own)
+      return *given->buffer;
+    end = std::max(end, *given->buffer + 1);
+  }
+  return end;
+}
 
 Value SlotTable::getTable(ShaderBuilder &b,
                           std::optional<uint32_t> argumentBuffer) {
@@ -14,17 +48,7 @@ Value SlotTable::getTable(ShaderBuilder &b,
   if (!table) {
     // SPIRV-Cross declares the table of the other resources too.
     getTable(b, std::nullopt);
-    // It follows the set's own resources.
-    uint32_t id = 0;
-    for (ResourceOp resource : lowering.getModule().getOps<ResourceOp>()) {
-      SlotsAttr slots = getSlots(resource);
-      if (slots && slots.getArgumentBuffer() == argumentBuffer)
-        id = std::max(id, std::max({slots.getBuffer(), slots.getTexture(),
-                                    slots.getSampler()})
-                                  .value_or(0) +
-                              getDescriptorCount(lowering, resource.getType(),
-                                                 resource.getLoc()));
-    }
+    uint32_t id = placeTable(lowering, role, *argumentBuffer);
     StructMember sizes{
         b.getStringAttr(role == Role::Swizzles ? "swizzles" : "sizes"),
         ArrayType::get(b.getUIntType(), 0, 4), 0};

@@ -104,10 +104,13 @@ static void annotateLocations(Lowering &lowering, ArgumentOp buffer,
   ShaderBuilder b(buffer);
   auto attributes =
       llvm::map_to_vector(record.getMembers(), [&](const StructMember &member) {
-        return member.io.getBuiltin()
-                   ? Attribute(b.getStringAttr(""))
-                   : getStageAttribute(lowering, member.type, member.io,
-                                       Space::Output);
+        // Of the builtins, only the distances are varyings too.
+        std::optional<Builtin> builtin = member.io.getCarries();
+        if (builtin && builtin != Builtin::ClipDistance &&
+            builtin != Builtin::CullDistance)
+          return Attribute(b.getStringAttr(""));
+        return getStageAttribute(lowering, member.type, member.io,
+                                 Space::Output);
       });
   AnnotateOp::create(b, record, b.getArrayAttr(attributes), nullptr);
 }
