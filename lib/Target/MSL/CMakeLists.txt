@@ -2,6 +2,7 @@ add_shader_library(ShaderTargetMSL
   Declarations.cpp
   Expressions.cpp
   Reflection.cpp
+  SamplerUsage.cpp
   Types.cpp
   PCH MLIR
   LINK ShaderMSL ShaderTargetReflection ShaderTargetSource)

@@ -1,6 +1,7 @@
 //===- Reflection.cpp - What a host needs to run an MSL function ----------===//
 
 #include "ShaderDialect/Target/MSL/Reflection.h"
+#include "SamplerUsage.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Stages.h"
@@ -52,7 +53,8 @@ MSLReflector::MSLReflector(EntryPointOp entry)
   if (entry.getStage() == Stage::Geometry)
     function["geometry"] = reflectGeometry(entry.getModel());
   bool usesCubeGradients = false;
-  Reach reach(entry, SymbolTable(module), [&](Operation *op) {
+  SymbolTable symbols(module);
+  Reach reach(entry, symbols, [&](Operation *op) {
     if (auto sample = dyn_cast<SampleOp>(op))
       usesCubeGradients |=
           sample.getDx() &&
@@ -61,6 +63,8 @@ MSLReflector::MSLReflector(EntryPointOp entry)
   function["uses_cube_gradients"] = usesCubeGradients;
   addUsage(function, entry, reach);
   ReflectedNames names(module);
+  msl::SamplerUsage samplers(reach, symbols);
+  DenseMap<ResourceOp, unsigned> places;
   for (auto resource : module.getOps<ResourceOp>()) {
     StringRef kind = getResourceKind(resource);
     json::Object &item = resources[resource.getSymNameAttr()];
@@ -68,14 +72,24 @@ MSLReflector::MSLReflector(EntryPointOp entry)
                         {"kind", kind.empty() ? "uniforms" : kind},
                         {"used", false},
                         {"type_fields", reflectTypeFields(resource.getType())}};
-    if (isa<StructType>(stripArrays(resource.getType())) &&
-        hasDeclaredLayout(resource.getSpace()))
+    places.try_emplace(resource, places.size());
+    Type element = stripArrays(resource.getType());
+    if (isa<StructType>(element) && hasDeclaredLayout(resource.getSpace())) {
       item["members"] = reflectMembers(resource, reach);
+      item["instance_name"] = toJSONString(resource.getSourceName());
+    }
+    if (isa<SamplerType, SampledImageType>(element))
+      item["compares"] = samplers.comparing.contains(resource);
     addNumbers(
         item, {{"set", resource.getSet()}, {"binding", resource.getBinding()}});
     if (std::optional<HeapViewAttr> view = resource.getHeap())
       item["heap"] = stringifyHeap(view->getHeap());
   }
+  json::Array pairs;
+  for (auto [image, sampler] : samplers.pairs)
+    pairs.push_back(json::Object{{"image", places.lookup(image)},
+                                 {"sampler", places.lookup(sampler)}});
+  function["image_sampler_pairs"] = std::move(pairs);
 }
 
 void MSLReflector::recordIndices(ModuleOp module) {

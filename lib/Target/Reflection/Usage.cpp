@@ -5,7 +5,7 @@
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/TypeSwitch.h"
-#include <set>
+#include <map>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -98,6 +98,7 @@ json::Array shader::reflectMembers(ResourceOp buffer, const Reach &reach) {
     members.push_back(
         json::Object{{"name", toJSONString(member.name)},
                      {"offset", member.offset},
+                     {"size", getDeclaredSize(member)},
                      {"type_fields", reflectTypeFields(member.type)},
                      {"used", used.test(index)}});
   return members;
@@ -106,7 +107,7 @@ json::Array shader::reflectMembers(ResourceOp buffer, const Reach &reach) {
 static void addInterface(json::Object &function, const Reach &reach,
                          Stage stage, Space space) {
   json::Array located;
-  std::set<Builtin> builtins;
+  std::map<Builtin, Type> builtins;
   for (const auto &[variable, addresses] : reach.getVariables()) {
     auto port = dyn_cast<InterfaceOp>(variable);
     if (!port || port.getSpace() != space)
@@ -121,22 +122,30 @@ static void addInterface(json::Object &function, const Reach &reach,
       bool isUsed = port.getInitializerAttr() ||
                     (path.empty() ? !addresses.empty() : members.test(path[0]));
       if (leaf.builtin && isUsed)
-        builtins.insert(*leaf.builtin);
+        builtins.emplace(*leaf.builtin, leaf.type);
       if (!leaf.location)
         continue;
       StringRef name =
           path.empty() ? port.getSourceName() : block.getMember(path[0]).name;
-      located.push_back(
-          json::Object{{"name", toJSONString(name)},
-                       {"location", *leaf.location},
-                       {"component", leaf.component},
-                       {"type_fields", reflectTypeFields(leaf.type)},
-                       {"used", isUsed}});
+      located.push_back(json::Object{
+          {"name", toJSONString(name)},
+          {"location", *leaf.location},
+          {"component", leaf.component},
+          {"patch", bitEnumContainsAny(leaf.flags, IOFlags::Patch)},
+          {"type_fields", reflectTypeFields(leaf.type)},
+          {"used", isUsed}});
     }
   }
-  function[space == Space::Input ? "inputs" : "outputs"] = std::move(located);
-  function[space == Space::Input ? "input_builtins" : "output_builtins"] =
-      json::Array(llvm::map_range(builtins, stringifyBuiltin));
+  json::Array names;
+  json::Object types;
+  for (auto [builtin, type] : builtins) {
+    names.push_back(stringifyBuiltin(builtin));
+    types[stringifyBuiltin(builtin)] = reflectTypeFields(type);
+  }
+  std::string side = space == Space::Input ? "input" : "output";
+  function[side + "s"] = std::move(located);
+  function[side + "_builtins"] = std::move(names);
+  function[side + "_builtin_types"] = std::move(types);
 }
 
 void shader::addUsage(json::Object &function, EntryPointOp entry,
