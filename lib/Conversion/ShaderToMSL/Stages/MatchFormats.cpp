@@ -11,11 +11,36 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
+/// Only an input can be interpolated, so this cannot go through a copy.
+static void interpolateInstead(Lowering &lowering, InterfaceOp input,
+                               InterfaceOp wide) {
+  for (IntrinsicOp op : collectOps<IntrinsicOp>(lowering.getModule())) {
+    if (!isInterpolation(op))
+      continue;
+    auto element = op.getOperand(0).getDefiningOp<ElementOp>();
+    Value whole = element ? element.getBase() : op.getOperand(0);
+    auto address = whole.getDefiningOp<AddressOfOp>();
+    if (!address || lowering.getVariable(address) != input)
+      continue;
+    ShaderBuilder b(op);
+    Value pointer = b.address(wide);
+    Operation *copy = b.clone(*op);
+    copy->setOperand(0, pointer);
+    Value value = copy->getResult(0);
+    value.setType(wide.getType());
+    if (element)
+      value = ExtractDynamicOp::create(b, op->getResult(0).getType(), value,
+                                       element.getIndex());
+    replaceOp(op, b.slice(value, 0, getWidth(op->getResult(0).getType())));
+  }
+}
+
 static void retype(Lowering &lowering, InterfaceOp input, Type given) {
   auto wide = lowering.createVariable<InterfaceOp>(
       input, Space::Input, input.getSourceName(), given);
   wide.setIoAttr(input.getIoAttr());
   wide.setDebugName(input.getSourceName());
+  interpolateInstead(lowering, input, wide);
   GlobalOp copy = lowering.makePrivate(input);
   ShaderBuilder b = lowering.getPrologue();
   Value value = b.slice(b.load(b.address(wide)), 0, getWidth(copy.getType()));
