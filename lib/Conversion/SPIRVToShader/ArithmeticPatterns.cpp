@@ -115,6 +115,11 @@ static Result lowerIdentity(ShaderBuilder &, const Instruction &in) {
   return in[0];
 }
 
+static Result lowerFreeze(ShaderBuilder &, const Instruction &in) {
+  in.converter.needsDefinedValues = true;
+  return in[0];
+}
+
 static Result lowerToNothing(ShaderBuilder &, const Instruction &) {
   return Value();
 }
@@ -274,20 +279,27 @@ static Result lowerBitCount(ShaderBuilder &b, const Instruction &in) {
   return b.convert(b.intrinsic(Intrinsic::BitCount, in[0]), in.type);
 }
 
+static InFlightDiagnostic refuseGroupOperation(const Instruction &in) {
+  return in.error() << "the group operation "
+                    << describeEnumerant(grammar::Kind::GroupOperation,
+                                         in.literals[1])
+                    << " is not supported";
+}
+
 static Result lowerBallotBitCount(ShaderBuilder &b, const Instruction &in) {
   static constexpr Intrinsic kByScan[] = {
       Intrinsic::SubgroupBallotBitCount,
       Intrinsic::SubgroupBallotInclusiveBitCount,
       Intrinsic::SubgroupBallotExclusiveBitCount};
   if (uint32_t(in.literals[1]) >= std::size(kByScan))
-    return in.error() << "this group operation is not supported";
+    return refuseGroupOperation(in);
   return call(b, in, kByScan[in.literals[1]], in.operands);
 }
 
 Result from_spirv::lowerReduce(ShaderBuilder &b, const Instruction &in) {
   std::optional<Scan> scan = symbolizeScan(in.literals[1]);
   if (!scan)
-    return in.error() << "this group operation is not supported";
+    return refuseGroupOperation(in);
   Type type = getWorkingType(in, in.type);
   if (!type || failed(checkScope(in)))
     return failure();
@@ -379,6 +391,7 @@ ArrayRef<Rule> from_spirv::getArithmeticRules() {
       {OpMatrixTimesMatrix, lowerProduct, "."},
       {OpSelect, lowerSelect, "."},
       {OpCopyObject, lowerIdentity, "."},
+      {OpFreezeKHR, lowerFreeze, "."},
       {OpExpectKHR, lowerIdentity, ".."},
       {OpAssumeTrueKHR, lowerToNothing, ".-"},
       {OpLifetimeStart, lowerToNothing, ".-"},

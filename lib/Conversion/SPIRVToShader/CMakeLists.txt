@@ -14,4 +14,4 @@ add_shader_library(ShaderSPIRVToShader
   UntypedPatterns.cpp
   Values.cpp
   PCH SPIRV
-  LINK MLIRPass ShaderSPIRVExtDialect ShaderSPIRVTables)
+  LINK MLIRPass ShaderSPIRVExtDialect ShaderSPIRVTables ShaderTransforms)

@@ -81,6 +81,9 @@ public:
   }
 
   bool hasUntypedPointers = false;
+  /// The module may compute poison and freeze it. The shader dialect has no
+  /// such value, so none may arise.
+  bool needsDefinedValues = false;
   ShaderBuilder b;
 
 private:

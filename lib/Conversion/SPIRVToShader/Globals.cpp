@@ -279,11 +279,14 @@ LogicalResult Converter::convertEntryPoint(StringAttr name,
                    << describeEnumerant(grammar::Kind::ExecutionModel, number)
                    << " is not supported";
   Model model;
-  for (uint32_t mode : newerModes)
-    if (failed(model.add(ExecutionMode(mode), {})))
+  for (uint32_t mode : newerModes) {
+    if (spv::ExecutionMode(mode) == spv::ExecutionMode::ArithmeticPoisonKHR)
+      needsDefinedValues = true;
+    else if (failed(model.add(ExecutionMode(mode), {})))
       return error() << "the execution mode "
                      << describeEnumerant(grammar::Kind::ExecutionMode, mode)
                      << " is not supported";
+  }
   for (spirv::ExecutionModeOp op : modes[function]) {
     SmallVector<int32_t> values;
     for (auto value : op.getValues().getAsRange<IntegerAttr>())

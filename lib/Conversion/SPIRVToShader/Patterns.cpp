@@ -253,6 +253,21 @@ static Rules collectRules() {
     if (!rule.row)
       rule.row = &row;
   }
+  // A reduction that all invocations reach is one that some of them reach.
+  using enum spv::Op;
+  for (auto [uniform, general] :
+       {std::pair(OpGroupIMulKHR, OpGroupNonUniformIMul),
+        {OpGroupFMulKHR, OpGroupNonUniformFMul},
+        {OpGroupBitwiseAndKHR, OpGroupNonUniformBitwiseAnd},
+        {OpGroupBitwiseOrKHR, OpGroupNonUniformBitwiseOr},
+        {OpGroupBitwiseXorKHR, OpGroupNonUniformBitwiseXor},
+        {OpGroupLogicalAndKHR, OpGroupNonUniformLogicalAnd},
+        {OpGroupLogicalOrKHR, OpGroupNonUniformLogicalOr},
+        {OpGroupLogicalXorKHR, OpGroupNonUniformLogicalXor}}) {
+    Rule rule = rules.at(grammar::getOpcode(general));
+    rule.opcode = grammar::getOpcode(uniform);
+    rules.try_emplace(rule.opcode, rule);
+  }
   return rules;
 }
 

@@ -3,7 +3,10 @@
 #include "Patterns.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_CONVERTSPIRVTOSHADERPASS
@@ -120,10 +123,24 @@ SPIRVConversion::SPIRVConversion(MLIRContext *context)
 
 SPIRVConversion::~SPIRVConversion() = default;
 
+/// Gives a value to all that would be poison, which leaves nothing to freeze.
+static LogicalResult defineValues(ModuleOp module) {
+  if (failed(verifyOps(module)))
+    return failure();
+  PassManager passes(module.getContext());
+  passes.enableVerifier(false);
+  passes.addPass(createZeroMemoryPass({.workgroup = false}));
+  passes.addPass(createGuardArithmeticPass());
+  return passes.run(module);
+}
+
 LogicalResult SPIRVConversion::run(ModuleOp module) {
   if (failed(unwrap(module)))
     return failure();
-  return Converter(module, *patterns).convertModule();
+  Converter converter(module, *patterns);
+  if (failed(converter.convertModule()))
+    return failure();
+  return converter.needsDefinedValues ? defineValues(module) : success();
 }
 
 namespace {

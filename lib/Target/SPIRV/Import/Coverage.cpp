@@ -100,6 +100,7 @@ static bool hasNoEffect(const Annotation &annotation) {
   case LinkageAttributes:
   case UserSemantic:
   case UserTypeGOOGLE:
+  case UTFEncodedKHR:
     return true;
   case Stream:
     return annotation.arguments[0] == 0;

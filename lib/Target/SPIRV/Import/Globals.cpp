@@ -132,6 +132,31 @@ LogicalResult Importer::importComposite(const Instruction &instruction,
   return success();
 }
 
+/// An array of integers, packed into `words` from the lowest bit on.
+LogicalResult Importer::importData(Words words, Definition &constant) {
+  auto array = dyn_cast<spirv::ArrayType>(constant.type);
+  Type element = array ? array.getElementType() : nullptr;
+  if (!element || !element.isInteger() || element.isInteger(1))
+    return error() << "expected an array of integers with a fixed length";
+  uint64_t count = array.getNumElements();
+  unsigned bits = element.getIntOrFloatBitWidth();
+  if (words.size() != llvm::divideCeil(count * bits, 32))
+    return error() << words.size() << " words are not " << count
+                   << " integers of " << bits << " bits";
+  SmallVector<Attribute> parts;
+  for (uint64_t at = 0; at < count * bits; at += bits) {
+    uint64_t chunk =
+        llvm::Make_64(bits > 32 ? words[at / 32 + 1] : 0, words[at / 32]);
+    parts.push_back(
+        internNumber(element, chunk >> at % 32 & llvm::maxUIntN(bits)));
+  }
+  constant.kind = Definition::Constant;
+  constant.attribute = internArray(context, parts);
+  constant.depth = 1;
+  constant.weight += count;
+  return success();
+}
+
 LogicalResult Importer::computeSpecConstant(Definition &definition, spv::Op op,
                                             Words words) {
   const auto *info = grammar::findInstruction(grammar::getOpcode(op));
@@ -285,6 +310,8 @@ LogicalResult Importer::importConstant(const Instruction &instruction,
     return failed(ids) ? failure()
                        : importComposite(instruction, *ids, constant);
   }
+  case spv::Op::OpConstantDataKHR:
+    return importData(instruction.operands, constant);
   case spv::Op::OpSpecConstantOp:
     return computeSpecConstant(constant,
                                spv::Op(instruction.operands[0] & 0xffff),
@@ -294,7 +321,10 @@ LogicalResult Importer::importConstant(const Instruction &instruction,
   default:
     return emitError(getExactLoc())
            << grammar::describeInstruction(instruction.info->opcode)
-           << " is not supported outside a function";
+           << " is not supported"
+           << (instruction.info->name.contains("Constant")
+                   ? ""
+                   : " outside a function");
   }
 }
 

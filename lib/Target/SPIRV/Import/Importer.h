@@ -245,6 +245,7 @@ private:
   FailureOr<SmallVector<uint32_t>> getReplicas(const Instruction &instruction);
   LogicalResult importComposite(const Instruction &instruction, Words ids,
                                 Definition &composite);
+  LogicalResult importData(Words words, Definition &constant);
   LogicalResult importConstant(const Instruction &instruction,
                                Definition &constant);
   LogicalResult importVariable(const Instruction &instruction,

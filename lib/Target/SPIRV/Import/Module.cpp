@@ -62,12 +62,26 @@ Definition *Importer::get(uint32_t id) {
   return null(error() << "%" << id << " is not defined");
 }
 
+/// An older instruction of the same shape that can stand for `op`, or `op`.
+static spv::Op getStandIn(spv::Op op) {
+  switch (op) {
+  case spv::Op::OpArithmeticFenceEXT:
+    return spv::Op::OpCopyObject;
+  case spv::Op::OpExtInstWithForwardRefsKHR:
+    return spv::Op::OpExtInst;
+  case spv::Op::OpPoisonKHR:
+    return spv::Op::OpUndef;
+  default:
+    return op;
+  }
+}
+
 LogicalResult Importer::scanInstruction(Words words) {
   uint32_t opcode = words[0] & 0xffff;
-  const grammar::Instruction *info = grammar::findInstruction(
-      spv::Op(opcode) == spv::Op::OpExtInstWithForwardRefsKHR
-          ? uint32_t(spv::Op::OpExtInst)
-          : opcode);
+  // Nothing crosses a fence where nothing is reordered.
+  isPreciseByDefault |= spv::Op(opcode) == spv::Op::OpArithmeticFenceEXT;
+  const grammar::Instruction *info =
+      grammar::findInstruction(uint32_t(getStandIn(spv::Op(opcode))));
   if (!info && wantsInterfaceOnly)
     info = grammar::findInstruction(uint32_t(spv::Op::OpNop));
   if (!info)

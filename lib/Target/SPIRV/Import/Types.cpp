@@ -107,6 +107,11 @@ Type Importer::importVectorOrMatrixType(const Instruction &instruction) {
   if (!part)
     return nullptr;
   uint32_t count = instruction.operands[1];
+  if (count > 4 && instruction.getOp() == spv::Op::OpTypeVector)
+    return null(
+        error()
+        << "vectors of more than 4 components are not supported, and this has "
+        << count);
   if (count < 2 || count > 4)
     return null(error() << "expected 2 to 4 parts, found " << count);
   if (instruction.getOp() == spv::Op::OpTypeVector && part.isIntOrFloat())
@@ -138,8 +143,11 @@ Type Importer::importImageType(const Instruction &instruction) {
   auto samples = spirv::symbolizeImageSamplingInfo(words[4]);
   auto use = spirv::symbolizeImageSamplerUseInfo(words[5]);
   auto format = spirv::symbolizeImageFormat(words[6]);
-  if (!isNumber(element) || !dim || !depth || !arrayed || !samples || !use ||
-      !format)
+  if (!dim)
+    return null(error() << "the dimension "
+                        << describeEnumerant(grammar::Kind::Dim, words[1])
+                        << " is not supported");
+  if (!isNumber(element) || !depth || !arrayed || !samples || !use || !format)
     return null(error() << "this kind of image is not supported");
   return spirv::ImageType::get(element, *dim, *depth, *arrayed, *samples, *use,
                                *format);
@@ -359,8 +367,10 @@ Type Importer::importType(const Instruction &instruction,
   case spv::Op::OpTypeRayQueryKHR:
     return StructType::getEmpty(context, spirv_ext::kRayQuery);
   default:
-    return null(emitError(getExactLoc())
-                << grammar::describeInstruction(instruction.info->opcode)
-                << " is not supported here");
+    return null(
+        emitError(getExactLoc())
+        << grammar::describeInstruction(instruction.info->opcode)
+        << " is not supported"
+        << (instruction.info->name.starts_with("OpType") ? "" : " here"));
   }
 }
