@@ -34,6 +34,7 @@ private:
   void changeOpcode();
   void changeStorageClass();
   void changeDeclaration();
+  void changeEnumerant();
   void swapOperands();
   void resize();
   void erase();
@@ -110,14 +111,26 @@ void Mutator::changeId() {
     word = ids[below(ids.size())];
 }
 
+/// The opcodes of the core grammar. Those of extensions lie far apart.
+static ArrayRef<uint32_t> getOpcodes() {
+  static const std::vector<uint32_t> opcodes = [] {
+    std::vector<uint32_t> known;
+    for (uint32_t opcode = 0; opcode <= UINT16_MAX; ++opcode)
+      if (grammar::findInstruction(opcode))
+        known.push_back(opcode);
+    return known;
+  }();
+  return opcodes;
+}
+
 /// Puts for one opcode another with the same number of operands.
 void Mutator::changeOpcode() {
   const Instruction &instruction = pick();
   const grammar::Instruction *old =
       grammar::findInstruction(instruction.opcode);
   for (unsigned attempt = 0; old && attempt < 64; ++attempt) {
-    uint32_t opcode =
-        below(2) ? old->opcode + below(17) - 8 : below(below(4) ? 404 : 6040);
+    uint32_t opcode = below(2) ? old->opcode + below(17) - 8
+                               : getOpcodes()[below(getOpcodes().size())];
     const grammar::Instruction *info =
         grammar::findInstruction(opcode & 0xffff);
     if (info && info->hasType == old->hasType &&
@@ -133,9 +146,13 @@ void Mutator::changeOpcode() {
 void Mutator::changeStorageClass() {
   std::vector<uint32_t *> classes;
   for (const Instruction &instruction : instructions) {
-    auto opcode = spv::Op(instruction.opcode);
-    size_t place = opcode == spv::Op::OpTypePointer ? 2 : 3;
-    if ((opcode == spv::Op::OpTypePointer || opcode == spv::Op::OpVariable) &&
+    const grammar::Instruction *info =
+        grammar::findInstruction(instruction.opcode);
+    // Pointer types and variables have it straight after their result.
+    if (!info || info->operands.empty() ||
+        info->operands[0].kind != grammar::Kind::StorageClass)
+      continue;
+    if (size_t place = 1 + info->hasType + info->hasResult;
         place < instruction.size)
       classes.push_back(&words[instruction.start + place]);
   }
@@ -153,14 +170,41 @@ void Mutator::changeStorageClass() {
 void Mutator::changeDeclaration() {
   std::vector<const Instruction *> declarations;
   for (const Instruction &instruction : instructions) {
+    using enum spv::Op;
     auto opcode = spv::Op(instruction.opcode);
-    if ((opcode >= spv::Op::OpEntryPoint && opcode <= spv::Op::OpTypeStruct) ||
-        opcode == spv::Op::OpDecorate || opcode == spv::Op::OpMemberDecorate)
+    if ((opcode >= OpEntryPoint && opcode <= OpTypeStruct) ||
+        llvm::is_contained({OpDecorate, OpMemberDecorate, OpDecorateId,
+                            OpMemberDecorateIdEXT, OpExecutionModeId,
+                            OpTypeCooperativeMatrixKHR, OpTypeBufferEXT},
+                           opcode))
       declarations.push_back(&instruction);
   }
   if (!declarations.empty())
     pickOperand(*declarations[below(declarations.size())]) =
         below(below(2) ? 8 : 48);
+}
+
+/// Puts for one mode, decoration or builtin any other that the grammar has.
+void Mutator::changeEnumerant() {
+  std::vector<std::pair<uint32_t *, grammar::Kind>> places;
+  for (const Instruction &instruction : instructions) {
+    auto opcode = spv::Op(instruction.opcode);
+    if (instruction.size < 3)
+      continue;
+    uint32_t *word = &words[instruction.start + 2];
+    if (opcode == spv::Op::OpExecutionMode)
+      places.emplace_back(word, grammar::Kind::ExecutionMode);
+    else if (opcode == spv::Op::OpDecorate && instruction.size > 3 &&
+             spv::Decoration(*word) == spv::Decoration::BuiltIn)
+      places.emplace_back(word + 1, grammar::Kind::BuiltIn);
+    else if (opcode == spv::Op::OpDecorate)
+      places.emplace_back(word, grammar::Kind::Decoration);
+  }
+  if (places.empty())
+    return;
+  auto [word, kind] = places[below(places.size())];
+  ArrayRef<grammar::Enumerant> choices = getKindInfo(kind).enumerants;
+  *word = choices[below(choices.size())].value;
 }
 
 void Mutator::swapOperands() {
@@ -224,6 +268,7 @@ void Mutator::mutate() {
       &Mutator::repeat,
       &Mutator::move,
       &Mutator::changeStorageClass,
+      &Mutator::changeEnumerant,
       &Mutator::changeDeclaration,
       &Mutator::changeDeclaration};
   if (!instructions.empty())
