@@ -143,7 +143,8 @@ std::vector<Place> Trial::findMismatches() {
         values.agree(place, original, translated))
       return true;
     // Vulkan lets a driver assume that no infinity or NaN occurs.
-    if (std::isfinite(place.readNumber(original)))
+    if (std::isfinite(place.readNumber(original)) ||
+        sides.interpreter.preservesSpecials())
       return false;
     ignored.insert(place.getKey());
     undefined.push_back(place);

@@ -331,6 +331,10 @@ Interpreter::Interpreter(const Shader &shader, Precision precision)
 
 Interpreter::~Interpreter() = default;
 
+bool Interpreter::preservesSpecials() const {
+  return program->preservesSpecials;
+}
+
 llvm::Expected<Execution>
 Interpreter::run(const Inputs &inputs, Behaviour behaviour,
                  llvm::ArrayRef<uint8_t> focus) const {

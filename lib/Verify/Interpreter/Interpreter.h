@@ -57,6 +57,8 @@ public:
   /// is empty, only the records that it marks need to be right.
   llvm::Expected<Execution> run(const Inputs &inputs, Behaviour behaviour,
                                 llvm::ArrayRef<uint8_t> focus = {}) const;
+  /// Whether the shader asks for infinities and NaNs as IEEE 754 has them.
+  bool preservesSpecials() const;
 
 private:
   std::unique_ptr<interpreter::Program> program;

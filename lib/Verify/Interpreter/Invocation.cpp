@@ -45,7 +45,8 @@ void Invocation::initializeShared() {
     if (program[op->result].isShared)
       defineVariable(*op);
     else if (program[op->result].isSharedBlock && (*op)[1])
-      llvm::fill(world.sharedBytes, 0);
+      std::fill_n(world.sharedBytes.begin() + program[op->result].contents,
+                  getBlockSize(program.module, op->result), 0);
 }
 
 void Invocation::start(const Invocation &model) {
@@ -101,7 +102,8 @@ void Invocation::defineVariable(const Instruction &op) {
     return;
   const Entry &variable = program[op.result];
   if (variable.isSharedBlock)
-    return setPointer(op.result, {uint64_t(SharedBytes) << 32, {}});
+    return setPointer(op.result,
+                      {uint64_t(SharedBytes) << 32 | variable.contents, {}});
   Id type = program.getPointee(op.result);
   uint64_t region = variable.isShared ? SharedWords : OwnWords;
   setPointer(op.result, {.address = region << 32 | variable.contents,

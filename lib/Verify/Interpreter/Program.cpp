@@ -144,6 +144,26 @@ void Program::addType(const Instruction &op) {
   type.size = std::min<uint64_t>(size, UINT32_MAX);
 }
 
+static bool isSharedBlock(const Module &module, const Instruction &op) {
+  return op.opcode == spv::OpVariable && op[0] == spv::StorageClassWorkgroup &&
+         module.getDecoration(module.getPointee(op.result),
+                              spv::DecorationBlock);
+}
+
+uint64_t interpreter::getBlockSize(const Module &module, Id variable) {
+  return forEachField(module, module.getPointee(variable), 0,
+                      [](Field, const llvm::Twine &) {});
+}
+
+static uint64_t getAliasedSize(const Module &module) {
+  uint64_t size = 0;
+  for (const Instruction &op : module.instructions)
+    if (isSharedBlock(module, op) &&
+        module.getDecoration(op.result, spv::DecorationAliased))
+      size = std::max(size, getBlockSize(module, op.result));
+  return size;
+}
+
 void Program::addValue(const Instruction &op) {
   bool isVariable = op.opcode == spv::OpVariable;
   if (isVariable && op[0] != spv::StorageClassFunction &&
@@ -169,12 +189,14 @@ void Program::addValue(const Instruction &op) {
       op[0] == spv::StorageClassStorageBuffer ||
       op[0] == spv::StorageClassPushConstant)
     return;
-  if (op[0] == spv::StorageClassWorkgroup &&
-      module.getDecoration((*type.op)[1], spv::DecorationBlock)) {
+  if (isSharedBlock(module, op)) {
     value.isSharedBlock = true;
-    numSharedBytes = std::max(numSharedBytes,
-                              forEachField(module, (*type.op)[1], 0,
-                                           [](Field, const llvm::Twine &) {}));
+    // The aliased blocks overlap at the start, and the others follow.
+    if (!numSharedBytes)
+      numSharedBytes = getAliasedSize(module);
+    if (!module.getDecoration(op.result, spv::DecorationAliased))
+      value.contents = std::exchange(
+          numSharedBytes, numSharedBytes + getBlockSize(module, op.result));
     return;
   }
   value.isShared = op[0] == spv::StorageClassWorkgroup ||

@@ -84,7 +84,7 @@ public:
   /// The words of an invocation, of which the globals come first, and those of
   /// a workgroup.
   uint64_t numWords = 0, numGlobalWords = 0, numSharedWords = 0;
-  /// The size of the workgroup's blocks, which have a layout and all overlap.
+  /// The size of the workgroup's blocks, which have a layout.
   uint64_t numSharedBytes = 0;
   /// The imports of GLSL.std.450 and SPV_AMD_shader_trinary_minmax.
   Id standardSet = 0, trinarySet = 0;
@@ -101,6 +101,9 @@ private:
   std::vector<Entry> entries;
   std::vector<bool> collectives;
 };
+
+/// Returns the bytes that a block of workgroup memory takes.
+uint64_t getBlockSize(const Module &module, Id variable);
 
 } // namespace mlir::shader::verify::interpreter
 

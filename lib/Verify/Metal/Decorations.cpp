@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::metal;
 using llvm::ArrayRef;
@@ -68,6 +70,9 @@ private:
   void checkBuiltIn(const Port &port, const Slot *slot);
   void checkPort(const Port &port);
   void checkFragmentFunction();
+  void checkInterlock();
+  void checkSampleRate();
+  void checkClipping();
 
   const Source &source;
   const Program &program;
@@ -190,16 +195,86 @@ void DecorationChecker::checkFragmentFunction() {
   expect(*program.entry, "early_fragment_tests",
          hasMode(spv::ExecutionModeEarlyFragmentTests) ||
              hasMode(spv::ExecutionModePostDepthCoverage));
+  checkInterlock();
+  checkSampleRate();
+}
+
+/// Returns the variable that a pointer or an image comes from.
+static Id findVariable(const Module &module, Id id) {
+  const Instruction *op = &module.get(id);
+  while (op->isAccessChain() || op->opcode == spv::OpLoad ||
+         op->opcode == spv::OpImageTexelPointer)
+    op = &module.get((*op)[0]);
+  return op->result;
+}
+
+/// Counts the bindings that a critical section writes, its callees aside.
+static size_t countInterlockedBindings(const Shader &shader) {
+  std::set<std::pair<uint32_t, uint32_t>> bindings;
+  bool isLive = false, isInside = false;
+  for (const Instruction &op : shader.module.instructions) {
+    if (op.opcode == spv::OpFunction)
+      isLive = shader.interface.live.contains(op.result);
+    if (op.opcode == spv::OpBeginInvocationInterlockEXT)
+      isInside = isLive;
+    if (op.opcode == spv::OpEndInvocationInterlockEXT ||
+        op.opcode == spv::OpFunctionEnd)
+      isInside = false;
+    if (!isInside || (op.opcode != spv::OpStore &&
+                      op.opcode != spv::OpImageWrite && !isAtomic(op.opcode)))
+      continue;
+    Id variable = findVariable(shader.module, op[0]);
+    for (const Resource &resource : shader.interface.resources)
+      if (resource.variable == variable)
+        bindings.emplace(resource.set, resource.binding);
+  }
+  return bindings.size();
+}
+
+void DecorationChecker::checkInterlock() {
   constexpr spv::ExecutionMode interlocks[] = {
       spv::ExecutionModePixelInterlockOrderedEXT,
       spv::ExecutionModePixelInterlockUnorderedEXT,
       spv::ExecutionModeSampleInterlockOrderedEXT,
       spv::ExecutionModeSampleInterlockUnorderedEXT};
-  if (interface.writesMemory &&
-      llvm::any_of(interlocks, [&](auto mode) { return hasMode(mode); }) &&
-      !llvm::is_contained(source.tokens, "raster_order_group"))
+  if (!interface.writesMemory ||
+      llvm::none_of(interlocks, [&](auto mode) { return hasMode(mode); }))
+    return;
+  size_t numOrdered = llvm::count(source.tokens, "raster_order_group");
+  if (!numOrdered)
     fail(program.entry->token, "the original has an interlock, and no resource "
                                "has a [[raster_order_group]]");
+  else if (numOrdered < countInterlockedBindings(original))
+    fail(program.entry->token, "the original's interlock covers a resource "
+                               "that lacks a [[raster_order_group]]");
+}
+
+/// With one sample to a pixel, a run cannot tell how often the shader runs.
+void DecorationChecker::checkSampleRate() {
+  auto isPerSample = [&](Id id) {
+    auto builtIn = module.getDecoration(id, spv::DecorationBuiltIn);
+    return builtIn == spv::BuiltInSampleId ||
+           builtIn == spv::BuiltInSamplePosition;
+  };
+  if (llvm::any_of(interface.live, isPerSample) &&
+      llvm::none_of(program.ports, [](const Port &port) {
+        return port.attribute == "sample_id";
+      }))
+    fail(program.entry->token, "the original runs for each sample, and no "
+                               "input is [[sample_id]]");
+}
+
+/// The varying that repeats a clip distance has its value, but does not clip.
+void DecorationChecker::checkClipping() {
+  if (llvm::any_of(program.ports, [](const Port &port) {
+        return port.declaration.find("clip_distance");
+      }))
+    return;
+  for (const Port &port : program.ports)
+    if ((port.kind == Port::Output || port.kind == Port::MeshMember) &&
+        port.key.builtIn == spv::BuiltInClipDistance)
+      fail(port.declaration.token,
+           "the original clips, and no output is [[clip_distance]]");
 }
 
 Error DecorationChecker::run() {
@@ -207,6 +282,8 @@ Error DecorationChecker::run() {
     checkPort(port);
   if (interface.isFragment())
     checkFragmentFunction();
+  else
+    checkClipping();
   return fault ? source.reject(fault->first, fault->second) : Error::success();
 }
 

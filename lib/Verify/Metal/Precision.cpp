@@ -89,7 +89,8 @@ static std::vector<const Instruction *> findNeeded(const Shader &shader) {
         ((*root)[0] == spv::StorageClassFunction ||
          (*root)[0] == spv::StorageClassPrivate))
       stores[root->result].push_back(&op);
-    else if (!op.result || op.opcode == spv::OpFunctionCall)
+    else if (!op.result || op.opcode == spv::OpFunctionCall ||
+             isAtomic(op.opcode))
       need(op);
   }
   for (size_t done = 0; done < needed.size();) {
@@ -149,12 +150,31 @@ static Liberties getLiberties(const Source &source, const Options &options) {
   return liberties;
 }
 
+/// Arithmetic stays exact in a function that is not optimised. One that is
+/// there for `mulhi`, or does no arithmetic, protects nothing.
+static bool pinsArithmetic(const Source &source) {
+  for (size_t index = 0; index < source.tokens.size(); ++index) {
+    if (source[index] != "optnone")
+      continue;
+    auto function = llvm::find_if(source.functions, [&](const Function &next) {
+      return next.open > index;
+    });
+    if (function == source.functions.end())
+      break;
+    auto body = llvm::ArrayRef(source.tokens)
+                    .slice(function->open, function->close - function->open);
+    auto has = [&](StringRef token) { return llvm::is_contained(body, token); };
+    if ((has("fma") || has("+") || has("-") || has("*")) && !has("mulhi"))
+      return true;
+  }
+  return false;
+}
+
 Error metal::checkPrecision(const Source &source, const Program &program,
                             const Shader &original, const Options &options) {
   Demands demands = getDemands(original, program);
   Liberties liberties = getLiberties(source, options);
-  // SPIRV-Cross keeps such arithmetic in functions that are not optimised.
-  if (llvm::is_contained(source.tokens, "optnone"))
+  if (pinsArithmetic(source))
     demands.exactOrder = "";
   auto reject = [&](StringRef demand, StringRef pragma) {
     return source.rejectLine(1, "the original has " + demand +
