@@ -18,9 +18,9 @@
 // CHECK: ["auxiliary_buffers", {"spvBufferSizeConstants": 25}]
 // CHECK: ["function_constants", [{"default_value": 0.5, "id": 6, "name": "scale", "type": "float",
 // CHECK: ["name", "main0"]
-// CHECK: {"binding": 0, "buffer": 0, "kind": "ubos", {{.*}} "name": "Camera", "set": 0, "type_fields": {"kind": "struct", "name": "Camera"}, "used": true}
-// CHECK-SAME: {"binding": 2, "buffer": 1, "kind": "ssbos", {{.*}} "name": "Offsets", "set": 1, "type_fields": {"kind": "struct", "name": "Offsets"}, "used": true}
-// CHECK-SAME: {"binding": 1, "kind": "textures", "name": "spare", "set": 0, {{.*}} "used": false}
+// CHECK: {"binding": 0, "buffer": 0, "instance_name": "", "kind": "ubos", {{.*}} "name": "Camera", "set": 0, "type_fields": {"kind": "struct", "name": "Camera"}, "used": true}
+// CHECK-SAME: {"binding": 2, "buffer": 1, "instance_name": "", "kind": "ssbos", {{.*}} "name": "Offsets", "set": 1, "type_fields": {"kind": "struct", "name": "Offsets"}, "used": true}
+// CHECK-SAME: {"binding": 1, "compares": false, "kind": "textures", "name": "spare", "set": 0, {{.*}} "used": false}
 // CHECK: ["stage", "vert"]
 // CHECK: ["vertex_attributes", [{"attribute": 3, "name": "position", "type": "vec4", "type_fields"
 
