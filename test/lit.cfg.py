@@ -31,6 +31,9 @@ if os.path.exists(os.path.join(current_tools, "glslang")):
     config.available_features.add("current-tools")
 for name in ("glslang", "spirv-as", "spirv-dis", "spirv-val"):
     config.substitutions.append(("%" + name, os.path.join(current_tools, name)))
+# Debian 12's lavapipe has neither mesh shaders nor ray queries.
+if os.path.isdir("/opt/shader-dialect/conda/share/vulkan/icd.d"):
+    config.available_features.add("recent-lavapipe")
 # SPIRV-Tools learnt SPV_KHR_ray_tracing_position_fetch after Debian 12's.
 if shutil.which("spirv-as") and subprocess.run(
         ["spirv-as", "-", "-o", os.devnull], capture_output=True,

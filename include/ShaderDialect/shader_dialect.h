@@ -81,6 +81,9 @@ SD_API void sdOptionsSetReflection(SdOptions *options, bool enabled);
 #define SD_PUSH_CONSTANTS UINT32_MAX
 /** As a set: the argument buffer of the set that is given as the binding. */
 #define SD_ARGUMENT_BUFFER (UINT32_MAX - 1)
+/** As a binding: a table in the argument buffer of the set. */
+#define SD_SWIZZLES (UINT32_MAX - 1)
+#define SD_BUFFER_SIZES (UINT32_MAX - 2)
 
 /** Gives a descriptor its Metal indices in `stage`, which is "vert", "frag",
  * "comp" or the like, or NULL for all. */

@@ -8,7 +8,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Dialect/MSL/SetTables.h"
 #include "ShaderDialect/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,9 +34,9 @@ static std::optional<uint32_t> *getIndex(Binding &binding, StringRef kind) {
 /// The binding that stands for the table `name` of a set.
 static std::optional<uint32_t> getTableBinding(StringRef name) {
   if (name == "swizzle")
-    return msl::kSwizzlesBinding;
+    return Binding::kSwizzles;
   if (name == "buffer-size")
-    return msl::kBufferSizesBinding;
+    return Binding::kBufferSizes;
   return std::nullopt;
 }
 
@@ -46,9 +45,9 @@ static std::string describe(const Binding &binding) {
     return "the push constants";
   if (binding.set == Binding::kArgumentBuffer)
     return "the argument buffer of set " + llvm::utostr(binding.binding);
-  if (binding.binding == msl::kSwizzlesBinding)
+  if (binding.binding == Binding::kSwizzles)
     return "the table of swizzles of set " + llvm::utostr(binding.set);
-  if (binding.binding == msl::kBufferSizesBinding)
+  if (binding.binding == Binding::kBufferSizes)
     return "the table of buffer sizes of set " + llvm::utostr(binding.set);
   return "set " + llvm::utostr(binding.set) + ", binding " +
          llvm::utostr(binding.binding);
@@ -60,7 +59,7 @@ Error driver::addBinding(msl::Options &options, const Binding &binding) {
         "no buffer, texture or sampler index is given for " +
         describe(binding));
   if ((binding.set >= Binding::kArgumentBuffer ||
-       msl::isTableBinding(binding.binding)) &&
+       Binding::isTable(binding.binding)) &&
       (binding.texture || binding.sampler))
     return createStringError("only a buffer index can be given for " +
                              describe(binding));

@@ -36,7 +36,9 @@ static std::optional<std::string> runLinkedValidator(ArrayRef<uint32_t> words) {
   if (tools.Validate(words.data(), words.size(), options))
     return "";
   StringRef text = message;
-  if (isBeyondGrammar(text))
+  // A newer extension may grant an old capability.
+  if (isBeyondGrammar(text) ||
+      text.contains("requires one of these extensions"))
     return std::nullopt;
   // glslang makes OpenGL's bool uniforms, which the harness makes private.
   return text.starts_with("If OpTypeBool is stored") ? "" : message;

@@ -24,6 +24,12 @@ struct Binding {
   static constexpr uint32_t kPushConstants = ~0u;
   /// As `set`, this means the argument buffer of the set in `binding`.
   static constexpr uint32_t kArgumentBuffer = ~1u;
+  /// As `binding`, these mean the tables in the argument buffer of `set`.
+  /// SPIRV-Cross's hosts use the same numbers.
+  static constexpr uint32_t kSwizzles = ~1u, kBufferSizes = ~2u;
+  static bool isTable(uint32_t binding) {
+    return binding == kSwizzles || binding == kBufferSizes;
+  }
 
   /// SPIR-V's number for the execution model; all of them if absent.
   std::optional<uint32_t> stage;

@@ -1,6 +1,5 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
-#include "../../../Dialect/MSL/SetTables.h"
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
@@ -76,8 +75,9 @@ public:
     // Padding stands in for a table until the shader turns out to need it.
     if (rival && rival.getBinding() == binding)
       return;
-    StringRef table = binding == kSwizzlesBinding ? "the table of swizzles"
-                                                  : "the table of buffer sizes";
+    StringRef table = binding == Binding::kSwizzles
+                          ? "the table of swizzles"
+                          : "the table of buffer sizes";
     if (other)
       lowering.refuse(rival ? rival.getLoc()
                             : lowering.getEntryFunction().getLoc())
@@ -460,7 +460,7 @@ void Binder::run() {
       applyGivenIndices(request);
   }
   for (auto &[set, ids] : argumentBuffers)
-    for (uint32_t table : {kSwizzlesBinding, kBufferSizesBinding})
+    for (uint32_t table : {Binding::kSwizzles, Binding::kBufferSizes})
       if (const Binding *given = lowering.findBinding(set, table);
           given && given->buffer)
         ids.reserve(lowering, table, *given->buffer);

@@ -7,7 +7,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../../../Dialect/MSL/SetTables.h"
 #include "Lowering.h"
 #include <set>
 
@@ -65,7 +64,7 @@ struct PadArgumentBuffers
       Type type = getStandIn(lowering.getModule().getContext(), binding);
       Space space = isHandle(type) ? Space::Handle : Space::Uniform;
       auto next = ids.upper_bound({binding.set, id});
-      bool isTable = isTableBinding(binding.binding);
+      bool isTable = Binding::isTable(binding.binding);
       if (binding.count > 1 && !isTable)
         type = ArrayType::get(type, binding.count);
       else if (!binding.count && !isTable && next != ids.end() &&

@@ -1,7 +1,6 @@
 //===- SlotTable.cpp - A table with a word for each index of a kind -------===//
 
 #include "SlotTable.h"
-#include "../../../Dialect/MSL/SetTables.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -10,7 +9,7 @@ using namespace mlir::shader::msl;
 /// Finds the id of the table of `role` in the argument buffer of `set`.
 static uint32_t placeTable(Lowering &lowering, Role role, uint32_t set) {
   uint32_t own =
-      role == Role::Swizzles ? kSwizzlesBinding : kBufferSizesBinding;
+      role == Role::Swizzles ? Binding::kSwizzles : Binding::kBufferSizes;
   uint32_t end = 0;
   for (ResourceOp resource :
        llvm::make_early_inc_range(lowering.getModule().getOps<ResourceOp>())) {
@@ -29,7 +28,7 @@ static uint32_t placeTable(Lowering &lowering, Role role, uint32_t set) {
                                                   resource.getLoc()));
   }
   // Unless it is given an id, it follows all else, even a table yet to come.
-  for (uint32_t table : {kSwizzlesBinding, kBufferSizesBinding}) {
+  for (uint32_t table : {Binding::kSwizzles, Binding::kBufferSizes}) {
     const Binding *given = lowering.findBinding(set, table);
     if (!given || !given->buffer)
       continue;

@@ -142,12 +142,24 @@ void ModuleWriter::require(spv::Capability capability) {
          " capability");
 }
 
+/// The last of `choices` that is no single vendor's, or else the last.
+static spv::Capability choose(ArrayRef<spv::Capability> choices) {
+  for (spv::Capability choice : llvm::reverse(choices)) {
+    StringRef name =
+        grammar::findEnumerant(Kind::Capability, word(choice))->name;
+    if (name.ends_with("KHR") || name.ends_with("EXT") ||
+        !llvm::isUpper(name.back()))
+      return choice;
+  }
+  return choices.back();
+}
+
 void ModuleWriter::require(const grammar::Requirements &requirements,
                            StringRef what) {
   ArrayRef<spv::Capability> choices = requirements.capabilities;
   if (!choices.empty() &&
       llvm::none_of(choices, [&](spv::Capability c) { return has(c); }))
-    require(choices.back());
+    require(choose(choices));
   // Most capabilities have brought their own extension, but not `Shader`.
   auto bringsExtension = [](spv::Capability capability) {
     const auto *info =
@@ -177,6 +189,9 @@ void ModuleWriter::requireExtension(StringRef extension, uint32_t coreSince) {
       {"SPV_KHR_vulkan_memory_model", 3},
       {"SPV_KHR_ray_tracing", 4},
       {"SPV_KHR_subgroup_uniform_control_flow", 3}};
+  // Validators from before 2024 know these capabilities only by the older name.
+  if (extension == "SPV_KHR_compute_shader_derivatives")
+    extension = "SPV_NV_compute_shader_derivatives";
   if (!extensions.insert({extension, coreSince}))
     return;
   for (auto [name, minor] : kBases)

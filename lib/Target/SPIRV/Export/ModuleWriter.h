@@ -79,7 +79,7 @@ public:
                 std::optional<unsigned> member = {});
 
   void require(spv::Capability capability);
-  /// Takes the last of several capabilities, unless one is there already.
+  /// Takes one of several capabilities, unless one is there already.
   void require(const grammar::Requirements &requirements, StringRef what);
   void requireEnumerant(grammar::Kind kind, uint32_t value);
   void requireExtension(StringRef extension,

@@ -1,7 +1,8 @@
 //===- DebugInfo.cpp - Source lines and names -----------------------------===//
 //
-// They come from `OpLine`, or from NonSemantic.Shader.DebugInfo.100. That set
-// has no meaning, so what is malformed in it is passed over.
+// They come from `OpLine`, or from NonSemantic.Shader.DebugInfo.100 and the
+// later versions, which only add to it. That set has no meaning, so what is
+// malformed in it is passed over.
 //
 //===----------------------------------------------------------------------===//
 

@@ -326,8 +326,8 @@ LogicalResult Importer::importPreamble() {
     if (op == spv::Op::OpFunction)
       break;
     if (op == spv::Op::OpExtInstImport &&
-        getSetName(instructions[end].result) ==
-            "NonSemantic.Shader.DebugInfo.100")
+        getSetName(instructions[end].result)
+            .starts_with("NonSemantic.Shader.DebugInfo."))
       debugSet = instructions[end].result;
     if (Section section = getSection(op); section != Section::None)
       sections[static_cast<unsigned>(section)].push_back(end);
