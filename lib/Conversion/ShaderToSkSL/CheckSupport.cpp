@@ -224,7 +224,7 @@ void Checker::checkIntrinsic(IntrinsicOp op) {
                            "nothing on Skia's CPU and WebGL 1 back ends");
     return;
   }
-  bool isMath = kind < Intrinsic::Dpdx;
+  bool isMath = kind < Intrinsic::Dpdx && kind != Intrinsic::FusedMultiplyAdd;
   if (!isMath &&
       !llvm::is_contained({Intrinsic::Demote, Intrinsic::IsHelper,
                            Intrinsic::ImageSize, Intrinsic::ImageLevelSize},
@@ -309,7 +309,7 @@ void Checker::check(Operation *op) {
           [&](CompareOp compare) { checkType(op, compare.getLhs().getType()); })
       .Case<AtomicOp, BarrierOp, FenceOp, SubgroupReduceOp, ImageStoreOp,
             TexelPointerOp, ArrayLengthOp, OffsetOp, DistanceOp, ViewOp,
-            SpecValueOp>([&](auto) {
+            SpecValueOp, SizeOfOp, MatrixLengthOp>([&](auto) {
         refuse(op, "SkSL has nothing like '" + op->getName().stripDialect() +
                        "'; remove it");
       });

@@ -200,9 +200,16 @@ void ResourceLowering::viewArray(
   if (wrapper || owner != own || isBuffer(resource))
     rewriteElements(resource, [&](ShaderBuilder &b, Value element) {
       Value index = element.getDefiningOp<ElementOp>().getIndex();
+      Type place = element.getType();
+      // The slot is cast, not its value: `reinterpret_cast` cannot change the
+      // space that an inner pointer leads to.
+      if (wrapper && wrapper.getMember(0).type != own)
+        element = b.bitcast(
+            element, PointerType::get(
+                         getDescriptorSlot(lowering.options, resource), space));
       if (wrapper)
-        element = MemberOp::create(b, element.getType(), element, 0);
-      if ((wrapper ? wrapper.getMember(0).type : owner) != own)
+        element = MemberOp::create(b, place, element, 0);
+      else if (owner != own)
         element = b.bitcast(element, PointerType::get(own, space));
       return isBuffer(resource)
                  ? addDynamicOffset(b, resource, b.load(element), index)

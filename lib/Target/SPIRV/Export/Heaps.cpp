@@ -73,8 +73,7 @@ Id Exporter::visitHeapElement(ElementOp op) {
   requireStorage(getPointee(op), view.getSpace());
   Id buffer = emit(OpBufferPointerEXT, op.getType(), place);
   if (view.getSpace() == Space::Storage)
-    decorateQualifiers(buffer, view.getQualifiers() & (Qualifiers::ReadOnly |
-                                                       Qualifiers::WriteOnly));
+    decorateQualifiers(buffer, view.getQualifiers());
   return buffer;
 }
 

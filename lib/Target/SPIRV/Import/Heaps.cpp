@@ -101,6 +101,20 @@ Value Importer::getHeapElement(uint32_t id, Type element,
       ->getResult(0);
 }
 
+/// The type that the pointer which `code` starts with is soon used as, or 0.
+static uint32_t findBaseType(ArrayRef<Instruction> code) {
+  using enum spv::Op;
+  constexpr size_t kMaxDistance = 256;
+  for (const Instruction &use : code.take_front(kMaxDistance))
+    if (llvm::is_contained({OpUntypedAccessChainKHR,
+                            OpUntypedInBoundsAccessChainKHR,
+                            OpUntypedArrayLengthKHR},
+                           use.getOp()) &&
+        use.operands[1] == code.front().result)
+      return use.operands[0];
+  return 0;
+}
+
 Operation *Importer::importHeapAccess(const Instruction &instruction,
                                       Type type) {
   using enum spv::Op;
@@ -119,11 +133,18 @@ Operation *Importer::importHeapAccess(const Instruction &instruction,
 
   if (instruction.getOp() == OpBufferPointerEXT) {
     Type block = pointer.getPointeeType();
-    // Each use casts it, so any block serves.
-    if (spirv_ext::isUntypedPointer(pointer))
-      block = spirv::StructType::get(
-          Type(builder.getIntegerType(32, false)), 0u, {},
-          {{spirv::Decoration::Block, builder.getUnitAttr()}});
+    // Each use casts it, so any block serves. That of a use needs no cast.
+    if (spirv_ext::isUntypedPointer(pointer)) {
+      const Definition *used =
+          find(findBaseType(ArrayRef(instructions).drop_front(current)));
+      block = used && used->kind == Definition::DataType &&
+                      isa<spirv::StructType>(used->type) &&
+                      findAnnotation(*used, Decoration::Block)
+                  ? used->type
+                  : spirv::StructType::get(
+                        Type(builder.getIntegerType(32, false)), 0u, {},
+                        {{spirv::Decoration::Block, builder.getUnitAttr()}});
+    }
     Value place = getHeapElement(words[0], block, pointer.getStorageClass());
     return place ? create(OpBitcast, {{place}, {}}, type) : nullptr;
   }
