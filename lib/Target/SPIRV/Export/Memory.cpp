@@ -273,20 +273,26 @@ static Semantics withOrder(Semantics semantics) {
 constexpr Semantics kBothOrders = Semantics::Acquire | Semantics::Release;
 
 Id Exporter::visit(BarrierOp op) {
-  if (hasVulkanModel && has(Capability::Tessellation))
-    return fail("SPIR-V output has no barriers in a module with both "
-                "tessellation and the Vulkan memory model");
-  emitVoid(OpControlBarrier,
-           {getScope(op.getExecution()), getScope(op.getScope()),
-            getSemantics(withOrder(op.getSemantics()), kBothOrders)});
+  Scope scope = op.getScope();
+  Semantics semantics = op.getSemantics();
+  // Only in the older model does each barrier order the outputs of a patch.
+  if (hasVulkanModel && has(Capability::Tessellation) &&
+      op.getExecution() == Scope::Workgroup) {
+    semantics |= Semantics::Outputs | Semantics::AcquireRelease;
+    if (scope == Scope::Invocation || scope == Scope::Subgroup)
+      scope = Scope::Workgroup;
+  }
+  emitVoid(OpControlBarrier, {getScope(op.getExecution()), getScope(scope),
+                              getSemantics(withOrder(semantics), kBothOrders)});
   return 0;
 }
 
 Id Exporter::visit(FenceOp op) {
   using enum Semantics;
+  Semantics memory =
+      Buffers | WorkgroupMemory | Images | (hasVulkanModel ? Outputs : None);
   if (op.getScope() != Scope::Invocation &&
-      (isKernel || bitEnumContainsAny(op.getSemantics(),
-                                      Buffers | WorkgroupMemory | Images)))
+      (isKernel || bitEnumContainsAny(op.getSemantics(), memory)))
     emitVoid(OpMemoryBarrier,
              {getScope(op.getScope()),
               getSemantics(withOrder(op.getSemantics()), kBothOrders)});

@@ -57,6 +57,7 @@ void Exporter::chooseMemoryModel() {
     hasVulkanModel |= resource && resource.getHeap() &&
                       bitEnumContainsAny(resource.getQualifiers(), kShared);
   }
+  hasVulkanModel &= !isKernel;
   if (hasVulkanModel)
     require(Capability::VulkanMemoryModel);
 }
@@ -97,6 +98,10 @@ Words Exporter::getMemoryOperands(Value pointer, bool isVolatile,
   // The qualifiers of an image are about its texels.
   Qualifiers shared =
       space == Space::Handle ? Qualifiers::None : getSharing(space);
+  // In the dialect, a volatile access is coherent as well.
+  if (isVolatile && hasVulkanModel &&
+      (space == Space::Storage || space == Space::Physical))
+    shared |= Qualifiers::Coherent;
   isVolatile |= bitEnumContainsAny(shared, Qualifiers::Volatile) ||
                 (hasVulkanModel &&
                  volatileVariables.contains(getId(getRootPointer(pointer))));
@@ -105,8 +110,10 @@ Words Exporter::getMemoryOperands(Value pointer, bool isVolatile,
     Type type = getPointee(pointer);
     if (!hasLayout(type))
       return {fail("a physical pointer cannot lead to " + quote(type))};
-    if (!alignment || !llvm::isPowerOf2_32(*alignment))
-      alignment = getLayout(type, LayoutRule::Scalar).alignment;
+    // Vulkan requires this much of every address.
+    uint32_t least = getLayout(type, LayoutRule::Scalar).alignment;
+    if (!alignment || !llvm::isPowerOf2_32(*alignment) || *alignment < least)
+      alignment = least;
     operands[0] |= word(Mask::Aligned);
     operands.push_back(*alignment);
   }
@@ -141,6 +148,8 @@ Id Exporter::getSemantics(Semantics semantics, Semantics orders,
     return getUInt(word(semantics));
   uint32_t mask = isVolatile ? word(Volatile) : 0;
   Semantics memory = semantics & (Buffers | WorkgroupMemory | Images);
+  if (hasVulkanModel)
+    memory |= semantics & Outputs;
   if (!bitEnumContainsAny(semantics, AcquireRelease | Sequential))
     orders = orders & semantics;
   if (orders == None || memory == None)
