@@ -145,7 +145,16 @@ ArrayRef<Rule> from_spirv::getUntypedRules() {
   return kRules;
 }
 
+/// Workgroup memory has a layout only if it is declared as blocks.
+static bool hasLooseWorkgroupMemory(ModuleOp module) {
+  return llvm::any_of(module.getOps<GlobalOp>(), [](GlobalOp global) {
+    return global.getSpace() == Space::Workgroup &&
+           !isWorkgroupBlock(global.getSpace(), global.getType());
+  });
+}
+
 LogicalResult from_spirv::finishPointerCasts(FuncOp function) {
+  bool castsWorkgroup = false;
   SmallVector<Operation *> pointers;
   forEachOpOf<BitcastOp, MemberOp, ElementOp, OffsetOp>(
       function, [&](Operation *op) {
@@ -161,6 +170,12 @@ LogicalResult from_spirv::finishPointerCasts(FuncOp function) {
       return emitError(op->getLoc())
              << "the " << stringifySpace(space)
              << " space has no layout, so a pointer into it must keep its type";
+    else if (isa<BitcastOp>(op) && space == Space::Workgroup &&
+             !std::exchange(castsWorkgroup, true) &&
+             hasLooseWorkgroupMemory(function->getParentOfType<ModuleOp>()))
+      return emitError(op->getLoc(),
+                       "workgroup memory has a layout only in blocks, so a "
+                       "pointer into it must keep its type");
   }
   return success();
 }

@@ -23,6 +23,15 @@ struct FitMatrices : LoweringPass<msl::impl::FitMatricesPassBase<FitMatrices>> {
       return lowering.check(failure());
     for (auto length : collectOps<MatrixLengthOp>(lowering.getModule()))
       replaceOp(length, ShaderBuilder(length).u32(kSide * kSide / kLanes));
+    // `thread_elements` gives a vector, whose components have no address.
+    forEachOpOf<ElementOp>(lowering.getModule(), [&](Operation *element) {
+      if (!isa<CooperativeMatrixType>(getPointee(element->getOperand(0))))
+        return;
+      for (OpOperand &use : element->getUses())
+        if (!isa<LoadOp, StoreOp>(use.getOwner()) || use.getOperandNumber())
+          lowering.refuse(use.getOwner()->getLoc())
+              << "Metal has no pointer to an element of a cooperative matrix";
+    });
   }
 };
 } // namespace

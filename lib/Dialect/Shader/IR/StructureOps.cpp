@@ -155,6 +155,11 @@ static LogicalResult verifyHeapView(ResourceOp op, HeapViewAttr view) {
       !isa<IntegerAttr, FlatSymbolRefAttr>(view.getStride()))
     return op.emitOpError("a view of a heap is an unsized array with a stride, "
                           "and without a set or a binding");
+  if (auto bytes = dyn_cast<IntegerAttr>(view.getStride());
+      bytes &&
+      !(bytes.getValue().isStrictlyPositive() && bytes.getValue().isIntN(31)))
+    return op.emitOpError() << "the stride of a heap must be from 1 to "
+                            << INT32_MAX << ", found " << bytes;
   if (getHeapOf(op.getSpace(), array.getElementType()) != view.getHeap())
     return op.emitOpError() << "the heap of " << stringifyHeap(view.getHeap())
                             << " cannot hold " << array.getElementType();

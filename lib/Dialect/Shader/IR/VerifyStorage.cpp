@@ -177,6 +177,30 @@ static bool hasAtomics(Space space, Stage stage) {
                             space);
 }
 
+static bool isArrayOfBuffers(Value pointer) {
+  Type type = getPointee(pointer);
+  auto block = dyn_cast<StructType>(stripArrays(type));
+  return block && block != type && block.getIsBlock() &&
+         (getSpace(pointer) == Space::Uniform ||
+          getSpace(pointer) == Space::Storage);
+}
+
+/// Only bytes can be read as another type. A target casts descriptors as well.
+static StringRef findCastFault(BitcastOp cast) {
+  Space space = getSpace(cast);
+  if (!isa<PointerType>(cast.getOperand().getType()) ||
+      (!hasDeclaredLayout(space) && space != Space::Workgroup))
+    return "";
+  StringRef fault =
+      isArrayOfBuffers(cast) || isArrayOfBuffers(cast.getOperand())
+          ? "cannot cast an array of buffers, which can only be indexed"
+      : !hasLayout(getPointee(cast))
+          ? "cannot read memory as a type that has no layout"
+          : "";
+  auto module = fault.empty() ? nullptr : cast->getParentOfType<ModuleOp>();
+  return module && module->hasAttr(ShaderDialect::kLowered) ? "" : fault;
+}
+
 std::string shader::detail::StorageRules::findFault(Operation *op) {
   if (auto atomic = dyn_cast<AtomicOp>(op)) {
     Space space = getSpace(atomic.getPointer());
@@ -197,6 +221,9 @@ std::string shader::detail::StorageRules::findFault(Operation *op) {
   if (auto pointer = dyn_cast<PointerType>(type)) {
     if (isa<VarOp>(op) && holds(pointer.getPointee(), isRuntimeArray))
       return "cannot hold a runtime array";
+    if (auto cast = dyn_cast<BitcastOp>(op))
+      if (StringRef fault = findCastFault(cast); !fault.empty())
+        return fault.str();
     Space space = pointer.getSpace();
     bool isUnchecked = space == Space::Physical
                            ? !isa<MemberOp, ElementOp>(op)

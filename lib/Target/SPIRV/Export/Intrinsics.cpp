@@ -33,8 +33,9 @@ void Exporter::checkIntrinsic(IntrinsicOp op) {
   Type first = op.getArguments().front().getType();
   Value last = op.getArguments().back();
   auto [fewest, most] = getBitRange(kind);
-  if (!isKernel && isNumericLike(first) &&
-      (getScalarBits(first) < fewest || getScalarBits(first) > most))
+  if (isBFloatLike(first) ||
+      (!isKernel && isNumericLike(first) &&
+       (getScalarBits(first) < fewest || getScalarBits(first) > most)))
     fail("SPIR-V has no " + op.getInfo().name + " of " + quote(first));
   if (endsInConstant(kind) && !isConstant(last))
     fail("the last operand of " + op.getInfo().name + " must be a constant");

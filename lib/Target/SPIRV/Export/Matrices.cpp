@@ -9,8 +9,13 @@ using namespace mlir::shader::spirv_export;
 Id Exporter::writeMatrixType(CooperativeMatrixType type) {
   auto getExtent = [&](Attribute extent) {
     auto symbol = dyn_cast<FlatSymbolRefAttr>(extent);
-    return symbol ? getSpecConstant(symbol)
-                  : getUInt(cast<IntegerAttr>(extent).getInt());
+    if (!symbol)
+      return getUInt(cast<IntegerAttr>(extent).getInt());
+    auto constant = symbols.lookup<SpecConstantOp>(symbol.getAttr());
+    if (constant && !constant.getType().isUnsignedInteger(32))
+      return fail("the side '" + symbol.getValue() +
+                  "' of a cooperative matrix must be a ui32 constant");
+    return getSpecConstant(symbol);
   };
   if (type.getElementType().isBF16())
     require(Capability::BFloat16CooperativeMatrixKHR);
@@ -25,13 +30,13 @@ void Exporter::appendPlacement(Words &operands, Value pointer, Value layout,
   if (!isConstant(layout))
     fail("the layout of a cooperative matrix must be a constant");
   operands.push_back(getUnsigned(layout, uintType));
-  operands.push_back(getId(stride));
   // After an untyped pointer, the stride counts bytes.
   Type unit = getPointee(pointer);
-  if (untypedSpaces.contains(getSpace(pointer)))
-    operands.back() = emit(OpIMul, uintType,
-                           {getUnsigned(stride, uintType),
-                            getUInt(getScalarBits(unit) / 8 * getWidth(unit))});
+  unsigned bytes = getScalarBits(unit) / 8 * getWidth(unit);
+  operands.push_back(untypedSpaces.contains(getSpace(pointer)) && bytes > 1
+                         ? emit(OpIMul, uintType,
+                                {getUnsigned(stride, uintType), getUInt(bytes)})
+                         : getId(stride));
 }
 
 Id Exporter::visit(MatrixLoadOp op) {

@@ -92,9 +92,6 @@ Words Exporter::getIds(ValueRange operands) {
 
 Id Exporter::bitcast(Id value, Type from, Type to) {
   auto pointer = dyn_cast<PointerType>(from);
-  if (auto target = dyn_cast<PointerType>(to);
-      target && untypedSpaces.contains(target.getSpace()))
-    requireStorage(target.getPointee(), target.getSpace());
   if (getType(from) == getType(to))
     return value;
   for (Type side : {from, to})
@@ -293,6 +290,12 @@ Id Exporter::dispatch(Operation *op) {
         return convert(getId(all[0]), all[0].getType(), cast.getType());
       })
       .Case([&](BitcastOp cast) {
+        // An untyped access to a matrix never names the pointee.
+        auto target = dyn_cast<PointerType>(cast.getType());
+        if (target && untypedSpaces.contains(target.getSpace()) &&
+            !llvm::all_of(op->getUsers(),
+                          llvm::IsaPred<MatrixLoadOp, MatrixStoreOp>))
+          requireStorage(target.getPointee(), target.getSpace());
         return bitcast(getId(all[0]), all[0].getType(), cast.getType());
       })
       .Case([&](RelayoutOp cast) {

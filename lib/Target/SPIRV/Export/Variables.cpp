@@ -162,6 +162,9 @@ Id Exporter::getVariable(VariableOpInterface variable) {
     storageBuffers += isa<ArrayType>(type) ? 2 : 1;
   Words operands = {word(space)};
   bool isUntyped = untypedSpaces.contains(space);
+  if (isUntyped && space == Space::Workgroup && !isWorkgroupBlock(space, type))
+    fail("SPIR-V can cast a pointer to workgroup memory only if all of it is "
+         "blocks");
   if (isUntyped)
     operands.push_back(getType(type));
   if (Attribute initializer = variable.getInitializerAttr()) {

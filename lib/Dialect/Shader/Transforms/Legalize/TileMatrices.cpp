@@ -141,6 +141,11 @@ void Tiler::checkExtent(Attribute extent, Location loc) {
   if ((size > 0 && size % side == 0 && isTyped) ||
       std::exchange(hasFailed, true))
     return;
+  if (!isTyped) {
+    emitError(loc) << "the side '" << symbol.getValue()
+                   << "' of a cooperative matrix must be a ui32 constant";
+    return;
+  }
   InFlightDiagnostic error = emitError(loc)
                              << "the sides of a cooperative matrix must be "
                                 "multiples of "
@@ -341,6 +346,16 @@ Value Tiler::lowerAccess(ShaderBuilder &b, Operation *op, Value pointer,
            to = getScalarBits(element), common = std::gcd(from, to);
   if (getWidth(unit) == 3 && !std::exchange(hasFailed, true))
     b.emitError("cannot find a cooperative matrix in vectors of three");
+  // The verifier saw neither a specialisation constant nor what has folded.
+  std::optional<int64_t> known = getConstantInt(layout);
+  auto symbol = layout.getDefiningOp<SpecValueOp>();
+  if (uint64_t(symbol ? defaults.lookup(symbol.getConstantAttr().getAttr())
+                      : known.value_or(0)) > 1) {
+    if (!std::exchange(hasFailed, true))
+      b.emitError("the layout of a cooperative matrix must be by rows or by "
+                  "columns");
+    known = 0;
+  }
   stride = b.convert(b.withSign(stride, false), b.getUIntType());
   if (from != common)
     stride = b.mul(stride, b.u32(from / common));
@@ -351,7 +366,6 @@ Value Tiler::lowerAccess(ShaderBuilder &b, Operation *op, Value pointer,
   auto access = [&](TileIndex place) {
     SmallVector<Value, 4> operands{pointer, stride, layout};
     if (place[0]) {
-      std::optional<int64_t> known = getConstantInt(layout);
       auto choose = [&](bool isMajor) {
         if (known)
           return place[isMajor ? *known : 1 - *known];
