@@ -67,6 +67,18 @@ void Trial::ignoreUndefined(const Outputs &poisoned) {
   }
 }
 
+/// Without a driver nothing marks the outputs that are never written. They are
+/// zeros that change with the interpreter's undefined values.
+void Trial::ignoreUnwritten() {
+  std::optional<Execution> other =
+      takeResult(sides.interpreter.run(inputs, {Behaviour::Undefined, 0}));
+  if (!other || other->hasStopped())
+    return;
+  for (const Place &place : values.findChanges(original, *other))
+    if (place.memory == Place::Stage && !place.read(original))
+      ignored.insert(place.getKey());
+}
+
 void Trial::findWritten() {
   Outputs initial = Outputs::getInitial(interface, inputs);
   initial.finished = original.finished;
@@ -104,6 +116,8 @@ Error Trial::runOriginal() {
     dropReason = "in the original " + plain->faultText;
   if (interprets)
     original = *plain;
+  if (!hasDriver && !isDropped() && !interface.outputs.empty())
+    ignoreUnwritten();
   findWritten();
   return Error::success();
 }

@@ -48,6 +48,7 @@ public:
 
 private:
   void ignoreUndefined(const Outputs &poisoned);
+  void ignoreUnwritten();
   void ignoreOutput(size_t record, size_t slot);
   void ignoreUntested();
   void findWritten();
