@@ -191,12 +191,16 @@ static StringRef findCastFault(BitcastOp cast) {
   if (!isa<PointerType>(cast.getOperand().getType()) ||
       (!hasDeclaredLayout(space) && space != Space::Workgroup))
     return "";
+  // A matrix has its layout from the struct that it is a member of.
+  Type type = getPointee(cast);
+  bool isBytes = hasLayout(type) && !holds(type, isLocalToInvocation) &&
+                 (space == Space::Physical || space == Space::CrossWorkgroup ||
+                  !isa<MatrixType>(stripArrays(type)));
   StringRef fault =
       isArrayOfBuffers(cast) || isArrayOfBuffers(cast.getOperand())
           ? "cannot cast an array of buffers, which can only be indexed"
-      : !hasLayout(getPointee(cast))
-          ? "cannot read memory as a type that has no layout"
-          : "";
+      : !isBytes ? "cannot read memory as a type that has no layout"
+                 : "";
   auto module = fault.empty() ? nullptr : cast->getParentOfType<ModuleOp>();
   return module && module->hasAttr(ShaderDialect::kLowered) ? "" : fault;
 }
@@ -221,7 +225,7 @@ std::string shader::detail::StorageRules::findFault(Operation *op) {
   if (auto pointer = dyn_cast<PointerType>(type)) {
     if (isa<VarOp>(op) && holds(pointer.getPointee(), isRuntimeArray))
       return "cannot hold a runtime array";
-    if (auto cast = dyn_cast<BitcastOp>(op))
+    if (auto cast = dyn_cast<BitcastOp>(op); cast && stage != Stage::Kernel)
       if (StringRef fault = findCastFault(cast); !fault.empty())
         return fault.str();
     Space space = pointer.getSpace();

@@ -158,6 +158,11 @@ Id Exporter::getVariable(VariableOpInterface variable) {
   if (!isa<ResourceOp>(variable))
     checkSized(type);
   requirePointerChoice(stripArrays(type));
+  if (space == Space::Workgroup && !isKernel && holds(type, [](Type part) {
+        auto held = dyn_cast<PointerType>(part);
+        return held && held.getSpace() != Space::Physical;
+      }))
+    fail("SPIR-V keeps only physical pointers in workgroup memory");
   if (space == Space::Storage)
     storageBuffers += isa<ArrayType>(type) ? 2 : 1;
   Words operands = {word(space)};
