@@ -21,7 +21,14 @@ public:
   WorkgroupClearer(ModuleSymbols &symbols, StageScope &stage, FuncOp function)
       : b(function.getLoc(), &function.getBody()->front()),
         invocation(stage.readCount(b, Builtin::LocalInvocationIndex)),
-        invocations(countInvocations(symbols, stage.entry)) {}
+        invocations(countInvocations(symbols, stage.entry)) {
+    // A patch's size may be another stage's to state, so its first invocation
+    // works alone, and the others start beyond every array.
+    if (stage.entry.getStage() == Stage::TessControl) {
+      Value isFirst = b.compare(Predicate::EQ, invocation, b.u32(0));
+      invocation = b.select(isFirst, invocation, b.u32(UINT32_MAX));
+    }
+  }
 
   void run(ArrayRef<GlobalOp> variables);
 
