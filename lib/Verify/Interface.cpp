@@ -222,6 +222,18 @@ ImageType Reflector::getImageType(const Instruction &type) const {
   return image;
 }
 
+/// Whether two resources, of one module or of two, take the same descriptors.
+static bool areAlike(const Resource &a, const Resource &b) {
+  auto getKey = [](const Resource &of) {
+    // Only their types tell the images of a heap apart. Vulkan ignores whether
+    // a type says depth.
+    ImageType image = of.isInHeap() ? of.image : ImageType();
+    return std::tuple(of.kind, of.set, of.binding, of.count, image.dim,
+                      image.isArrayed, image.isMultisampled, image.texel.kind);
+  };
+  return getKey(a) == getKey(b);
+}
+
 Error Reflector::addResource(const Instruction &variable) {
   Resource resource;
   Id id = resource.variable = variable.result;
@@ -299,10 +311,18 @@ Error Reflector::addResource(const Instruction &variable) {
     return r.kind <= Resource::StorageBuffer;
   };
   auto aliased = llvm::find_if(interface.resources, [&](const Resource &other) {
+    // A translation may merge or split such views, so they share their texels.
+    if (resource.isInHeap() && resource.hasImage())
+      return areAlike(resource, other) &&
+             (resource.kind != Resource::StorageImage ||
+              resource.image.channels == other.image.channels);
     return isBound(resource) && isBound(other) && other.set == resource.set &&
            other.binding == resource.binding && other.count == resource.count &&
            module.getDecoration(id, spv::DecorationBinding);
   });
+  if (aliased != interface.resources.end())
+    aliased->image.channels =
+        std::max(aliased->image.channels, resource.image.channels);
   resource.owner = aliased - interface.resources.begin();
   interface.resources.push_back(std::move(resource));
   return Error::success();
@@ -465,17 +485,13 @@ bool Interface::tracesRays() const {
 
 std::optional<unsigned>
 Interface::findResource(const Resource &resource) const {
-  auto getKey = [](const Resource &of) {
-    // Only their types tell the images of a heap apart.
-    ImageType image = of.isInHeap() ? of.image : ImageType();
-    return std::tuple(of.kind, of.set, of.binding, of.count, image.dim,
-                      image.isArrayed, image.isMultisampled, image.isDepth,
-                      image.texel.kind);
-  };
+  std::optional<unsigned> found;
   for (auto [index, other] : llvm::enumerate(resources))
-    if (getKey(other) == getKey(resource))
-      return index;
-  return std::nullopt;
+    if (areAlike(other, resource) &&
+        (!found || (resource.isInHeap() && resource.hasImage() &&
+                    other.image.channels == resource.image.channels)))
+      found = index;
+  return found;
 }
 
 std::optional<unsigned> Interface::findOutput(const SlotKey &key) const {

@@ -65,7 +65,7 @@ Expected<Module> SPIRVTarget::parse() {
 Error SPIRVTarget::completeShape(StringRef, Interface &original) {
   Expected<Module> module = parse();
   if (module)
-    module = giveTypes(std::move(*module));
+    module = giveTypes(std::move(*module), options);
   if (!module)
     return module.takeError();
   Expected<Interface> interface =

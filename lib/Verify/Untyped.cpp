@@ -4,6 +4,7 @@
 
 #include "Newer.h"
 #include "ShaderDialect/Verify/Interface.h"
+#include "ShaderDialect/Verify/Target.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
@@ -14,12 +15,13 @@ using llvm::Error;
 using llvm::Expected;
 
 /// In bytes, as Metal has it.
-constexpr uint32_t descriptorSize = 8;
+constexpr uint32_t descriptorSize = 8, richDescriptorSize = 16;
 
 namespace {
 class Typer {
 public:
-  explicit Typer(const Module &module) : module(module), bound(module.bound) {}
+  Typer(const Module &module, bool isRich)
+      : module(module), isRich(isRich), bound(module.bound) {}
 
   Expected<Module> run();
 
@@ -46,6 +48,7 @@ private:
   Error rewrite(Instruction &op);
 
   const Module &module;
+  const bool isRich;
   Id bound;
   Section globals, code;
   /// The variables of the resource heap, and of the sampler heap.
@@ -174,9 +177,14 @@ Error Typer::rewrite(Instruction &op) {
   case newer::OpUntypedPrefetchKHR:
     op = {};
     break;
-  case newer::OpConstantSizeOfEXT:
-    op = {spv::OpConstant, op.type, op.result, {descriptorSize}};
+  case newer::OpConstantSizeOfEXT: {
+    bool hasSize = isRich && module.get(op[0]).opcode != spv::OpTypeSampler;
+    op = {spv::OpConstant,
+          op.type,
+          op.result,
+          {hasSize ? richDescriptorSize : descriptorSize}};
     break;
+  }
   case spv::OpCopyMemory:
     // One of the two may be untyped.
     for (unsigned i : {0, 1})
@@ -215,10 +223,17 @@ Expected<Module> Typer::run() {
   return typed;
 }
 
-Expected<Module> mlir::shader::verify::giveTypes(Module module) {
+bool mlir::shader::verify::hasRichDescriptors(const Options &options) {
+  return options.hasCompilerFlag("--msl-runtime-array-rich-descriptor") ||
+         options.hasCompilerFlag("--robust") ||
+         options.hasCompilerFlag("--robust-indices");
+}
+
+Expected<Module> mlir::shader::verify::giveTypes(Module module,
+                                                 const Options &options) {
   if (llvm::none_of(module.instructions, [](const Instruction &op) {
         return op.opcode == newer::OpTypeUntypedPointerKHR;
       }))
     return module;
-  return Typer(module).run();
+  return Typer(module, hasRichDescriptors(options)).run();
 }

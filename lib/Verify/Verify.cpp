@@ -74,7 +74,7 @@ static Expected<Shader> loadShader(StringRef path, Target &target,
                  options.hasCompilerFlag("--robust-zero-memory")))
     module = zeroVariables(*module);
   if (module)
-    module = giveTypes(std::move(*module));
+    module = giveTypes(std::move(*module), options);
   if (!module)
     return module.takeError();
   std::vector<uint32_t> fixed;

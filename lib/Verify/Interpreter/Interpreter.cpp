@@ -38,6 +38,7 @@ private:
   uint32_t getInput(const Invocation &invocation, const Slot &slot,
                     unsigned corner) const;
   void feed(Invocation &invocation) const;
+  bool isGiven(const Slot &slot, unsigned element) const;
   Record readOutputs(Invocation &invocation, unsigned element) const;
   void store(size_t index, const Record &record);
   void runGeometry(Invocation &invocation);
@@ -227,16 +228,34 @@ void Dispatch::feed(Invocation &invocation) const {
   }
 }
 
+/// Whether the record `element` has the output `slot`. Only the first has those
+/// of a whole patch or mesh.
+bool Dispatch::isGiven(const Slot &slot, unsigned element) const {
+  if (!interface.isControl() && !interface.isMesh())
+    return true;
+  if (slot.key.isLevelOfQuads() &&
+      interface.shape.domain == spv::ExecutionModeTriangles)
+    return false;
+  if (!slot.arrayLength)
+    return element == 0;
+  return interface.isControl() || element < world.counts[!slot.isPerPrimitive];
+}
+
 Dispatch::Record Dispatch::readOutputs(Invocation &invocation,
                                        unsigned element) const {
   Record record;
-  for (const Slot &slot : interface.outputs)
-    record.push_back(
-        slot.isCount()
-            ? world.counts[slot.key.component]
-            : toStageWord(invocation.get(
-                              slot, element < slot.arrayLength ? element : 0),
-                          slot.scalar));
+  // What a record lacks looks as if it was never written, and is not compared.
+  uint32_t unwritten = world.latitude.variesUndefined() ? toBits(1) : 0;
+  for (const Slot &slot : interface.outputs) {
+    if (!isGiven(slot, element))
+      record.push_back(unwritten);
+    else if (slot.isCount())
+      record.push_back(world.counts[slot.key.component]);
+    else
+      record.push_back(toStageWord(
+          invocation.get(slot, element < slot.arrayLength ? element : 0),
+          slot.scalar));
+  }
   return record;
 }
 
@@ -284,6 +303,7 @@ void Dispatch::runGroup(unsigned group) {
   if (llvm::none_of(invocations, isWanted))
     return;
   model.initializeShared();
+  world.counts = {};
   for (Invocation &invocation : invocations) {
     if (!world.program.hasCollectives && !isWanted(invocation))
       continue;

@@ -305,7 +305,7 @@ bool Invocation::executeControl(const Instruction &op) {
     wait(AtEmit);
     break;
   case spv::OpSetMeshOutputsEXT:
-    world.counts[0] = *get(op[1]);
+    world.counts = {uint32_t(*get(op[1])), uint32_t(*get(op[0]))};
     if (*get(op[0]) > shape.outputVertices ||
         *get(op[1]) > shape.outputPrimitives)
       fail(Outputs::Trap,
@@ -338,8 +338,14 @@ bool Invocation::executeComposite(const Instruction &op) {
   auto findPart = [&](Id whole, llvm::ArrayRef<uint32_t> path) {
     Id type = program[whole].op->type;
     uint32_t word = 0;
-    for (uint32_t index : path)
+    for (uint32_t index : path) {
+      // No validator knows how many elements of a matrix a lane has.
+      if (index >= program[type].count) {
+        fail(Outputs::Trap, "an index is out of range");
+        index = 0;
+      }
       word += program.descend(type, index);
+    }
     return word;
   };
   switch (static_cast<uint32_t>(op.opcode)) {

@@ -31,7 +31,7 @@ struct World {
   /// The memory of the current workgroup.
   std::vector<Word> shared;
   Bytes sharedBytes;
-  /// The mesh grid of a task, or the number of a mesh's primitives.
+  /// The mesh grid of a task, or a mesh's numbers of primitives and vertices.
   std::array<uint32_t, 3> counts = {};
   /// What the interpreter has met and cannot do.
   std::string refusal;

@@ -108,9 +108,11 @@ uint64_t Machine::getHandle(int table, const Binding &binding) {
     return inputs.firstMemory[of.resource] + of.element;
   };
   auto hasSizes = [&](const Binding &array) {
+    const Resource &resource = interface.resources[array.resource];
+    // All descriptors of the resource heap are as large as a buffer's.
     return program.hasSizedDescriptors &&
-           !interface.resources[array.resource].isInHeap() &&
-           interface.resources[array.resource].kind == Resource::StorageBuffer;
+           (resource.set == resourceHeapSet ||
+            resource.kind == Resource::StorageBuffer);
   };
   auto getSize = [&](const Binding &of) -> uint64_t {
     if (of.kind == Binding::Descriptors)

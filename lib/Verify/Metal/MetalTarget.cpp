@@ -266,7 +266,7 @@ Expected<LinkedStage> MetalTarget::loadStage(StringRef path,
   Expected<std::vector<uint32_t>> words = loadOriginal(path);
   Expected<Module> module = words ? Module::parse(*words) : words.takeError();
   if (module)
-    module = giveTypes(std::move(*module));
+    module = giveTypes(std::move(*module), options);
   if (!module)
     return module.takeError();
   if (Error error =

@@ -7,6 +7,7 @@
 #include "Program.h"
 
 #include "Slots.h"
+#include "Untyped.h"
 #include "detail/host.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -398,6 +399,10 @@ Expected<Program> Binder::run(const StageLayout &layout) {
   chooseConventions();
   chooseWatching();
   program.hasSizedDescriptors = source.records.contains("spvBufferDescriptor");
+  // The text need not show it for a heap that holds no buffer.
+  for (const Resource &resource : interface.resources)
+    if (resource.set == resourceHeapSet && hasRichDescriptors(options))
+      program.hasSizedDescriptors = true;
   program.texelBufferWidth =
       options.getCompilerNumber("--msl-texel-buffer-width", 4096);
   program.usesOtherLanes = llvm::any_of(source.tokens, [&](StringRef token) {

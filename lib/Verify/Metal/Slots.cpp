@@ -164,7 +164,7 @@ void SlotAssigner::assignResources(bool isGiven, bool last) {
 Error SlotAssigner::assignHeap(uint32_t set) {
   llvm::SmallVector<unsigned> views;
   for (auto [index, resource] : llvm::enumerate(interface.resources))
-    if (resource.set == set && resource.owner == index)
+    if (resource.set == set && (resource.owner == index || resource.hasImage()))
       views.push_back(index);
   if (views.empty())
     return Error::success();
