@@ -119,7 +119,7 @@ Operation *Importer::importHeapAccess(const Instruction &instruction,
                                       Type type) {
   using enum spv::Op;
   constexpr auto kHandles = spirv::StorageClass::UniformConstant;
-  auto create = [&](spv::Op op, Operands operands, Type result) {
+  auto create = [&](spv::Op op, const Operands &operands, Type result) {
     return createExt(*grammar::findInstruction(uint32_t(op)), operands, result);
   };
   Words words = instruction.operands;

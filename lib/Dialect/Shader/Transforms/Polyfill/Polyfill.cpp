@@ -212,10 +212,12 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
         b, "inverse m", op.getArguments(),
         [](ShaderBuilder &b, ValueRange x) { return buildInverse(b, x[0]); });
   });
-  addRule<IntrinsicOp>(patterns, [formulas](ShaderBuilder &b, IntrinsicOp op) {
+  auto apply = [formulas](ShaderBuilder &b, IntrinsicOp op) {
     auto found = formulas.find(op.getKind());
     return found == formulas.end() ? Rewritten() : found->second(b, op);
-  });
+  };
+  patterns.add<RulePattern<IntrinsicOp, decltype(apply)>>(patterns.getContext(),
+                                                          std::move(apply));
   if (missing.remainders || missing.signedRemainders)
     addRule<RemOp, ModOp>(patterns, [=, all = missing.remainders](
                                         ShaderBuilder &b, Operation *op) {
