@@ -3,9 +3,10 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 
-def check(new, old, path):
+def check(new: Any, old: Any, path: str) -> None:
     if isinstance(old, dict):
         for key, value in old.items():
             check(new[key], value, f"{path}.{key}")
@@ -16,4 +17,5 @@ def check(new, old, path):
         sys.exit(f"{path} is {new}, and was {old}")
 
 
-check(*(json.loads(Path(name).read_text()) for name in sys.argv[1:]), "")
+today, stored = (json.loads(Path(name).read_text()) for name in sys.argv[1:])
+check(today, stored, "")
