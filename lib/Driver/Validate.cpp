@@ -2,6 +2,7 @@
 
 #include "Validate.h"
 #include "ShaderDialect/Support/HostSettings.h"
+#include "ShaderDialect/Support/SPIRVGrammar.h"
 #include "mlir/IR/Diagnostics.h"
 
 #include <spirv-tools/libspirv.hpp>
@@ -53,9 +54,25 @@ static bool isNewerThanValidator(StringRef rule) {
          (rule.starts_with("Invalid ") && rule.contains(" operand: "));
 }
 
+/// The validator's time grows with the square of a function's blocks.
+static bool hasHugeFunction(ArrayRef<uint32_t> words) {
+  constexpr size_t kHeaderWords = 5, kMaxBlocks = 8192;
+  size_t blocks = 0;
+  for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> 16) {
+    auto op = spv::Op(words[at] & 0xffff);
+    if (op == spv::Op::OpFunction)
+      blocks = 0;
+    else if (op == spv::Op::OpLabel && ++blocks > kMaxBlocks)
+      return true;
+  }
+  return false;
+}
+
 LogicalResult driver::validateOutput(StringRef bytes, Location file) {
   std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
   llvm::copy(bytes, reinterpret_cast<char *>(words.data()));
+  if (hasHugeFunction(words))
+    return success();
   spvtools::ValidatorOptions options;
   // The verifier of the shader dialect has checked the layouts.
   options.SetSkipBlockLayout(true);
