@@ -72,6 +72,7 @@ add_shader_library(ShaderVerify
   Metal/Toolchain.cpp
   Metal/VersionRules.cpp
   Module.cpp
+  Node.cpp
   Numbers.cpp
   Process.cpp
   Robustness.cpp
@@ -112,5 +113,29 @@ target_link_options(ShaderVerify INTERFACE
   $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_trace>)
 # Vulkan's structures are meant to be left zero where they are not named.
 target_compile_options(ShaderVerify PRIVATE -Wno-missing-field-initializers)
-set_source_files_properties(SkSL/Skia.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(Node.cpp PROPERTIES COMPILE_DEFINITIONS
   SHADER_SKIA_DRIVER="${PROJECT_SOURCE_DIR}/tools/shader-verify/skia/main.js")
+
+# Without EGL, as on macOS, the verifier has no GLSL target.
+find_package(OpenGL COMPONENTS OpenGL EGL)
+if(OpenGL_OpenGL_FOUND AND OpenGL_EGL_FOUND)
+  target_sources(ShaderVerify PRIVATE
+    GL/Conventions.cpp
+    GL/Decorations.cpp
+    GL/Draws.cpp
+    GL/Driver.cpp
+    GL/GLSLTarget.cpp
+    GL/Images.cpp
+    GL/Partners.cpp
+    GL/Ports.cpp
+    GL/Reflection.cpp
+    GL/Resources.cpp
+    GL/Rewrite.cpp
+    GL/Runner.cpp
+    GL/Text.cpp
+    GL/Uniforms.cpp
+    GL/WebGL.cpp)
+  target_link_libraries(ShaderVerify PUBLIC OpenGL::EGL OpenGL::OpenGL)
+  set_source_files_properties(Target.cpp PROPERTIES
+    COMPILE_DEFINITIONS SHADER_HAS_OPENGL)
+endif()

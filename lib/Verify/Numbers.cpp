@@ -62,8 +62,9 @@ uint64_t mlir::shader::verify::drawInteger(const Inputs &inputs, Scalar scalar,
     uint64_t edges[] = {0, 1, 2, ~uint64_t(0), sign, sign - 1, sign + 1, 31};
     return edges[random % std::size(edges)];
   }
-  int low = scalar.kind == Scalar::Signed ? profile.lowInteger
-                                          : std::max(profile.lowInteger, 0);
+  int low = scalar.kind == Scalar::Signed && !inputs.options.nonNegativeIntegers
+                ? profile.lowInteger
+                : std::max(profile.lowInteger, 0);
   return low + int64_t(random % (profile.highInteger - low + 1));
 }
 

@@ -23,6 +23,9 @@ llvm::ArrayRef<TargetInfo> getTargets() {
       {"msl", ".metal", createMetalTarget},
       {"spirv", ".spv", createSPIRVTarget},
       {"sksl", ".sksl", createSkSLTarget},
+#ifdef SHADER_HAS_OPENGL
+      {"glsl", ".glsl", createGLSLTarget},
+#endif
   };
   return targets;
 }

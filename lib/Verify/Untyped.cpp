@@ -156,15 +156,11 @@ Error Typer::rewrite(Instruction &op) {
     break;
   case newer::OpUntypedAccessChainKHR:
   case newer::OpUntypedInBoundsAccessChainKHR:
-    if (getHeapSet(op[1]))
-      return indexHeap(op);
-    castBase(spv::OpAccessChain);
-    break;
   case newer::OpUntypedPtrAccessChainKHR:
   case newer::OpUntypedInBoundsPtrAccessChainKHR:
     if (getHeapSet(op[1]))
       return indexHeap(op);
-    castBase(spv::OpPtrAccessChain);
+    castBase(isUntypedChain(op) ? spv::OpAccessChain : spv::OpPtrAccessChain);
     break;
   case newer::OpBufferPointerEXT:
     return indexHeap(op);

@@ -165,8 +165,9 @@ struct Worker {
     size_t index;
     std::memcpy(&index, request.data(), sizeof index);
     Report report = verifyModule(jobs[index].path, jobs[index].options);
+    bool isOld = count == jobsPerWorker && !jobs[index].options.checkOnly;
     Summary summary = {report.verdict, report.seed ? *report.seed : int64_t(-1),
-                       isVulkanLost() || count == jobsPerWorker};
+                       isVulkanLost() || isOld};
     sendBlock(socket, &summary, sizeof summary);
     sendBlock(socket, report.category.data(), report.category.size());
     sendBlock(socket, report.message.data(), report.message.size());

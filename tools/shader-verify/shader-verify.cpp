@@ -34,8 +34,9 @@ stage, verifies both, and checks that their MSL links.
                     folder, a folder in which a/b.spv has a/b.spv.metal; for
                     two stages, give it twice
   --check-only      only check that the translation compiles
+  --webgl           the same, for GLSL ES 100 or 300 in Chromium's WebGL
   --count-instructions
-                    the same, and count the MSL's LLVM instructions at -O2
+                    check the MSL, and count its LLVM instructions at -O2
   --out-of-range    run the MSL alone under sanitizers, with indices and sizes
                     out of range; it must be clean with --robust
   --interpret       take the original's values from the verifier's interpreter
@@ -162,6 +163,8 @@ Error CommandLine::parse(llvm::ArrayRef<const char *> arguments) {
       options.checkOnly = true;
     } else if (argument == "--count-instructions") {
       options.checkOnly = options.countInstructions = true;
+    } else if (argument == "--webgl") {
+      options.checkOnly = options.usesWebGL = true;
     } else if (argument == "--interpret") {
       options.interprets = true;
     } else if (argument == "--out-of-range") {
@@ -198,6 +201,8 @@ Error CommandLine::finish() {
   if (options.outOfRange &&
       (options.checkOnly || !options.image.empty() || options.target != "msl"))
     return makeError("--out-of-range runs MSL, and draws no image");
+  if (options.usesWebGL && options.target != "glsl")
+    return makeError("--webgl needs --target glsl");
   if (options.hasCompilerFlag("--msl-relaxed-as-half") &&
       !given.contains("--tolerance"))
     options.tolerance = 0.02;
@@ -236,7 +241,7 @@ std::string CommandLine::getRepeat(const Job &job,
   for (auto &[name, value] : own)
     words.insert(words.end(), {name, value});
   if (options.checkOnly)
-    words.push_back("--check-only");
+    words.push_back(options.usesWebGL ? "--webgl" : "--check-only");
   if (options.interprets)
     words.push_back("--interpret");
   if (options.outOfRange)

@@ -77,6 +77,8 @@ struct InputOptions {
   bool plainImages = false;
   /// Draws only integers that a float holds exactly.
   bool smallIntegers = false;
+  /// With `smallIntegers`, draws none below zero.
+  bool nonNegativeIntegers = false;
   /// The scalars of loose uniforms that are given, not drawn.
   std::vector<std::pair<SlotKey, double>> uniforms;
   /// Draws numbers that lead outside whatever they index.

@@ -30,6 +30,8 @@ struct Options {
   bool checkOnly = false;
   /// With `checkOnly`, also report the size of the optimised code.
   bool countInstructions = false;
+  /// With `checkOnly`, GLSL goes to a browser and not to the driver.
+  bool usesWebGL = false;
   /// Runs the translation alone, on inputs that are out of range.
   bool outOfRange = false;
   /// Takes the original's values from the interpreter, not from the driver.
@@ -188,6 +190,7 @@ const TargetInfo *findTarget(llvm::StringRef name);
 std::unique_ptr<Target> createMetalTarget(const Options &options);
 std::unique_ptr<Target> createSPIRVTarget(const Options &options);
 std::unique_ptr<Target> createSkSLTarget(const Options &options);
+std::unique_ptr<Target> createGLSLTarget(const Options &options);
 
 } // namespace mlir::shader::verify
 

@@ -1,5 +1,5 @@
-// Skia on WebGL 2, in headless Chromium. Everything travels over the DevTools
-// pipe: the browser opens no page and no port.
+// WebGL, and Skia on it, in headless Chromium. Everything travels over the
+// DevTools pipe: the browser opens no page and no port.
 
 import { spawn } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { draw } from './draw.js';
+import { link } from './webgl.js';
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
 const FLAGS = [
@@ -20,7 +21,7 @@ function findBrowser() {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const found = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
-  if (!found) throw new Error('SkSL version 300 is drawn in Chromium, which is not on PATH');
+  if (!found) throw new Error('WebGL and SkSL version 300 need Chromium, which is not on PATH');
   return found;
 }
 
@@ -33,6 +34,7 @@ export class Chromium {
   #profile = '';
   #process;
   #session = '';
+  #hasSkia = false;
   #lastId = 0;
   /** @type {Map<number, {resolve(value: any): void, reject(error: Error): void}>} */
   #waiting = new Map();
@@ -90,10 +92,14 @@ export class Chromium {
     return result.value;
   }
 
-  async #loadSkia() {
+  async #openPage() {
+    if (this.#session) return;
     const { targetId } = await this.#call('Target.createTarget', { url: 'about:blank' });
     const attached = await this.#call('Target.attachToTarget', { targetId, flatten: true });
     this.#session = attached.sessionId;
+  }
+
+  async #loadSkia() {
     const wasm = readCanvasKit('canvaskit.wasm').toString('base64');
     await this.#evaluate(`${readCanvasKit('canvaskit.js')};
       CanvasKitInit({ locateFile: () => 'data:application/wasm;base64,${wasm}' }).then((kit) => {
@@ -106,8 +112,17 @@ export class Chromium {
 
   /** @type {(request: import('./draw.js').Request) => Promise<import('./draw.js').Reply>} */
   draw = async (request) => {
-    if (!this.#session) await this.#loadSkia();
+    await this.#openPage();
+    if (!this.#hasSkia) await this.#loadSkia();
+    this.#hasSkia = true;
     return this.#evaluate(`draw(${JSON.stringify(request)})`);
+  };
+
+  /** @type {(request: import('./webgl.js').Request) => Promise<import('./webgl.js').Reply>} */
+  link = async (request) => {
+    await this.#openPage();
+    return this.#evaluate(`(${link})(globalThis.contexts ??= new Map(),
+      () => document.createElement('canvas'), ${JSON.stringify(request)})`);
   };
 
   async close() {

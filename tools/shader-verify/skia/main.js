@@ -1,5 +1,6 @@
 // Serves shader-verify: a line of JSON in, a line of JSON out, until the input
-// ends. draw.js describes both. A request without drawings only compiles.
+// ends. draw.js describes both for Skia, where a request without drawings only
+// compiles, and webgl.js for WebGL.
 
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
@@ -14,8 +15,12 @@ let chromium;
 /** Skia's CPU back end compiles version 300, and then draws nothing. */
 const needsGPU = (/** @type {string} */ source) => /^\s*#version\s+300\b/m.test(source);
 
-/** @type {(request: import('./draw.js').Request) => Promise<import('./draw.js').Reply>} */
+/** @param {import('./draw.js').Request | import('./webgl.js').Request} request */
 async function serve(request) {
+  if ('webgl' in request) {
+    chromium ??= new Chromium();
+    return chromium.link(request);
+  }
   if (request.drawings.length > 0 && needsGPU(request.source)) {
     chromium ??= new Chromium();
     return chromium.draw(request);
