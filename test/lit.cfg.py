@@ -34,6 +34,9 @@ for name in ("glslang", "spirv-as", "spirv-dis", "spirv-val"):
 # Debian 12's lavapipe has neither mesh shaders nor ray queries.
 if os.path.isdir("/opt/shader-dialect/conda/share/vulkan/icd.d"):
     config.available_features.add("recent-lavapipe")
+# shader-verify is built with GLSL where there is EGL, and runs it on Mesa.
+if glob.glob("/usr/share/glvnd/egl_vendor.d/*mesa*") and os.path.isdir("/usr/include/EGL"):
+    config.available_features.add("opengl")
 # SPIRV-Tools learnt SPV_KHR_ray_tracing_position_fetch after Debian 12's.
 if shutil.which("spirv-as") and subprocess.run(
         ["spirv-as", "-", "-o", os.devnull], capture_output=True,

@@ -81,7 +81,7 @@ std::string Partner::spellTyped(const Variable &variable,
   }
   result += " " + variable.name.str() + (isPerVertex ? "[]" : "");
   for (unsigned length : lengths)
-    result += formatv("[{0}]", length);
+    result += length ? formatv("[{0}]", length).str() : "[]";
   return result + ";\n";
 }
 
@@ -90,6 +90,15 @@ void Partner::mirror(Direction direction) {
                         : direction == Direction::In ? "out "
                                                      : "in ";
   for (const Variable &variable : text.variables) {
+    // Both ends must declare the same built-ins.
+    if (variable.type == "gl_PerVertex" &&
+        variable.has(direction == Direction::In ? "in" : "out")) {
+      Variable block = variable;
+      block.name = stage == spv::ExecutionModelVertex ? ""
+                   : direction == Direction::In       ? "gl_out"
+                                                      : "gl_in";
+      globals += storage + spellTyped(block, {}, !block.name.empty());
+    }
     if (!isStageVariable(variable, direction))
       continue;
     bool hasVertices = isPerVertex(text, variable);

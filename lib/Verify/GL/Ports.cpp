@@ -187,6 +187,9 @@ void Flattener::add(const Variable &variable, Port port) {
   key.index = variable.getLayout("index").value_or(key.index);
   if (auto given = locations.find(port.hostName); given != locations.end())
     key = given->second;
+  for (const BuiltIn &builtIn : builtIns)
+    if (variable.name == (ownPrefix + builtIn.name).str())
+      key = {builtIn.builtIn};
   if (variable.has("flat"))
     port.interpolation = Interpolation::Flat;
   else if (variable.has("noperspective"))
@@ -238,9 +241,6 @@ std::vector<Port> Flattener::run() {
       continue;
     bool isColor = text.isFragment() && direction == Direction::Out;
     key = {.location = isColor ? 0 : Port::unknownLocation};
-    for (const BuiltIn &builtIn : builtIns)
-      if (variable.name == (ownPrefix + builtIn.name).str())
-        key = {builtIn.builtIn};
     // The members of a block without a name are globals.
     add(variable,
         {.head = variable.name.str(),

@@ -69,10 +69,19 @@ static void seedFragment(Edits &edits, const Text &text) {
 
 /// The real levels are 1, so that each corner of each patch is evaluated once.
 static void seedLevels(Edits &edits, const Text &text) {
+  // Mesa may put a patch variable without a location on top of one with.
+  unsigned free = 0;
+  for (const Port &port :
+       findPorts(text, text.isControl() ? Direction::Out : Direction::In))
+    if (!port.key.isBuiltIn() && port.key.location < Port::unknownLocation)
+      free = std::max(free, port.key.location + 1);
+  auto place = [&](unsigned location) {
+    return free ? formatv("layout(location = {0}) ", location).str() : "";
+  };
   StringRef type =
       text.isControl() ? "patch out highp float" : "patch in highp float";
-  makeVarying(edits, text, "TessLevelOuter", type, 4);
-  makeVarying(edits, text, "TessLevelInner", type, 2);
+  makeVarying(edits, text, "TessLevelOuter", place(free) + type, 4);
+  makeVarying(edits, text, "TessLevelInner", place(free + 4) + type, 2);
   if (text.isControl())
     edits.replace(text.mainStart, setLevelsToOne());
 }
