@@ -9,6 +9,7 @@
 #include "GL/Draws.h"
 #include "GL/Resources.h"
 #include "GL/Rewrite.h"
+#include "Vulkan/Runner.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <cstring>
@@ -32,6 +33,10 @@ static Error link(const Text &text) {
 }
 
 Error gl::checkText(const Text &text, const Options &options) {
+  // A newer lavapipe does not load after the older libraries of the system's
+  // OpenGL, and a later module may need it.
+  if (!options.checkOnly)
+    loadVulkan();
   auto work = [&]() -> Expected<std::vector<Bytes>> {
     if (Error error = link(text))
       return error;
@@ -114,6 +119,13 @@ Error Runner::linkPass(Pass &pass, const Text &seeded, const Inputs &inputs) {
   if (!error)
     return error;
   std::string reason = llvm::toString(std::move(error));
+  // The linker drops an output that is never written, and then misses it.
+  auto isDropped = [&](const Port &port) {
+    return llvm::StringRef(reason).ends_with(" " + port.hostName +
+                                             " undeclared.");
+  };
+  if (std::erase_if(pass.outputs, isDropped))
+    return linkPass(pass, seeded, inputs);
   if (Error refusal = link(text))
     return refusal;
   return makeError("cannot make its outputs observable: " + reason);

@@ -63,6 +63,10 @@ uint32_t mlir::shader::verify::getUnwrittenMark(Scalar scalar,
                           : 101 + poison;
 }
 
+void mlir::shader::verify::loadVulkan() {
+  llvm::consumeError(Device::get().takeError());
+}
+
 bool mlir::shader::verify::isVulkanLost() { return Device::isLost(); }
 
 static bool isCautious = false;

@@ -46,6 +46,9 @@ createInterpretedRunner(const Shader &shader, const Interface &original,
 /// lavapipe is known to crash on.
 void avoidDriverFaults();
 
+/// Loads the driver, if there is one, which is otherwise done on first use.
+void loadVulkan();
+
 /// Whether a run never finished, so that this process can run no other.
 bool isVulkanLost();
 
