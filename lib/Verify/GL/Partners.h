@@ -26,11 +26,11 @@ constexpr char cornerName[] = "verifier_corner",
 /// Before the other stages: a texture with a column for each port and a row for
 /// each vertex or patch.
 constexpr char rowsName[] = "verifier_rows";
-constexpr unsigned rowsUnit = 191;
+constexpr unsigned rowsUnit = 95;
 
 /// After a control stage: a buffer with four words for each port of each
 /// control point.
-constexpr unsigned recordsBinding = 79;
+constexpr unsigned recordsBinding = 47;
 
 /// Returns the text's own stage, and then its partners. An evaluation stage
 /// gets patches of `patchSize` vertices.

@@ -21,7 +21,8 @@ export function link(contexts, createCanvas, { webgl, stages, extensions }) {
     contexts.forEach((old) => old.getExtension('WEBGL_lose_context')?.loseContext());
     contexts.clear();
   }
-  const gl = contexts.get(key) ?? createCanvas().getContext(webgl === 1 ? 'webgl' : 'webgl2');
+  const gl = contexts.get(key) ??
+    (webgl === 1 ? createCanvas().getContext('webgl') : createCanvas().getContext('webgl2'));
   if (!gl) return { failure: `Chromium has no WebGL ${webgl}` };
   contexts.set(key, gl);
 
