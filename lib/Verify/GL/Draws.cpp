@@ -15,7 +15,6 @@
 
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::gl;
-using llvm::ArrayRef;
 using llvm::bit_cast;
 
 constexpr unsigned maxColors = 8;

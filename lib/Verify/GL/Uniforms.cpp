@@ -15,7 +15,6 @@ using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::gl;
 using llvm::ArrayRef;
 using llvm::Error;
-using llvm::Expected;
 using llvm::StringRef;
 
 StringRef Uniform::getRoot() const {

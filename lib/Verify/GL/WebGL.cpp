@@ -11,7 +11,6 @@
 
 using namespace mlir::shader::verify;
 using llvm::Error;
-using llvm::Expected;
 namespace json = llvm::json;
 
 Error gl::checkInWebGL(const Text &text, const Options &options) {
