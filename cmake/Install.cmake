@@ -57,7 +57,7 @@ endif()
 set(CPACK_PACKAGE_NAME shader-dialect)
 set(CPACK_PACKAGE_CONTACT ShaderDialect)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
-  "Shader compiler from SPIR-V and GLSL to MSL, SkSL and SPIR-V")
+  "Shader compiler from SPIR-V and GLSL to MSL, GLSL, SkSL and SPIR-V")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -19,17 +19,19 @@ if("MLIR" IN_LIST ShaderDialect_FIND_COMPONENTS)
 endif()
 
 # shader_dialect_add_shaders(<target> SOURCES <file>...
-#   [LANGUAGE msl|sksl|spirv] [OUTPUT_DIR <folder>] [OPTIONS <flag>...])
+#   [LANGUAGE msl|glsl|sksl|spirv] [OUTPUT_DIR <folder>] [OPTIONS <flag>...])
 #
-# Translates each source to <folder>/<its name>.metal, .sksl or .spv whenever it
-# or a file that it includes changes. The target's SHADER_OUTPUTS property lists
+# Translates each source to <folder>/<its name>.metal, .glsl, .sksl or .spv
+# whenever it or a file that it includes changes. The target's SHADER_OUTPUTS property lists
 # the results. Relative paths in OPTIONS start at the current source folder.
 function(shader_dialect_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "LANGUAGE;OUTPUT_DIR" "SOURCES;OPTIONS")
   set(extension_msl metal)
+  set(extension_glsl glsl)
   set(extension_sksl sksl)
   set(extension_spirv spv)
   set(flag_msl --msl)
+  set(flag_glsl --glsl)
   set(flag_sksl --sksl)
   set(flag_spirv --emit-spirv)
   if(NOT ARG_LANGUAGE)
@@ -37,7 +39,7 @@ function(shader_dialect_add_shaders target)
   endif()
   if(ARG_UNPARSED_ARGUMENTS OR NOT ARG_SOURCES OR NOT extension_${ARG_LANGUAGE})
     message(FATAL_ERROR "usage: shader_dialect_add_shaders(<target> SOURCES <file>... "
-      "[LANGUAGE msl|sksl|spirv] [OUTPUT_DIR <folder>] [OPTIONS <flag>...])")
+      "[LANGUAGE msl|glsl|sksl|spirv] [OUTPUT_DIR <folder>] [OPTIONS <flag>...])")
   endif()
   if(NOT ARG_OUTPUT_DIR)
     set(ARG_OUTPUT_DIR .)

@@ -1,6 +1,6 @@
 //===- FuzzModules.cpp - Fuzzes the importer through an exporter ----------===//
 //
-// SHADER_FUZZ_TARGET holds the option of the exporter: msl, sksl or emit-spirv.
+// SHADER_FUZZ_TARGET holds the option of an exporter, such as emit-spirv.
 // The last word of a module's header, which SPIR-V reserves, chooses among that
 // exporter's rows of further options.
 //
@@ -43,6 +43,17 @@ static constexpr StringLiteral kRows[] = {
     "sksl sksl-inputs-as-uniforms sksl-version=300 "
     "sksl-discard-as-transparent",
     "sksl sksl-asset sksl-max-loop-trips=7",
+    "glsl",
+    "glsl version=100 glsl-32-bit-integers glsl-ignore-float-controls "
+    "flip-vert-y",
+    "glsl version=100 flatten-ubo extension=GL_EXT_shader_texture_lod",
+    "glsl version=300 glsl-emit-push-constant-as-ubo robust",
+    "glsl version=320 fixup-clipspace flatten-ubo",
+    "glsl version=330 glsl-emit-ubo-as-plain-uniforms",
+    "glsl version=400 separate-shader-objects "
+    "combined-samplers-inherit-bindings",
+    "glsl version=460 robust extension=GL_KHR_shader_subgroup_basic "
+    "extension=GL_KHR_shader_subgroup_ballot",
     "emit-spirv",
     "emit-spirv spirv-version=1.0",
     "emit-spirv spirv-version=1.6 entry=main",

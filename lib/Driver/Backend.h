@@ -34,6 +34,7 @@ public:
                                   Result &result) = 0;
 };
 
+std::unique_ptr<Backend> createGLSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createSkSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createSPIRVBackend(MLIRContext *context);

@@ -3,6 +3,7 @@ add_shader_library(ShaderDriver
   CheckMLIR.cpp
   Compiler.cpp
   EntryPoints.cpp
+  GLSLBackend.cpp
   Input.cpp
   MSLBackend.cpp
   MSLOptions.cpp
@@ -17,9 +18,11 @@ add_shader_library(ShaderDriver
   PCH MLIR
   LINK
     MLIRAsmParser
+    ShaderExportGLSL
     ShaderExportSkSL
     ShaderFrontend
     ShaderMLIRText
+    ShaderToGLSL
     ShaderToSkSL
     ShaderSPIRVExport
     ShaderSPIRVImport

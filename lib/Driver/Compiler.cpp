@@ -4,6 +4,7 @@
 #include "Backend.h"
 #include "Input.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
 #include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "ShaderDialect/Support/Operations.h"
@@ -24,16 +25,18 @@ namespace {
 struct TargetInfo {
   Target target;
   std::unique_ptr<Backend> (*createBackend)(MLIRContext *);
-  bool readsAdjacentStages = false;
+  LogicalResult (*learnFromAdjacentStage)(EntryPointOp, ModuleOp) = nullptr;
   bool canBeRobust = false;
 };
 } // namespace
 
 constexpr TargetInfo kTargets[] = {
-    {Target::MSL, createMSLBackend, /*readsAdjacentStages=*/true,
+    {Target::MSL, createMSLBackend, msl::learnFromAdjacentStage,
+     /*canBeRobust=*/true},
+    {Target::GLSL, createGLSLBackend, glsl::learnFromAdjacentStage,
      /*canBeRobust=*/true},
     {Target::SkSL, createSkSLBackend},
-    {Target::SPIRV, createSPIRVBackend, /*readsAdjacentStages=*/false,
+    {Target::SPIRV, createSPIRVBackend, /*learnFromAdjacentStage=*/nullptr,
      /*canBeRobust=*/true},
 };
 
@@ -112,7 +115,8 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
   if (failed(runWithStackFor(stage.bytes, [&] {
         if (OwningOpRef<ModuleOp> module =
                 load(input, own, result, ImportLocations::All))
-          learnt = msl::learnFromAdjacentStage(entry, *module);
+          learnt =
+              getInfo(options.target).learnFromAdjacentStage(entry, *module);
       })))
     return entry.emitError("cannot start a thread with a large stack");
   return learnt;
@@ -172,7 +176,7 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
   if (!options.entry.empty() || options.stage)
     keepEntryPoint(*entry);
   const TargetInfo &target = getInfo(options.target);
-  if (target.readsAdjacentStages)
+  if (target.learnFromAdjacentStage)
     for (const AdjacentStage &stage : options.adjacentStages)
       if (failed(readAdjacent(*entry, stage, options, result)))
         return failure();
@@ -203,7 +207,8 @@ Result Compiler::compile(StringRef bytes, StringRef name,
       options.robustness.guardsAny()) {
     result.messages.push_back(
         {Severity::Error,
-         "--robust and its switches need --msl or --emit-spirv", name.str()});
+         "--robust and its switches need --msl, --glsl or --emit-spirv",
+         name.str()});
     return result;
   }
   if (!session || session->bytesSeen > kBytesPerContext) {

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Driver/Options.h"
 #include "MSLOptions.h"
+#include "ShaderDialect/Dialect/GLSL/GLSLDialect.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 
 using namespace mlir;
@@ -63,8 +64,8 @@ static Error setTarget(Options &options, OptionValues values) {
 }
 
 static Error refuseTarget(Options &, OptionValues) {
-  return createStringError(
-      "there is no such target; there are --msl, --sksl and --emit-spirv");
+  return createStringError("there is no such target; there are --msl, --glsl, "
+                           "--sksl and --emit-spirv");
 }
 
 static Error chooseFlutterAsset(Options &options, OptionValues values) {
@@ -129,6 +130,40 @@ static Error addSpecConstant(Options &options, OptionValues values) {
   return assign(options.specConstants[number], value);
 }
 
+static Error setGLSLVersion(Options &options, OptionValues values) {
+  glsl::Version version{0};
+  if (values[0].getAsInteger(10, version.number) || !version.exists())
+    return createStringError(
+        "expected 100, 300, 310, 320, 330 or 400 to 460, found '" + values[0] +
+        "'");
+  options.glslVersion = version.number;
+  return setTarget<Target::GLSL>(options, {});
+}
+
+template <bool isES>
+static Error setGLSLProfile(Options &options, OptionValues values) {
+  options.glslES = isOn(values) == isES;
+  return setTarget<Target::GLSL>(options, {});
+}
+
+static Error addExtension(Options &options, OptionValues values) {
+  if (!values[0].starts_with("GL_") || !llvm::all_of(values[0], [](char c) {
+        return llvm::isAlnum(c) || c == '_';
+      }))
+    return createStringError(
+        "expected a name such as GL_EXT_shader_texture_lod, found '" +
+        values[0] + "'");
+  return append(options.glslOutput.extensions, values[0]);
+}
+
+static Error addGLSLIndex(Options &options, OptionValues values) {
+  uint32_t set = 0, binding = 0, index = 0;
+  if (Error error = parseNumbers(values, {&set, &binding, &index}))
+    return error;
+  llvm::append_values(options.glslOutput.indices, set, binding, index);
+  return Error::success();
+}
+
 static Error setSkSLVersion(Options &options, OptionValues values) {
   if (values[0] != "100" && values[0] != "300")
     return createStringError("expected 100 or 300, found '" + values[0] + "'");
@@ -155,6 +190,8 @@ static constexpr OptionRow<Options> kOptions[] = {
   {{"msl", "", Topic::Target, "Write Metal Shading Language"},
    setTarget<Target::MSL>},
   {{"metal", "", Topic::Target, ""}, setTarget<Target::MSL>},
+  {{"glsl", "", Topic::Target, "Write GLSL for OpenGL, OpenGL ES or WebGL"},
+   setTarget<Target::GLSL>},
   {{"hlsl", "", Topic::Target, ""}, refuseTarget},
   {{"cpp", "", Topic::Target, ""}, refuseTarget},
   {{"emit-spirv", "", Topic::Target, "Write a SPIR-V binary, with all entry points unless one is chosen"},
@@ -198,6 +235,18 @@ static constexpr OptionRow<Options> kOptions[] = {
    APPLY(append(options.glsl.includeDirs, values[0]))},
   {{"D", "NAME[=VALUE]", Topic::GLSL, "Define a macro"},
    APPLY(append(options.glsl.defines, values[0]))},
+
+  {{"version", "N", Topic::GLSLOutput, "Write GLSL ES 100, 300, 310 or 320, or GLSL 330 to 460; by default 450. With no number, print shader-cross's own version"},
+   setGLSLVersion},
+  {{"es", "", Topic::GLSLOutput, "Write GLSL ES, by default 310"}, setGLSLProfile<true>},
+  {{"no-es", "", Topic::GLSLOutput, "Write GLSL for the desktop"}, setGLSLProfile<false>},
+  {{"extension", "NAME", Topic::GLSLOutput, "Require this extension, and use it where the shader needs it"},
+   addExtension},
+  {{"glsl-bind", "SET BINDING INDEX", Topic::GLSLOutput, "Give a resource this binding point or unit"},
+   addGLSLIndex},
+#define GLSL_FLAG(field, flag, help)                                           \
+  {{flag, "", Topic::GLSLOutput, help}, APPLY(assign(options.glslOutput.field, isOn(values)))},
+#include "ShaderDialect/Conversion/ShaderToGLSL/Options.def"
 
   {{"sksl-version", "100|300", Topic::SkSL, "300 has derivatives and native integers, but draws nothing on Skia's CPU and WebGL 1 back ends; by default 100"},
    setSkSLVersion},

@@ -155,7 +155,7 @@ LogicalResult shader::checkMLIRNesting(StringRef text, StringAttr fileName) {
 LogicalResult shader::checkIsUnlowered(Operation *module) {
   StringRef found;
   auto check = [&](StringRef dialect) {
-    if (!llvm::is_contained({"msl", "sksl", "syntax"}, dialect))
+    if (!llvm::is_contained({"glsl", "msl", "sksl", "syntax"}, dialect))
       return WalkResult::advance();
     found = dialect;
     return WalkResult::interrupt();

@@ -4,12 +4,14 @@ add_shader_library(ShaderInitAll
   LINK
     MLIRTransforms
     MLIRTranslateLib
+    ShaderExportGLSLRegistration
     ShaderExportSkSLRegistration
     ShaderSPIRVExportRegistration
     ShaderSPIRVImportRegistration
     ShaderSPIRVToShader
     ShaderSyntax
     ShaderMSLRegistration
+    ShaderToGLSL
     ShaderToMSL
     ShaderToSkSL
     ShaderToSPIRV

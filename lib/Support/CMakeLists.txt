@@ -1,4 +1,5 @@
 add_shader_library(ShaderSupport
+  GLSLWords.cpp
   HostSettings.cpp
   LimitedProcess.cpp
   Namer.cpp

@@ -44,7 +44,7 @@ llvm::StringMapEntry<Namer::Entry> &Namer::getEntry(StringRef name) {
   if (!isReserved(name))
     return *names.try_emplace(name).first;
   SmallString<32> escaped{llvm::isLower(name[0]) ? "_" : "v", name};
-  return *names.try_emplace(escaped).first;
+  return getEntry(escaped);
 }
 
 StringRef Namer::claim(StringRef wanted, bool global) {

@@ -83,6 +83,9 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
   {{"msl-adjacent-stage", "FILE", Topic::MSLPatches, "Read the domain, patch size and records of a tessellation or geometry stage from the stage before or after it"},
    readAdjacentStage},
 
+  {{"adjacent-stage", "FILE", Topic::GLSLOutput, "Read the modes that a tessellation stage leaves to the other one"},
+   readAdjacentStage},
+
   {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},
    [](CommandLine &line, OptionValues values) { return append(line.inputs, values[0]); }},
   {{"input-type", "STAGE", Topic::SkSL, "As impellerc: the same as --stage"},
@@ -108,7 +111,7 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
    setFlag<&CommandLine::showHelp>},
   {{"h", "", Topic::General, ""},
    setFlag<&CommandLine::showHelp>},
-  {{"version", "", Topic::General, "Print the version"},
+  {{"own-version", "", Topic::General, ""},
    setFlag<&CommandLine::showVersion>},
 };
 // clang-format on
@@ -252,11 +255,9 @@ static Error finishFlutter(CommandLine &line) {
 
 /// Checks the options against each other.
 static Error finish(CommandLine &line) {
-  // To spirv-cross, `--version 450` is the version of GLSL to write.
   if (line.showVersion && !line.showHelp && !line.inputs.empty())
     return createStringError(
-        "--version prints shader-cross's own version, and takes no value or "
-        "input; GLSL cannot be written, and Metal's version is --msl-version");
+        "--version: expected the version of GLSL to write");
   if (line.showHelp || line.showVersion)
     return Error::success();
   if (line.inputs.empty())
@@ -274,7 +275,7 @@ static Error finish(CommandLine &line) {
     line.options.target = Target::None;
   else if (line.options.target == Target::None)
     return createStringError(
-        "no target; give --msl, --sksl, --emit-spirv or --reflect");
+        "no target; give --msl, --glsl, --sksl, --emit-spirv or --reflect");
   line.options.reflect = line.reflectOnly || addsReflection;
 
   if (!line.output.empty() && !line.outputDir.empty())
@@ -305,6 +306,13 @@ Error CommandLine::parse(ArrayRef<const char *> given) {
                           allocator, llvm::cl::TokenizeGNUCommandLine)
                           .expandResponseFiles(arguments))
       return error;
+
+  // Without a number, `--version` asks for ours.
+  for (auto [index, argument] : llvm::enumerate(arguments))
+    if (StringRef(argument) == "--version" &&
+        (index + 1 == arguments.size() ||
+         !llvm::isDigit(*arguments[index + 1])))
+      argument = "--own-version";
 
   // Sorting all rows would take a tenth of a short run. LLVM's table cannot be
   // empty, so the short names are always in it.

@@ -16,6 +16,7 @@ standard input.
 Examples:
   shader-cross blur.spv --msl --output blur.metal
   shader-cross blur.spv --msl --bind 0.1=texture:2 --reflect-output blur.json
+  shader-cross blur.spv --es --version 300
   shader-cross ripple.frag --sksl
   shader-cross shaders/*.spv --msl --output-dir metal -j 8
 )";
@@ -32,7 +33,7 @@ static constexpr std::pair<Topic, StringLiteral> kHeadings[] = {
     {Topic::Files, "Files and batches"},
     {Topic::Module, "Entry points, names and constants"},
     {Topic::GLSL, "GLSL input"},
-    {Topic::Robustness, "Untrusted shaders, for Metal and SPIR-V"},
+    {Topic::Robustness, "Untrusted shaders, for Metal, GLSL and SPIR-V"},
     {Topic::MSL, "Metal"},
     {Topic::MSLResources, "Metal: resources and argument buffers"},
     {Topic::MSLTextures, "Metal: textures"},
@@ -41,6 +42,7 @@ static constexpr std::pair<Topic, StringLiteral> kHeadings[] = {
     {Topic::MSLPatches, "Metal: tessellation and geometry"},
     {Topic::MSLArithmetic, "Metal: arithmetic, memory and subgroups"},
     {Topic::MSLBuffers, "Metal: indices of auxiliary buffers"},
+    {Topic::GLSLOutput, "GLSL output"},
     {Topic::SkSL, "SkSL and Flutter"},
     {Topic::SPIRV, "SPIR-V output"},
     {Topic::General, "General"}};

@@ -72,7 +72,8 @@ private:
 constexpr StringRef kClearLine = "\r\x1b[K";
 
 static StringRef getExtension(Target target) {
-  constexpr StringLiteral kExtensions[] = {".json", ".metal", ".sksl", ".spv"};
+  constexpr StringLiteral kExtensions[] = {".json", ".metal", ".sksl", ".spv",
+                                           ".glsl"};
   return kExtensions[unsigned(target)];
 }
 

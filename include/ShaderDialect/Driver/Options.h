@@ -8,6 +8,7 @@
 #ifndef SHADERDIALECT_DRIVER_OPTIONS_H
 #define SHADERDIALECT_DRIVER_OPTIONS_H
 
+#include "ShaderDialect/Conversion/ShaderToGLSL/Options.h"
 #include "ShaderDialect/Conversion/ShaderToSkSL/Options.h"
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
@@ -21,7 +22,7 @@
 
 namespace mlir::shader::driver {
 
-enum class Target { None, MSL, SkSL, SPIRV };
+enum class Target { None, MSL, SkSL, SPIRV, GLSL };
 
 struct EntryRename {
   std::string from;
@@ -73,6 +74,10 @@ struct Options {
   bool keepInputSPIRV = false;
 
   GLSLOptions glsl;
+  /// Its version follows from the next two.
+  glsl::Options glslOutput;
+  std::optional<unsigned> glslVersion;
+  std::optional<bool> glslES;
   msl::Options msl;
   std::vector<AdjacentStage> adjacentStages;
   /// "1.0" to "1.6", or empty for the lowest that serves.
@@ -94,6 +99,7 @@ enum class Topic {
   MSLPatches,
   MSLArithmetic,
   MSLBuffers,
+  GLSLOutput,
   SkSL,
   SPIRV,
   General

@@ -1,5 +1,4 @@
 add_shader_library(ShaderToSkSL
-  CheckGrowth.cpp
   CheckSupport.cpp
   FitLimits.cpp
   FlattenUniforms.cpp

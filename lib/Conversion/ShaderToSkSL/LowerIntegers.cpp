@@ -13,17 +13,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-static Value callRoutine(ShaderBuilder &b, IntegerRoutine routine, Type result,
-                         ValueRange operands) {
-  static constexpr StringLiteral kHelpers[] = {
-      "bit", "shift_down",    "ushift_down",  "bits_below", "rem",
-      "mod", "urem",          "udiv",         "and",        "or",
-      "xor", "uint_to_float", "float_to_uint"};
-  static_assert(std::size(kHelpers) ==
-                unsigned(IntegerRoutine::FloatToUnsigned) + 1);
-  return callHelper(b, kHelpers[unsigned(routine)], result, operands);
-}
-
 static Rewritten lowerForVersion300(RangeAnalysis &ranges, ShaderBuilder &b,
                                     Operation *op) {
   Value x = op->getOperand(0), y = op->getOperands().back();
@@ -69,7 +58,8 @@ struct LowerIntegers : sksl::impl::LowerIntegersPassBase<LowerIntegers> {
             });
       });
     emulation.apply(module, ranges, [](auto &patterns, auto state) {
-      populateIntegerEmulationPatterns(patterns, callRoutine, state);
+      populateIntegerEmulationPatterns(patterns, syntax::callIntegerRoutine,
+                                       state);
     });
     dropUnsignedTypes(module);
   }

@@ -6,7 +6,7 @@
 #include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 #include "ShaderDialect/Dialect/SkSL/SkSLOps.h"
-#include "ShaderDialect/Dialect/Syntax/SyntaxOps.h"
+#include "ShaderDialect/Dialect/Syntax/Helpers.h"
 
 namespace mlir::shader::sksl {
 
@@ -17,9 +17,10 @@ constexpr unsigned kMaxNesting = 10;
 /// The levels of braces around the statements of `region`, beyond its op's.
 unsigned getLevels(Region &region);
 
-/// Calls a helper. Unsigned operands and results pass as their bits.
-Value callHelper(ShaderBuilder &b, StringRef name, Type result,
-                 ValueRange operands);
+using syntax::callHelper;
+using syntax::findHelper;
+using syntax::Helper;
+using syntax::HelperOp;
 
 } // namespace mlir::shader::sksl
 

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Dialect/MSL/Names.h"
 #include "ShaderDialect/Dialect/MSL/MSLOps.h"
+#include "ShaderDialect/Support/GLSLWords.h"
 #include "ShaderDialect/Support/Namer.h"
 #include "ShaderDialect/Support/WordSet.h"
 
@@ -159,31 +160,6 @@ constexpr WordSet kNumbered =
     "quad_broadcast thread threadgroup vertex FP_ILOGB0 FP_ILOGBNAN HUGE_VAL "
     "HUGE_VALF HUGE_VALH INFINITY MAXFLOAT MAXHALF NAN";
 
-/// It puts an underscore before the keywords and functions of GLSL.
-constexpr WordSet kGLSL =
-    "EmitVertex EndPrimitive abs acos acosh active all any asin asinh asm atan "
-    "atanh atomicAdd atomicCompSwap atomicCounter atomicExchange atomicMax "
-    "atomicMin atomicOr atomicXor atomic_uint attribute bitCount bool break "
-    "buffer case cast ceil centroid class coherent common const continue cos "
-    "cosh cross dFdx dFdy default degrees discard distance do dot double else "
-    "enum equal exp exp2 extern external faceforward false filter findLSB "
-    "findMSB fixed flat float floor fma for fract frexp fwidth goto "
-    "greaterThan greaterThanEqual half highp if image1D image2D image2DArray "
-    "image3D imageBuffer imageCube imageLoad imageSamples imageSize imageStore "
-    "in inline inout input int interface invariant inverse inversesqrt isinf "
-    "isnan layout ldexp length lessThan lessThanEqual log log2 long lowp mat2 "
-    "mat3 mat4 max mediump min mix mod modf namespace noinline noise noise1 "
-    "noise2 noise3 noise4 noperspective normalize not notEqual out "
-    "outerProduct output packed partition patch pow precise precision public "
-    "radians readonly reflect refract resource restrict return round roundEven "
-    "sample sampler1D sampler2D sampler2DArray sampler2DMS sampler2DShadow "
-    "sampler3D samplerBuffer samplerCube samplerCubeArray samplerCubeShadow "
-    "shared short sign sin sinh sizeof smooth smoothstep sqrt static step "
-    "struct subroutine superp switch tan tanh template texelFetch texture "
-    "textureGather textureGrad textureLod textureOffset textureProj "
-    "textureSamples textureSize this transpose true trunc typedef uint uniform "
-    "union unsigned using varying vec2 vec3 vec4 void volatile while writeonly";
-
 /// Matches `float`, `packed_half3`, `float4x4`, `int16` and their like.
 static bool isNumericTypeName(StringRef name) {
   name.consume_front("packed_");
@@ -259,7 +235,7 @@ std::string msl::getHostName(StringRef name) {
     return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
   if (kNumbered.contains(name))
     return (name + "0").str();
-  return kGLSL.contains(name) ? ("_" + name).str() : name.str();
+  return isGLSLWord(name) ? ("_" + name).str() : name.str();
 }
 
 void msl::printNumericType(raw_ostream &os, Type type) {

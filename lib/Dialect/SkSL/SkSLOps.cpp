@@ -30,33 +30,3 @@ bool sksl::isImagePointer(Type type) {
   auto pointer = dyn_cast<PointerType>(type);
   return pointer && isImage(pointer.getPointee());
 }
-
-std::string sksl::spellType(Type type) {
-  if (auto matrix = dyn_cast<MatrixType>(type))
-    return llvm::formatv("float{0}x{1}", matrix.getColumns(), matrix.getRows());
-  std::string name = isFloatLike(type)    ? "float"
-                     : isBoolLike(type)   ? "bool"
-                     : isSignedLike(type) ? "int"
-                                          : "uint";
-  if (unsigned width = getWidth(type); width > 1)
-    name += '0' + width;
-  return name;
-}
-
-LogicalResult HelperOp::verify() {
-  const Helper *helper = findHelper(getHelper());
-  if (!helper)
-    return emitOpError() << "there is no helper '" << getHelper() << "'";
-  unsigned width = getWidth(getType());
-  bool byComponent = helper->resultType != spellType(getType());
-  auto fits = [&](Type type, StringRef declared) {
-    if (byComponent && getWidth(type) == width)
-      type = getScalarType(type);
-    return spellType(type) == declared;
-  };
-  if (!fits(getType(), helper->resultType) ||
-      !llvm::equal(getArguments().getTypes(), helper->parameterTypes, fits))
-    return emitOpError() << "does not match the types of '" << getHelper()
-                         << "'";
-  return success();
-}

@@ -1,5 +1,11 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Helpers.glsl)
+file(READ Helpers.glsl helpers)
+file(CONFIGURE OUTPUT Helpers.inc CONTENT "R\"glsl(@helpers@)glsl\"\n" @ONLY)
+
 add_shader_library(ShaderSyntax
+  CallHelpers.cpp
   FlattenRegions.cpp
+  Helpers.cpp
   MergeComponentStores.cpp
   PlaceTemporaries.cpp
   RecoverConditionals.cpp
@@ -7,3 +13,4 @@ add_shader_library(ShaderSyntax
   SyntaxOps.cpp
   PCH MLIR
   LINK ShaderTransforms)
+target_include_directories(ShaderSyntax PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,8 @@
 //===- Names.cpp - The names that SkSL keeps for itself -------------------===//
 
 #include "Names.h"
+#include "ShaderDialect/Dialect/Syntax/Helpers.h"
+#include "ShaderDialect/Support/GLSLWords.h"
 #include "ShaderDialect/Support/WordSet.h"
 
 using namespace mlir;
@@ -14,7 +16,7 @@ static constexpr WordSet kKeywords =
     "precision public readonly return sizeof static struct superp switch "
     "template this true typedef uniform union unsigned using varying volatile "
     "while workgroup writeonly "
-    // Types, besides those of isNumericType and isImageType.
+    // Types, besides those of isNumericType and isGLSLImageType.
     "atomicUint atomic_uint blender colorFilter readonlyTexture2D "
     "readWriteTexture2D sampler sampler3DRect samplerExternalOES "
     "samplerShadow shader textureExternalOES void writeonlyTexture2D "
@@ -47,27 +49,12 @@ static bool isNumericType(StringRef name) {
          (size.size() == 1 || (size.size() == 3 && size[1] == 'x'));
 }
 
-/// Skia reserves GLSL's, such as `uimage2DArray`, though it has few of them.
-static bool isImageType(StringRef name) {
-  static constexpr WordSet kShapes =
-      "1D 1DArray 2D 2DArray 2DMS 2DMSArray 2DRect 3D Buffer Cube CubeArray";
-  if (name.starts_with("sampler"))
-    name.consume_back("Shadow");
-  if (name.starts_with("u") ||
-      (name.starts_with("i") && !name.starts_with("image")))
-    name = name.drop_front();
-  if (name.consume_front("subpassInput"))
-    return name.empty() || name == "MS";
-  return (name.consume_front("image") || name.consume_front("sampler") ||
-          name.consume_front("texture")) &&
-         kShapes.contains(name);
-}
-
 bool sksl::isReservedName(StringRef name) {
-  if (name.consume_front(Helper::kPrefix))
-    return findHelper(name);
+  if (name.consume_front(syntax::Helper::kPrefix))
+    return syntax::findHelper(name);
   return kKeywords.contains(name) || name.starts_with("gl_") ||
-         name.starts_with("sk_") || isNumericType(name) || isImageType(name);
+         name.starts_with("sk_") || isNumericType(name) ||
+         isGLSLImageType(name);
 }
 
 StringRef sksl::getFunctionName(Intrinsic intrinsic) {

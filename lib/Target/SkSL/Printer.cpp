@@ -1,65 +1,42 @@
 //===- Printer.cpp - Spells SkSL ------------------------------------------===//
-//
-// Structs and helpers are printed on first use, to buffers that go before the
-// functions.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Names.h"
 #include "ShaderDialect/Target/SkSL/Export.h"
-#include "ShaderDialect/Target/Source/SourcePrinter.h"
-#include "llvm/ADT/StringSet.h"
+#include "ShaderDialect/Target/Source/GLSLStylePrinter.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
 namespace {
-class Printer : public SourcePrinter {
+class Printer : public GLSLStylePrinter {
 public:
   explicit Printer(ModuleOp module)
-      : SourcePrinter(isReservedName, "run --shader-to-sksl-pipeline"),
+      : GLSLStylePrinter(isReservedName, "run --shader-to-sksl-pipeline"),
         module(module), is300(isVersion300(module)) {}
 
   LogicalResult print(raw_ostream &out);
 
 private:
-  struct Struct {
-    StringRef name;
-    SmallVector<std::string> members;
-  };
-
   void printType(Type type) override;
   void printScalar(TypedAttr value, Precedence context) override;
   StringRef getIntrinsicName(IntrinsicOp intrinsic) override {
     return getFunctionName(intrinsic.getKind());
   }
-  void printDeclarator(Type type, StringRef name) override;
   void printOperation(Operation *op, Precedence context) override;
   void printStatement(Operation *op) override;
-  StringRef getMemberName(StructType type, unsigned index) override {
-    return getStruct(type).members[index];
-  }
-  StringRef getSymbolName(StringAttr symbol) override {
-    return symbols.lookup(symbol);
-  }
+  std::string spell(Type type) override;
+  Struct nameStruct(StructType type) override;
 
-  const Struct &getStruct(StructType type);
-  void requireHelper(const Helper &helper);
-  void requireOverload(HelperOp call);
   void nameSymbols();
   void printUniforms();
   void printGlobals();
   void printFunction(FuncOp function);
-  void printFor(CountedLoopOp loop);
 
   ModuleOp module;
   bool is300;
   FuncOp main;
-  DenseMap<StringAttr, StringRef> symbols, sizes;
-  DenseMap<Type, std::unique_ptr<Struct>> structs;
-  llvm::StringSet<> printedHelpers;
-  std::string structText, helperText;
+  DenseMap<StringAttr, StringRef> sizes;
 };
 } // namespace
 
@@ -67,34 +44,31 @@ private:
 // Types and literals
 //===----------------------------------------------------------------------===//
 
-const Printer::Struct &Printer::getStruct(StructType type) {
-  if (auto known = structs.find(type); known != structs.end())
-    return *known->second;
-  auto entry = std::make_unique<Struct>();
+Printer::Struct Printer::nameStruct(StructType type) {
   StringRef name = type.getSourceName();
-  entry->name = namer.claim(name.empty() ? "Struct" : name, /*global=*/true);
-  // An inner struct's definition may interrupt this one, and goes first.
-  size_t start = os.tell();
-  os << "struct " << entry->name << " {\n";
+  Struct names{namer.claim(name.empty() ? "Struct" : name, /*global=*/true),
+               {}};
   Namer members(isReservedName);
-  for (const StructMember &member : type.getMembers()) {
-    os << "    ";
-    printDeclarator(member.type,
-                    entry->members.emplace_back(members.claim(member.name)));
-    os << ";\n";
-  }
-  os << "};\n\n";
-  structText += os.str().substr(start);
-  os.truncate(start);
-  return *(structs[type] = std::move(entry));
+  for (const StructMember &member : type.getMembers())
+    names.members.emplace_back(members.claim(member.name));
+  return names;
+}
+
+std::string Printer::spell(Type type) {
+  if (auto matrix = dyn_cast<MatrixType>(type))
+    return llvm::formatv("float{0}x{1}", matrix.getColumns(), matrix.getRows());
+  std::string name = isFloatLike(type)    ? "float"
+                     : isBoolLike(type)   ? "bool"
+                     : isSignedLike(type) ? "int"
+                                          : "uint";
+  if (unsigned width = getWidth(type); width > 1)
+    name += '0' + width;
+  return name;
 }
 
 void Printer::printType(Type type) {
-  if (auto record = dyn_cast<StructType>(type)) {
-    StringRef name = getStruct(record).name;
-    os << name;
-    return;
-  }
+  if (auto record = dyn_cast<StructType>(type))
+    return printStructName(record);
   auto matrix = dyn_cast<MatrixType>(type);
   Type scalar = matrix ? matrix.getElementType() : getScalarType(type);
   bool exists = scalar.isF32() || isBoolLike(scalar) ||
@@ -102,14 +76,7 @@ void Printer::printType(Type type) {
                 (is300 && scalar.isUnsignedInteger(32));
   if (!exists || (matrix && matrix.getRows() != matrix.getColumns()))
     return reportUnlowered(currentLoc, "a type that SkSL lacks");
-  os << spellType(type);
-}
-
-void Printer::printDeclarator(Type type, StringRef name) {
-  auto array = dyn_cast<ArrayType>(type);
-  SourcePrinter::printDeclarator(array ? array.getElementType() : type, name);
-  if (array)
-    os << '[' << array.getCount() << ']';
+  os << spell(type);
 }
 
 void Printer::printScalar(TypedAttr value, Precedence context) {
@@ -131,71 +98,8 @@ void Printer::printScalar(TypedAttr value, Precedence context) {
 // Expressions and statements
 //===----------------------------------------------------------------------===//
 
-void Printer::requireHelper(const Helper &helper) {
-  if (!printedHelpers.insert(helper.name).second)
-    return;
-  for (const Helper *callee : helper.callees)
-    requireHelper(*callee);
-  helperText += (helper.text + "\n\n").str();
-}
-
-/// Defines the form of a scalar helper that takes the vectors of `call`.
-void Printer::requireOverload(HelperOp call) {
-  std::string name = (Helper::kPrefix + call.getHelper()).str();
-  std::string result = spellType(call.getType()), definition;
-  llvm::raw_string_ostream out(definition);
-  auto operands = llvm::enumerate(call.getOperandTypes());
-  out << result << ' ' << name << '(';
-  llvm::interleaveComma(operands, out, [&](auto operand) {
-    out << spellType(operand.value()) << ' ' << char('a' + operand.index());
-  });
-  out << ") {\n";
-  if (!printedHelpers.insert(definition).second)
-    return;
-  out << "    return " << result << '(';
-  StringRef components = StringRef("xyzw").take_front(getWidth(call.getType()));
-  llvm::interleaveComma(components, out, [&](char component) {
-    out << name << '(';
-    llvm::interleaveComma(operands, out, [&](auto operand) {
-      out << char('a' + operand.index());
-      if (isa<VectorType>(operand.value()))
-        out << '.' << component;
-    });
-    out << ')';
-  });
-  out << ");\n}\n\n";
-  helperText += definition;
-}
-
-/// The function that SkSL has in place of an operator for `op`, if any.
-static StringRef getOperatorFunction(Operation *op) {
-  static constexpr StringLiteral kComparisons[] = {
-      "equal",         "notEqual",    "lessThan",
-      "lessThanEqual", "greaterThan", "greaterThanEqual"};
-  if (op->getNumResults() != 1)
-    return "";
-  Type type = op->getResult(0).getType();
-  if (isa<ModOp>(op) && isFloatLike(type))
-    return "mod";
-  if (!isa<VectorType>(type) || !isBoolLike(type))
-    return "";
-  if (auto compare = dyn_cast<CompareOp>(op))
-    return kComparisons[unsigned(compare.getPredicate())];
-  return isa<NotOp>(op) ? "not" : "";
-}
-
 void Printer::printOperation(Operation *op, Precedence context) {
-  if (StringRef function = getOperatorFunction(op); !function.empty()) {
-    os << function;
-    printArguments(op->getOperands());
-  } else if (auto call = dyn_cast<HelperOp>(op)) {
-    const Helper &helper = *findHelper(call.getHelper());
-    requireHelper(helper);
-    if (helper.resultType != spellType(call.getType()))
-      requireOverload(call);
-    os << Helper::kPrefix << helper.name;
-    printArguments(op->getOperands());
-  } else if (auto eval = dyn_cast<EvalOp>(op)) {
+  if (auto eval = dyn_cast<EvalOp>(op)) {
     // Otherwise a GPU would do the arithmetic around it in half precision.
     os << "float4(";
     printPlace(eval.getImage());
@@ -208,41 +112,18 @@ void Printer::printOperation(Operation *op, Precedence context) {
       return reportUnlowered(op->getLoc(), "an image that is not a uniform");
     os << sizes.lookup(address.getVariableAttr().getAttr());
   } else {
-    SourcePrinter::printOperation(op, context);
+    GLSLStylePrinter::printOperation(op, context);
   }
-}
-
-void Printer::printFor(CountedLoopOp loop) {
-  if (loop.countTrips() > kMaxTrips)
-    reportUnlowered(loop.getLoc(),
-                    "a loop of over " + Twine(kMaxTrips) + " trips");
-  static constexpr StringLiteral kTests[] = {"==", "!=", "<", "<=", ">", ">="};
-  Namer::Scope scope(namer);
-  StringRef index = declare(loop.getIndex(), loop.getIndexName());
-  os << "for (";
-  printDeclarator(loop.getIndex().getType(), index);
-  os << " = ";
-  printScalar(loop.getStart(), Precedence::Any);
-  os << "; " << index << ' ' << kTests[unsigned(loop.getPredicate())] << ' ';
-  printScalar(loop.getLimit(), Precedence::Any);
-  os << "; " << index;
-  if (double step = getNumber(loop.getStep()); std::abs(step) == 1) {
-    os << (step > 0 ? "++" : "--");
-  } else {
-    os << " += ";
-    printScalar(loop.getStep(), Precedence::Any);
-  }
-  os << ") ";
-  printBlock(loop.getBody().front());
-  os << '\n';
 }
 
 void Printer::printStatement(Operation *op) {
-  if (auto loop = dyn_cast<CountedLoopOp>(op))
-    return printFor(loop);
+  if (auto loop = dyn_cast<CountedLoopOp>(op);
+      loop && loop.countTrips() > kMaxTrips)
+    reportUnlowered(loop.getLoc(),
+                    "a loop of over " + Twine(kMaxTrips) + " trips");
   if (isa<syntax::ForOp>(op) && !is300)
     return reportUnlowered(op->getLoc(), "a loop that is not counted");
-  SourcePrinter::printStatement(op);
+  GLSLStylePrinter::printStatement(op);
 }
 
 //===----------------------------------------------------------------------===//
@@ -314,7 +195,6 @@ void Printer::printGlobals() {
 }
 
 void Printer::printFunction(FuncOp function) {
-  Namer::Scope scope(namer);
   currentLoc = function.getLoc();
   if (function == main)
     os << "half4";
@@ -322,18 +202,7 @@ void Printer::printFunction(FuncOp function) {
     printType(function.getResultTypes()[0]);
   else
     os << "void";
-  os << ' ' << symbols[function.getSymNameAttr()] << '(';
-  llvm::interleaveComma(function.getArguments(), os, [&](BlockArgument value) {
-    unsigned index = value.getArgNumber();
-    auto pointer = dyn_cast<PointerType>(value.getType());
-    if (pointer && !function.getArgAttr(index, ShaderDialect::kReadOnly))
-      os << "inout ";
-    printDeclarator(pointer ? pointer.getPointee() : value.getType(),
-                    declare(value, function.getArgumentName(index)));
-  });
-  os << ") ";
-  printBlock(*function.getBody());
-  os << '\n';
+  GLSLStylePrinter::printFunction(function);
 }
 
 LogicalResult Printer::print(raw_ostream &out) {

@@ -1,5 +1,6 @@
 add_shader_library(ShaderTargetSource
   Expressions.cpp
+  GLSLStylePrinter.cpp
   Statements.cpp
   WrapLines.cpp
   PCH MLIR

@@ -55,7 +55,7 @@ shader.func @integer_overload() -> si32 {
 }
 
 // CHECK-LABEL: @no_literals
-// CHECK-NEXT: %[[INFINITY:.*]] = sksl.helper "infinity"()
+// CHECK-NEXT: %[[INFINITY:.*]] = syntax.helper "infinity"()
 // CHECK-NEXT: shader.neg %[[INFINITY]]
 // CHECK-NEXT: shader.constant 0.000000e+00 : f32
 shader.func @no_literals() {

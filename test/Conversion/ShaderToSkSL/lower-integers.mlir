@@ -4,7 +4,7 @@
 // CHECK: %[[UP:.*]] = shader.constant 256 : si32
 // CHECK: %[[HIGH:.*]] = shader.mul %arg0, %[[UP]]
 // CHECK: %[[DOWN:.*]] = shader.constant 16777216 : si32
-// CHECK: %[[LOW:.*]] = sksl.helper "ushift_down"(%arg0, %[[DOWN]])
+// CHECK: %[[LOW:.*]] = syntax.helper "ushift_down"(%arg0, %[[DOWN]])
 // CHECK: shader.add %[[HIGH]], %[[LOW]]
 shader.func @rotate(%x: ui32) -> ui32 {
   %8 = shader.constant 8 : ui32
@@ -18,7 +18,7 @@ shader.func @rotate(%x: ui32) -> ui32 {
 // A masked number is small, so it converts as an int does.
 // CHECK-LABEL: @mask
 // CHECK: %[[BIT:.*]] = shader.constant 256 : si32
-// CHECK: %[[BYTE:.*]] = sksl.helper "bits_below"(%arg0, %[[BIT]])
+// CHECK: %[[BYTE:.*]] = syntax.helper "bits_below"(%arg0, %[[BIT]])
 // CHECK: shader.convert %[[BYTE]] : si32 to f32
 shader.func @mask(%x: ui32) -> f32 {
   %255 = shader.constant 255 : ui32
@@ -28,8 +28,8 @@ shader.func @mask(%x: ui32) -> f32 {
 }
 
 // CHECK-LABEL: @unknown
-// CHECK: sksl.helper "xor"
-// CHECK: sksl.helper "udiv"
+// CHECK: syntax.helper "xor"
+// CHECK: syntax.helper "udiv"
 // CHECK-COUNT-2: shader.constant -2147483648 : si32
 // CHECK: shader.compare lt
 shader.func @unknown(%x: ui32, %y: ui32) -> i1 {

@@ -2,15 +2,15 @@
 
 // CHECK-LABEL: @version_100
 shader.func @version_100(%x: f32, %u: ui32) {
-  // CHECK-NEXT: sksl.helper "tanh"(%arg0)
+  // CHECK-NEXT: syntax.helper "tanh"(%arg0)
   %0 = shader.intrinsic tanh(%x) : (f32) -> f32
   // CHECK-NEXT: shader.intrinsic min(%arg0, %arg0)
   %1 = shader.intrinsic min(%x, %x) : (f32, f32) -> f32
-  // CHECK: sksl.helper "umin"(%{{.*}}) : (si32, si32) -> si32
+  // CHECK: syntax.helper "umin"(%{{.*}}) : (si32, si32) -> si32
   %2 = shader.intrinsic min(%u, %u) : (ui32, ui32) -> ui32
-  // CHECK: sksl.helper "float_to_bits"
+  // CHECK: syntax.helper "float_to_bits"
   %3 = shader.bitcast %x : f32 to ui32
-  // CHECK: sksl.helper "is_nan"(%arg0)
+  // CHECK: syntax.helper "is_nan"(%arg0)
   %4 = shader.compare ne %x, %x : f32
   shader.return
 }
@@ -24,7 +24,7 @@ module attributes {sksl.version = 300} {
     %0 = shader.intrinsic trunc(%x) : (f32) -> f32
     // CHECK-NEXT: syntax.call "floatBitsToUint"
     %1 = shader.bitcast %x : f32 to ui32
-    // CHECK-NEXT: sksl.helper "bit_count"
+    // CHECK-NEXT: syntax.helper "bit_count"
     %2 = shader.intrinsic bit_count(%n) : (si32) -> si32
     shader.return
   }

@@ -23,7 +23,7 @@ shader.func @no_index() {
 
 shader.func @unknown_helper() {
   // expected-error @+1 {{there is no helper 'x(); y'}}
-  %0 = sksl.helper "x(); y"() : () -> f32
+  %0 = syntax.helper "x(); y"() : () -> f32
   shader.return
 }
 
@@ -31,6 +31,6 @@ shader.func @unknown_helper() {
 
 shader.func @wrong_operand(%x: f32) {
   // expected-error @+1 {{does not match the types of 'bit'}}
-  %0 = sksl.helper "bit"(%x) : (f32) -> si32
+  %0 = syntax.helper "bit"(%x) : (f32) -> si32
   shader.return
 }

@@ -15,7 +15,7 @@ shader.func @ops(%v: vector<2xsi32>, %n: si32) {
   %size = sksl.image_size %t : <!shader.sampled_image<<f32, d2>>, handle>
   // CHECK: sksl.eval %t[%[[SIZE]]]
   %color = sksl.eval %t[%size] : <!shader.sampled_image<<f32, d2>>, handle>
-  // CHECK: sksl.helper "and"(%{{.*}}) : (vector<2xsi32>, si32) -> vector<2xsi32>
-  %both = sksl.helper "and"(%v, %n) : (vector<2xsi32>, si32) -> vector<2xsi32>
+  // CHECK: syntax.helper "and"(%{{.*}}) : (vector<2xsi32>, si32) -> vector<2xsi32>
+  %both = syntax.helper "and"(%v, %n) : (vector<2xsi32>, si32) -> vector<2xsi32>
   shader.return
 }

@@ -29,13 +29,6 @@ def CheckSupportPass : SkSLPass<"check-support"> {
            "Accept precise arithmetic and float controls, which are dropped">];
 }
 
-def CheckGrowthPass : SkSLPass<"check-growth"> {
-  let summary = "Refuse a module whose structs and arrays would expand too far";
-  let description = [{
-    It runs after `shader-specialize-functions`, so that it sees every copy.
-  }];
-}
-
 def LowerImagesPass : SkSLPass<"lower-images"> {
   let summary = "Turn sampling into `sksl.eval`";
   let description = [{

@@ -40,6 +40,7 @@ def Shader_Dialect : Dialect {
     | `shader.constant_data` | `global` | it is initialised and never written |
     | `shader.read_only` | pointer parameter | nothing writes through it |
     | `shader.aliased` | pointer parameter | another name may lead to the same memory |
+    | `shader.sources` | `resource` | the image that it stands for, then any sampler, then the sampler's indices |
     | `shader.inline` | an op without effects | text must spell it out at each use |
   }];
   let hasConstantMaterializer = 1;
@@ -59,6 +60,7 @@ def Shader_Dialect : Dialect {
     static constexpr StringLiteral kConstantData = "shader.constant_data";
     static constexpr StringLiteral kReadOnly = "shader.read_only";
     static constexpr StringLiteral kInline = "shader.inline";
+    static constexpr StringLiteral kSources = "shader.sources";
 
   private:
     void registerAttributes();

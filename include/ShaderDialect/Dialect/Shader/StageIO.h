@@ -77,6 +77,8 @@ bool hasBuiltin(Stage stage, Space space, Builtin builtin);
 bool isVertexBuiltin(Builtin builtin);
 /// Whether a stage has one `leaf` for each vertex or primitive.
 bool isArrayed(const IOLeaf &leaf, Stage stage, Space space);
+/// Whether `variable` is an array with an element for each vertex or primitive.
+bool hasVertices(InterfaceOp variable, Stage stage);
 /// The flags that `leaf` has by being what and where it is, stated or not.
 IOFlags getImpliedFlags(const IOLeaf &leaf, Stage stage, Space space);
 

@@ -23,24 +23,6 @@ inline bool isImage(Type type) {
 }
 bool isImagePointer(Type type);
 
-/// A function of Helpers.sksl.
-struct Helper {
-  /// What its name in SkSL adds to `name`.
-  static constexpr StringLiteral kPrefix = "sd_";
-
-  StringRef name;
-  StringRef text;
-  StringRef resultType;
-  SmallVector<StringRef, 4> parameterTypes;
-  /// The helpers that it calls, which come before it.
-  SmallVector<const Helper *, 2> callees;
-};
-
-const Helper *findHelper(StringRef name);
-
-/// SkSL's name for a scalar, vector or matrix type.
-std::string spellType(Type type);
-
 } // namespace mlir::shader::sksl
 
 #define GET_OP_CLASSES

@@ -24,9 +24,7 @@ def SkSL_Dialect : Dialect {
 }
 
 class SkSL_Op<string mnemonic, list<Trait> traits = []>
-    : Op<SkSL_Dialect, mnemonic, traits> {
-  let hasVerifier = 1;
-}
+    : Op<SkSL_Dialect, mnemonic, traits>;
 
 class SkSL_Floats<int width>
     : Type<VectorOfLengthAndType<[width], [F32]>.predicate,
@@ -46,7 +44,6 @@ def SkSL_EvalOp : SkSL_Op<"eval", [Pure]> {
   let arguments = (ins SkSL_Image:$image, SkSL_Floats<2>:$position);
   let results = (outs SkSL_Floats<4>:$result);
   let assemblyFormat = "$image `[` $position `]` attr-dict `:` type($image)";
-  let hasVerifier = 0;
 }
 
 def SkSL_ImageSizeOp : SkSL_Op<"image_size", [Pure]> {
@@ -59,23 +56,6 @@ def SkSL_ImageSizeOp : SkSL_Op<"image_size", [Pure]> {
   let arguments = (ins SkSL_Image:$image);
   let results = (outs SkSL_Floats<2>:$result);
   let assemblyFormat = "$image attr-dict `:` type($image)";
-  let hasVerifier = 0;
-}
-
-def SkSL_HelperOp : SkSL_Op<"helper", [Pure]> {
-  let summary = "Calls a function of Helpers.sksl";
-  let description = [{
-    A helper of scalars also applies to each component of vectors.
-
-    ```mlir
-    %both = sksl.helper "and"(%a, %b) : (si32, si32) -> si32
-    ```
-  }];
-  let arguments = (ins StrAttr:$helper, Variadic<Shader_Primitive>:$arguments);
-  let results = (outs Shader_Primitive:$result);
-  let assemblyFormat = [{
-    $helper `(` $arguments `)` attr-dict `:` functional-type($arguments, results)
-  }];
 }
 
 #endif // SHADERDIALECT_DIALECT_SKSL_SKSLOPS_TD

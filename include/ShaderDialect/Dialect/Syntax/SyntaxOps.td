@@ -10,7 +10,7 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 def Syntax_Dialect : Dialect {
   let name = "syntax";
   let cppNamespace = "::mlir::shader::syntax";
-  let summary = "The forms of C-like source text, shared by MSL and SkSL";
+  let summary = "The forms of C-like source text, shared by MSL, GLSL and SkSL";
   let description = [{
     Mixed with the shader dialect, these ops fix every choice that a printer
     would otherwise make. An op is a statement if it has no result in use, or is
@@ -126,6 +126,23 @@ def Syntax_CallOp : Syntax_Op<"call", [
     oilist(`method` $method | `by_address` $by_address | `reads` $reads |
            `writes` $writes)
     $callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)
+  }];
+  let hasVerifier = 1;
+}
+
+def Syntax_HelperOp : Syntax_Op<"helper", [Pure]> {
+  let summary = "Calls a function of Helpers.glsl";
+  let description = [{
+    A helper of scalars also applies to each component of vectors.
+
+    ```mlir
+    %both = syntax.helper "and"(%a, %b) : (si32, si32) -> si32
+    ```
+  }];
+  let arguments = (ins StrAttr:$helper, Variadic<Shader_Primitive>:$arguments);
+  let results = (outs Shader_Primitive:$result);
+  let assemblyFormat = [{
+    $helper `(` $arguments `)` attr-dict `:` functional-type($arguments, results)
   }];
   let hasVerifier = 1;
 }

@@ -32,9 +32,9 @@ enum class Precedence {
 /// point or an exponent.
 void printShortestFloat(raw_ostream &os, float value);
 
-/// Spells the statements and expressions that MSL and SkSL have in common, from
-/// IR that the `syntax` passes have shaped. A target adds its types, literals
-/// and declarations, and any op that it spells otherwise.
+/// Spells the statements and expressions that C-like languages have in common,
+/// from IR that the `syntax` passes have shaped. A target adds its types,
+/// literals and declarations, and any op that it spells otherwise.
 class SourcePrinter {
 public:
   virtual ~SourcePrinter() = default;

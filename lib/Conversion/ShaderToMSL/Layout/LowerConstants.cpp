@@ -88,26 +88,6 @@ static void hoistTables(Lowering &lowering) {
   }
 }
 
-/// Metal's threadgroup variables take no initialiser.
-static void initializeWorkgroupMemory(Lowering &lowering) {
-  SmallVector<GlobalOp> variables;
-  for (GlobalOp global : lowering.getModule().getOps<GlobalOp>())
-    if (global.getSpace() == Space::Workgroup && global.getInitializerAttr())
-      variables.push_back(global);
-  if (variables.empty())
-    return;
-  ShaderBuilder b = lowering.getPrologue();
-  Value index = lowering.readBuiltin(b, Builtin::LocalInvocationIndex);
-  b.ifThen(b.compare(Predicate::EQ, index, b.u32(0)), [&] {
-    for (GlobalOp variable : variables) {
-      Value value = getInitialValue(b, variable);
-      b.store(b.address(variable), value);
-      variable.removeInitializerAttr();
-    }
-  });
-  b.barrier();
-}
-
 namespace {
 struct LowerConstants
     : LoweringPass<msl::impl::LowerConstantsPassBase<LowerConstants>> {

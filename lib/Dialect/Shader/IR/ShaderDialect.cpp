@@ -62,6 +62,7 @@ ShaderDialect::verifyOperationAttribute(Operation *op,
   auto fits =
       llvm::StringSwitch<std::optional<bool>>(attribute.getName())
           .Cases({kName, kSPIRVVersion}, isa<StringAttr>(value))
+          .Case(kSources, isa<ArrayAttr>(value))
           .Case(kIO, isa<IOAttr>(value))
           .Case(kInitializer, isa<FlatSymbolRefAttr>(value))
           .Cases({kPrecise, kRelaxed, kNonUniform, kRoundToEven, kOutParameter,

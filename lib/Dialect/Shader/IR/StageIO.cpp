@@ -224,3 +224,11 @@ SmallVector<IOLeaf, 1> shader::getLeaves(const Port &port, Stage stage,
   finder.visit(std::move(root), port.io);
   return std::move(finder.leaves);
 }
+
+bool shader::hasVertices(InterfaceOp variable, Stage stage) {
+  if (!isa<ArrayType>(variable.getType()))
+    return false;
+  SmallVector<IOLeaf, 1> leaves =
+      getLeaves(getPort(variable), stage, variable.getSpace());
+  return !leaves.empty() && leaves.front().vertices;
+}

@@ -1,5 +1,7 @@
 add_shader_library(ShaderTransforms
+  Accesses.cpp
   Aggregates.cpp
+  CheckGrowth.cpp
   EraseUnusedCalls.cpp
   Evaluate.cpp
   Growth.cpp
@@ -21,12 +23,17 @@ add_shader_library(ShaderTransforms
   Interface/SelectEntryPoint.cpp
   Interface/Signature.cpp
   Interface/SignatureToGlobals.cpp
+  Interface/SplitLocations.cpp
+  Legalize/AddressWords.cpp
   Legalize/BakeConstants.cpp
+  Legalize/CombineSamplers.cpp
   Legalize/CountLoops.cpp
+  Legalize/EnumerateResources.cpp
   Legalize/LoopBounds.cpp
   Legalize/LowerAggregates.cpp
   Legalize/LowerArrayValues.cpp
   Legalize/LowerDiscard.cpp
+  Legalize/LowerInitializers.cpp
   Legalize/LowerSubscripts.cpp
   Legalize/LowerSwitches.cpp
   Legalize/RelaxedPlaces.cpp

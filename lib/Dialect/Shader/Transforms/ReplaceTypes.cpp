@@ -19,15 +19,15 @@ public:
   }
 
 private:
-  /// A changed type loses its layout, which no longer fits.
   Type convertParts(Type type) {
     if (auto pointer = dyn_cast<PointerType>(type))
       return PointerType::get((*this)(pointer.getPointee()),
                               pointer.getSpace());
     if (auto array = dyn_cast<ArrayType>(type)) {
       Type element = (*this)(array.getElementType());
-      return element == array.getElementType() ? array
-                                               : array.withElement(element);
+      return element == array.getElementType()
+                 ? array
+                 : array.withElement(element, array.getStride());
     }
     auto record = dyn_cast<StructType>(type);
     if (!record)
@@ -35,8 +35,11 @@ private:
     SmallVector<StructMember> members;
     bool changed = false;
     for (const StructMember &member : record.getMembers()) {
-      members.push_back({member.name, (*this)(member.type)});
-      changed |= members.back().type != member.type;
+      StructMember &copy = members.emplace_back(member);
+      copy.type = (*this)(member.type);
+      if (!isa<MatrixType>(stripArrays(copy.type)))
+        copy.matrixStride = 0;
+      changed |= copy.type != member.type;
     }
     return changed ? record.withMembers(members) : record;
   }
@@ -61,6 +64,8 @@ void shader::replaceTypes(ModuleOp module, function_ref<Type(Type)> convert) {
     } else if (isa<GlobalOp, ResourceOp, InterfaceOp>(op)) {
       auto variable = cast<VariableOpInterface>(op);
       variable.setType(conversion(variable.getType()));
+    } else if (auto constant = dyn_cast<SpecConstantOp>(op)) {
+      constant.setType(conversion(constant.getType()));
     }
   });
 }

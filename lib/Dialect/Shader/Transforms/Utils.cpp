@@ -86,3 +86,20 @@ bool shader::showsWorkgroupLayout(ModuleOp module) {
   return blocks > 1 || (blocks && llvm::any_of(collectOps<BitcastOp>(module),
                                                isWorkgroupCast));
 }
+
+bool shader::usesType(ModuleOp module, function_ref<bool(Type)> wanted) {
+  llvm::SmallDenseSet<Type, 16> seen;
+  bool found = false;
+  auto visit = [&](Type type) {
+    if (auto pointer = dyn_cast<PointerType>(type))
+      type = pointer.getPointee();
+    if (!found && isa<ArrayType, StructType>(type) && seen.insert(type).second)
+      found = holds(type, wanted);
+  };
+  for (auto variable : module.getOps<VariableOpInterface>())
+    visit(variable.getType());
+  forEachOp(module, [&](Operation *op) {
+    llvm::for_each(op->getResultTypes(), visit);
+  });
+  return found;
+}

@@ -10,6 +10,11 @@ namespace mlir::shader {
 /// Whether `type` is or holds an array.
 bool holdsArray(Type type);
 
+inline bool isNestedArray(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array && isa<ArrayType>(array.getElementType());
+}
+
 /// The scalars in `type`, or some number over `limit`. An image counts as two,
 /// for its size.
 uint64_t countScalars(Type type, uint64_t limit);

@@ -103,6 +103,13 @@ def TrackDemotionPass : ShaderPass<"shader-track-demotion"> {
   }];
 }
 
+def DeferDemotionPass : ShaderPass<"shader-defer-demotion"> {
+  let summary = "Let a demoted invocation run on, and discard it at the end";
+  let description = [{
+    *Requires:* `shader-track-demotion`.
+  }];
+}
+
 def LowerDiscardPass : ShaderPass<"shader-lower-discard"> {
   let summary = "Turn `shader.discard` into demotion and returns";
   let description = [{
@@ -151,6 +158,30 @@ def FlattenInterfacePass : ShaderPass<"shader-flatten-interface"> {
   }];
 }
 
+def SplitLocationsPass : ShaderPass<"shader-split-locations"> {
+  let summary = "Give each location one variable, which is accessed in place";
+  let description = [{
+    Unlike `shader-flatten-interface` it makes no private copies, so it serves the
+    stages that emit vertices or share their outputs. An access at a computed index
+    is repeated for each value of the index.
+
+    *Requires:* `shader-specialize-functions`, `shader-lower-initializers`.
+
+    *Ensures:* each interface variable is a builtin, or a scalar or vector with a
+    location, or an array of either with an element for each vertex. Builtins of a
+    block that are never used are gone.
+  }];
+  let options = [
+    Option<"keepComponents", "keep-components", "bool", "false",
+           "Leave the variables that share a location apart">,
+    Option<"widenVaryings", "widen-varyings", "bool", "false",
+           "Give what passes between stages four components">,
+    Option<"widenColors", "widen-colors", "bool", "false",
+           "Give a fragment's outputs four components">,
+    Option<"arrayAttributes", "array-attributes", "bool", "false",
+           "Leave a vertex's inputs whole if they are arrays, as matrices are">];
+}
+
 def GlobalsToSignaturePass : ShaderPass<"shader-globals-to-signature"> {
   let summary = "Turn interface variables into parameters and a result";
   let description = [{
@@ -197,6 +228,11 @@ def PolyfillPass : ShaderPass<"shader-polyfill"> {
            "Of `remainders`, only those of signed integers">,
     Option<"nanChoices", "nan-choices", "bool", "false",
            "`nmin`, `nmax` and `nclamp`, by forms that may do anything with a NaN">,
+    Option<"nanTests", "nan-tests", "bool", "false",
+           "The same three, by testing for a NaN">,
+    Option<"floatRem", "float-rem", "bool", "false", "`rem` of floats">,
+    Option<"aggregateSelect", "aggregate-select", "bool", "false",
+           "`select` on arrays and structs">,
   ];
 }
 
@@ -222,6 +258,13 @@ def SpecializeFunctionsPass : ShaderPass<"shader-specialize-functions"> {
   }];
 }
 
+def CheckGrowthPass : ShaderPass<"shader-check-growth"> {
+  let summary = "Refuse a module whose structs and arrays would expand too far";
+  let description = [{
+    It runs after `shader-specialize-functions`, so that it sees every copy.
+  }];
+}
+
 def SpecializePointersPass : ShaderPass<"shader-specialize-pointers"> {
   let summary = "Copy a function for each place that its pointers lead to";
   let description = [{
@@ -244,6 +287,50 @@ def SplitSamplersPass : ShaderPass<"shader-split-samplers"> {
   let options = [
     Option<"suffix", "suffix", "std::string", [{"Smplr"}],
            "What a sampler's name adds to its image's">];
+}
+
+def EnumerateResourcesPass : ShaderPass<"shader-enumerate-resources"> {
+  let summary = "Reach the elements of an array of resources by constant indices";
+  let description = [{
+    An op that uses an element at a computed index is repeated for each value of the
+    index. That is always done for samplers, and where the index is not uniform.
+
+    *Requires:* `shader-specialize-functions`.
+  }];
+  let options = [
+    Option<"readOnly", "read-only", "bool", "false",
+           "Also for textures and uniform buffers">,
+    Option<"storage", "storage", "bool", "false",
+           "Also for storage images and storage buffers">];
+}
+
+def CombineSamplersPass : ShaderPass<"shader-combine-samplers"> {
+  let summary = "Declare a sampled image for each pair of an image and a sampler";
+  let description = [{
+    The new variable has its image's binding, and lists the two in `shader.sources`.
+    An image that is read without a sampler is paired with none, unless it is a texel
+    buffer or a subpass input.
+
+    *Requires:* `shader-enumerate-resources`.
+
+    *Ensures:* no `shader.combine` is left. A sampled image has the `depth` flag if it
+    is sampled with a reference, and not if its texels are read.
+  }];
+  let options = [
+    Option<"prefix", "prefix", "std::string", "",
+           "What a pair's name starts with">,
+    Option<"noSampler", "no-sampler", "std::string", "",
+           "What stands for the sampler's name where there is none">];
+}
+
+def LowerInitializersPass : ShaderPass<"shader-lower-initializers"> {
+  let summary = "Turn the initialisers that are no short literals into stores";
+  let description = [{
+    Those are the initialisers of outputs and of workgroup memory, specialisation
+    constants, and long arrays of zeros, wherever they stand.
+
+    *Requires:* `shader-select-entry-point`.
+  }];
 }
 
 def ReshapeImagesPass : ShaderPass<"shader-reshape-images"> {
@@ -287,12 +374,17 @@ def TileMatricesPass : ShaderPass<"shader-tile-matrices"> {
 def AdjustPositionPass : ShaderPass<"shader-adjust-position"> {
   let summary = "Convert the position to another API's clip space";
   let description = [{
-    *Requires:* `shader-flatten-interface`.
+    A geometry stage does so for each vertex that it emits, and a tessellation
+    control stage not at all.
+
+    *Requires:* `shader-flatten-interface` or `shader-split-locations`.
   }];
   let options = [
     Option<"flipY", "flip-y", "bool", "false", "Negate y">,
     Option<"depthFromZero", "depth-from-zero", "bool", "false",
-           "Map z from -w..w to 0..w">];
+           "Map z from -w..w to 0..w">,
+    Option<"depthFromMinusOne", "depth-from-minus-one", "bool", "false",
+           "Map z from 0..w to -w..w">];
 }
 
 def CountLoopsPass : ShaderPass<"shader-count-loops"> {
@@ -323,7 +415,9 @@ def LowerArrayValuesPass : ShaderPass<"shader-lower-array-values"> {
   }];
   let options = [
     Option<"asInC", "as-in-c", "bool", "false",
-           "Keep what C has: initialisers, structs as values, and any loop or pointer">];
+           "Keep what C has: initialisers, structs as values, and any loop or pointer">,
+    Option<"ifNested", "if-nested", "bool", "false",
+           "Do nothing unless the module has an array of arrays">];
 }
 
 def WrapNestedArraysPass : ShaderPass<"shader-wrap-nested-arrays"> {
@@ -337,7 +431,8 @@ def LowerSwitchesPass : ShaderPass<"shader-lower-switches"> {
   let summary = "Put `default` last, and move `continue` out of switches";
   let options = [
     Option<"nestedAsIfs", "nested-as-ifs", "bool", "false",
-           "Turn a switch that can run inside a loop or another switch into `if`s">];
+           "Turn a switch that can run inside a loop or another switch into `if`s">,
+    Option<"allAsIfs", "all-as-ifs", "bool", "false", "Turn every switch into `if`s">];
 }
 
 def LowerSubscriptsPass : ShaderPass<"shader-lower-subscripts"> {
@@ -348,6 +443,9 @@ def LowerSubscriptsPass : ShaderPass<"shader-lower-subscripts"> {
     *Ensures:* a subscript is built from constants and the indices of
     `shader.counted_loop`.
   }];
+  let options = [
+    Option<"exceptVertexUniforms", "except-vertex-uniforms", "bool", "false",
+           "Leave the subscript of a loose uniform array in a vertex stage">];
 }
 
 def WrapIntegersPass : ShaderPass<"shader-wrap-integers"> {

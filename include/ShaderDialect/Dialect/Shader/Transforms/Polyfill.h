@@ -16,6 +16,10 @@ void populatePolyfillPatterns(RewritePatternSet &patterns,
                               const PolyfillPassOptions &missing,
                               ModuleState<ModuleSymbols> symbols);
 
+/// Builds an `and`, `or` or `select` whose first operand is a vector of
+/// booleans from scalars. Gives null for other operands.
+Value buildByComponent(ShaderBuilder &b, Operation *op);
+
 /// Writes out `transpose`, `determinant` and products of non-square matrices.
 void populateMatrixPatterns(RewritePatternSet &patterns);
 

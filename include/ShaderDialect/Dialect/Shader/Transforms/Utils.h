@@ -63,9 +63,19 @@ bool computesWithFloats(ModuleOp module, unsigned width);
 /// As `--shader-simplify`, on a module or on one function or constant.
 void simplify(Operation *root);
 /// As `--shader-lower-subscripts`, on one function.
-void lowerSubscripts(FuncOp function);
+void lowerSubscripts(FuncOp function, bool exceptUniforms = false);
 /// As `--shader-tile-matrices`.
 LogicalResult tileMatrices(Program &program, unsigned side);
+
+/// As `--shader-bake-constants`, but for the constants that `isKept`, whose own
+/// operands must be kept too.
+LogicalResult bakeConstants(Program &program,
+                            function_ref<bool(SpecConstantOp)> isKept);
+/// Lets the first invocation store the initialisers of workgroup memory.
+void initializeWorkgroupMemory(Program &program);
+/// Whether a variable or a value is an array or a struct that `holds` a
+/// `wanted` type.
+bool usesType(ModuleOp module, function_ref<bool(Type)> wanted);
 
 /// As `--shader-sink-variables`.
 void sinkVariables(ModuleOp module);
@@ -74,7 +84,8 @@ void sinkVariables(ModuleOp module);
 void adjustPosition(ShaderBuilder &b, Value pointer, bool flipY,
                     bool depthFromZero);
 
-/// Applies `convert` to every type in the module, innermost first.
+/// Applies `convert` to every type in the module, innermost first. Offsets and
+/// strides stay as they are declared.
 void replaceTypes(ModuleOp module, function_ref<Type(Type)> convert);
 
 /// After the type or space of a variable has changed, updates all that is

@@ -30,11 +30,25 @@ struct AdjustPosition
   using Base::Base;
 
   LogicalResult run(Program &program) override {
-    if (InterfaceOp position =
-            program.findBuiltin(Builtin::Position, Space::Output)) {
-      ShaderBuilder b = program.getEpilogue();
-      adjustPosition(b, b.address(position), flipY, depthFromZero);
-    }
+    InterfaceOp position =
+        program.findBuiltin(Builtin::Position, Space::Output);
+    if (!position || program.getStage() == Stage::TessControl)
+      return success();
+    auto adjust = [&](ShaderBuilder b) {
+      Value pointer = b.address(position);
+      adjustPosition(b, pointer, flipY, depthFromZero);
+      if (!depthFromMinusOne)
+        return;
+      Value z = b.part(pointer, 2), depth = b.load(z);
+      Value twice = b.mul(depth, b.real(b.getF32Type(), 2));
+      b.store(z, b.sub(twice, b.load(b.part(pointer, 3))));
+    };
+    if (program.getStage() != Stage::Geometry)
+      return adjust(program.getEpilogue()), success();
+    for (IntrinsicOp op : collectOps<IntrinsicOp>(program.getModule()))
+      if (op.getKind() == Intrinsic::EmitVertex ||
+          op.getKind() == Intrinsic::EmitStreamVertex)
+        adjust(ShaderBuilder(op));
     return success();
   }
 };

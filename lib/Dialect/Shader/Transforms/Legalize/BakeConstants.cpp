@@ -27,7 +27,8 @@ static void foldIntegers(Operation *op) {
 namespace {
 class Baker {
 public:
-  explicit Baker(Program &program) : program(program) {}
+  Baker(Program &program, function_ref<bool(SpecConstantOp)> isKept)
+      : program(program), isKept(isKept) {}
   LogicalResult run();
 
 private:
@@ -36,6 +37,7 @@ private:
   Type bakeLength(Type type);
 
   Program &program;
+  function_ref<bool(SpecConstantOp)> isKept;
   /// The constants that the current function has computed.
   DenseMap<Attribute, Value> computed;
   bool hasFailed = false;
@@ -47,6 +49,8 @@ constexpr unsigned kMaxDepth = 256;
 Value Baker::materialize(ShaderBuilder &b, FlatSymbolRefAttr symbol,
                          unsigned depth) {
   auto constant = program.lookup<SpecConstantOp>(symbol);
+  if (isKept(constant))
+    return SpecValueOp::create(b, constant.getType(), symbol);
   if (Attribute value = constant.getValueAttr())
     return b.constant(constant.getType(), value);
   if (Value known = computed.lookup(symbol))
@@ -76,8 +80,10 @@ void Baker::bake(Operation *root) {
     auto use = dyn_cast<SpecValueOp>(op);
     if (!use)
       return foldIntegers(op);
-    bool isKnown =
-        bool(program.lookup<SpecConstantOp>(use.getConstantAttr()).getValue());
+    auto constant = program.lookup<SpecConstantOp>(use.getConstantAttr());
+    if (isKept(constant))
+      return;
+    bool isKnown = bool(constant.getValue());
     ShaderBuilder b(isKnown ? op : start);
     if (isKnown || isa<FuncOp>(root))
       replaceOp(op, materialize(b, use.getConstantAttr(), 0));
@@ -90,11 +96,14 @@ Type Baker::bakeLength(Type type) {
   if (!array || !array.getCountSymbol())
     return type;
   auto constant = program.lookup<SpecConstantOp>(array.getCountSymbol());
+  if (constant && isKept(constant))
+    return type;
   auto count = constant ? dyn_cast_or_null<IntegerAttr>(constant.getValueAttr())
                         : nullptr;
   if (count && getNumber(count) >= 1)
     return ArrayType::get(array.getElementType(),
-                          count.getValue().getLimitedValue(UINT32_MAX));
+                          count.getValue().getLimitedValue(UINT32_MAX),
+                          array.getStride());
   if (!std::exchange(hasFailed, true))
     emitError(program.getModule().getLoc())
         << "cannot evaluate " << array.getCountSymbol()
@@ -111,8 +120,8 @@ LogicalResult Baker::run() {
     if (constant.getValue())
       continue;
     bake(constant);
-    if (auto result =
-            getYielded(constant.getBody()).getDefiningOp<ConstantOp>())
+    auto result = getYielded(constant.getBody()).getDefiningOp<ConstantOp>();
+    if (result && !isKept(constant))
       constant.setValueAttr(result.getValue());
   }
   for (auto variable : module.getOps<VariableOpInterface>()) {
@@ -128,13 +137,21 @@ LogicalResult Baker::run() {
     bake(function);
   replaceTypes(module, [&](Type type) { return bakeLength(type); });
   for (SpecConstantOp constant : constants)
-    program.erase(constant);
+    if (!isKept(constant))
+      program.erase(constant);
   return failure(hasFailed);
+}
+
+LogicalResult shader::bakeConstants(Program &program,
+                                    function_ref<bool(SpecConstantOp)> isKept) {
+  return Baker(program, isKept).run();
 }
 
 namespace {
 struct BakeConstants
     : ProgramPass<shader::impl::BakeConstantsPassBase<BakeConstants>> {
-  LogicalResult run(Program &program) override { return Baker(program).run(); }
+  LogicalResult run(Program &program) override {
+    return bakeConstants(program, [](SpecConstantOp) { return false; });
+  }
 };
 } // namespace

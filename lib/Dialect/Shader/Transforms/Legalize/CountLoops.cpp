@@ -20,8 +20,8 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
-/// Two guards of this many trips outlast any 32-bit counter.
-constexpr unsigned kMinTripLimit = 65537;
+/// Two guards of this many trips outlast any counter that is as wide as theirs.
+constexpr unsigned kMinTripLimit = 65535;
 
 /// Moves the ops of `region`, with its terminator, to the end of `block`.
 static void append(Block &block, Region &region) {

@@ -342,6 +342,8 @@ struct LowerArrayValues
   using Base::Base;
 
   LogicalResult run(Program &program) override {
+    if (ifNested && !usesType(program.getModule(), isNestedArray))
+      return success();
     ArrayLowering(program, asInC).run();
     // An array is now passed where it lies, in whichever space.
     return asInC ? propagateTypes(program) : success();

@@ -48,6 +48,13 @@ static bool isComputed(Operation *step) {
   return element && !isStatic(element.getIndex());
 }
 
+/// Whether the one computed subscript of `pointer` follows a uniform's name.
+static bool isUniformElement(Value pointer) {
+  SmallVector<Operation *, 4> path = getAccessPath(pointer);
+  return getSpace(pointer) == Space::Handle && !isHandle(getPointee(pointer)) &&
+         llvm::none_of(llvm::drop_begin(path), isComputed);
+}
+
 static bool isSearched(Value pointer) {
   return isa<PointerType>(pointer.getType()) &&
          llvm::any_of(getAccessPath(pointer), isComputed);
@@ -100,10 +107,11 @@ static void copyArguments(CallOp call) {
   }
 }
 
-void shader::lowerSubscripts(FuncOp function) {
+void shader::lowerSubscripts(FuncOp function, bool exceptUniforms) {
   llvm::for_each(collectOps<CallOp>(function), copyArguments);
-  forEachOp(function, [](Operation *op) {
-    if (isa<LoadOp, StoreOp>(op) && isSearched(op->getOperand(0)))
+  forEachOp(function, [&](Operation *op) {
+    if (isa<LoadOp, StoreOp>(op) && isSearched(op->getOperand(0)) &&
+        !(exceptUniforms && isUniformElement(op->getOperand(0))))
       lowerAccess(op);
   });
   for (ElementOp element : collectOps<ElementOp>(function))
@@ -114,8 +122,17 @@ void shader::lowerSubscripts(FuncOp function) {
 namespace {
 struct LowerSubscripts
     : shader::impl::LowerSubscriptsPassBase<LowerSubscripts> {
+  using Base::Base;
+
   void runOnOperation() override {
-    llvm::for_each(getOperation().getOps<FuncOp>(), lowerSubscripts);
+    ModuleOp module = getOperation();
+    bool exceptUniforms =
+        exceptVertexUniforms &&
+        llvm::all_of(module.getOps<EntryPointOp>(), [](EntryPointOp entry) {
+          return entry.getStage() == Stage::Vertex;
+        });
+    for (FuncOp function : module.getOps<FuncOp>())
+      lowerSubscripts(function, exceptUniforms);
   }
 };
 } // namespace

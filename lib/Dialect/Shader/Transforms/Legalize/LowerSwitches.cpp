@@ -204,7 +204,7 @@ struct LowerSwitches : shader::impl::LowerSwitchesPassBase<LowerSwitches> {
       masked = findMasked(module);
     // Inner ones first, whose new `continue` may be inside an outer one.
     for (SwitchOp op : llvm::reverse(switches)) {
-      if (masked.contains(op)) {
+      if (allAsIfs || masked.contains(op)) {
         replaceByIfs(op);
       } else {
         hoistContinues(op);

@@ -10,6 +10,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 
 namespace mlir::shader {
+#define GEN_PASS_DEF_DEFERDEMOTIONPASS
 #define GEN_PASS_DEF_TRACKDEMOTIONPASS
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
 } // namespace mlir::shader
@@ -77,6 +78,30 @@ struct TrackDemotion
         replaceOp(op, b.bitOr(isDemoted, b.clone(*op)->getResult(0)));
       else
         skipIf(b, isDemoted, op);
+    }
+    return success();
+  }
+};
+
+struct DeferDemotion
+    : ProgramPass<shader::impl::DeferDemotionPassBase<DeferDemotion>> {
+  LogicalResult run(Program &program) override {
+    if (program.getStage() != Stage::Fragment)
+      return success();
+    GlobalOp flag;
+    for (IntrinsicOp op : collectOps<IntrinsicOp>(program.getModule())) {
+      if (op.getKind() != Intrinsic::Demote)
+        continue;
+      if (!flag)
+        flag = program.createFlag("discarded");
+      ShaderBuilder b(op);
+      Value address = b.address(flag);
+      b.store(address, b.boolean(true));
+      op.erase();
+    }
+    if (flag) {
+      ShaderBuilder b = program.getEpilogue();
+      b.ifThen(b.load(b.address(flag)), [&] { DiscardOp::create(b); });
     }
     return success();
   }

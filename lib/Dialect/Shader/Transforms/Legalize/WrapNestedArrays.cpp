@@ -18,9 +18,9 @@ using namespace mlir;
 using namespace mlir::shader;
 
 static Type wrapInnerArray(Type type) {
-  auto array = dyn_cast<ArrayType>(type);
-  if (!array || !isa<ArrayType>(array.getElementType()))
+  if (!isNestedArray(type))
     return type;
+  auto array = cast<ArrayType>(type);
   MLIRContext *context = type.getContext();
   StructMember items{StringAttr::get(context, "items"), array.getElementType()};
   return array.withElement(StructType::get(context, "Row", items));
@@ -30,6 +30,8 @@ namespace {
 struct WrapNestedArrays
     : shader::impl::WrapNestedArraysPassBase<WrapNestedArrays> {
   void runOnOperation() override {
+    if (!usesType(getOperation(), isNestedArray))
+      return;
     replaceTypes(getOperation(), wrapInnerArray);
     for (ElementOp element : collectOps<ElementOp>(getOperation())) {
       if (!isa<ArrayType>(getPointee(element)))

@@ -223,6 +223,9 @@ void shader::dropUnsignedTypes(ModuleOp module) {
     else if (auto global = dyn_cast<GlobalOp>(op);
              global && global.getInitializer())
       global.setInitializerAttr(makeSigned(*global.getInitializer()));
+    else if (auto special = dyn_cast<SpecConstantOp>(op);
+             special && special.getValue())
+      special.setValueAttr(makeSigned(*special.getValue()));
     else if (isa<BitcastOp, ConvertOp>(op) &&
              op->getOperand(0).getType() == op->getResult(0).getType())
       replaceOp(op, op->getOperand(0));

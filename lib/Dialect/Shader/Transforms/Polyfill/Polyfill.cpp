@@ -82,6 +82,29 @@ static Rewritten buildUnfused(ShaderBuilder &b, IntrinsicOp op) {
   return b.add(b.mul(op.getOperand(0), op.getOperand(1)), op.getOperand(2));
 }
 
+template <Intrinsic choice>
+static Value buildNumberChoice(ShaderBuilder &b, ValueRange x) {
+  auto isNan = [&](Value value) {
+    return b.intrinsic(Intrinsic::IsNan, value, getBoolLike(value.getType()));
+  };
+  Value chosen = b.intrinsic(choice, x);
+  chosen = b.select(isNan(x[1]), x[0], chosen);
+  return b.select(isNan(x[0]), x[1], chosen);
+}
+
+static Rewritten buildNanTests(ModuleSymbols &symbols, ShaderBuilder &b,
+                               IntrinsicOp op) {
+  OperandRange x = op.getArguments();
+  Value result = x[0];
+  if (op.getKind() != Intrinsic::NMin)
+    result = symbols.callHelper(b, "nmax x y", x.take_front(2),
+                                buildNumberChoice<Intrinsic::Max>);
+  if (op.getKind() != Intrinsic::NMax)
+    result = symbols.callHelper(b, "nmin x y", {result, x.back()},
+                                buildNumberChoice<Intrinsic::Min>);
+  return result;
+}
+
 /// The high word of a product, from the products of the half words.
 static Value buildHighProduct(ShaderBuilder &b, ValueRange x) {
   Value lhs = b.withSign(x[0], false), rhs = b.withSign(x[1], false);
@@ -144,6 +167,19 @@ static Value buildFloatMod(ShaderBuilder &b, ValueRange x) {
                b.mul(x[1], b.intrinsic(Intrinsic::Floor, b.div(x[0], x[1]))));
 }
 
+static Value buildFloatRem(ShaderBuilder &b, ValueRange x) {
+  return b.sub(x[0],
+               b.mul(x[1], b.intrinsic(Intrinsic::Trunc, b.div(x[0], x[1]))));
+}
+
+static Value buildAggregateSelect(ShaderBuilder &b, SelectOp op) {
+  if (!isa<ArrayType, StructType>(op.getType()))
+    return nullptr;
+  Value chosen = b.var(op.getType(), op.getFalseValue());
+  b.ifThen(op.getCondition(), [&] { b.store(chosen, op.getTrueValue()); });
+  return b.load(chosen);
+}
+
 static Value buildRemainder(ModuleSymbols &symbols, ShaderBuilder &b,
                             Operation *op) {
   OperandRange x = op->getOperands();
@@ -157,7 +193,7 @@ static Value buildRemainder(ModuleSymbols &symbols, ShaderBuilder &b,
   return b.rem(x[0], x[1]);
 }
 
-static Value buildByComponent(ShaderBuilder &b, Operation *op) {
+Value shader::buildByComponent(ShaderBuilder &b, Operation *op) {
   Type condition = op->getOperand(0).getType();
   if (!isa<VectorType>(condition) || !isBoolLike(condition))
     return nullptr;
@@ -202,6 +238,10 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
                                                     : Clamp,
                              op.getArguments());
         });
+  addIf(missing.nanTests, {NMin, NMax, NClamp},
+        [=](ShaderBuilder &b, IntrinsicOp op) {
+          return buildNanTests(*symbols, b, op);
+        });
   addIf(missing.fma, {Fma}, buildUnfused);
   addIf(missing.extendedProducts, {MulExtended},
         [=, bits = missing.integerBits](ShaderBuilder &b, IntrinsicOp op) {
@@ -225,6 +265,15 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
                  ? buildRemainder(*symbols, b, op)
                  : nullptr;
     });
+  if (missing.floatRem)
+    addRule<RemOp>(patterns, [=](ShaderBuilder &b, RemOp op) {
+      return isFloatLike(op.getType())
+                 ? symbols->callHelper(b, "frem x y", op->getOperands(),
+                                       buildFloatRem)
+                 : nullptr;
+    });
+  if (missing.aggregateSelect)
+    addRule<SelectOp>(patterns, buildAggregateSelect);
   if (missing.vectorLogic)
     addRule<SelectOp, AndOp, OrOp>(patterns, buildByComponent);
 }
@@ -240,7 +289,8 @@ struct Polyfill : shader::impl::PolyfillPassBase<Polyfill> {
                                {angles, scalarGeometry, integerSign, carries,
                                 outerProduct, halfPacking, inverse, remainders,
                                 fma, vectorLogic, extendedProducts, integerBits,
-                                signedRemainders, nanChoices},
+                                signedRemainders, nanChoices, nanTests,
+                                floatRem, aggregateSelect},
                                state);
     });
   }

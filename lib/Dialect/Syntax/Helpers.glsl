@@ -1,6 +1,7 @@
-// What Skia's default dialect lacks, written in it. Each paragraph is one
-// function, and calls only those above it. An int wraps at 32 bits and divides
-// towards zero; where a name starts with `u`, it holds the bits of a uint.
+// What GLSL ES 100 and Skia's default dialect lack, written in what they share.
+// Each paragraph is one function, and calls only those above it. An int wraps at
+// 32 bits and divides towards zero; where a name starts with `u`, it holds the
+// bits of a uint.
 
 int sd_abs(int a) { return a < 0 ? -a : a; }
 
@@ -245,10 +246,10 @@ float sd_quantize_to_f16(float x) {
     return abs(x) < 6.103515625e-5 ? 0.0 : sd_half_to_float(sd_float_to_half(x));
 }
 
-int sd_pack_half2x16(float2 v) { return sd_float_to_half(v.x) + sd_float_to_half(v.y) * 65536; }
+int sd_pack_half2x16(vec2 v) { return sd_float_to_half(v.x) + sd_float_to_half(v.y) * 65536; }
 
-float2 sd_unpack_half2x16(int a) {
-    return float2(sd_half_to_float(sd_bits_below(a, 65536)),
+vec2 sd_unpack_half2x16(int a) {
+    return vec2(sd_half_to_float(sd_bits_below(a, 65536)),
                     sd_half_to_float(sd_ushift_down(a, 65536)));
 }
 
@@ -259,39 +260,39 @@ int sd_to_snorm(float x, float top) {
     return int(r < 0.0 ? r + 2.0 * top + 2.0 : r);
 }
 
-int sd_pack_unorm2x16(float2 v) {
+int sd_pack_unorm2x16(vec2 v) {
     return sd_to_unorm(v.x, 65535.0) + sd_to_unorm(v.y, 65535.0) * 65536;
 }
 
-int sd_pack_snorm2x16(float2 v) {
+int sd_pack_snorm2x16(vec2 v) {
     return sd_to_snorm(v.x, 32767.0) + sd_to_snorm(v.y, 32767.0) * 65536;
 }
 
-int sd_pack_unorm4x8(float4 v) {
+int sd_pack_unorm4x8(vec4 v) {
     return sd_to_unorm(v.x, 255.0) + sd_to_unorm(v.y, 255.0) * 256 +
              sd_to_unorm(v.z, 255.0) * 65536 + sd_to_unorm(v.w, 255.0) * 16777216;
 }
 
-int sd_pack_snorm4x8(float4 v) {
+int sd_pack_snorm4x8(vec4 v) {
     return sd_to_snorm(v.x, 127.0) + sd_to_snorm(v.y, 127.0) * 256 +
              sd_to_snorm(v.z, 127.0) * 65536 + sd_to_snorm(v.w, 127.0) * 16777216;
 }
 
-float2 sd_unpack_unorm2x16(int a) {
-    return float2(sd_bits_below(a, 65536), sd_ushift_down(a, 65536)) / 65535.0;
+vec2 sd_unpack_unorm2x16(int a) {
+    return vec2(sd_bits_below(a, 65536), sd_ushift_down(a, 65536)) / 65535.0;
 }
 
-float2 sd_unpack_snorm2x16(int a) {
-    return max(float2(sd_shift_down(a * 65536, 65536), sd_shift_down(a, 65536)) / 32767.0, -1.0);
+vec2 sd_unpack_snorm2x16(int a) {
+    return max(vec2(sd_shift_down(a * 65536, 65536), sd_shift_down(a, 65536)) / 32767.0, -1.0);
 }
 
-float4 sd_unpack_unorm4x8(int a) {
-    return float4(sd_ushift_down(a * 16777216, 16777216), sd_ushift_down(a * 65536, 16777216),
+vec4 sd_unpack_unorm4x8(int a) {
+    return vec4(sd_ushift_down(a * 16777216, 16777216), sd_ushift_down(a * 65536, 16777216),
                     sd_ushift_down(a * 256, 16777216), sd_ushift_down(a, 16777216)) / 255.0;
 }
 
-float4 sd_unpack_snorm4x8(int a) {
-    float4 v = float4(sd_shift_down(a * 16777216, 16777216), sd_shift_down(a * 65536, 16777216),
+vec4 sd_unpack_snorm4x8(int a) {
+    vec4 v = vec4(sd_shift_down(a * 16777216, 16777216), sd_shift_down(a * 65536, 16777216),
                         sd_shift_down(a * 256, 16777216), sd_shift_down(a, 16777216));
     return max(v / 127.0, -1.0);
 }

@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --sksl-check-growth --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: shader-opt %s --shader-check-growth --split-input-file --verify-diagnostics | FileCheck %s
 
 // CHECK-LABEL: @short
 // CHECK-NEXT: shader.load

@@ -1,16 +1,16 @@
 //===- CheckGrowth.cpp - Refuse what would take too long to write out -----===//
 
-#include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
-namespace mlir::shader::sksl {
+namespace mlir::shader {
 #define GEN_PASS_DEF_CHECKGROWTHPASS
-#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
-} // namespace mlir::shader::sksl
+#include "ShaderDialect/Dialect/Shader/Transforms/Passes.h.inc"
+} // namespace mlir::shader
 
 using namespace mlir;
 using namespace mlir::shader;
-using namespace mlir::shader::sksl;
 
 /// Each part becomes several ops.
 constexpr uint64_t kMaxParts = limits::kExpansion / 4;
@@ -36,7 +36,7 @@ static LogicalResult count(Growth &growth, Operation *op) {
 }
 
 namespace {
-struct CheckGrowth : sksl::impl::CheckGrowthPassBase<CheckGrowth> {
+struct CheckGrowth : shader::impl::CheckGrowthPassBase<CheckGrowth> {
   void runOnOperation() override {
     Growth growth("writing out structs and arrays", kMaxParts);
     bool fits = true;

@@ -1,0 +1,3 @@
+shader_tablegen(GLSLDialect.td
+  GLSLDialect.h.inc "-gen-dialect-decls -dialect=glsl"
+  GLSLDialect.cpp.inc "-gen-dialect-defs -dialect=glsl")

@@ -1,0 +1,15 @@
+add_shader_library(ShaderToGLSL
+  AvoidRefusals.cpp
+  BindResources.cpp
+  CheckSupport.cpp
+  KeepPrecision.cpp
+  LowerBlocks.cpp
+  LowerConstants.cpp
+  LowerFunctions.cpp
+  LowerImages.cpp
+  LowerInterface.cpp
+  LowerOperators.cpp
+  Lowering.cpp
+  Pipeline.cpp
+  PCH MLIR
+  LINK ShaderGLSLDialect ShaderSyntax ShaderTransforms)

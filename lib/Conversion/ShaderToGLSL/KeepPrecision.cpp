@@ -1,0 +1,162 @@
+//===- KeepPrecision.cpp - Compute as precisely as each op asks -----------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::glsl {
+#define GEN_PASS_DEF_KEEPPRECISIONPASS
+#include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h.inc"
+} // namespace mlir::shader::glsl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::glsl;
+
+namespace {
+/// An operator takes the highest of its operands'. A literal has none.
+enum class Precision { None, Medium, High };
+
+class PrecisionKeeper {
+public:
+  explicit PrecisionKeeper(Lowering &lowering) : lowering(lowering) {}
+  void visit(Operation *op);
+
+private:
+  Precision get(Value value) const;
+  Precision getDeclared(Operation *op) const;
+  Precision raise(Operation *op);
+
+  Lowering &lowering;
+  /// Of a pointer, that of what it points to. High is left out.
+  DenseMap<Value, Precision> precisions;
+};
+} // namespace
+
+static Precision mediumIf(bool isRelaxed) {
+  return isRelaxed ? Precision::Medium : Precision::High;
+}
+static Precision mediumIf(Qualifiers qualifiers) {
+  return mediumIf(bitEnumContainsAny(qualifiers, Qualifiers::Relaxed));
+}
+
+Precision PrecisionKeeper::get(Value value) const {
+  if (isBoolLike(value.getType()) ||
+      isa_and_nonnull<ConstantOp, UndefOp>(value.getDefiningOp()))
+    return Precision::None;
+  if (auto parameter = dyn_cast<BlockArgument>(value))
+    if (auto function = dyn_cast<FuncOp>(parameter.getOwner()->getParentOp()))
+      return mediumIf(function.getParameterAttr(parameter.getArgNumber(),
+                                                ShaderDialect::kRelaxed) !=
+                      nullptr);
+  return precisions.lookup_or(value, Precision::High);
+}
+
+/// The precision of a result that does not follow the operands', or none.
+Precision PrecisionKeeper::getDeclared(Operation *op) const {
+  using enum Builtin;
+  return TypeSwitch<Operation *, Precision>(op)
+      .Case([&](AddressOfOp address) {
+        VariableOpInterface variable = lowering.getVariable(address);
+        auto port = dyn_cast<InterfaceOp>(*variable);
+        std::optional<Builtin> builtin =
+            port ? port.getIoAttr().getBuiltin() : std::nullopt;
+        if (!builtin)
+          return mediumIf(variable.getQualifiers());
+        return mediumIf(llvm::is_contained(
+                            {PointCoord, SampleId, SamplePosition}, *builtin) ||
+                        (lowering.version.isES100() &&
+                         (builtin == FragCoord || builtin == PointSize)));
+      })
+      .Case([](MemberOp member) {
+        return mediumIf(member.getMember().qualifiers);
+      })
+      .Case([](ExtractOp extract) {
+        auto record = dyn_cast<StructType>(extract.getComposite().getType());
+        return record
+                   ? mediumIf(record.getMember(extract.getIndex()).qualifiers)
+                   : Precision::None;
+      })
+      .Case([&](CallOp call) {
+        return mediumIf(lowering.getCallee(call).getResultAttr(
+                            0, ShaderDialect::kRelaxed) != nullptr);
+      })
+      .Case<ElementOp, ExtractDynamicOp, LoadOp>(
+          [&](auto) { return get(op->getOperand(0)); })
+      .Case<VarOp, SpecValueOp, syntax::HelperOp>(
+          [](auto) { return Precision::High; })
+      .Case([&](syntax::CallOp call) {
+        if (llvm::is_contained({"bitCount", "findLSB", "findMSB",
+                                "unpackHalf2x16", "unpackSnorm4x8",
+                                "unpackUnorm4x8"},
+                               call.getCallee()))
+          return Precision::Medium;
+        bool readsImage =
+            call.getNumOperands() && isHandle(call.getOperand(0).getType());
+        return readsImage ? get(call.getOperand(0)) : Precision::None;
+      })
+      .Default(Precision::None);
+}
+
+/// Lets `op`, whose operands are at most medium, read a copy of one.
+Precision PrecisionKeeper::raise(Operation *op) {
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value value = operand.get();
+    if (get(value) != Precision::Medium || isa<PointerType>(value.getType()))
+      continue;
+    ShaderBuilder b(op);
+    operand.set(b.load(b.var(value.getType(), value)));
+    return Precision::High;
+  }
+  return Precision::Medium;
+}
+
+void PrecisionKeeper::visit(Operation *op) {
+  if (op->getNumResults() != 1 || isa<ConstantOp, UndefOp>(op) ||
+      isBoolLike(op->getResult(0).getType()))
+    return;
+  Precision precision = op->getDiscardableAttr(ShaderDialect::kRelaxed)
+                            ? Precision::Medium
+                            : getDeclared(op);
+  if (precision == Precision::None) {
+    for (Value operand : op->getOperands())
+      precision = std::max(precision, get(operand));
+    bool onlyMoves =
+        isa<ExtractOp, SwizzleOp, ConstructOp, SelectOp, ImageOfOp, NegOp>(op);
+    if (precision == Precision::Medium && !onlyMoves &&
+        !op->hasAttr(ShaderDialect::kInline))
+      precision = raise(op);
+  }
+  if (precision != Precision::High)
+    precisions[op->getResult(0)] = precision;
+}
+
+/// `precise` on a variable covers all that the function computes it from.
+static void keepPrecise(Operation *op) {
+  if (op->getNumResults() != 1 || !isPrecise(op) ||
+      isBoolLike(op->getResult(0).getType()) ||
+      llvm::any_of(op->getUsers(), [](Operation *user) {
+        return isPrecise(user) && !isa<CompareOp>(user);
+      }))
+    return;
+  ShaderBuilder b(op->getNextNode());
+  Value result = op->getResult(0), variable = b.var(result.getType(), result);
+  mark(variable.getDefiningOp(), ShaderDialect::kPrecise);
+  result.replaceAllUsesExcept(b.load(variable), variable.getDefiningOp());
+}
+
+namespace {
+struct KeepPrecision
+    : LoweringPass<glsl::impl::KeepPrecisionPassBase<KeepPrecision>> {
+  void runOn(Lowering &lowering) override {
+    PrecisionKeeper keeper(lowering);
+    for (FuncOp function : lowering.getModule().getOps<FuncOp>())
+      forEachOp(function, [&](Operation *op) {
+        // What a variable asked for, the ops that compute it ask for too.
+        if (isa<VarOp>(op))
+          op->removeAttr(ShaderDialect::kPrecise);
+        if (lowering.version.isES())
+          keeper.visit(op);
+        keepPrecise(op);
+      });
+  }
+};
+} // namespace

@@ -1,0 +1,370 @@
+//===- LowerFunctions.cpp - Library functions as GLSL's -------------------===//
+
+#include "Lowering.h"
+
+namespace mlir::shader::glsl {
+#define GEN_PASS_DEF_LOWERFUNCTIONSPASS
+#include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h.inc"
+} // namespace mlir::shader::glsl
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::glsl;
+
+namespace {
+struct Function {
+  Intrinsic kind;
+  StringLiteral name;
+  Feature feature = Feature::Basics;
+  /// A letter for the result and for each operand: `s` and `u` for an integer
+  /// that GLSL takes signed or unsigned, and `.` for one that it takes as it
+  /// is.
+  StringLiteral signs = "";
+};
+} // namespace
+
+/// Those that are missing here have the name of their intrinsic.
+static const Function *findFunction(Intrinsic kind) {
+  using enum Intrinsic;
+  using F = Feature;
+  static constexpr Function kFunctions[] = {
+      {RoundEven, "roundEven"},
+      {InverseSqrt, "inversesqrt"},
+      {Atan2, "atan"},
+      {FaceForward, "faceforward"},
+      {IsNan, "isnan"},
+      {IsInf, "isinf"},
+      {OuterProduct, "outerProduct"},
+      {Modf, "modf", F::Interpolation},
+      {Frexp, "frexp", F::BitFunctions, ".s"},
+      {Ldexp, "ldexp", F::BitFunctions, "..s"},
+      {PackSnorm4x8, "packSnorm4x8", F::BitFunctions},
+      {PackUnorm4x8, "packUnorm4x8", F::BitFunctions},
+      {UnpackSnorm4x8, "unpackSnorm4x8", F::BitFunctions},
+      {UnpackUnorm4x8, "unpackUnorm4x8", F::BitFunctions},
+      {PackSnorm2x16, "packSnorm2x16", F::Packing},
+      {PackUnorm2x16, "packUnorm2x16", F::Packing},
+      {PackHalf2x16, "packHalf2x16", F::Packing},
+      {UnpackSnorm2x16, "unpackSnorm2x16", F::Packing},
+      {UnpackUnorm2x16, "unpackUnorm2x16", F::Packing},
+      {UnpackHalf2x16, "unpackHalf2x16", F::Packing},
+      {FindLsb, "findLSB", F::BitFunctions, "s"},
+      {FindMsb, "findMSB", F::BitFunctions, "s"},
+      {BitCount, "bitCount", F::BitFunctions, "s"},
+      {BitReverse, "bitfieldReverse", F::BitFunctions},
+      {BitFieldInsert, "bitfieldInsert", F::BitFunctions, "...ss"},
+      {BitFieldExtract, "bitfieldExtract", F::BitFunctions, "..ss"},
+      {MulExtended, "mulExtended", F::BitFunctions},
+      {Dpdx, "dFdx", F::Derivatives},
+      {Dpdy, "dFdy", F::Derivatives},
+      {Fwidth, "fwidth", F::Derivatives},
+      {DpdxFine, "dFdxFine", F::DerivativeControl},
+      {DpdyFine, "dFdyFine", F::DerivativeControl},
+      {FwidthFine, "fwidthFine", F::DerivativeControl},
+      {DpdxCoarse, "dFdxCoarse", F::DerivativeControl},
+      {DpdyCoarse, "dFdyCoarse", F::DerivativeControl},
+      {FwidthCoarse, "fwidthCoarse", F::DerivativeControl},
+      {InterpolateAtCentroid, "interpolateAtCentroid", F::SampleInterpolation},
+      {InterpolateAtSample, "interpolateAtSample", F::SampleInterpolation,
+       "..s"},
+      {InterpolateAtOffset, "interpolateAtOffset", F::SampleInterpolation},
+      {EmitVertex, "EmitVertex"},
+      {EndPrimitive, "EndPrimitive"},
+      {EmitStreamVertex, "EmitStreamVertex", F::Streams, "s"},
+      {EndStreamPrimitive, "EndStreamPrimitive", F::Streams, "s"},
+      {SubgroupElect, "subgroupElect", F::SubgroupBasic},
+      {SubgroupAll, "subgroupAll", F::SubgroupVote},
+      {SubgroupAny, "subgroupAny", F::SubgroupVote},
+      {SubgroupAllEqual, "subgroupAllEqual", F::SubgroupVote},
+      {SubgroupBroadcast, "subgroupBroadcast", F::SubgroupBallot, "..u"},
+      {SubgroupBroadcastFirst, "subgroupBroadcastFirst", F::SubgroupBallot},
+      {SubgroupBallot, "subgroupBallot", F::SubgroupBallot},
+      {SubgroupInverseBallot, "subgroupInverseBallot", F::SubgroupBallot},
+      {SubgroupBallotBitExtract, "subgroupBallotBitExtract", F::SubgroupBallot,
+       "..u"},
+      {SubgroupBallotBitCount, "subgroupBallotBitCount", F::SubgroupBallot},
+      {SubgroupBallotInclusiveBitCount, "subgroupBallotInclusiveBitCount",
+       F::SubgroupBallot},
+      {SubgroupBallotExclusiveBitCount, "subgroupBallotExclusiveBitCount",
+       F::SubgroupBallot},
+      {SubgroupBallotFindLsb, "subgroupBallotFindLSB", F::SubgroupBallot},
+      {SubgroupBallotFindMsb, "subgroupBallotFindMSB", F::SubgroupBallot},
+      {SubgroupShuffle, "subgroupShuffle", F::SubgroupShuffle, "..u"},
+      {SubgroupShuffleXor, "subgroupShuffleXor", F::SubgroupShuffle, "..u"},
+      {SubgroupShuffleUp, "subgroupShuffleUp", F::SubgroupShuffleRelative,
+       "..u"},
+      {SubgroupShuffleDown, "subgroupShuffleDown", F::SubgroupShuffleRelative,
+       "..u"},
+      {QuadBroadcast, "subgroupQuadBroadcast", F::SubgroupQuad, "..u"},
+      {QuadSwap, "subgroupQuadSwap", F::SubgroupQuad}};
+  const Function *row = llvm::find_if(
+      kFunctions, [&](const Function &row) { return row.kind == kind; });
+  return row == std::end(kFunctions) ? nullptr : row;
+}
+
+static Type withSignOf(Type type, StringRef signs, unsigned index) {
+  if (index >= signs.size() || signs[index] == '.')
+    return type;
+  return withScalar(type, IntegerType::get(type.getContext(), 32,
+                                           signs[index] == 's'
+                                               ? IntegerType::Signed
+                                               : IntegerType::Unsigned));
+}
+
+/// Calls a function whose further results are its last parameters.
+static Rewritten call(ShaderBuilder &b, IntrinsicOp op, StringRef name,
+                      StringRef signs) {
+  SmallVector<Value, 4> arguments;
+  for (auto [index, operand] : llvm::enumerate(op.getOperands()))
+    arguments.push_back(
+        b.convert(operand, withSignOf(operand.getType(), signs,
+                                      op.getNumResults() + index)));
+  if (!op.getNumResults()) {
+    syntax::call(b, name, {}, arguments, Effect::Write);
+    return Rewritten::erased();
+  }
+  Type type = op.getResult(0).getType(),
+       last = op.getResults().back().getType();
+  if (op.getNumResults() == 1)
+    return b.convert(syntax::call(b, name, withSignOf(type, signs, 0),
+                                  arguments, op.getInfo().effect)
+                         .getResult(),
+                     type);
+  Value second = arguments.emplace_back(b.var(withSignOf(last, signs, 1))),
+        first;
+  if (op.getKind() == Intrinsic::MulExtended) {
+    arguments.push_back(b.var(type));
+    syntax::call(b, ((isSignedLike(type) ? "i" : "u") + name).str(), {},
+                 arguments, Effect::Write);
+    first = b.load(arguments.back());
+  } else {
+    first = syntax::call(b, name, type, arguments, Effect::Write).getResult();
+  }
+  return {first, b.convert(b.load(second), last)};
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
+  using enum Intrinsic;
+  Intrinsic kind = op.getKind();
+  Version version = lowering.version;
+  const Function *function = findFunction(kind);
+  if (kind == QuantizeToF16 ||
+      (version.isES100() && syntax::isNewInES300(op)) ||
+      (function && !version.has(function->feature)))
+    if (Rewritten helped = syntax::buildWithHelpers(b, op))
+      return helped;
+  auto refuse = [&](StringRef how) {
+    lowering.refuse(op.getLoc(),
+                    "GLSL for OpenGL has no '" + op.getInfo().name + "'" + how);
+    return Rewritten();
+  };
+  if (!function)
+    return kind < Dpdx && kind != FusedMultiplyAdd ? Rewritten() : refuse("");
+  if (function->feature == Feature::BitFunctions &&
+      isIntegerLike(op.getOperand(0).getType()) &&
+      getScalarBits(op.getOperand(0).getType()) == 64)
+    return refuse(" of 64-bit integers");
+  std::optional<int64_t> lane;
+  if (llvm::is_contained({SubgroupBroadcast, QuadBroadcast, QuadSwap,
+                          EmitStreamVertex, EndStreamPrimitive},
+                         kind) &&
+      !(lane = getConstantInt(op.getOperands().back())))
+    return refuse(" with a computed index");
+  lowering.require(function->feature, op.getLoc());
+  if (kind != QuadSwap)
+    return call(b, op, function->name, function->signs);
+  StringRef direction = lane == 0   ? "Horizontal"
+                        : lane == 1 ? "Vertical"
+                                    : "Diagonal";
+  return syntax::call(b, (function->name + direction).str(),
+                      op.getResult(0).getType(), op.getOperand(0),
+                      Effect::Convergent)
+      .getResult();
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b,
+                       SubgroupReduceOp op) {
+  static constexpr StringLiteral kScans[] = {"", "Inclusive", "Exclusive",
+                                             "Clustered"};
+  SmallVector<Value, 2> arguments{op.getValue()};
+  if (op.getScan() == Scan::Clustered)
+    arguments.push_back(b.u32(op.getClusterSize().value_or(1)));
+  lowering.require(arguments.size() == 2 ? Feature::SubgroupClustered
+                                         : Feature::SubgroupArithmetic,
+                   op.getLoc());
+  std::string name =
+      ("subgroup" + kScans[unsigned(op.getScan())] +
+       llvm::convertToCamelFromSnakeCase(stringifyCombiner(op.getCombiner()),
+                                         /*capitalizeFirst=*/true))
+          .str();
+  return syntax::call(b, name, op.getType(), arguments, Effect::Convergent)
+      .getResult();
+}
+
+static Rewritten lower(Lowering &, ShaderBuilder &, PrintfOp) {
+  return Rewritten::erased();
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+static void buildFence(Lowering &lowering, ShaderBuilder &b, Scope scope,
+                       Semantics semantics) {
+  using enum Semantics;
+  bool isCompute = lowering.getStage() == Stage::Compute;
+  bool hasResources = llvm::any_of(
+      lowering.getModule().getOps<ResourceOp>(), [](ResourceOp resource) {
+        ResourceKind kind = getResourceKind(resource);
+        return kind == ResourceKind::StorageBlock ||
+               kind == ResourceKind::Image;
+      });
+  if (scope == Scope::Invocation)
+    return;
+  if (hasResources &&
+      bitEnumContainsAny(semantics,
+                         Buffers | Images | Counters | CrossWorkgroupMemory)) {
+    lowering.require(Feature::Images, b.getLoc());
+    bool isLocal =
+        isCompute && (scope == Scope::Workgroup || scope == Scope::Subgroup);
+    syntax::call(b, isLocal ? "groupMemoryBarrier" : "memoryBarrier", {}, {},
+                 Effect::Write);
+  } else if (isCompute &&
+             bitEnumContainsAny(semantics, WorkgroupMemory | SubgroupMemory)) {
+    syntax::call(b, "memoryBarrierShared", {}, {}, Effect::Write);
+  }
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, FenceOp op) {
+  buildFence(lowering, b, op.getScope(), op.getSemantics());
+  return Rewritten::erased();
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, BarrierOp op) {
+  buildFence(lowering, b, op.getScope(), op.getSemantics());
+  if (op.getExecution() == Scope::Subgroup) {
+    lowering.require(Feature::SubgroupBasic, op.getLoc());
+    syntax::call(b, "subgroupBarrier", {}, {}, Effect::Write);
+  } else if (lowering.getStage() == Stage::Compute ||
+             lowering.getStage() == Stage::TessControl) {
+    syntax::call(b, "barrier", {}, {}, Effect::Write);
+  }
+  return Rewritten::erased();
+}
+
+/// Calls `atomic<name>`, or the function for a texel.
+static Value callAtomic(ShaderBuilder &b, const Twine &name, Value pointer,
+                        ArrayRef<Value> values) {
+  SmallVector<Value, 5> arguments{pointer};
+  Type type = getPointee(pointer);
+  auto texel = pointer.getDefiningOp<TexelPointerOp>();
+  if (texel) {
+    arguments = {texel.getImage(), b.withSign(texel.getCoordinate(), true)};
+    type = getImage(getPointee(texel.getImage())).getElementType();
+    if (texel.getSample())
+      arguments.push_back(b.withSign(texel.getSample(), true));
+  }
+  for (Value value : values)
+    arguments.push_back(b.bitcast(value, type));
+  return syntax::call(b, ((texel ? "imageAtomic" : "atomic") + name).str(),
+                      type, arguments, Effect::Write)
+      .getResult();
+}
+
+/// Updates the memory until no other invocation has come between.
+static Value buildRetries(ShaderBuilder &b, AtomicOp op) {
+  Value operand = op.getValues()[0], pointer = op.getPointer();
+  Type type = operand.getType();
+  Value old = b.var(type, b.zero(type), "old");
+  b.fill(LoopOp::create(b).getBody(), [&] {
+    Value expected = b.load(old);
+    Value wanted = b.intrinsic(op.getKind() == AtomicKind::Min ? Intrinsic::Min
+                                                               : Intrinsic::Max,
+                               {expected, operand});
+    Value found =
+        b.bitcast(callAtomic(b, "CompSwap", pointer, {expected, wanted}), type);
+    b.ifThen(b.compare(Predicate::EQ, found, expected),
+             [&] { BreakOp::create(b); });
+    b.store(old, found);
+  });
+  return b.load(old);
+}
+
+static Value buildAtomic(ShaderBuilder &b, AtomicOp op) {
+  using enum AtomicKind;
+  Value pointer = op.getPointer();
+  ValueRange values = op.getValues();
+  auto texel = pointer.getDefiningOp<TexelPointerOp>();
+  Type stored = texel ? getImage(getPointee(texel.getImage())).getElementType()
+                      : getPointee(pointer);
+  switch (AtomicKind kind = op.getKind()) {
+  case Load:
+    return callAtomic(b, "Or", pointer, b.zero(stored));
+  case Store:
+    return callAtomic(b, "Exchange", pointer, values[0]);
+  case CompareExchange:
+    return callAtomic(b, "CompSwap", pointer, {values[1], values[0]});
+  case Sub:
+    return callAtomic(b, "Add", pointer, b.neg(values[0]));
+  default:
+    if ((kind == Min || kind == Max) && values[0].getType() != stored)
+      return buildRetries(b, op);
+    return callAtomic(b,
+                      llvm::convertToCamelFromSnakeCase(
+                          stringifyAtomicKind(kind), /*capitalizeFirst=*/true),
+                      pointer, values[0]);
+  }
+}
+
+static Rewritten lower(Lowering &lowering, ShaderBuilder &b, AtomicOp op) {
+  using enum Semantics;
+  Type type =
+      op.getResult() ? op.getResult().getType() : op.getValues()[0].getType();
+  Space space = getSpace(op.getPointer());
+  bool exchangesTexel =
+      space == Space::Image && (op.getKind() == AtomicKind::Exchange ||
+                                op.getKind() == AtomicKind::Store);
+  if (!(type.isInteger(32) || (type.isF32() && exchangesTexel)) ||
+      !llvm::is_contained({Space::Storage, Space::Workgroup, Space::Image},
+                          space)) {
+    lowering.refuse(op.getLoc(),
+                    "GLSL for OpenGL has atomics only on 32-bit integers in "
+                    "buffers, images and workgroup memory");
+    return {};
+  }
+  if (space == Space::Image)
+    lowering.require(Feature::ImageAtomics, op.getLoc());
+  if (bitEnumContainsAny(op.getSemantics(),
+                         Release | AcquireRelease | Sequential))
+    buildFence(lowering, b, op.getScope(), op.getSemantics());
+  Value found = buildAtomic(b, op);
+  if (bitEnumContainsAny(op.getSemantics(),
+                         Acquire | AcquireRelease | Sequential))
+    buildFence(lowering, b, op.getScope(), op.getSemantics());
+  return (op.getResult() ? b.bitcast(found, type) : Rewritten::erased())
+      .consuming(op.getPointer().getDefiningOp<TexelPointerOp>());
+}
+
+static Rewritten lower(Lowering &, ShaderBuilder &b, ArrayLengthOp op) {
+  Value array =
+      b.part(op.getBuffer(), getPartCount(getPointee(op.getBuffer())) - 1);
+  return b.convert(
+      syntax::callMethod(b, "length", b.getSIntType(), array).getResult(),
+      op.getType());
+}
+
+namespace {
+struct LowerFunctions
+    : LoweringPass<glsl::impl::LowerFunctionsPassBase<LowerFunctions>> {
+  void runOn(Lowering &lowering) override {
+    walk.apply(lowering.getModule(), lowering, [](auto &patterns, auto state) {
+      addRule<IntrinsicOp, SubgroupReduceOp, PrintfOp, FenceOp, BarrierOp,
+              AtomicOp, ArrayLengthOp>(
+          patterns,
+          [=](ShaderBuilder &b, auto op) { return lower(*state, b, op); });
+    });
+  }
+
+  PatternWalkWith<Lowering> walk;
+};
+} // namespace

@@ -1,0 +1,83 @@
+//===- Lowering.cpp - What the GLSL passes share --------------------------===//
+
+#include "Lowering.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::glsl;
+
+void Lowering::refuse(Location loc, const Twine &message) {
+  hasFailed = true;
+  if (reported.insert(message.str()).second)
+    emitError(loc, message);
+}
+
+static bool hasExtension(Version version, Feature feature) {
+  unsigned first = version.getSupport(feature).firstWithExtension;
+  return first && version.number >= first;
+}
+
+bool Lowering::canHave(Feature feature) const {
+  return version.has(feature) ||
+         (hasExtension(version, feature) &&
+          (!getFeatureInfo(feature).mustBeAskedFor ||
+           llvm::is_contained(getExtensions(getModule()),
+                              version.getSupport(feature).extension)));
+}
+
+/// The ways to get `feature`, for one who has `version`.
+static std::string describeWays(Version version, Feature feature) {
+  const FeatureInfo &info = getFeatureInfo(feature);
+  const FeatureInfo::Support *support = &version.getSupport(feature);
+  if (!support->core && !support->firstWithExtension)
+    support = &info.desktop;
+  SmallVector<std::string, 2> ways;
+  if (support->core)
+    ways.push_back(Version{support->core}.describe());
+  if (unsigned first = support->firstWithExtension) {
+    bool isOldEnough = hasExtension(version, feature);
+    ways.push_back((isOldEnough ? "" : Version{first}.describe() + " with ") +
+                   (info.mustBeAskedFor ? "--extension " : "") +
+                   support->extension.str());
+  }
+  return llvm::join(ways, ", or ");
+}
+
+void Lowering::require(Feature feature, Location loc) {
+  if (version.has(feature))
+    return;
+  if (!canHave(feature))
+    return refuse(loc, getFeatureInfo(feature).description + " is not in " +
+                           version.describe() + "; it needs " +
+                           describeWays(version, feature));
+  SmallVector<StringRef> extensions = getExtensions(getModule());
+  StringRef extension = version.getSupport(feature).extension;
+  if (llvm::is_contained(extensions, extension))
+    return;
+  extensions.push_back(extension);
+  getModule()->setAttr(GLSLDialect::kExtensions,
+                       Builder(getModule()).getStrArrayAttr(extensions));
+}
+
+LogicalResult glsl::learnFromAdjacentStage(EntryPointOp entry, ModuleOp other) {
+  ModelAttr own = entry.getModel();
+  bool isControl = own.getStage() == Stage::TessControl;
+  if (!isControl && own.getStage() != Stage::TessEval)
+    return success();
+  for (EntryPointOp partner : other.getOps<EntryPointOp>()) {
+    if (partner.getStage() !=
+        (isControl ? Stage::TessEval : Stage::TessControl))
+      continue;
+    llvm::SmallSetVector<Mode, 4> modes;
+    modes.insert_range(own.getModes());
+    modes.insert_range(partner.getModel().getModes());
+    entry.setModelAttr(ModelAttr::get(
+        own.getContext(), own.getStage(), modes.getArrayRef(), {},
+        own.getInputVertices(),
+        own.getOutputVertices() ? own.getOutputVertices()
+                                : partner.getModel().getOutputVertices(),
+        0, 0, own.getFloatControls()));
+    break;
+  }
+  return success();
+}

@@ -1,0 +1,69 @@
+//===- Lowering.h - What the GLSL passes share ----------------------------===//
+
+#ifndef SHADERDIALECT_LIB_CONVERSION_SHADERTOGLSL_LOWERING_H
+#define SHADERDIALECT_LIB_CONVERSION_SHADERTOGLSL_LOWERING_H
+
+#include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
+#include "ShaderDialect/Dialect/GLSL/GLSLDialect.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
+#include "ShaderDialect/Dialect/Syntax/Helpers.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mlir::shader::glsl {
+
+/// A program, and the version that it is lowered for.
+class Lowering : public Program {
+public:
+  explicit Lowering(Program program)
+      : Program(std::move(program)), version(Version::of(getModule())) {}
+
+  /// Asks for the extension that has `feature`, if need be, or refuses.
+  void require(Feature feature, Location loc);
+  /// Whether `require` would not refuse.
+  bool canHave(Feature feature) const;
+  /// Reports an error, once for each text, and makes the pass fail.
+  void refuse(Location loc, const Twine &message);
+  void check(LogicalResult result) { hasFailed |= failed(result); }
+
+  Version version;
+  bool hasFailed = false;
+
+private:
+  llvm::StringSet<> reported;
+};
+
+/// `PassBase` is the class that Passes.td generates.
+template <typename PassBase>
+class LoweringPass : public PassBase {
+public:
+  using Base = LoweringPass;
+  using PassBase::PassBase;
+
+private:
+  virtual void runOn(Lowering &lowering) = 0;
+
+  void runOnOperation() final {
+    FailureOr<Program> program = Program::get(this->getOperation());
+    if (failed(program))
+      return this->signalPassFailure();
+    Lowering lowering(std::move(*program));
+    runOn(lowering);
+    if (lowering.hasFailed)
+      this->signalPassFailure();
+  }
+};
+
+inline void mark(Operation *op, StringRef attribute) {
+  setAttr(op, attribute, UnitAttr::get(op->getContext()));
+}
+
+/// The image of an image or sampled image type, or null.
+inline ImageType getImage(Type type) {
+  auto pair = dyn_cast<SampledImageType>(type);
+  return pair ? pair.getImage() : dyn_cast<ImageType>(type);
+}
+
+} // namespace mlir::shader::glsl
+
+#endif // SHADERDIALECT_LIB_CONVERSION_SHADERTOGLSL_LOWERING_H

@@ -1,0 +1,3 @@
+add_shader_library(ShaderGLSLDialect GLSLDialect.cpp
+  PCH MLIR
+  LINK ShaderDialect)

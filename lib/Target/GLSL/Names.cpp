@@ -1,0 +1,190 @@
+//===- Names.cpp - The names in a GLSL text -------------------------------===//
+
+#include "Printer.h"
+#include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Support/GLSLWords.h"
+#include "ShaderDialect/Support/WordSet.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+using namespace mlir::shader::glsl;
+
+/// Besides those of `isGLSLWord`.
+static constexpr WordSet kWords =
+    "EmitStreamVertex EndStreamPrimitive VULKAN allInvocations "
+    "allInvocationsEqual anyInvocation atomicAnd atomicCounterDecrement "
+    "atomicCounterIncrement barrier bitfieldExtract bitfieldInsert "
+    "bitfieldReverse clamp dFdxCoarse dFdxFine dFdyCoarse dFdyFine defined "
+    "demote determinant doubleBitsToInt64 doubleBitsToUint64 floatBitsToInt "
+    "floatBitsToUint ftransform fwidthCoarse fwidthFine groupMemoryBarrier "
+    "imulExtended int64BitsToDouble int64_t intBitsToFloat main "
+    "matrixCompMult row_major sampler sampler3DRect samplerExternalOES "
+    "samplerShadow shadow2DEXT texelFetchOffset texture2DGradEXT texture2DLod "
+    "texture2DLodEXT texture2DProj texture2DProjLod texture3DLod "
+    "textureCubeGradEXT textureCubeLod textureCubeLodEXT textureGatherOffset "
+    "textureGatherOffsets textureGradOffset textureLodOffset textureProjGrad "
+    "textureProjGradOffset textureProjLod textureProjLodOffset "
+    "textureProjOffset textureQueryLevels textureQueryLod uaddCarry "
+    "uint64BitsToDouble uint64_t uintBitsToFloat umulExtended usubBorrow";
+
+/// Matches `vec2`, `dmat3x4`, `i64vec4` and their like.
+static bool isVectorType(StringRef name) {
+  if (!llvm::isDigit(name.back()))
+    return false;
+  size_t stem = std::min(name.find("vec"), name.find("mat"));
+  return stem != name.npos &&
+         llvm::is_contained({"", "b", "d", "f", "h", "i", "u", "i64", "u64"},
+                            name.take_front(stem)) &&
+         name.drop_front(stem + 3).find_first_not_of("234x") == name.npos;
+}
+
+/// Matches the families of functions, such as `packHalf2x16`.
+static bool isFunction(StringRef name) {
+  if (name.starts_with("pack") || name.starts_with("unpack"))
+    return name.ends_with("4x8") || name.ends_with("2x16") ||
+           name.ends_with("2x32");
+  if (name.consume_front("subgroup"))
+    return !name.empty() && llvm::isUpper(name.front());
+  return name.starts_with("imageAtomic") || name.starts_with("memoryBarrier") ||
+         name.starts_with("interpolateAt");
+}
+
+bool glsl::isReservedName(StringRef name) {
+  if (name.consume_front(syntax::Helper::kPrefix))
+    return syntax::findHelper(name) || name.starts_with("_") ||
+           name.contains("__");
+  if (name.contains('_') &&
+      (name.contains("__") || name.starts_with("gl_") ||
+       name.starts_with("GL_") || name.starts_with("webgl_") ||
+       name.starts_with("_webgl_") || name.starts_with("SPIRV_CROSS_")))
+    return true;
+  return isGLSLWord(name) || kWords.contains(name) || isVectorType(name) ||
+         isGLSLImageType(name) || isFunction(name);
+}
+
+/// What spirv-cross calls something that a host looks up. `fallback` serves if
+/// it has no name.
+static std::string getHostName(StringRef name, const Twine &fallback) {
+  if (name.starts_with("gl_") || name.starts_with("spv"))
+    return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
+  return name.empty() ? fallback.str() : name.str();
+}
+
+static std::string getHostName(VariableOpInterface variable) {
+  auto id = variable->getAttrOfType<IntegerAttr>("id");
+  return getHostName(variable.getSourceName(),
+                     id ? "_" + llvm::utostr(id.getValue().getZExtValue())
+                        : "");
+}
+
+Printer::Struct Printer::nameStruct(StructType type) {
+  Struct names;
+  Namer members(isReservedName);
+  for (auto [index, member] : llvm::enumerate(type.getMembers()))
+    names.members.emplace_back(
+        members.claimVerbatim(getHostName(member.name, "_m" + Twine(index))));
+  return names;
+}
+
+/// Uniforms link only if their structs have the same names in each stage.
+void Printer::nameStructs(Type type) {
+  auto record = dyn_cast<StructType>(stripArrays(type));
+  if (!record || !getStruct(record).name.empty())
+    return;
+  getStruct(record).name = namer.claimVerbatim(
+      getHostName(record.getSourceName(), "_" + Twine(record.getId())));
+  for (const StructMember &member : record.getMembers())
+    nameStructs(member.type);
+}
+
+void Printer::nameResource(ResourceOp resource) {
+  std::string name = getHostName(resource);
+  if (resource.getSpace() != Space::Handle) {
+    auto block = cast<StructType>(stripArrays(resource.getType()));
+    std::string fallback = resource.getSourceName().empty()
+                               ? "_" + llvm::utostr(block.getId()) + name
+                               : name;
+    blockNames[resource] =
+        namer.claimVerbatim(getHostName(block.getSourceName(), fallback));
+  } else {
+    symbols[resource.getSymNameAttr()] = namer.claimVerbatim(name);
+  }
+}
+
+std::string Printer::spellBuiltin(Builtin builtin, Space space) const {
+  const BuiltinSpelling *spelling = findBuiltinSpelling(builtin);
+  if (!spelling)
+    return "";
+  bool isSecond = space == Space::Input &&
+                  (builtin == Builtin::SampleMask ||
+                   (builtin == Builtin::PrimitiveId &&
+                    EntryPointOp(entry).getStage() == Stage::Geometry));
+  bool isDraw = builtin >= Builtin::BaseVertex && builtin <= Builtin::DrawIndex;
+  return (spelling->name + (isSecond                                     ? "In"
+                            : isDraw && !version.has(Feature::DrawIndex) ? "ARB"
+                            : builtin == Builtin::FragDepth && version.isES100()
+                                ? "EXT"
+                                : ""))
+      .str();
+}
+
+/// What others look up chooses first.
+void Printer::nameSymbols() {
+  Stage stage = entry.getStage();
+  for (InterfaceOp variable : module.getOps<InterfaceOp>()) {
+    IOAttr io = variable.getIoAttr();
+    StringAttr symbol = variable.getSymNameAttr();
+    bool isInput = variable.getSpace() == Space::Input;
+    auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
+    if (!io || (io.getBuiltin() ? !findBuiltinSpelling(*io.getBuiltin())
+                                : block && block.size() != 1))
+      return reportUnlowered(variable.getLoc(), "this input or output");
+    if (io.getBuiltin()) {
+      symbols[symbol] =
+          saver.save(spellBuiltin(*io.getBuiltin(), variable.getSpace()));
+      if (hasVertices(variable, stage))
+        vertexMembers[symbol] =
+            std::exchange(symbols[symbol], isInput ? "gl_in" : "gl_out");
+    } else if (version.isES100() && stage == Stage::Fragment && !isInput) {
+      symbols[symbol] = saver.save(Twine(io.getIndex().value_or(0)
+                                             ? "gl_SecondaryFragDataEXT["
+                                             : "gl_FragData[") +
+                                   Twine(io.getLocation().value_or(0)) + "]");
+    } else if (block) {
+      blockNames[variable] = saver.save(Namer::sanitize(block.getSourceName()));
+      if (!namer.isTaken(blockNames[variable]))
+        namer.claimVerbatim(blockNames[variable]);
+    } else if (variable->hasAttr(GLSLDialect::kByName)) {
+      symbols[symbol] = namer.claimVerbatim(getHostName(variable));
+    }
+  }
+  for (ResourceOp resource : module.getOps<ResourceOp>())
+    if (!isHalfOfPair(resource))
+      nameResource(resource);
+  auto nameRest = [&](VariableOpInterface variable) {
+    if (StringRef &name = symbols[variable.getSymNameAttr()]; name.empty())
+      name = namer.claimVerbatim(getHostName(variable));
+  };
+  for (InterfaceOp variable : module.getOps<InterfaceOp>())
+    if (variable.getSpace() == Space::Input)
+      nameRest(variable);
+  for (ResourceOp resource : module.getOps<ResourceOp>()) {
+    if (!blockNames.contains(resource)) {
+      nameStructs(resource.getType());
+      continue;
+    }
+    nameRest(resource);
+    for (const StructMember &member :
+         cast<StructType>(stripArrays(resource.getType())).getMembers())
+      nameStructs(member.type);
+  }
+  for (Operation &op : *module.getBody())
+    llvm::TypeSwitch<Operation *>(&op)
+        .Case([&](InterfaceOp variable) { nameRest(variable); })
+        .Case<GlobalOp, SpecConstantOp, FuncOp>([&](auto symbol) {
+          symbols[symbol.getSymNameAttr()] =
+              symbol.getSymName() == entry.getFunction()
+                  ? "main"
+                  : namer.claim(symbol.getSourceName(), /*global=*/true);
+        });
+}
