@@ -189,7 +189,7 @@ Error CommandLine::finish() {
     input = forwarded[i];
     forwarded.erase(forwarded.begin() + i);
     if (i && isShaderFile(forwarded[i - 1]) &&
-        (i < 2 || forwarded[i - 2] != "--msl-adjacent-stage")) {
+        (i < 2 || !forwarded[i - 2].ends_with("-adjacent-stage"))) {
       fragment = std::exchange(input, forwarded[i - 1]);
       forwarded.erase(forwarded.begin() + i - 1);
     }

@@ -30,7 +30,10 @@ struct Binding {
     /// An array of vectors that holds the bytes of a block.
     Flattened,
     Texture,
-    Image
+    Image,
+    /// Integers that stand for built-ins.
+    BaseVertex,
+    BaseInstance
   };
   bool isBlock() const { return kind <= StorageBlock; }
 
@@ -39,6 +42,8 @@ struct Binding {
   std::string name;
   /// The original's variables. What its entry point does not use gets nothing.
   Id variable = 0, sampler = 0;
+  /// Of an array of samplers, the only one that it takes.
+  std::optional<unsigned> samplerElement;
   /// The first binding point or unit.
   unsigned index = 0;
   std::vector<Member> members;
@@ -59,6 +64,10 @@ struct Bindings {
   /// If so, it is the translation's fault to use a name that is not here.
   bool isComplete = false;
 };
+
+/// Returns the ids of the specialisation constants that, by the reflection, a
+/// host cannot set.
+std::vector<uint32_t> getFixedConstants(llvm::StringRef reflection);
 
 /// Whether `resource` of the original can be behind a binding of `kind`.
 bool canBind(Binding::Kind kind, const Resource &resource);

@@ -228,6 +228,9 @@ Bindings Matcher::run() {
       if (Binding binding = bind(variable); binding.variable)
         bindings.resources.push_back(std::move(binding));
   chooseIndices(bindings.resources);
+  bindings.resources.push_back({Binding::BaseVertex, "SPIRV_Cross_BaseVertex"});
+  bindings.resources.push_back(
+      {Binding::BaseInstance, "SPIRV_Cross_BaseInstance"});
   return bindings;
 }
 

@@ -120,7 +120,12 @@ Error GLSLTarget::completeShape(StringRef path, Interface &interface) {
     shape.outputVertices = text->getMode("vertices").value_or(0);
   if (!options.source.empty())
     return Error::success();
-  return getReflection(path, "--glsl").moveInto(reflection);
+  if (Error error = getReflection(path, "--glsl").moveInto(reflection))
+    return error;
+  std::vector<uint32_t> fixed = getFixedConstants(reflection);
+  for (SpecConstant &constant : interface.specConstants)
+    constant.isStructural |= llvm::is_contained(fixed, constant.id);
+  return Error::success();
 }
 
 Error GLSLTarget::prepare(const Shader &shader) {

@@ -36,6 +36,19 @@ static uint32_t getNumber(const json::Object &object, StringRef key) {
   return object.getInteger(key).value_or(0);
 }
 
+static std::vector<uint32_t> getNumbers(const json::Object &object,
+                                        StringRef key) {
+  std::vector<uint32_t> numbers;
+  if (const json::Array *array = object.getArray(key))
+    for (const json::Value &value : *array)
+      numbers.push_back(value.getAsInteger().value_or(0));
+  return numbers;
+}
+
+static const json::Object *findGLSL(const json::Value &root) {
+  return root.getAsObject() ? root.getAsObject()->getObject("glsl") : nullptr;
+}
+
 static StringRef getText(const json::Object &object, StringRef key) {
   return object.getString(key).value_or("");
 }
@@ -90,8 +103,11 @@ static Id findLooseUniform(const json::Object &entry, const Shader &original) {
 static Expected<Binding> readBinding(const json::Object &entry,
                                      const Text &text, const Shader &original) {
   static const StringRef kinds[] = {"uniform_block", "storage_block", "uniform",
-                                    "flattened",     "texture",       "image"};
-  const StringRef *kind = llvm::find(kinds, getText(entry, "kind"));
+                                    "flattened",     "texture",       "image",
+                                    "base_vertex",   "base_instance"};
+  bool isBuiltIn = getText(entry, "kind") == "builtin";
+  const StringRef *kind =
+      llvm::find(kinds, getText(entry, isBuiltIn ? "builtin" : "kind"));
   Binding binding = {.kind = static_cast<Binding::Kind>(kind - kinds),
                      .name = getText(entry, "name").str(),
                      .index = getNumber(entry, "index"),
@@ -104,6 +120,8 @@ static Expected<Binding> readBinding(const json::Object &entry,
   if (declared->getLayout("binding").value_or(binding.index) != binding.index)
     return makeFault("and the text give '" + binding.name +
                      "' different bindings");
+  if (isBuiltIn)
+    return binding;
 
   if (binding.kind == Binding::Uniform && !entry.get("binding") &&
       !entry.get("push_constant")) {
@@ -125,6 +143,15 @@ static Expected<Binding> readBinding(const json::Object &entry,
     binding.sampler =
         findResource(*sampler, getText(*sampler, "name"), original,
                      std::mem_fn(&Resource::hasSampler));
+  if (binding.sampler) {
+    Id type = original.module.getPointee(binding.sampler);
+    for (uint32_t index : getNumbers(*sampler, "element")) {
+      binding.samplerElement = binding.samplerElement.value_or(0) *
+                                   original.module.getNumParts(type) +
+                               index;
+      type = original.module.get(type)[0];
+    }
+  }
   if (!binding.variable)
     return makeFault("puts '" + binding.name +
                      "' where the original has nothing like it");
@@ -156,8 +183,7 @@ Expected<Bindings> Bindings::fromReflection(StringRef reflection,
   Expected<json::Value> root = json::parse(reflection);
   if (!root)
     return makeFault("is not JSON: " + llvm::toString(root.takeError()));
-  const json::Object *glsl =
-      root->getAsObject() ? root->getAsObject()->getObject("glsl") : nullptr;
+  const json::Object *glsl = findGLSL(*root);
   if (!glsl)
     return makeFault("says nothing of GLSL");
   if (getNumber(*glsl, "version") != text.version ||
@@ -174,4 +200,11 @@ Expected<Bindings> Bindings::fromReflection(StringRef reflection,
           readLocations(*glsl, text, Direction::Out, bindings.outputs))
     return error;
   return bindings;
+}
+
+std::vector<uint32_t> gl::getFixedConstants(StringRef reflection) {
+  std::optional<json::Value> root =
+      llvm::expectedToOptional(json::parse(reflection));
+  const json::Object *glsl = root ? findGLSL(*root) : nullptr;
+  return glsl ? getNumbers(*glsl, "fixed_constants") : std::vector<uint32_t>();
 }

@@ -104,6 +104,8 @@ static GLuint createSampler(Objects &objects, AddressMode mode, bool compares) {
 Error Resources::bindUnit(const Binding &binding, unsigned element) {
   ArrayRef<Memory> images = getMemory(binding.variable);
   ArrayRef<Memory> samplers = getMemory(binding.sampler);
+  if (binding.samplerElement && *binding.samplerElement < samplers.size())
+    samplers = samplers.slice(*binding.samplerElement, 1);
   size_t numSamplers = std::max<size_t>(samplers.size(), 1);
   if (element / numSamplers >= images.size())
     return Error::success();
@@ -137,15 +139,15 @@ Error Resources::bindUniform(const Uniform &uniform, GLuint program) {
   StringRef root = uniform.getRoot();
   if (root.starts_with(ownPrefix))
     return Error::success();
-  if (root == "SPIRV_Cross_BaseInstance" || root == "SPIRV_Cross_BaseVertex") {
-    glUniform1i(uniform.location, root.ends_with("Vertex")
+  Expected<const Binding &> binding = findBinding(root, /*isBlock=*/false);
+  if (!binding)
+    return binding.takeError();
+  if (binding->kind >= Binding::BaseVertex) {
+    glUniform1i(uniform.location, binding->kind == Binding::BaseVertex
                                       ? inputs.firstVertex
                                       : inputs.firstInstance);
     return Error::success();
   }
-  Expected<const Binding &> binding = findBinding(root, /*isBlock=*/false);
-  if (!binding)
-    return binding.takeError();
   if (binding->kind == Binding::Uniform ||
       binding->kind == Binding::Flattened) {
     if (!original.interface.live.contains(binding->variable))
