@@ -66,7 +66,7 @@ def compute_shader(seed: int) -> str:
     return "\n".join(program.lines) + "\n"
 
 
-def effect(seed: int, has_block: bool) -> str:
+def effect(seed: int, has_block: bool, fetches: bool = True) -> str:
     """Reads uniforms and an image, and returns its results as a colour."""
     random = Random(seed)
     program = Discards(random, random.choice([[], ["discard"], ["discard"], [DEMOTE]]))
@@ -89,7 +89,8 @@ def effect(seed: int, has_block: bool) -> str:
     program.root("run", 3)
     with program.braces("void main()"):
         program.emit("ivec2 pixel = ivec2(gl_FragCoord.xy);")
-        program.emit("float texel = texelFetch(image, pixel % textureSize(image, 0), 0).r;")
+        program.emit("float texel = texelFetch(image, pixel % textureSize(image, 0), 0).r;"
+                     if fetches else "float texel = texture(image, gl_FragCoord.xy / 16.0).r;")
         program.emit(f"hash = {PIXEL_HASH} + uint(texel > 0.3);")
         program.emit("run();")
         absorb_globals(program)
@@ -105,6 +106,11 @@ def flutter_shader(seed: int) -> str:
 def portable_shader(seed: int) -> str:
     """With a uniform block, which every target takes."""
     return effect(seed, has_block=True)
+
+
+def es100_shader(seed: int) -> str:
+    """Samples its image, since GLSL ES 100 cannot fetch a texel."""
+    return effect(seed, has_block=True, fetches=False)
 
 
 def fragment_shader(seed: int) -> str:

@@ -106,6 +106,8 @@ struct Precision {
   double arcError = 0, logarithmError = 0x1p-21;
   /// A relative error.
   double exponentialError = 0;
+  /// In levels of detail, for a cube.
+  float cubeLodError = 0.6f;
   /// `RelaxedPrecision` results may be halves.
   bool relaxesToHalf = false;
 };

@@ -36,7 +36,8 @@ public:
   Expected<std::vector<Outputs>> run(ArrayRef<const Inputs *> runs) override;
 
   Precision getPrecision() const override {
-    return {.relaxesToHalf = text->isES};
+    // Llvmpipe estimates the level of a cube more roughly than lavapipe.
+    return {.cubeLodError = 1, .relaxesToHalf = text->isES};
   }
   StringRef getCaveat() const override {
     return needsStandIns(*text) && !options.usesWebGL

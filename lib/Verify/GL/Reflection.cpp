@@ -123,8 +123,8 @@ static Expected<Binding> readBinding(const json::Object &entry,
   if (isBuiltIn)
     return binding;
 
-  if (binding.kind == Binding::Uniform && !entry.get("binding") &&
-      !entry.get("push_constant")) {
+  if (binding.kind == Binding::Uniform && !entry.get("push_constant") &&
+      (entry.get("location") || !entry.get("binding"))) {
     binding.variable = findLooseUniform(entry, original);
     if (binding.variable && binding.members.empty())
       binding.members =

@@ -16,7 +16,7 @@ using namespace mlir::shader::verify::interpreter;
 using Texel = std::array<uint32_t, 4>;
 
 /// How far a driver's level of detail, and its coordinates in texels, may err.
-constexpr float lodError = 0.1f, cubeLodError = 0.6f, texelError = 1.0f / 256;
+constexpr float lodError = 0.1f, texelError = 1.0f / 256;
 
 namespace {
 /// The optional operands of an image instruction, each 0 if it is absent.
@@ -116,7 +116,8 @@ std::optional<float> Invocation::getLod(const Instruction &op,
   metal::Texture texture = getTexture(memory);
   return texture.getLod(request.coord, gradients) +
          (operands.bias ? getNumber(operands.bias) : 0) +
-         noise * (texture.isCube() ? cubeLodError : lodError);
+         noise * (texture.isCube() ? world.latitude.precision.cubeLodError
+                                   : lodError);
 }
 
 void Invocation::sample(const Instruction &op, const Lanes *lanes) {
