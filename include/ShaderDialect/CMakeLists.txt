@@ -1,5 +1,6 @@
 add_subdirectory(Conversion/GPUToShader)
 add_subdirectory(Conversion/SPIRVToShader)
+add_subdirectory(Conversion/ShaderToFlutter)
 add_subdirectory(Conversion/ShaderToGLSL)
 add_subdirectory(Conversion/ShaderToMSL)
 add_subdirectory(Conversion/ShaderToSPIRV)

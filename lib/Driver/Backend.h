@@ -34,6 +34,8 @@ public:
                                   Result &result) = 0;
 };
 
+/// Translates for the one renderer that the options name.
+std::unique_ptr<Backend> createFlutterBackend(MLIRContext *context);
 std::unique_ptr<Backend> createGLSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createSkSLBackend(MLIRContext *context);
 std::unique_ptr<Backend> createMSLBackend(MLIRContext *context);

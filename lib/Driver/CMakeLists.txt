@@ -3,6 +3,8 @@ add_shader_library(ShaderDriver
   CheckMLIR.cpp
   Compiler.cpp
   EntryPoints.cpp
+  FlutterAsset.cpp
+  FlutterBackend.cpp
   GLSLBackend.cpp
   Input.cpp
   MSLBackend.cpp
@@ -22,12 +24,14 @@ add_shader_library(ShaderDriver
     ShaderExportSkSL
     ShaderFrontend
     ShaderMLIRText
+    ShaderToFlutter
     ShaderToGLSL
     ShaderToSkSL
     ShaderSPIRVExport
     ShaderSPIRVImport
     ShaderSPIRVToShader
     ShaderToSPIRV
+    ShaderTargetFlutter
     ShaderTargetMSL
     ShaderToMSL
     ShaderTargetReflection)

@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Driver/Compiler.h"
 #include "Backend.h"
+#include "FlutterAsset.h"
 #include "Input.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
@@ -36,6 +37,7 @@ constexpr TargetInfo kTargets[] = {
     {Target::GLSL, createGLSLBackend, glsl::learnFromAdjacentStage,
      /*canBeRobust=*/true},
     {Target::SkSL, createSkSLBackend},
+    {Target::Flutter, createFlutterBackend},
     {Target::SPIRV, createSPIRVBackend, /*learnFromAdjacentStage=*/nullptr,
      /*canBeRobust=*/true},
 };
@@ -192,8 +194,8 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
 Compiler::Compiler(GLSLProcess *glslProcess) : glslProcess(glslProcess) {}
 Compiler::~Compiler() = default;
 
-Result Compiler::compile(StringRef bytes, StringRef name,
-                         const Options &options) {
+Result Compiler::compileOnce(StringRef bytes, StringRef name,
+                             const Options &options) {
   Result result;
   result.inputName = name;
   if (options.allEntryPoints && (!options.entry.empty() || options.stage)) {
@@ -225,12 +227,25 @@ Result Compiler::compile(StringRef bytes, StringRef name,
                                "cannot start a thread with a large stack",
                                name.str()});
 
+  input.quoteSource(result);
+  result.succeeded &=
+      llvm::none_of(result.messages, [](const Message &message) {
+        return message.severity == Severity::Error;
+      });
+  return result;
+}
+
+Result Compiler::compile(StringRef bytes, StringRef name,
+                         const Options &options) {
+  auto once = [&](const Options &own) { return compileOnce(bytes, name, own); };
+  Result result = options.target == Target::Flutter
+                      ? buildFlutterAsset(name, options, once)
+                      : once(options);
   for (Message &message : result.messages) {
     if (message.severity == Severity::Warning && options.warningsAsErrors)
       message.severity = Severity::Error;
     result.succeeded &= message.severity != Severity::Error;
   }
-  input.quoteSource(result);
   if (!result.succeeded) {
     result.output.clear();
     result.reflection.clear();

@@ -68,7 +68,7 @@ Input::Input(StringRef bytes, StringRef name, const Options &options,
 
 static GLSLOptions getGLSLOptions(const Options &options) {
   GLSLOptions glsl = options.glsl;
-  if (options.target == Target::SkSL)
+  if (options.target == Target::SkSL || options.target == Target::Flutter)
     glsl.semantics = GLSLSemantics::Flutter;
   if (options.stage && glsl.stage.empty())
     glsl.stage = getStageExtension(*options.stage);
@@ -92,7 +92,7 @@ LogicalResult Input::compileSource(const Options &options, Result &result) {
   if (!compiled.succeeded() && !compiled.isOverLimit &&
       glsl.semantics == GLSLSemantics::Flutter) {
     // Push constants, sets and separate samplers exist only in Vulkan's GLSL.
-    glsl.semantics = GLSLSemantics::Vulkan;
+    glsl.semantics = GLSLSemantics::FlutterOnVulkan;
     if (GLSLResult other = compile(); other.succeeded())
       compiled = std::move(other);
   }

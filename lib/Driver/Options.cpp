@@ -8,6 +8,7 @@
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::driver;
+using flutter::Renderer;
 using llvm::createStringError;
 using llvm::Error;
 
@@ -52,6 +53,8 @@ static bool isOn(OptionValues values) {
   return values.empty() || values[0] == "true";
 }
 
+static bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
 template <Target target>
 static Error setTarget(Options &options, OptionValues values) {
   if (!isOn(values))
@@ -68,11 +71,71 @@ static Error refuseTarget(Options &, OptionValues) {
                            "--sksl and --emit-spirv");
 }
 
-static Error chooseFlutterAsset(Options &options, OptionValues values) {
+/// SkSL is a target of its own until something asks for more.
+static Error updateFlutterTarget(Options &options,
+                                 const FlutterOptions &before) {
+  const FlutterOptions &wanted = options.flutter;
+  Target target = Target::Flutter;
+  if (!wanted.iplr && !wanted.json && wanted.renderers.empty())
+    target = Target::None;
+  else if (!wanted.iplr && !wanted.json &&
+           wanted.renderers == std::set{Renderer::Skia})
+    target = Target::SkSL;
+  if (llvm::is_contained({Target::None, Target::SkSL, Target::Flutter},
+                         options.target)) {
+    options.target = target;
+  } else if (target != Target::None) {
+    options.flutter = before;
+    return createStringError("another target is chosen already");
+  }
+  return Error::success();
+}
+
+template <Renderer renderer>
+static Error setRenderer(Options &options, OptionValues values) {
+  FlutterOptions before = options.flutter;
   if (isOn(values))
-    if (Error error = setTarget<Target::SkSL>(options, values))
-      return error;
-  options.flutterAsset = isOn(values);
+    options.flutter.renderers.insert(renderer);
+  else
+    options.flutter.renderers.erase(renderer);
+  return updateFlutterTarget(options, before);
+}
+
+template <bool FlutterOptions::*field>
+static Error setAssetFlag(Options &options, OptionValues values) {
+  FlutterOptions before = options.flutter;
+  options.flutter.*field = isOn(values);
+  return updateFlutterTarget(options, before);
+}
+
+static Error chooseWebAsset(Options &options, OptionValues values) {
+  FlutterOptions before = options.flutter;
+  options.flutter.iplr = options.flutter.json = isOn(values);
+  if (isOn(values))
+    options.flutter.renderers.insert(Renderer::Skia);
+  return updateFlutterTarget(options, before);
+}
+
+static Error setFlutterVersion(Options &options, OptionValues values) {
+  StringRef rest = values[0];
+  flutter::Version version;
+  if (rest.consumeInteger(10, version.major) || !rest.consume_front(".") ||
+      rest.consumeInteger(10, version.minor) ||
+      !(rest.empty() || rest.starts_with(".")))
+    return createStringError("expected a release such as 3.44 or 3.41.9, "
+                             "found '" +
+                             values[0] + "'");
+  options.flutter.version = version;
+  return Error::success();
+}
+
+static Error setEntryPrefix(Options &options, OptionValues values) {
+  StringRef prefix = values[0];
+  if (!prefix.empty() &&
+      (!llvm::isAlpha(prefix[0]) || !llvm::all_of(prefix, isNameCharacter)))
+    return createStringError("expected the start of an identifier, found '" +
+                             prefix + "'");
+  options.flutter.entryPrefix = prefix;
   return Error::success();
 }
 
@@ -147,9 +210,8 @@ static Error setGLSLProfile(Options &options, OptionValues values) {
 }
 
 static Error addExtension(Options &options, OptionValues values) {
-  if (!values[0].starts_with("GL_") || !llvm::all_of(values[0], [](char c) {
-        return llvm::isAlnum(c) || c == '_';
-      }))
+  if (!values[0].starts_with("GL_") ||
+      !llvm::all_of(values[0], isNameCharacter))
     return createStringError(
         "expected a name such as GL_EXT_shader_texture_lod, found '" +
         values[0] + "'");
@@ -199,7 +261,7 @@ static constexpr OptionRow<Options> kOptions[] = {
   {{"spirv-version", "VERSION", Topic::SPIRV, "Write this version, 1.0 to 1.6; by default the lowest that serves"},
    APPLY(assign(options.spirvVersion, values[0]))},
   {{"sksl", "", Topic::Target, "Write SkSL, a fragment shader for Flutter"},
-   setTarget<Target::SkSL>},
+   setRenderer<Renderer::Skia>},
 
   {{"entry", "NAME", Topic::Module, "Translate this entry point; by default the first"},
    APPLY(assign(options.entry, values[0]))},
@@ -252,6 +314,8 @@ static constexpr OptionRow<Options> kOptions[] = {
    setSkSLVersion},
   {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips, as older Skia needs"},
    setMaxLoopTrips},
+  {{"sksl-report-costs", "", Topic::SkSL, "List each search through an array and each long integer rewrite, by line"},
+   APPLY(assign(options.sksl.reportCosts, isOn(values)))},
   {{"sksl-inputs-as-uniforms", "", Topic::SkSL, "Turn user inputs into uniforms, after all others"},
    APPLY(assign(options.sksl.inputsAsUniforms, isOn(values)))},
   {{"sksl-discard-as-transparent", "", Topic::SkSL, "Let a discarded pixel be transparent black, which only source-over blending ignores"},
@@ -260,8 +324,25 @@ static constexpr OptionRow<Options> kOptions[] = {
    APPLY(assign(options.sksl.ignoreMipLevels, isOn(values)))},
   {{"sksl-ignore-float-controls", "", Topic::SkSL, "Accept precise arithmetic and float controls, which Skia does not keep"},
    APPLY(assign(options.sksl.ignoreFloatControls, isOn(values)))},
-  {{"sksl-asset", "", Topic::SkSL, "Write the JSON asset that Flutter for the web loads"},
-   chooseFlutterAsset},
+
+  {{"sksl-asset", "", Topic::Flutter, "Write the JSON asset that Flutter for the web loads: --sksl --iplr --json"},
+   chooseWebAsset},
+  {{"iplr", "", Topic::Flutter, "Write the native asset, with a stage for --sksl and for each of the next four; without it, the bare shader of one"},
+   setAssetFlag<&FlutterOptions::iplr>},
+  {{"runtime-stage-metal", "", Topic::Flutter, "Impeller on iOS and macOS"},
+   setRenderer<Renderer::Metal>},
+  {{"runtime-stage-gles", "", Topic::Flutter, "Impeller on OpenGL ES 2"},
+   setRenderer<Renderer::GLES>},
+  {{"runtime-stage-gles3", "", Topic::Flutter, "Impeller on OpenGL ES 3"},
+   setRenderer<Renderer::GLES3>},
+  {{"runtime-stage-vulkan", "", Topic::Flutter, "Impeller on Vulkan"},
+   setRenderer<Renderer::Vulkan>},
+  {{"json", "", Topic::Flutter, "With --sksl and --iplr, write the web's asset"},
+   setAssetFlag<&FlutterOptions::json>},
+  {{"flutter-version", "X.Y", Topic::Flutter, "The release that loads the asset, which fixes its format and its macros; by default 3.44"},
+   setFlutterVersion},
+  {{"entry-point-prefix", "TEXT", Topic::Flutter, "Put this before the entry name, to tell apart shaders of one file name"},
+   setEntryPrefix},
 
 #define MSL_FLAG(field, flag, help)                                            \
   {{flag, "", Topic::MSL_TOPIC, help}, APPLY(assign(options.msl.field, isOn(values)))},

@@ -3,7 +3,6 @@
 #include "Backend.h"
 #include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h"
 #include "ShaderDialect/Target/SkSL/Export.h"
-#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -26,10 +25,8 @@ LogicalResult SkSLBackend::translate(ModuleOp module, const Options &options,
   if (options.allEntryPoints)
     return emitError(module.getLoc(), "SkSL has one entry point, so it cannot "
                                       "take --all-entry-points");
-  sksl::Options wanted = options.sksl;
-  wanted.intsAsFloats |= options.flutterAsset;
-  if (!pipeline || builtFor != wanted) {
-    builtFor = wanted;
+  if (!pipeline || builtFor != options.sksl) {
+    builtFor = options.sksl;
     pipeline.emplace(module.getContext());
     sksl::buildPipeline(*pipeline, builtFor);
   }
@@ -41,12 +38,8 @@ LogicalResult SkSLBackend::translate(ModuleOp module, const Options &options,
     result.reflection["target"] = "sksl";
     result.reflection["sksl"] = llvm::json::Object{
         {"version", builtFor.version},
-        {"uniforms", sksl::toJSON(sksl::reflectUniforms(module))}};
+        {"uniforms", flutter::reflectUniforms(flutter::listUniforms(module))}};
   }
-  if (options.flutterAsset)
-    sksl::writeFlutterAsset(os, llvm::sys::path::stem(result.inputName),
-                            std::exchange(result.output, {}),
-                            sksl::reflectUniforms(module));
   return success();
 }
 

@@ -1,6 +1,7 @@
 add_shader_library(ShaderFrontend
   CheckDepth.cpp
   CheckTypeSizes.cpp
+  Declarations.cpp
   Escapes.cpp
   Expansion.cpp
   GLSL.cpp

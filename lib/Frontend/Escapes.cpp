@@ -1,7 +1,6 @@
 //===- Escapes.cpp - Carries text other than ASCII through glslang --------===//
 
 #include "Escapes.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <glslang/SPIRV/spirv.hpp>
@@ -42,17 +41,19 @@ std::string glsl::prepareText(StringRef contents) {
   return escape(contents);
 }
 
-static void appendUnescaped(llvm::ArrayRef<uint32_t> string,
-                            std::vector<uint32_t> &words) {
-  std::string escaped;
-  for (size_t i = 0; i < 4 * string.size(); ++i)
-    if (char c = string[i / 4] >> i % 4 * 8)
-      escaped += c;
-  std::string plain = glsl::unescape(escaped);
+void glsl::appendString(StringRef text, std::vector<uint32_t> &words) {
   size_t first = words.size();
-  words.resize(first + plain.size() / 4 + 1);
-  for (auto [i, c] : llvm::enumerate(plain))
+  words.resize(first + text.size() / 4 + 1);
+  for (auto [i, c] : llvm::enumerate(text))
     words[first + i / 4] |= uint32_t(uint8_t(c)) << i % 4 * 8;
+}
+
+std::string glsl::readString(llvm::ArrayRef<uint32_t> words) {
+  std::string text;
+  for (size_t i = 0; i < 4 * words.size(); ++i)
+    if (char c = words[i / 4] >> i % 4 * 8)
+      text += c;
+  return text;
 }
 
 void glsl::restoreStrings(std::vector<uint32_t> &module) {
@@ -72,7 +73,7 @@ void glsl::restoreStrings(std::vector<uint32_t> &module) {
     size_t first = restored.size();
     if (opcode == spv::OpString && words.size() > 2) {
       llvm::append_range(restored, words.take_front(2));
-      appendUnescaped(words.drop_front(2), restored);
+      appendString(unescape(readString(words.drop_front(2))), restored);
     } else {
       llvm::append_range(restored,
                          opcode == spv::OpSource

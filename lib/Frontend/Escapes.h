@@ -9,6 +9,7 @@
 #ifndef SHADERDIALECT_LIB_FRONTEND_ESCAPES_H
 #define SHADERDIALECT_LIB_FRONTEND_ESCAPES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -21,6 +22,10 @@ std::string unescape(llvm::StringRef text);
 
 /// The contents of a file, escaped and without a byte-order mark.
 std::string prepareText(llvm::StringRef contents);
+
+/// To and from the words of a string in SPIR-V.
+void appendString(llvm::StringRef text, std::vector<uint32_t> &words);
+std::string readString(llvm::ArrayRef<uint32_t> words);
 
 /// Unescapes the strings of a module that glslang made, and drops its copy of
 /// the source.

@@ -285,8 +285,10 @@ void Expander::include() {
 std::optional<int32_t> Expander::getPredefined(StringRef name) {
   if (name == "__LINE__")
     return place.line;
-  if (!name.starts_with("GL_") && name != "VULKAN" && name != "__VERSION__")
+  if (!name.starts_with("GL_") && name != "VULKAN" && name != "__VERSION__") {
+    result.undefinedNames.try_emplace(name, place);
     return std::nullopt;
+  }
   auto [answer, isNew] = answers.try_emplace(name);
   if (isNew && count(kTokensPerQuestion))
     answer->second = predefined(version, name);

@@ -23,6 +23,8 @@ struct Expansion {
   std::vector<Token> tokens;
   /// The word in each `#pragma shader_stage(...)`.
   std::vector<Token> stagePragmas;
+  /// Where a condition first tests each name that is no macro.
+  llvm::StringMap<Token> undefinedNames;
   /// The limit that stopped the expansion, if one did.
   std::optional<GLSLDiagnostic> error;
 
@@ -42,6 +44,11 @@ std::optional<GLSLDiagnostic> checkDepth(const Expansion &expansion);
 /// The error for a type, or a use of one, that glslang would take apart into
 /// too many pieces.
 std::optional<GLSLDiagnostic> checkTypeSizes(const Expansion &expansion);
+
+/// Gives each global variable of glslang's `module` the line that declares it.
+/// If it `reorders`, they then stand in the order of their declarations.
+void placeDeclarations(const Expansion &expansion, bool reorders,
+                       std::vector<uint32_t> &module);
 
 } // namespace mlir::shader::glsl
 

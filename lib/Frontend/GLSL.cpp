@@ -60,9 +60,9 @@ public:
     return wrap(finder.findBeside(unescape(includer), unescape(name)), depth);
   }
 
-  IncludeResult *includeSystem(const char *name, const char *,
+  IncludeResult *includeSystem(const char *name, const char *includer,
                                size_t depth) override {
-    return wrap(finder.findOnPath(unescape(name)), depth);
+    return wrap(finder.findOnPath(unescape(includer), unescape(name)), depth);
   }
 
   void releaseInclude(IncludeResult *include) override { delete include; }
@@ -105,7 +105,7 @@ private:
     return options.semantics == GLSLSemantics::Flutter;
   }
   std::optional<int32_t> askForMacro(StringRef version, StringRef name) const;
-  bool readStagePragmas(const Expansion &expansion);
+  bool readStagePragmas();
   bool measure();
   /// The minor version of SPIR-V to try first. 1.3 has subgroups, and more
   /// Vulkan drivers take it than 1.4.
@@ -120,6 +120,7 @@ private:
   SourceFile preamble, main;
   IncludeFinder includes;
   const Stage *stage = nullptr;
+  Expansion expansion;
   GLSLResult result;
 };
 
@@ -145,8 +146,11 @@ bool mlir::shader::hasGLSLExtension(StringRef path) {
 
 static std::string buildPreamble(const GLSLOptions &options) {
   std::string text = "#extension GL_GOOGLE_include_directive : enable\n";
-  if (options.semantics == GLSLSemantics::Flutter)
-    text += "#define SKIA_GRAPHICS_BACKEND\n#define IMPELLER_DEVICE\n";
+  if (options.isForFlutter()) {
+    text += "#define IMPELLER_DEVICE\n";
+    text += options.forImpeller ? "#define IMPELLER_GRAPHICS_BACKEND\n"
+                                : "#define SKIA_GRAPHICS_BACKEND\n";
+  }
   for (StringRef define : options.defines) {
     auto [name, value] = define.split('=');
     text +=
@@ -257,7 +261,7 @@ std::optional<int32_t> Compilation::askForMacro(StringRef version,
   return value;
 }
 
-bool Compilation::readStagePragmas(const Expansion &expansion) {
+bool Compilation::readStagePragmas() {
   for (const Token &word : expansion.stagePragmas) {
     stage = llvm::find_if(stages,
                           [&](const Stage &row) { return word == row.word; });
@@ -281,14 +285,14 @@ bool Compilation::measure() {
   for (StringRef define : options.defines)
     if (define.find_first_of("\r\n") != StringRef::npos)
       return fail("a macro definition cannot span lines");
-  stage = findStage(
-      !options.stage.empty()
-          ? StringRef(options.stage)
-          : getGLSLStage(main.path).value_or(forcesVersion() ? "frag" : ""));
+  stage = findStage(!options.stage.empty()
+                        ? StringRef(options.stage)
+                        : getGLSLStage(main.path).value_or(
+                              options.isForFlutter() ? "frag" : ""));
   if (!stage && !options.stage.empty())
     return fail("unknown stage '" + options.stage + "'");
 
-  Expansion expansion =
+  expansion =
       expand(preamble, main, includes, [&](StringRef version, StringRef name) {
         return askForMacro(version, name);
       });
@@ -298,7 +302,12 @@ bool Compilation::measure() {
   result.isOverLimit = excess.has_value();
   if (excess)
     return fail(*excess);
-  if (options.stage.empty() && !readStagePragmas(expansion))
+  if (Token test = expansion.undefinedNames.lookup(options.versionMacro))
+    return fail(expansion.locate(
+        test, "whether " + options.versionMacro +
+                  " is defined depends on the release of Flutter; pass "
+                  "--flutter-version"));
+  if (options.stage.empty() && !readStagePragmas())
     return false;
   return stage || fail("the file name does not tell the shader's stage; give "
                        "it an extension such as .frag or a #pragma "
@@ -370,6 +379,8 @@ GLSLResult Compilation::run() {
   [[maybe_unused]] static bool initialized = glslang::InitializeProcess();
   if (measure())
     runInLeastVersion();
+  if (result.succeeded())
+    placeDeclarations(expansion, options.isForFlutter(), result.spirv);
   if (result.spirv.size() * sizeof(uint32_t) > limits::kFileBytes) {
     result.spirv = {};
     result.isOverLimit = true;

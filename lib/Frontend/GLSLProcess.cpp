@@ -63,6 +63,8 @@ static Stream transfer(Stream stream, Request &request) {
   stream.add(request.path);
   stream.add(request.options.semantics);
   stream.add(request.options.stage);
+  stream.add(request.options.forImpeller);
+  stream.add(request.options.versionMacro);
   for (std::string &folder : stream.addSize(request.options.includeDirs))
     stream.add(folder);
   for (std::string &define : stream.addSize(request.options.defines))

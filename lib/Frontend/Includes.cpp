@@ -18,8 +18,12 @@ namespace path = llvm::sys::path;
 
 constexpr char kRuntimeEffectText[] = R"(#ifndef RUNTIME_EFFECT_GLSL_
 #define RUNTIME_EFFECT_GLSL_
+#ifdef IMPELLER_GRAPHICS_BACKEND
+in vec2 _fragCoord;
+vec2 FlutterFragCoord() { return _fragCoord; }
+#else
 vec2 FlutterFragCoord() { return gl_FragCoord.xy; }
-vec2 FlutterGetInputTextureCoordinates(int index) { return vec2(0.0); }
+#endif
 #endif
 )";
 
@@ -51,18 +55,26 @@ const SourceFile *IncludeFinder::open(StringRef folder, StringRef name) {
 
 const SourceFile *IncludeFinder::findBeside(StringRef includer,
                                             StringRef name) {
-  return open(path::parent_path(includer), name);
+  // Flutter treats both kinds of quotes alike.
+  return options.isForFlutter() ? nullptr
+                                : open(path::parent_path(includer), name);
 }
 
-const SourceFile *IncludeFinder::findOnPath(StringRef name) {
+const SourceFile *IncludeFinder::findOnPath(StringRef includer,
+                                            StringRef name) {
+  if (const SourceFile *found =
+          options.isForFlutter() ? open("", name) : nullptr)
+    return found;
   for (StringRef folder : options.includeDirs)
     if (const SourceFile *found = open(folder, name))
       return found;
   if (name == runtimeEffect.path)
     return &runtimeEffect;
-  // Flutter always puts the shader's own folder on the path.
-  if (options.semantics == GLSLSemantics::Flutter)
-    return findBeside(mainPath, name);
+  // The `flutter` command always puts the shader's own folder on the path.
+  if (options.isForFlutter())
+    for (StringRef neighbour : {includer, mainPath})
+      if (const SourceFile *found = open(path::parent_path(neighbour), name))
+        return found;
   return nullptr;
 }
 
@@ -72,7 +84,7 @@ const SourceFile *IncludeFinder::find(StringRef includer, StringRef header) {
   std::string name = unescape(header.drop_front().drop_back());
   const SourceFile *beside =
       header[0] == '"' ? findBeside(includer, name) : nullptr;
-  return beside ? beside : findOnPath(name);
+  return beside ? beside : findOnPath(includer, name);
 }
 
 std::vector<std::string>

@@ -21,9 +21,10 @@ class IncludeFinder {
 public:
   IncludeFinder(const GLSLOptions &options, llvm::StringRef mainPath);
 
-  /// These give null if there is no such file.
+  /// These give null if there is no such file. A quoted name is given to the
+  /// first, and then to the second.
   const SourceFile *findBeside(llvm::StringRef includer, llvm::StringRef name);
-  const SourceFile *findOnPath(llvm::StringRef name);
+  const SourceFile *findOnPath(llvm::StringRef includer, llvm::StringRef name);
   /// `header` is `"name"` or `<name>`, from prepared text.
   const SourceFile *find(llvm::StringRef includer, llvm::StringRef header);
 

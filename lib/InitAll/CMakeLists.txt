@@ -11,6 +11,7 @@ add_shader_library(ShaderInitAll
     ShaderSPIRVToShader
     ShaderSyntax
     ShaderMSLRegistration
+    ShaderToFlutter
     ShaderToGLSL
     ShaderToMSL
     ShaderToSkSL

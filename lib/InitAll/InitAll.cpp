@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/InitAll.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
@@ -35,6 +36,7 @@ void shader::registerAllPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
   // One line for each folder of passes, and one for each pipeline.
+  flutter::registerShaderToFlutterPasses();
   glsl::registerPipeline();
   glsl::registerShaderToGLSLPasses();
   msl::registerPipeline();

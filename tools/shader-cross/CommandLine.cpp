@@ -86,22 +86,20 @@ static constexpr OptionRow<CommandLine> kToolOptions[] = {
   {{"adjacent-stage", "FILE", Topic::GLSLOutput, "Read the modes that a tessellation stage leaves to the other one"},
    readAdjacentStage},
 
-  {{"input", "FILE", Topic::SkSL, "As impellerc: an input"},
+  {{"input", "FILE", Topic::Flutter, "As impellerc: an input"},
    [](CommandLine &line, OptionValues values) { return append(line.inputs, values[0]); }},
-  {{"input-type", "STAGE", Topic::SkSL, "As impellerc: the same as --stage"},
+  {{"input-type", "STAGE", Topic::Flutter, "As impellerc: the same as --stage"},
    [](CommandLine &line, OptionValues values) { return parseStage(values[0], line.options.stage); }},
-  {{"include", "DIR", Topic::SkSL, "As impellerc: the same as -I"},
+  {{"include", "DIR", Topic::Flutter, "As impellerc: the same as -I"},
    [](CommandLine &line, OptionValues values) { return append(line.options.glsl.includeDirs, values[0]); }},
-  {{"define", "NAME[=VALUE]", Topic::SkSL, "As impellerc: the same as -D"},
+  {{"define", "NAME[=VALUE]", Topic::Flutter, "As impellerc: the same as -D"},
    [](CommandLine &line, OptionValues values) { return append(line.options.glsl.defines, values[0]); }},
-  {{"sl", "FILE", Topic::SkSL, "As impellerc: the same as --output"},
+  {{"sl", "FILE", Topic::Flutter, "As impellerc: the same as --output"},
    setPath<&CommandLine::output>},
-  {{"spirv=", "FILE", Topic::SkSL, "As impellerc: also write the SPIR-V that the input compiles to"},
+  {{"spirv=", "FILE", Topic::Flutter, "As impellerc: also write the SPIR-V that the input compiles to"},
    setPath<&CommandLine::spirvOutput>},
-  {{"iplr", "", Topic::SkSL, "As impellerc: with --json, the same as --sksl-asset"},
-   setFlag<&CommandLine::iplr>},
-  {{"json", "", Topic::SkSL, "As impellerc: goes with --iplr"},
-   setFlag<&CommandLine::json>},
+  {{"verbose", "", Topic::Flutter, "As impellerc: accepted; no message is ever cut short"},
+   [](CommandLine &, OptionValues) -> Error { return Error::success(); }},
 
   {{"color", "", Topic::General, "Colour messages even where they do not go to a terminal"},
    setFlag<&CommandLine::color>},
@@ -241,12 +239,9 @@ Error Parser::apply(const opt::Arg &argument, CommandLine &line) const {
 }
 
 static Error finishFlutter(CommandLine &line) {
-  if (line.iplr != line.json)
-    return createStringError("--iplr and --json go together: only Flutter's "
-                             "web asset can be written, not the native one");
-  line.options.flutterAsset |= line.iplr;
-  if (line.options.flutterAsset && line.options.target != Target::SkSL)
-    return createStringError("Flutter's asset needs --sksl");
+  if (line.options.target == Target::Flutter)
+    if (Error error = line.options.flutter.check())
+      return error;
   line.options.keepInputSPIRV = !line.spirvOutput.empty();
   if (line.options.keepInputSPIRV && line.inputs.size() > 1)
     return createStringError("--spirv=FILE takes one input");

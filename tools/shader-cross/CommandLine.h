@@ -23,8 +23,6 @@ struct CommandLine {
   std::string depfile;
   /// Where impellerc would leave the SPIR-V of its input.
   std::string spirvOutput;
-  /// impellerc's flags, which together ask for the web asset.
-  bool iplr = false, json = false;
   /// Write reflection in place of a translation.
   bool reflectOnly = false;
   /// In a batch, write reflection beside each translation.

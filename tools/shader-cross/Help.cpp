@@ -43,7 +43,8 @@ static constexpr std::pair<Topic, StringLiteral> kHeadings[] = {
     {Topic::MSLArithmetic, "Metal: arithmetic, memory and subgroups"},
     {Topic::MSLBuffers, "Metal: indices of auxiliary buffers"},
     {Topic::GLSLOutput, "GLSL output"},
-    {Topic::SkSL, "SkSL and Flutter"},
+    {Topic::SkSL, "SkSL"},
+    {Topic::Flutter, "Flutter's assets, with impellerc's flags"},
     {Topic::SPIRV, "SPIR-V output"},
     {Topic::General, "General"}};
 

@@ -71,18 +71,23 @@ private:
 
 constexpr StringRef kClearLine = "\r\x1b[K";
 
-static StringRef getExtension(Target target) {
-  constexpr StringLiteral kExtensions[] = {".json", ".metal", ".sksl", ".spv",
-                                           ".glsl"};
-  return kExtensions[unsigned(target)];
+static StringRef getExtension(const Options &options) {
+  constexpr StringLiteral kOfTargets[] = {".json", ".metal", ".sksl", ".spv",
+                                          ".glsl"};
+  constexpr StringLiteral kOfRenderers[] = {".sksl", ".metal", ".glsl", ".glsl",
+                                            ".spv"};
+  if (options.target != Target::Flutter)
+    return kOfTargets[unsigned(options.target)];
+  if (options.flutter.iplr && !options.flutter.json)
+    return ".iplr";
+  return kOfRenderers[unsigned(*options.flutter.renderers.begin())];
 }
 
 static Job planJob(const CommandLine &line, StringRef input) {
   SmallString<128> output(line.output.empty() ? "-" : line.output);
   if (!line.outputDir.empty()) {
     output = line.outputDir;
-    path::append(output,
-                 path::filename(input) + getExtension(line.options.target));
+    path::append(output, path::filename(input) + getExtension(line.options));
   }
   return {input.str(), std::string(output),
           line.reflectBeside ? (output + ".json").str() : line.reflectOutput};

@@ -4,6 +4,7 @@
 #define SHADERDIALECT_DRIVER_COMPILER_H
 
 #include "ShaderDialect/Driver/Options.h"
+#include "ShaderDialect/Target/Flutter/Asset.h"
 #include "llvm/Support/JSON.h"
 
 namespace mlir::shader {
@@ -34,7 +35,7 @@ void printMessage(raw_ostream &os, const Message &message);
 
 struct Result {
   bool succeeded = false;
-  /// Text, or the bytes of a SPIR-V module. Empty unless it succeeded.
+  /// Text, or the bytes of SPIR-V or an asset. Empty unless it succeeded.
   std::string output;
   /// As docs/reflection.schema.json describes, if the options ask for it.
   llvm::json::Object reflection;
@@ -45,6 +46,10 @@ struct Result {
   std::string inputName;
   /// The module that the input is or was compiled to, if the options ask.
   std::vector<uint32_t> inputSPIRV;
+  /// For Flutter, the uniforms that Dart indexes.
+  std::vector<flutter::Uniform> flutterUniforms;
+  /// On the way to an asset, all of one stage but its shader.
+  flutter::AssetStage flutterStage;
 };
 
 /// Keeps a context and the pipelines from one translation to the next. A result
@@ -61,6 +66,8 @@ public:
 
 private:
   class Session;
+  Result compileOnce(StringRef input, StringRef name, const Options &options);
+
   std::unique_ptr<Session> session;
   GLSLProcess *glslProcess;
 };

@@ -13,16 +13,18 @@
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/ShaderEnums.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/RobustnessOptions.h"
+#include "ShaderDialect/Flutter.h"
 #include "ShaderDialect/Frontend/GLSL.h"
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 #include <map>
+#include <set>
 
 namespace mlir::shader::driver {
 
-enum class Target { None, MSL, SkSL, SPIRV, GLSL };
+enum class Target { None, MSL, SkSL, SPIRV, GLSL, Flutter };
 
 struct EntryRename {
   std::string from;
@@ -47,6 +49,23 @@ struct AdjacentStage {
   std::string bytes;
 };
 
+/// What `Target::Flutter` writes.
+struct FlutterOptions {
+  /// Refuses what cannot go together.
+  llvm::Error check() const;
+  unsigned getFormat() const {
+    return version.value_or(flutter::Version()).getFormat();
+  }
+
+  std::set<flutter::Renderer> renderers;
+  /// An asset, and not one bare shader; and the web's, not the native one.
+  bool iplr = false, json = false;
+  std::optional<flutter::Version> version;
+  std::string entryPrefix;
+  /// The ES 100 stage computes with wide integers, after testing the GPU's.
+  bool testsIntegers = false;
+};
+
 struct Options {
   /// Without one, the input is only checked and reflected.
   Target target = Target::None;
@@ -68,8 +87,7 @@ struct Options {
 
   Robustness robustness;
   sksl::Options sksl;
-  /// Wrap SkSL in the JSON that Flutter for the web loads.
-  bool flutterAsset = false;
+  FlutterOptions flutter;
   /// Whether to fill in `Result::inputSPIRV`.
   bool keepInputSPIRV = false;
 
@@ -101,6 +119,7 @@ enum class Topic {
   MSLBuffers,
   GLSLOutput,
   SkSL,
+  Flutter,
   SPIRV,
   General
 };

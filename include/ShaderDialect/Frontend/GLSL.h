@@ -20,8 +20,11 @@ namespace mlir::shader {
 enum class GLSLSemantics {
   /// GL_KHR_vulkan_glsl, with locations and bindings assigned where absent.
   Vulkan,
-  /// What Flutter compiles for Skia: OpenGL 4.6 core with loose uniforms.
+  /// What Flutter compiles: OpenGL 4.6 core with loose uniforms. Global
+  /// variables stand in the order of their declarations.
   Flutter,
+  /// Vulkan's, with Flutter's macros, includes and order.
+  FlutterOnVulkan,
 };
 
 struct GLSLOptions {
@@ -33,6 +36,13 @@ struct GLSLOptions {
   std::vector<std::string> includeDirs;
   /// Macros, each `NAME` or `NAME=VALUE`.
   std::vector<std::string> defines;
+  /// Whether Flutter's macros name Impeller, and not Skia.
+  bool forImpeller = false;
+  /// A macro that only some releases of Flutter define, so that to test it is
+  /// an error.
+  std::string versionMacro;
+
+  bool isForFlutter() const { return semantics != GLSLSemantics::Vulkan; }
 };
 
 struct GLSLDiagnostic {
@@ -62,8 +72,8 @@ std::optional<llvm::StringRef> getGLSLStage(llvm::StringRef path);
 bool hasGLSLExtension(llvm::StringRef path);
 
 /// Compiles `source`. `path` names it in diagnostics and line information, and
-/// is where quoted includes are looked for first. Safe on any thread
-/// that `runOnLargeStack` has started.
+/// gives the folder of its includes. Safe on any thread that `runOnLargeStack`
+/// has started.
 GLSLResult compileGLSL(llvm::StringRef source, llvm::StringRef path,
                        const GLSLOptions &options);
 

@@ -1,7 +1,6 @@
 add_shader_library(ShaderToSkSL
   CheckSupport.cpp
   FitLimits.cpp
-  FlattenUniforms.cpp
   HideConstants.cpp
   LowerExits.cpp
   LowerImages.cpp
@@ -14,4 +13,4 @@ add_shader_library(ShaderToSkSL
   Pipeline.cpp
   WrapEntry.cpp
   PCH MLIR
-  LINK ShaderSkSLDialect ShaderSyntax ShaderTransforms)
+  LINK ShaderSkSLDialect ShaderSyntax ShaderToFlutter ShaderTransforms)

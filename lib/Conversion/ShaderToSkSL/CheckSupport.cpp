@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Contract.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mlir::shader::sksl {
@@ -20,10 +21,10 @@ using namespace mlir::shader::sksl;
 constexpr unsigned kMaxStructDepth = 8;
 
 namespace {
-class Checker {
+class Checker : flutter::VariableChecker {
 public:
   Checker(const Program &program, const CheckSupportPassOptions &options)
-      : program(program), options(options) {}
+      : VariableChecker("SkSL"), program(program), options(options) {}
 
   void check(Operation *op);
   bool hasFailed() const { return failed; }
@@ -31,9 +32,7 @@ public:
 private:
   void refuse(Operation *op, const Twine &message);
   void checkVariable(AddressOfOp address, Operation *user);
-  std::string findProblem(VariableOpInterface variable);
-  std::string findInputProblem(InterfaceOp input);
-  std::string findOutputProblem(InterfaceOp output);
+  std::string findInputProblem(InterfaceOp input) override;
   void checkIntrinsic(IntrinsicOp op);
   void checkLevel(Operation *op, Value value, StringRef what);
   void checkLevels(Operation *op);
@@ -46,7 +45,6 @@ private:
   DenseSet<Operation *> checkedVariables;
   DenseSet<Type> checkedTypes;
   DenseSet<Location> derivativeLines;
-  InterfaceOp color;
   bool failed = false;
 };
 } // namespace
@@ -57,26 +55,8 @@ void Checker::refuse(Operation *op, const Twine &message) {
     emitError(op->getLoc(), message);
 }
 
-static std::string quote(VariableOpInterface variable) {
-  StringRef name = variable.getSourceName();
-  auto block = dyn_cast<StructType>(stripArrays(variable.getType()));
-  if (name.empty() && block)
-    name = block.getSourceName();
-  return ("'" + (name.empty() ? variable.getSymNameAttr().getValue() : name) +
-          "'")
-      .str();
-}
-
-static std::optional<Builtin> getBuiltin(InterfaceOp variable) {
-  IOAttr io = variable.getIoAttr();
-  auto block = dyn_cast<StructType>(variable.getType());
-  if (block && block.size() && block.getMember(0).io)
-    io = block.getMember(0).io;
-  return io ? io.getBuiltin() : std::nullopt;
-}
-
 std::string Checker::findInputProblem(InterfaceOp input) {
-  if (std::optional<Builtin> builtin = getBuiltin(input)) {
+  if (std::optional<Builtin> builtin = flutter::getBuiltin(input)) {
     if (builtin == Builtin::FragCoord && isFloatLike(input.getType()))
       return "";
     return ("is the builtin " + stringifyBuiltin(*builtin) +
@@ -89,88 +69,14 @@ std::string Checker::findInputProblem(InterfaceOp input) {
                "FragCoord, or pass --sksl-inputs-as-uniforms";
 }
 
-std::string Checker::findOutputProblem(InterfaceOp output) {
-  if (std::optional<Builtin> builtin = getBuiltin(output))
-    return ("is the builtin " + stringifyBuiltin(*builtin) +
-            ", and SkSL returns only a colour; remove it")
-        .str();
-  if (color)
-    return "is a second output beside " + quote(color) +
-           ", and SkSL returns one colour; give each its own shader";
-  color = output;
-  Type type = output.getType();
-  while (getPartCount(type) == 1)
-    type = getPartType(type, 0);
-  return isFloatLike(type) ? ""
-                           : "is not one colour of floats, which is what SkSL "
-                             "returns; make it a vec4";
-}
-
-/// What `image` is, if it is not a plain 2D texture.
-static StringRef describeOddImage(ImageType image) {
-  static constexpr StringLiteral kDimensions[] = {
-      "a 1D image",        "",
-      "a 3D image",        "a cube image",
-      "a rectangle image", "a texel buffer",
-      "a subpass input"};
-  if (image.getDim() != Dim::D2)
-    return kDimensions[unsigned(image.getDim())];
-  if (image.has(ImageFlags::Storage))
-    return "a storage image";
-  if (image.has(ImageFlags::Multisampled))
-    return "a multisampled image";
-  if (image.isArrayed())
-    return "a layered image";
-  return isFloatLike(image.getElementType()) ? "" : "an image of integers";
-}
-
-static std::string findResourceProblem(Type type) {
-  for (; isa<ArrayType>(type); type = getPartType(type, 0))
-    if (!getPartCount(type))
-      return "has no fixed length, and SkSL's uniforms do; give it one";
-  if (isa<AccelerationStructureType>(type))
-    return "is an acceleration structure, and SkSL traces no rays; remove it";
-  if (auto pair = dyn_cast<SampledImageType>(type))
-    type = pair.getImage();
-  auto image = dyn_cast<ImageType>(type);
-  if (!image || describeOddImage(image).empty())
-    return "";
-  return ("is " + describeOddImage(image) +
-          ", and SkSL reads only 2D colour images; use a sampler2D")
-      .str();
-}
-
-std::string Checker::findProblem(VariableOpInterface variable) {
-  switch (variable.getSpace()) {
-  case Space::Private:
-    return "";
-  case Space::Input:
-    return findInputProblem(cast<InterfaceOp>(*variable));
-  case Space::Output:
-    return findOutputProblem(cast<InterfaceOp>(*variable));
-  case Space::Handle:
-  case Space::Uniform:
-  case Space::PushConstant:
-    return findResourceProblem(variable.getType());
-  case Space::Storage:
-    return "is a storage buffer, and SkSL has none; use a uniform or an image";
-  default:
-    return ("is in " + stringifySpace(variable.getSpace()) +
-            " memory, and SkSL has none; use a global variable")
-        .str();
-  }
-}
-
 void Checker::checkVariable(AddressOfOp address, Operation *user) {
   VariableOpInterface variable = program.getVariable(address);
   if (!checkedVariables.insert(variable).second)
     return;
-  std::string problem = findProblem(variable);
-  if (!problem.empty())
-    emitError(user->getLoc()) << quote(variable) << ' ' << problem;
+  if (!VariableChecker::check(variable, user).succeeded())
+    failed = true;
   else if (!isReadOnly(variable.getSpace()))
     checkType(user, variable.getType());
-  failed |= !problem.empty();
 }
 
 /// Skia's count, in which an array of arrays will be an array of structs.
@@ -293,12 +199,6 @@ void Checker::check(Operation *op) {
       checkType(op, operand.getType());
   }
   TypeSwitch<Operation *>(op)
-      .Case([&](ResourceOp uniform) {
-        if (uniform.getInitializer())
-          refuse(op, quote(uniform) +
-                         " has an initialiser, and SkSL's uniforms "
-                         "have none; set the value from the host");
-      })
       .Case([&](IntrinsicOp intrinsic) { checkIntrinsic(intrinsic); })
       .Case<SampleOp, GatherOp>([&](auto read) {
         if (read.getReference())

@@ -1,6 +1,7 @@
 //===- Pipeline.cpp - From the shader dialect to printable SkSL -----------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
 
@@ -27,7 +28,7 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   add(createSpecializeFunctionsPass());
   add(createCheckGrowthPass());
   add(createLowerImagesPass());
-  add(createFlattenUniformsPass(
+  add(flutter::createFlattenUniformsPass(
       {options.inputsAsUniforms, options.intsAsFloats}));
   add(createLowerDiscardPass());
   add(createWrapEntryPass());

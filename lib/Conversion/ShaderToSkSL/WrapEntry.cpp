@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Contract.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_WRAPENTRYPASS
@@ -34,16 +35,6 @@ static Value makePrivate(ShaderBuilder &b, Program &program,
     setSpace(address, Space::Private);
   }
   return AddressOfOp::create(b, global);
-}
-
-/// Missing components are those that a narrower render target reads back.
-static Value readColor(ShaderBuilder &b, Value output, Type color) {
-  while (getPartCount(getPointee(output)) == 1)
-    output = b.part(output, 0);
-  SmallVector<Value, 4> parts = {b.load(output)};
-  for (unsigned i = getWidth(getPointee(output)); i < 4; ++i)
-    parts.push_back(b.real(b.getF32Type(), i == 3));
-  return parts.size() == 1 ? parts[0] : b.construct(color, parts);
 }
 
 static FuncOp createMain(Program &program, Type position, Type color) {
@@ -99,7 +90,7 @@ struct WrapEntry : ProgramPass<sksl::impl::WrapEntryPassBase<WrapEntry>> {
       }
     }
     CallOp::create(b, Type(), entry.getSymName(), ValueRange());
-    ReturnOp::create(b, output ? readColor(b, output, color) : b.zero(color));
+    ReturnOp::create(b, output ? flutter::readColor(b, output) : b.zero(color));
     return success();
   }
 };

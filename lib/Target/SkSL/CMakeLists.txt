@@ -1,7 +1,6 @@
 add_shader_library(ShaderExportSkSL
   Names.cpp
   Printer.cpp
-  Reflection.cpp
   PCH MLIR
   LINK ShaderSkSLDialect ShaderTargetSource)
 

@@ -59,7 +59,7 @@ Expected<std::vector<uint32_t>> SkSLTarget::loadOriginal(StringRef path) const {
   if (!words) {
     // As in shader-cross, what is not Flutter's GLSL may be Vulkan's.
     llvm::consumeError(words.takeError());
-    words = loadModule(path, GLSLSemantics::Vulkan);
+    words = loadModule(path, GLSLSemantics::FlutterOnVulkan);
   }
   constexpr size_t headerWords = 5;
   constexpr uint32_t decorate = 4 << spv::WordCountShift | spv::OpDecorate;

@@ -8,8 +8,6 @@ shader.entry_point "main" @main <vertex>
 
 // -----
 
-// expected-error @+1 {{'gain' has an initialiser, and SkSL's uniforms have none}}
-shader.resource handle @gain : f32 = 1.0 : f32
 shader.interface output @id : ui32 io<location = 0>
 shader.func @main() {
   %id = shader.address_of @id : <ui32, output>

@@ -40,25 +40,10 @@ def LowerImagesPass : SkSLPass<"lower-images"> {
   }];
 }
 
-def FlattenUniformsPass : SkSLPass<"flatten-uniforms"> {
-  let summary = "Turn resources and user inputs into Flutter's list of uniforms";
-  let description = [{
-    *Requires:* `sksl-lower-images`.
-
-    *Ensures:* each resource is one image, or a value of a type that SkSL allows
-    a uniform. They stand in the order of their locations.
-  }];
-  let options = [
-    Option<"inputsAsUniforms", "inputs-as-uniforms", "bool", "false",
-           "Give unused inputs their uniforms too">,
-    Option<"intsAsFloats", "ints-as-floats", "bool", "false",
-           "Pass signed integers as floats too">];
-}
-
 def WrapEntryPass : SkSLPass<"wrap-entry"> {
   let summary = "Call the entry function from Skia's `main`";
   let description = [{
-    *Requires:* `sksl-flatten-uniforms`.
+    *Requires:* `flutter-flatten-uniforms`.
 
     *Ensures:* the entry function takes a position and returns a colour, and
     there are no interface variables.

@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --sksl-flatten-uniforms=inputs-as-uniforms --split-input-file | FileCheck %s
+// RUN: shader-opt %s --flutter-flatten-uniforms=inputs-as-uniforms --split-input-file | FileCheck %s
 
 // Loose uniforms keep their locations, used or not.
 // CHECK-LABEL: shader.func @main

@@ -10,18 +10,20 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowering.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Contract.h"
+#include "ShaderDialect/Conversion/ShaderToFlutter/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/PartNames.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 #include <map>
 
-namespace mlir::shader::sksl {
+namespace mlir::shader::flutter {
 #define GEN_PASS_DEF_FLATTENUNIFORMSPASS
-#include "ShaderDialect/Conversion/ShaderToSkSL/Passes.h.inc"
-} // namespace mlir::shader::sksl
+#include "ShaderDialect/Conversion/ShaderToFlutter/Passes.h.inc"
+} // namespace mlir::shader::flutter
 
 using namespace mlir;
 using namespace mlir::shader;
-using namespace mlir::shader::sksl;
+using namespace mlir::shader::flutter;
 
 namespace {
 /// A variable or a part of one: a single uniform, or parts of its own.
@@ -34,22 +36,21 @@ struct Node {
 
 class Flattener {
 public:
-  Flattener(Program &program, bool keepsInputs, bool intsAsFloats)
-      : program(program), keepsInputs(keepsInputs), intsAsFloats(intsAsFloats),
+  Flattener(Program &program, bool takesInputs, bool intsAsFloats)
+      : program(program), takesInputs(takesInputs), intsAsFloats(intsAsFloats),
         addresses(collectAddresses(program.getModule())) {}
   LogicalResult run();
 
 private:
   Type getUniformType(Type type) const;
-  Node declare(Type type, const std::string &name);
+  Node declare(Type type, const std::string &name, Location loc);
   Value read(ShaderBuilder &b, const Node &node);
   GlobalOp getMirror(Node &node);
-  void redirect(Value pointer, Node &node);
-  void flatten(VariableOpInterface variable);
+  LogicalResult redirect(Value pointer, Node &node);
+  LogicalResult flatten(VariableOpInterface variable);
 
   Program &program;
-  /// Whether unused inputs keep their place, as unused uniforms do.
-  bool keepsInputs;
+  bool takesInputs;
   bool intsAsFloats;
   AddressMap addresses;
   SmallVector<ResourceOp> uniforms;
@@ -80,11 +81,12 @@ Type Flattener::getUniformType(Type type) const {
   return ArrayType::get(element, array.getCount());
 }
 
-Node Flattener::declare(Type type, const std::string &name) {
+Node Flattener::declare(Type type, const std::string &name, Location loc) {
   Node node{type};
   if (Type declared = getUniformType(type)) {
     node.uniform = program.createVariable<ResourceOp>(
         program.getEntryPoint(), Space::Handle, name, declared);
+    node.uniform->setLoc(loc);
     uniforms.push_back(node.uniform);
     return node;
   }
@@ -92,8 +94,8 @@ Node Flattener::declare(Type type, const std::string &name) {
   for (unsigned index : llvm::seq(getPartCount(type))) {
     StringRef member =
         record ? record.getMember(index).name.getValue() : StringRef();
-    node.parts.push_back(
-        declare(getPartType(type, index), getPartName(name, member, index)));
+    node.parts.push_back(declare(getPartType(type, index),
+                                 getPartName(name, member, index), loc));
   }
   return node;
 }
@@ -140,7 +142,7 @@ static void moveAccess(Operation *user, Value target) {
   user->erase();
 }
 
-void Flattener::redirect(Value pointer, Node &node) {
+LogicalResult Flattener::redirect(Value pointer, Node &node) {
   for (Operation *user : llvm::to_vector(pointer.getUsers())) {
     ShaderBuilder b(user);
     std::optional<int64_t> index;
@@ -149,19 +151,26 @@ void Flattener::redirect(Value pointer, Node &node) {
     else if (auto element = dyn_cast<ElementOp>(user))
       index = getConstantInt(element.getIndex());
 
-    if (node.uniform)
+    if (node.uniform) {
       moveAccess(user, AddressOfOp::create(b, node.uniform));
-    else if (index && uint64_t(*index) < node.parts.size())
-      redirect(user->getResult(0), node.parts[*index]);
-    else if (isa<LoadOp>(user))
+    } else if (index && uint64_t(*index) < node.parts.size()) {
+      if (failed(redirect(user->getResult(0), node.parts[*index])))
+        return failure();
+    } else if (holds(node.type, isHandle)) {
+      return emitError(user->getLoc(),
+                       "Flutter binds each image on its own, so what holds "
+                       "one needs a constant index within its bounds");
+    } else if (isa<LoadOp>(user)) {
       replaceOp(user, read(b, node));
-    else
+    } else {
       moveAccess(user, AddressOfOp::create(b, getMirror(node)));
+    }
   }
   pointer.getDefiningOp()->erase();
+  return success();
 }
 
-void Flattener::flatten(VariableOpInterface variable) {
+LogicalResult Flattener::flatten(VariableOpInterface variable) {
   Type type = variable.getType();
   std::string name = variable.getSourceName().str();
   StringAttr symbol = variable.getSymNameAttr();
@@ -173,17 +182,18 @@ void Flattener::flatten(VariableOpInterface variable) {
   // First, so that its name is free.
   program.erase(variable);
 
-  Node root = declare(type, name);
-  if (root.uniform) {
+  Node root = declare(type, name, loc);
+  if (root.uniform)
     root.uniform.setLocationAttr(location);
-    root.uniform->setLoc(loc);
-  }
   for (AddressOfOp address : addresses.lookup(symbol))
-    redirect(address, root);
+    if (failed(redirect(address, root)))
+      return failure();
+  return success();
 }
 
 /// The variables that the host fills, in the order of their uniforms.
-static SmallVector<VariableOpInterface> getSupplied(ModuleOp module) {
+static SmallVector<VariableOpInterface> getSupplied(ModuleOp module,
+                                                    bool takesInputs) {
   std::multimap<uint64_t, VariableOpInterface> found;
   constexpr uint64_t kUnplaced = 1ull << 32;
   for (Operation &op : *module.getBody()) {
@@ -191,7 +201,7 @@ static SmallVector<VariableOpInterface> getSupplied(ModuleOp module) {
       std::optional<uint64_t> location = resource.getLocation();
       found.emplace(location.value_or(kUnplaced), resource);
     } else if (auto input = dyn_cast<InterfaceOp>(op);
-               input && input.getSpace() == Space::Input) {
+               takesInputs && input && input.getSpace() == Space::Input) {
       IOAttr io = input.getIoAttr();
       if (auto block = dyn_cast<StructType>(input.getType());
           block && block.size() && !(io && io.getLocation()))
@@ -207,21 +217,22 @@ static SmallVector<VariableOpInterface> getSupplied(ModuleOp module) {
 
 LogicalResult Flattener::run() {
   uint64_t scalars = 0;
-  for (VariableOpInterface variable : getSupplied(program.getModule())) {
-    bool isDropped = variable.getSpace() == Space::Storage ||
-                     (variable.getSpace() == Space::Input && !keepsInputs);
-    if (isDropped && !addresses.contains(variable.getSymNameAttr())) {
+  for (VariableOpInterface variable :
+       getSupplied(program.getModule(), takesInputs)) {
+    if (variable.getSpace() == Space::Storage &&
+        !addresses.contains(variable.getSymNameAttr())) {
       program.erase(variable);
       continue;
     }
     scalars = llvm::SaturatingAdd(
-        scalars, countScalars(variable.getType(), kMaxScalars));
-    if (scalars > kMaxScalars)
+        scalars, countScalars(variable.getType(), kMaxUniformScalars));
+    if (scalars > kMaxUniformScalars)
       return emitError(variable.getLoc())
              << "with '" << variable.getSourceName()
-             << "' the uniforms pass Skia's limit of " << kMaxScalars
+             << "' the uniforms pass the limit of " << kMaxUniformScalars
              << " scalars; keep the data in an image";
-    flatten(variable);
+    if (failed(flatten(variable)))
+      return failure();
   }
   // Once a variable has several uniforms or no location, they are renumbered.
   if (!llvm::all_of(uniforms, [](ResourceOp op) { return op.getLocation(); }))
@@ -232,7 +243,7 @@ LogicalResult Flattener::run() {
 
 namespace {
 struct FlattenUniforms
-    : ProgramPass<sksl::impl::FlattenUniformsPassBase<FlattenUniforms>> {
+    : ProgramPass<flutter::impl::FlattenUniformsPassBase<FlattenUniforms>> {
   using Base::Base;
 
   LogicalResult run(Program &program) override {

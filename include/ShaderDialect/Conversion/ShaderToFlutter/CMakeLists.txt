@@ -1,0 +1,1 @@
+shader_tablegen(Passes.td Passes.h.inc "-gen-pass-decls -name ShaderToFlutter")

@@ -1,0 +1,13 @@
+add_shader_library(ShaderToFlutter
+  AdaptInterface.cpp
+  BindGL.cpp
+  BindMetal.cpp
+  BindVulkan.cpp
+  CheckSupport.cpp
+  Contract.cpp
+  FitES100.cpp
+  FlattenUniforms.cpp
+  PairImages.cpp
+  Pipeline.cpp
+  PCH MLIR
+  LINK ShaderGLSLDialect ShaderTransforms)
