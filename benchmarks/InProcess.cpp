@@ -1,10 +1,10 @@
 //===- InProcess.cpp - Times both C APIs on the same modules --------------===//
 //
-// shader-bench ROUNDS MSL-VERSION [ours] < paths
+// shader-bench ROUNDS VERSION [ours] < paths
 //
 // Prints, for each round, the processor seconds that we and SPIRV-Cross took to
-// turn all modules from bytes in memory into MSL. With `ours`, for a profile,
-// SPIRV-Cross does not run.
+// turn all modules from bytes in memory into MSL, or into GLSL if the version
+// is one of its own. With `ours`, for a profile, SPIRV-Cross does not run.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,11 +30,15 @@ static Module readModule(const std::string &path) {
   return module;
 }
 
+static bool isGLSL(unsigned version) { return version < 1000; }
+
 static bool runOurs(const std::vector<Module> &modules, const char *version) {
   SdCompiler *compiler = sdCompilerCreate();
   SdOptions *options = sdOptionsCreate();
-  bool succeeded = sdOptionsSet(options, "msl", nullptr) &&
-                   sdOptionsSet(options, "msl-version", version);
+  bool succeeded = isGLSL(std::atoi(version))
+                       ? sdOptionsSet(options, "version", version)
+                       : sdOptionsSet(options, "msl", nullptr) &&
+                             sdOptionsSet(options, "msl-version", version);
   for (const Module &module : modules) {
     SdResult *result =
         sdCompile(compiler, module.data(), 4 * module.size(), nullptr, options);
@@ -46,21 +50,36 @@ static bool runOurs(const std::vector<Module> &modules, const char *version) {
   return succeeded;
 }
 
+/// OpenGL has no separate samplers. Returns whether that fails.
+static bool prepareGLSL(spvc_compiler compiler, spvc_compiler_options options,
+                        unsigned version) {
+  spvc_variable_id dummy = 0;
+  return spvc_compiler_options_set_uint(
+             options, SPVC_COMPILER_OPTION_GLSL_VERSION, version) ||
+         spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES,
+                                        version < 330) ||
+         spvc_compiler_build_dummy_sampler_for_combined_images(compiler,
+                                                               &dummy) ||
+         spvc_compiler_build_combined_image_samplers(compiler);
+}
+
 static bool translate(spvc_context context, const Module &module,
                       unsigned version) {
   spvc_parsed_ir ir = nullptr;
   spvc_compiler compiler = nullptr;
   spvc_compiler_options options = nullptr;
   const char *text = nullptr;
-  return !spvc_context_parse_spirv(context, module.data(), module.size(),
-                                   &ir) &&
-         !spvc_context_create_compiler(context, SPVC_BACKEND_MSL, ir,
-                                       SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
-                                       &compiler) &&
-         !spvc_compiler_create_compiler_options(compiler, &options) &&
-         !spvc_compiler_options_set_uint(
-             options, SPVC_COMPILER_OPTION_MSL_VERSION, version) &&
-         !spvc_compiler_install_compiler_options(compiler, options) &&
+  if (spvc_context_parse_spirv(context, module.data(), module.size(), &ir) ||
+      spvc_context_create_compiler(
+          context, isGLSL(version) ? SPVC_BACKEND_GLSL : SPVC_BACKEND_MSL, ir,
+          SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
+      spvc_compiler_create_compiler_options(compiler, &options) ||
+      (isGLSL(version)
+           ? prepareGLSL(compiler, options, version)
+           : spvc_compiler_options_set_uint(
+                 options, SPVC_COMPILER_OPTION_MSL_VERSION, version)))
+    return false;
+  return !spvc_compiler_install_compiler_options(compiler, options) &&
          !spvc_compiler_compile(compiler, &text);
 }
 
@@ -77,7 +96,7 @@ static bool runTheirs(const std::vector<Module> &modules, const char *version) {
 
 int main(int argc, char **argv) {
   if (argc < 3) {
-    std::cerr << "usage: shader-bench ROUNDS MSL-VERSION [ours] < paths\n";
+    std::cerr << "usage: shader-bench ROUNDS VERSION [ours] < paths\n";
     return 2;
   }
   std::vector<Module> modules;

@@ -55,13 +55,13 @@ def run_all(commands: list[Command], at_once: int = 1) -> Cost:
     return Cost(time.perf_counter() - start, processor)
 
 
-def translate(tool: str, path: Path) -> bytes:
-    result = subprocess.run([tool, path, *TO_MSL], capture_output=True)
+def translate(tool: str, path: Path, flags: Command = TO_MSL) -> bytes:
+    result = subprocess.run([tool, path, *flags], capture_output=True)
     return b"" if result.returncode else result.stdout
 
 
-def time_in_process(paths: list[str], rounds: int) -> Row:
-    lines = subprocess.check_output([find_tool("shader-bench"), str(rounds), VERSION],
+def time_in_process(paths: list[str], rounds: int, version: str = VERSION) -> Row:
+    lines = subprocess.check_output([find_tool("shader-bench"), str(rounds), version],
                                     input="\n".join(paths), text=True).splitlines()
     ours, theirs = zip(*(map(float, line.split()) for line in lines))
     return Row("in process, processor time", min(ours), min(theirs))
@@ -122,6 +122,19 @@ def time_folder(name: str, paths: list[str], rounds: int, scratch: Path) -> list
     return [rows[i]._replace(title=f"{name}: {rows[i].title}") for i in (0, 1, 3)]
 
 
+def time_glsl(folder: Path, rounds: int) -> None:
+    print("\n| GLSL in process | Modules | Ours, ms | Other, ms | Times as fast |")
+    print("|---|---:|---:|---:|---:|")
+    tools = [find_tool("shader-cross"), find_tool("spirv-cross")]
+    for version, profile in ("450", "--no-es"), ("300", "--es"), ("100", "--es"):
+        paths = [str(path) for path in find_shaders([folder], {".spv"})
+                 if all(translate(tool, path, [profile, "--version", version]) for tool in tools)]
+        if paths:
+            row = time_in_process(paths, 5 * rounds, version)
+            print(f"| {version} | {len(paths)} | {1000 * row.ours / len(paths):.3f} "
+                  f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |")
+
+
 def measure_memory(command: Command) -> tuple[float, float] | None:
     """Processor seconds and peak megabytes of one run, or nothing if it fails."""
     # A child of this process would count Python's memory as its own.
@@ -149,7 +162,7 @@ def assemble(text: str, path: Path) -> None:
 
 
 def measure_scaling(rounds: int, scratch: Path) -> None:
-    targets = {"MSL": "--msl", "SkSL": "--sksl", "SPIR-V": "--emit-spirv"}
+    targets = {"MSL": "--msl", "GLSL": "--glsl", "SkSL": "--sksl", "SPIR-V": "--emit-spirv"}
     columns = {name: [find_tool("shader-cross"), flag] for name, flag in targets.items()}
     print("\nProcessor time and peak memory for ten times the input\n")
     print(f"| From | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
@@ -208,6 +221,7 @@ def main() -> None:
                 compare_instructions(pairs, Path(scratch))
             if pairs and not arguments.no_timing:
                 rows += time_folder(folder.name, list(pairs), arguments.rounds, Path(scratch))
+                time_glsl(folder, arguments.rounds)
         if not arguments.no_scaling:
             measure_scaling(arguments.rounds, Path(scratch))
     if arguments.chart and rows:

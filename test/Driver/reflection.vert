@@ -5,6 +5,9 @@
 // RUN: shader-cross %t.spv --msl --msl-argument-buffers -o %t.metal --reflect-output %t.sets.json
 // RUN: shader-cross %t.spv --emit-spirv -o %t.out --reflect-output %t.spirv.json
 // RUN: shader-cross %root/examples/flutter/julia.frag --sksl -o %t.out --reflect-output %t.sksl.json
+// RUN: shader-cross %s --glsl -o %t.out --reflect-output %t.glsl.json
+// RUN: shader-cross %root/examples/shaders/lighting.frag --version 100 -o %t.out --reflect-output %t.es.json
+// RUN: %check-reflection %t.glsl.json %t.es.json
 // RUN: %check-reflection %t.plain.json %t.json %t.sets.json %t.spirv.json %t.sksl.json
 // RUN: sed 's/"used"/"usde"/' %t.json > %t.wrong.json && not %check-reflection %t.wrong.json
 

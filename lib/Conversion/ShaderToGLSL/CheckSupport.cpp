@@ -92,7 +92,7 @@ static void meet(Lowering &lowering, const Needs &needs, Location loc) {
     lowering.require(feature, loc);
 }
 
-static Needs getNeeds(VariableOpInterface variable) {
+static Needs getNeeds(VariableOpInterface variable, Stage stage) {
   Needs needs;
   Type type = variable.getType();
   needs.add(type);
@@ -118,6 +118,8 @@ static Needs getNeeds(VariableOpInterface variable) {
                                              Space::Private, Space::Workgroup},
                                             space))
     needs.missing = (stringifySpace(space) + " memory").str();
+  else if (space == Space::Workgroup && stage != Stage::Compute)
+    needs.missing = "workgroup memory outside compute shaders";
   else if (space == Space::ShaderRecord)
     needs.missing = "shader records";
   return needs;
@@ -128,7 +130,7 @@ static void checkVariables(Lowering &lowering) {
   std::optional<AddressMap> addresses;
   for (auto variable :
        llvm::make_early_inc_range(module.getOps<VariableOpInterface>())) {
-    Needs needs = getNeeds(variable);
+    Needs needs = getNeeds(variable, lowering.getStage());
     if (needs.missing.empty() &&
         llvm::all_of(needs.features, [&](Feature feature) {
           return lowering.version.has(feature);

@@ -27,6 +27,7 @@ private:
   void addOperands(Constants &constants);
   void findLengths();
   void findWorkgroupSize();
+  void findSharedIds();
 
   Lowering &lowering;
   /// Those that must be constant expressions, and those that must be numbers.
@@ -95,6 +96,17 @@ void ConstantLowering::findWorkgroupSize() {
       fixed.insert(part);
 }
 
+/// One macro cannot give two constants their own types and defaults.
+void ConstantLowering::findSharedIds() {
+  DenseMap<uint64_t, SmallVector<SpecConstantOp, 1>> byId;
+  for (auto constant : lowering.getModule().getOps<SpecConstantOp>())
+    if (std::optional<uint32_t> id = constant.getSpecId())
+      byId[*id].push_back(constant);
+  for (auto &[id, constants] : byId)
+    if (constants.size() > 1)
+      fixed.insert_range(constants);
+}
+
 static bool isSimple(Operation *constant) {
   unsigned count = 0;
   forEachOp(constant, [&](Operation *op) {
@@ -109,6 +121,7 @@ static bool isSimple(Operation *constant) {
 void ConstantLowering::run() {
   findLengths();
   findWorkgroupSize();
+  findSharedIds();
   addOperands(sizes);
   if (!llvm::all_of(sizes, isSimple))
     fixed.insert_range(sizes);
@@ -119,6 +132,7 @@ void ConstantLowering::run() {
     if (std::optional<uint32_t> id = cast<SpecConstantOp>(op).getSpecId())
       ids.push_back(*id);
   llvm::sort(ids);
+  ids.erase(llvm::unique(ids), ids.end());
   if (!ids.empty())
     setAttr(lowering.getModule(), GLSLDialect::kFixedIds,
             DenseI32ArrayAttr::get(lowering.getModule().getContext(), ids));

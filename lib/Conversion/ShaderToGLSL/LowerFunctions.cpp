@@ -65,8 +65,7 @@ static const Function *findFunction(Intrinsic kind) {
       {DpdyCoarse, "dFdyCoarse", F::DerivativeControl},
       {FwidthCoarse, "fwidthCoarse", F::DerivativeControl},
       {InterpolateAtCentroid, "interpolateAtCentroid", F::SampleInterpolation},
-      {InterpolateAtSample, "interpolateAtSample", F::SampleInterpolation,
-       "..s"},
+      {InterpolateAtSample, "interpolateAtSample", F::SampleInterpolation},
       {InterpolateAtOffset, "interpolateAtOffset", F::SampleInterpolation},
       {EmitVertex, "EmitVertex"},
       {EndPrimitive, "EndPrimitive"},
@@ -143,6 +142,23 @@ static Rewritten call(ShaderBuilder &b, IntrinsicOp op, StringRef name,
   return {first, b.convert(b.load(second), last)};
 }
 
+/// Only a whole vector can be interpolated.
+static Value interpolate(ShaderBuilder &b, IntrinsicOp op,
+                         const Function &function) {
+  SmallVector<Value, 2> arguments(op.getOperands());
+  auto component = arguments[0].getDefiningOp<ElementOp>();
+  if (component)
+    arguments[0] = component.getBase();
+  if (op.getKind() == Intrinsic::InterpolateAtSample)
+    arguments[1] = b.convert(arguments[1], b.getSIntType());
+  Type type = getPointee(arguments[0]);
+  Value whole =
+      syntax::call(b, function.name, type, arguments, Effect::Convergent)
+          .getResult();
+  return component ? b.load(b.element(b.var(type, whole), component.getIndex()))
+                   : whole;
+}
+
 static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   using enum Intrinsic;
   Intrinsic kind = op.getKind();
@@ -158,6 +174,11 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
                     "GLSL for OpenGL has no '" + op.getInfo().name + "'" + how);
     return Rewritten();
   };
+  if (kind == IsHelper) {
+    lowering.require(Feature::Helpers, op.getLoc());
+    return syntax::WordOp::create(b, b.getI1Type(), "gl_HelperInvocation")
+        .getResult();
+  }
   if (!function)
     return kind < Dpdx && kind != FusedMultiplyAdd ? Rewritten() : refuse("");
   if (function->feature == Feature::BitFunctions &&
@@ -171,6 +192,8 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
       !(lane = getConstantInt(op.getOperands().back())))
     return refuse(" with a computed index");
   lowering.require(function->feature, op.getLoc());
+  if (function->feature == Feature::SampleInterpolation)
+    return interpolate(b, op, *function);
   if (kind != QuadSwap)
     return call(b, op, function->name, function->signs);
   StringRef direction = lane == 0   ? "Horizontal"

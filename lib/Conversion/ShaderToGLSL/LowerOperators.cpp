@@ -82,17 +82,38 @@ static Value lower(Lowering &, ShaderBuilder &b, Operation *op) {
 // The integers of ES 100
 //===----------------------------------------------------------------------===//
 
+static bool isLarge(Attribute value) {
+  if (auto vector = dyn_cast<DenseIntElementsAttr>(value))
+    return llvm::any_of(vector.getValues<Attribute>(), isLarge);
+  if (auto parts = dyn_cast<ArrayAttr>(value))
+    return llvm::any_of(parts, isLarge);
+  return isa<IntegerAttr>(value) && std::abs(getNumber(value)) > kMaxSmall;
+}
+
+/// The value that `op` declares, or null.
+static Attribute getLiteral(Operation *op) {
+  return TypeSwitch<Operation *, Attribute>(op)
+      .Case<ConstantOp, SpecConstantOp>(
+          [](auto op) { return op.getValueAttr(); })
+      .Case([](GlobalOp global) { return global.getInitializerAttr(); })
+      .Default(nullptr);
+}
+
 /// Whether `op` may give an unsigned number whose top bit is set, though all
 /// its operands are small.
 static bool mayWrap(RangeAnalysis &ranges, Operation *op) {
+  if (Attribute value = getLiteral(op))
+    return isLarge(value);
   if (!isa<SubOp, NegOp, NotOp, ConvertOp>(op))
     return false;
   Value result = op->getResult(0), x = op->getOperand(0);
   if (!getScalarType(result.getType()).isUnsignedInteger())
     return false;
-  // A subscript and a signed number do not care.
+  // These do not care for the sign.
   if (llvm::all_of(result.getUsers(), [](Operation *user) {
-        return isa<ElementOp>(user) ||
+        auto compare = dyn_cast<CompareOp>(user);
+        return isa<ElementOp, SwitchOp>(user) ||
+               (compare && compare.getPredicate() <= Predicate::NE) ||
                (isa<ConvertOp>(user) &&
                 isSignedLike(user->getResult(0).getType()));
       }))
@@ -101,14 +122,6 @@ static bool mayWrap(RangeAnalysis &ranges, Operation *op) {
     return isSignedLike(x.getType()) && ranges.get(x).low < 0;
   return !isa<SubOp>(op) ||
          ranges.get(x).low < ranges.get(op->getOperand(1)).high;
-}
-
-static bool isLarge(Attribute value) {
-  if (auto vector = dyn_cast<DenseIntElementsAttr>(value))
-    return llvm::any_of(vector.getValues<Attribute>(), isLarge);
-  if (auto parts = dyn_cast<ArrayAttr>(value))
-    return llvm::any_of(parts, isLarge);
-  return isa<IntegerAttr>(value) && std::abs(getNumber(value)) > kMaxSmall;
 }
 
 static bool needsWideIntegers(Operation *op) {
@@ -123,14 +136,13 @@ static bool needsWideIntegers(Operation *op) {
                                helper.getHelper());
   if (auto loop = dyn_cast<CountedLoopOp>(op))
     return isLarge(loop.getStart()) || isLarge(loop.getLimit());
-  if (isa<GlobalOp, SpecConstantOp>(op)) {
-    Attribute value = op->getAttr(isa<GlobalOp>(op) ? "initializer" : "value");
-    return value && isLarge(value);
-  }
+  // A constant is reported where it is used, which has a line.
+  if (Attribute value = getLiteral(op))
+    return !isa<ConstantOp>(op) && isLarge(value);
   if (auto select = dyn_cast<SwitchOp>(op))
     for (unsigned region : llvm::seq(select.getNumRegions()))
       if (llvm::any_of(select.getCaseValues(region), [](int64_t value) {
-            return std::abs(value) > kMaxSmall;
+            return std::abs(int64_t(int32_t(value))) > kMaxSmall;
           }))
         return true;
   return llvm::any_of(op->getOperands(), [](Value operand) {
@@ -165,7 +177,6 @@ struct LowerOperators
       return;
     if (!wideIntegers) {
       // If none can wrap, unsigned numbers behave as signed ones.
-      checkSmall(lowering);
       RangeAnalysis ranges(module, RangeAnalysis::Trusted);
       bool wraps = false;
       forEachOp(module,

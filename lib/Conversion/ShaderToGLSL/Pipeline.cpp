@@ -81,9 +81,11 @@ void glsl::buildPipeline(OpPassManager &pm, const Options &options,
       createLowerInterfacePass({options.separable, options.keepVaryingNames}));
 
   // Loops come first, while their bounds are still intrinsics.
-  if (isES100)
+  if (isES100) {
     pm.addPass(createCountLoopsPass(
         {.tripLimit = options.wideIntegers ? kWideTrips : kSmallTrips}));
+    pm.addPass(createInlineIndicesPass());
+  }
   pm.addPass(createLowerFunctionsPass());
   pm.addPass(createLowerOperatorsPass({options.wideIntegers}));
   if (options.version <= 300) {

@@ -106,7 +106,7 @@ const BuiltinSpelling *glsl::findBuiltinSpelling(Builtin builtin) {
       {GlobalInvocationId, "gl_GlobalInvocationID", Feature::Basics, true},
       {LocalInvocationIndex, "gl_LocalInvocationIndex", Feature::Basics, true},
       {VertexIndex, "gl_VertexID", Feature::VertexIds},
-      {InstanceIndex, "gl_InstanceID", Feature::VertexIds},
+      {InstanceIndex, "gl_InstanceID", Feature::InstanceIds},
       {BaseVertex, "gl_BaseVertex"},
       {BaseInstance, "gl_BaseInstance"},
       {DrawIndex, "gl_DrawID", Feature::DrawIndex},

@@ -31,8 +31,16 @@ private:
 void Printer::printPreamble() {
   os << "#version " << version.number
      << (version.isES() && !version.isES100() ? " es\n" : "\n");
-  for (StringRef extension : extensions)
-    os << "#extension " << extension << " : require\n";
+  for (StringRef extension : extensions) {
+    // WebGL 2 has this one under another name.
+    bool hasTwin =
+        extension == "GL_EXT_clip_cull_distance" && version.number == 300;
+    if (hasTwin)
+      os << "#ifdef GL_ANGLE_clip_cull_distance\n#extension "
+            "GL_ANGLE_clip_cull_distance : require\n#else\n";
+    os << "#extension " << extension << " : require\n"
+       << (hasTwin ? "#endif\n" : "");
+  }
   if (!version.isES() && !llvm::is_contained(extensions, kDrawParameters) &&
       llvm::any_of(module.getOps<ResourceOp>(), [](ResourceOp op) {
         return op->hasAttr(GLSLDialect::kStandsFor);

@@ -122,7 +122,9 @@ std::string Printer::spellBuiltin(Builtin builtin, Space space) const {
   bool isDraw = builtin >= Builtin::BaseVertex && builtin <= Builtin::DrawIndex;
   return (spelling->name + (isSecond                                     ? "In"
                             : isDraw && !version.has(Feature::DrawIndex) ? "ARB"
-                            : builtin == Builtin::FragDepth && version.isES100()
+                            : (builtin == Builtin::FragDepth ||
+                               builtin == Builtin::InstanceIndex) &&
+                                    version.isES100()
                                 ? "EXT"
                                 : ""))
       .str();

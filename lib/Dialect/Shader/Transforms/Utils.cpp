@@ -100,6 +100,8 @@ bool shader::usesType(ModuleOp module, function_ref<bool(Type)> wanted) {
     visit(variable.getType());
   forEachOp(module, [&](Operation *op) {
     llvm::for_each(op->getResultTypes(), visit);
+    if (auto function = dyn_cast<FuncOp>(op))
+      llvm::for_each(function.getArgumentTypes(), visit);
   });
   return found;
 }

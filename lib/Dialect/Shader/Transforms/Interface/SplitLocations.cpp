@@ -52,7 +52,7 @@ private:
   bool isWidened(InterfaceOp variable) const;
   bool staysWhole(InterfaceOp variable) const;
   LogicalResult describe(NewVariable part, Node &node);
-  void addLeaf(NewVariable leaf, Node &node);
+  LogicalResult addLeaf(NewVariable leaf, Node &node);
   InterfaceOp getVariable(NewVariable &slot);
   void redirect(Operation *access, const Node &leaf, Value vertex,
                 ArrayRef<Operation *> path);
@@ -90,35 +90,43 @@ bool Splitter::staysWhole(InterfaceOp variable) const {
   return isa<MatrixType>(type) && isAttribute(variable);
 }
 
-void Splitter::addLeaf(NewVariable leaf, Node &node) {
+LogicalResult Splitter::addLeaf(NewVariable leaf, Node &node) {
   IOAttr io = leaf.io;
   node.slot = slots.size();
   if (io.getBuiltin())
-    return slots.push_back(std::move(leaf));
+    return slots.push_back(std::move(leaf)), success();
   uint32_t location = nextLocation;
   nextLocation += getLocationCount(leaf.type);
-  bool isShared = !options.keepComponents && getScalarBits(leaf.type) == 32;
+  bool isMerged = !options.keepComponents && getScalarBits(leaf.type) == 32;
   auto getIO = [&](IOFlags flags) {
     return IOAttr::get(io.getContext(), std::nullopt, location,
-                       isShared ? 0 : io.getComponent(), io.getIndex(), flags);
+                       isMerged ? 0 : io.getComponent(), io.getIndex(), flags);
   };
   leaf.io = getIO(io.getFlags());
-  if (!isShared)
-    return slots.push_back(std::move(leaf));
-
-  node.component = io.getComponent();
-  unsigned width =
-      isWidened(leaf.origin) ? 4 : node.component + getWidth(leaf.type);
   auto [known, isNew] =
       places.try_emplace({leaf.origin.getSpace(), location,
                           io.getIndex().value_or(0), io.has(IOFlags::Patch)},
                          node.slot);
+  if (Type other = isNew ? leaf.type : slots[known->second].type;
+      isFloatLike(other) != isFloatLike(leaf.type) ||
+      getScalarBits(other) != getScalarBits(leaf.type))
+    return leaf.origin.emitError()
+           << "location " << location << " holds different kinds of numbers";
+  if (isNew || !isMerged)
+    slots.push_back(leaf);
+  if (!isMerged)
+    return success();
+
   node.slot = known->second;
-  NewVariable &slot = isNew ? slots.emplace_back(leaf) : slots[node.slot];
+  node.component = io.getComponent();
+  NewVariable &slot = slots[node.slot];
+  unsigned width =
+      isWidened(leaf.origin) ? 4 : node.component + getWidth(leaf.type);
   slot.type = getVectorOrScalar(getScalarType(slot.type),
                                 std::max(width, getWidth(slot.type)));
   slot.io = getIO(slot.io.getFlags() | io.getFlags());
   slot.isRelaxed &= leaf.isRelaxed;
+  return success();
 }
 
 LogicalResult Splitter::describe(NewVariable part, Node &node) {
@@ -127,7 +135,7 @@ LogicalResult Splitter::describe(NewVariable part, Node &node) {
     return part.origin.emitError()
            << "the inputs and outputs have more than " << kMaxParts << " parts";
   if (isScalarOrVector(part.type) || part.io.getBuiltin())
-    return addLeaf(std::move(part), node), success();
+    return addLeaf(std::move(part), node);
   auto record = dyn_cast<StructType>(part.type);
   if (!count && !record)
     return part.origin.emitError()
