@@ -102,12 +102,57 @@ static void seedPlaces(Edits &edits, const Text &text, const Inputs &inputs) {
         edits.replace(word, "equal_spacing");
 }
 
+/// In ES 100, llvmpipe lets a discarded fragment run on in its loops, where it
+/// can use up the iterations that all fragments share.
+static void endDiscardedLoops(Edits &edits, const Text &text) {
+  ArrayRef<StringRef> code = text.code;
+  if (!text.uses("discard") || !(text.uses("for") || text.uses("while")))
+    return;
+  edits.declare("bool verifier_isDiscarded = false;");
+  edits.rename("discard", "if (verifier_isDiscarded = true) discard; else ");
+  for (size_t i = 0; i < code.size(); ++i) {
+    if (code[i] != "for" && code[i] != "while" && code[i] != "do")
+      continue;
+    size_t body = i + 1;
+    for (int depth = 0; body < code.size() && (depth || code[body] == "(");
+         ++body)
+      depth += (code[body] == "(") - (code[body] == ")");
+    if (body < code.size() && code[body] == "{")
+      edits.replace(code[body].drop_front(),
+                    "if (verifier_isDiscarded) break;");
+  }
+}
+
+/// The colours of ES 100 are `mediump`, which is not the text's choice.
+/// Llvmpipe keeps all bits of a product that is stored once.
+static void widenColors(Edits &edits, const Text &text) {
+  bool isArray = !text.uses("gl_FragColor");
+  std::string builtIn = isArray ? "gl_FragData" : "gl_FragColor";
+  unsigned length = getBuiltInLength(text, builtIn, Direction::Out);
+  if (!length)
+    return;
+  edits.declare(formatv("highp vec4 verifier_colors[{0}];", length));
+  edits.declare("uniform highp float verifier_zero;");
+  edits.rename(builtIn, isArray ? "verifier_colors" : "verifier_colors[0]");
+  edits.replace(text.mainName, "verifier_narrowMain");
+  std::string body;
+  for (unsigned i = 0; i < length; ++i)
+    body += formatv("{0}{1} = verifier_colors[{2}] * (verifier_zero + 1.0);\n",
+                    builtIn, isArray ? formatv("[{0}]", i).str() : "", i);
+  edits.replace(text.source.take_back(0),
+                "\nvoid main() {\nverifier_narrowMain();\n" + body + "}\n");
+}
+
 std::string gl::seedText(const Text &text, const Interface &original,
                          const Inputs &inputs) {
   Edits edits(text);
   specialize(edits, text, original, inputs);
   if (text.isFragment())
     seedFragment(edits, text);
+  if (text.isFragment() && text.isES100()) {
+    endDiscardedLoops(edits, text);
+    widenColors(edits, text);
+  }
   if (text.isControl() || text.isEvaluation())
     seedLevels(edits, text);
   if (text.isEvaluation())

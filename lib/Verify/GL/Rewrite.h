@@ -18,8 +18,9 @@ namespace mlir::shader::verify::gl {
 constexpr char placesName[] = "verifier_places",
                recordName[] = "verifier_record";
 
-/// Defines the macros of the specialisation constants that `inputs` sets, and
-/// replaces the built-ins whose values are seeded.
+/// Defines the macros of the specialisation constants that `inputs` sets,
+/// replaces the built-ins whose values are seeded, and works around llvmpipe in
+/// ES 100.
 std::string seedText(const Text &text, const Interface &original,
                      const Inputs &inputs);
 
