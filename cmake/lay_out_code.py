@@ -50,7 +50,8 @@ def translate(library: str, modules: list[str]) -> None:
         create.restype = handle
     api.sdResultGetOutput.restype = ctypes.c_char_p
     compiler = handle(api.sdCompilerCreate())
-    for target, paths in ("msl", modules), ("sksl", modules[::8]), ("emit-spirv", modules[::8]):
+    for target, paths in [("msl", modules), ("glsl", modules[::2]), ("sksl", modules[::8]),
+                          ("emit-spirv", modules[::8])]:
         options = handle(api.sdOptionsCreate())
         api.sdOptionsSet(options, target.encode(), None)
         if target == "msl":

@@ -67,6 +67,9 @@ bool glsl::isReservedName(StringRef name) {
 static std::string getHostName(StringRef name, const Twine &fallback) {
   if (name.starts_with("gl_") || name.starts_with("spv"))
     return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
+  if (name.size() > 2 && name.starts_with("_m") &&
+      llvm::all_of(name.drop_front(2), llvm::isDigit))
+    return ("_RESERVED_IDENTIFIER_FIXUP" + name).str();
   return name.empty() ? fallback.str() : name.str();
 }
 
@@ -104,8 +107,10 @@ void Printer::nameResource(ResourceOp resource) {
     std::string fallback = resource.getSourceName().empty()
                                ? "_" + llvm::utostr(block.getId()) + name
                                : name;
-    blockNames[resource] =
-        namer.claimVerbatim(getHostName(block.getSourceName(), fallback));
+    std::string own = getHostName(block.getSourceName(), fallback);
+    // Buffers of HLSL share their types.
+    bool isTaken = namer.isTaken(Namer::sanitize(own));
+    blockNames[resource] = namer.claimVerbatim(isTaken ? fallback : own);
   } else {
     symbols[resource.getSymNameAttr()] = namer.claimVerbatim(name);
   }
@@ -160,6 +165,14 @@ void Printer::nameSymbols() {
       symbols[symbol] = namer.claimVerbatim(getHostName(variable));
     }
   }
+  for (ResourceOp resource : module.getOps<ResourceOp>()) {
+    if (resource.getSpace() == Space::Handle)
+      nameStructs(resource.getType());
+    else
+      for (const StructMember &member :
+           cast<StructType>(stripArrays(resource.getType())).getMembers())
+        nameStructs(member.type);
+  }
   for (ResourceOp resource : module.getOps<ResourceOp>())
     if (!isHalfOfPair(resource))
       nameResource(resource);
@@ -170,16 +183,9 @@ void Printer::nameSymbols() {
   for (InterfaceOp variable : module.getOps<InterfaceOp>())
     if (variable.getSpace() == Space::Input)
       nameRest(variable);
-  for (ResourceOp resource : module.getOps<ResourceOp>()) {
-    if (!blockNames.contains(resource)) {
-      nameStructs(resource.getType());
-      continue;
-    }
-    nameRest(resource);
-    for (const StructMember &member :
-         cast<StructType>(stripArrays(resource.getType())).getMembers())
-      nameStructs(member.type);
-  }
+  for (ResourceOp resource : module.getOps<ResourceOp>())
+    if (blockNames.contains(resource))
+      nameRest(resource);
   for (Operation &op : *module.getBody())
     llvm::TypeSwitch<Operation *>(&op)
         .Case([&](InterfaceOp variable) { nameRest(variable); })
