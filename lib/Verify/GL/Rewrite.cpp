@@ -296,10 +296,16 @@ std::string gl::standInForCheck(const Text &text) {
 }
 
 std::string gl::standInForRun(const Text &text) {
+  if (llvm::none_of(standIns,
+                    [&](auto &other) { return text.uses(other.name); }))
+    return standInForCheck(text);
   Edits edits(text);
   edits.replace(text.versionLine, "#version 130");
   for (auto [name, line] : text.extensions)
-    edits.replace(line, "");
+    edits.replace(line, name == "GL_EXT_draw_instanced"
+                            ? "#extension GL_ARB_draw_instanced : require"
+                            : "");
+  edits.rename("gl_InstanceIDEXT", "gl_InstanceIDARB");
   for (const StandIn &standIn : standIns)
     edits.rename(standIn.name, standIn.desktopName);
   edits.rename("gl_FragDepthEXT", "gl_FragDepth");

@@ -35,7 +35,8 @@ std::string probeText(const Text &text, llvm::ArrayRef<Port> outputs);
 bool needsStandIns(const Text &text);
 /// Returns such a text as ES 100 that takes the same types but means less.
 std::string standInForCheck(const Text &text);
-/// Returns such a text as desktop GLSL that means the same.
+/// Returns such a text as GLSL that means the same: for the desktop, if it
+/// calls their functions.
 std::string standInForRun(const Text &text);
 
 } // namespace mlir::shader::verify::gl
