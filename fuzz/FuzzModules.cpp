@@ -43,6 +43,8 @@ static constexpr StringLiteral kRows[] = {
     "sksl sksl-inputs-as-uniforms sksl-version=300 "
     "sksl-discard-as-transparent",
     "sksl sksl-asset sksl-max-loop-trips=7",
+    "iplr runtime-stage-vulkan runtime-stage-gles3 runtime-stage-gles",
+    "iplr runtime-stage-metal flutter-version=3.41",
     "glsl",
     "glsl version=100 glsl-32-bit-integers glsl-ignore-float-controls "
     "flip-vert-y",

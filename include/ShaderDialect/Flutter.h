@@ -38,6 +38,9 @@ struct Version {
   unsigned major = 3, minor = 44;
 };
 
+/// The one input that Impeller gives a shader.
+constexpr llvm::StringLiteral kPosition = "_fragCoord";
+
 // Attributes of a resource, for its entry in the asset's list.
 
 /// The name in the list, where the shader has another.

@@ -1,9 +1,9 @@
 /*===- shader_dialect.h - The C API -------------------------------*- C -*-===*\
 |*                                                                            *|
 |* Translates SPIR-V, its assembly, GLSL or MLIR from memory to MSL, GLSL,    *|
-|* SkSL or SPIR-V. No function prints, exits or throws, and each accepts NULL *|
-|* for any object. Strings end in a zero byte and belong to the object that   *|
-|* they came from.                                                            *|
+|* SkSL, SPIR-V or Flutter's assets. No function prints, exits or throws, and *|
+|* each accepts NULL for any object. Strings end in a zero byte and belong to *|
+|* the object that they came from.                                            *|
 |*                                                                            *|
 |* One thread at a time may use a compiler or change options. Any number may  *|
 |* read options or a result.                                                  *|

@@ -49,6 +49,9 @@ void renameVariables(ModuleOp module, const Options &options);
 void removeUnusedVariables(ModuleOp module);
 /// Fixes the constants that `options` give values for.
 LogicalResult setSpecConstants(ModuleOp module, const Options &options);
+/// glslang numbers Flutter's `_fragCoord` without regard to explicit locations.
+/// Its name tells it, so this gives it a location that no other input has.
+void setPositionApart(ModuleOp module);
 /// Erases all entry points but `kept`.
 void keepEntryPoint(EntryPointOp kept);
 

@@ -83,8 +83,11 @@ OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
   OwningOpRef<ModuleOp> module =
       input.read(&context, options, result, locations);
   if (!module || (input.isMLIR() && failed(verify(*module))) ||
-      failed(conversion.run(*module)) ||
-      failed(input.isMLIR() ? verify(*module) : verifyOps(*module)) ||
+      failed(conversion.run(*module)))
+    return nullptr;
+  if (options.target == Target::Flutter && input.isGLSL())
+    setPositionApart(*module);
+  if (failed(input.isMLIR() ? verify(*module) : verifyOps(*module)) ||
       (input.isMLIR() && failed(checkFromMLIR(*module))))
     return nullptr;
   return module;

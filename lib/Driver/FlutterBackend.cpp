@@ -42,6 +42,7 @@ static Options getStageOptions(const Options &given, Renderer renderer) {
     own.msl.ios = own.msl.decorationBinding = true;
     own.msl.version = given.msl.version ? given.msl.version : 10200;
     own.msl.ignoreFloatControls = given.msl.ignoreFloatControls;
+    own.msl.hostDisablesFastMath = given.msl.hostDisablesFastMath;
     own.msl.invariantFloatMath = given.msl.invariantFloatMath;
     own.msl.relaxedAsHalf = given.msl.relaxedAsHalf;
     own.msl.relaxNaNChecks = given.msl.relaxNaNChecks;
@@ -113,6 +114,17 @@ LogicalResult FlutterBackend::translate(ModuleOp module, const Options &options,
     result.flutterUniforms = result.flutterStage.uniforms =
         flutter::listUniforms(module);
   return success();
+}
+
+void driver::setPositionApart(ModuleOp module) {
+  constexpr uint32_t kFarLocation = 1023;
+  for (InterfaceOp input : module.getOps<InterfaceOp>())
+    if (IOAttr io = input.getIoAttr();
+        io && !io.getBuiltin() && input.getSpace() == Space::Input &&
+        input.getSourceName() == flutter::kPosition)
+      input.setIoAttr(IOAttr::get(io.getContext(), std::nullopt, kFarLocation,
+                                  io.getComponent(), std::nullopt,
+                                  io.getFlags()));
 }
 
 std::unique_ptr<Backend> driver::createFlutterBackend(MLIRContext *context) {

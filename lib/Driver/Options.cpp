@@ -72,48 +72,45 @@ static Error refuseTarget(Options &, OptionValues) {
 }
 
 /// SkSL is a target of its own until something asks for more.
-static Error updateFlutterTarget(Options &options,
-                                 const FlutterOptions &before) {
-  const FlutterOptions &wanted = options.flutter;
+static Error setFlutter(Options &options, const FlutterOptions &wanted) {
+  bool isAsset = wanted.iplr || wanted.json;
   Target target = Target::Flutter;
-  if (!wanted.iplr && !wanted.json && wanted.renderers.empty())
+  if (!isAsset && wanted.renderers.empty())
     target = Target::None;
-  else if (!wanted.iplr && !wanted.json &&
-           wanted.renderers == std::set{Renderer::Skia})
+  else if (!isAsset && wanted.renderers == std::set{Renderer::Skia})
     target = Target::SkSL;
   if (llvm::is_contained({Target::None, Target::SkSL, Target::Flutter},
-                         options.target)) {
+                         options.target))
     options.target = target;
-  } else if (target != Target::None) {
-    options.flutter = before;
+  else if (target != Target::None)
     return createStringError("another target is chosen already");
-  }
+  options.flutter = wanted;
   return Error::success();
 }
 
 template <Renderer renderer>
 static Error setRenderer(Options &options, OptionValues values) {
-  FlutterOptions before = options.flutter;
+  FlutterOptions wanted = options.flutter;
   if (isOn(values))
-    options.flutter.renderers.insert(renderer);
+    wanted.renderers.insert(renderer);
   else
-    options.flutter.renderers.erase(renderer);
-  return updateFlutterTarget(options, before);
+    wanted.renderers.erase(renderer);
+  return setFlutter(options, wanted);
 }
 
 template <bool FlutterOptions::*field>
 static Error setAssetFlag(Options &options, OptionValues values) {
-  FlutterOptions before = options.flutter;
-  options.flutter.*field = isOn(values);
-  return updateFlutterTarget(options, before);
+  FlutterOptions wanted = options.flutter;
+  wanted.*field = isOn(values);
+  return setFlutter(options, wanted);
 }
 
 static Error chooseWebAsset(Options &options, OptionValues values) {
-  FlutterOptions before = options.flutter;
-  options.flutter.iplr = options.flutter.json = isOn(values);
+  FlutterOptions wanted = options.flutter;
+  wanted.iplr = wanted.json = isOn(values);
   if (isOn(values))
-    options.flutter.renderers.insert(Renderer::Skia);
-  return updateFlutterTarget(options, before);
+    wanted.renderers.insert(Renderer::Skia);
+  return setFlutter(options, wanted);
 }
 
 static Error setFlutterVersion(Options &options, OptionValues values) {

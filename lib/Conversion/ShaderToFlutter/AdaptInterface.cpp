@@ -61,7 +61,7 @@ struct AdaptInterface
       }
     }
     if (!positions.empty()) {
-      InterfaceOp position = createPort(program, Space::Input, "_fragCoord", 2);
+      InterfaceOp position = createPort(program, Space::Input, kPosition, 2);
       for (AddressOfOp address : positions)
         address.setVariable(position.getSymName());
     }

@@ -21,8 +21,8 @@ using namespace mlir::shader::flutter;
 namespace {
 class Checker : VariableChecker {
 public:
-  Checker(const Program &program, bool only32Bits)
-      : VariableChecker("Impeller"), program(program), only32Bits(only32Bits) {}
+  Checker(const Program &program, bool forVulkan)
+      : VariableChecker("Impeller"), program(program), forVulkan(forVulkan) {}
 
   void checkOp(Operation *op);
   bool hasFailed = false;
@@ -33,7 +33,7 @@ private:
   void checkType(Operation *op, Type type);
 
   const Program &program;
-  bool only32Bits;
+  bool forVulkan;
   DenseSet<Operation *> checkedVariables;
   DenseSet<Type> checkedTypes;
   DenseSet<StringRef> reported;
@@ -65,7 +65,7 @@ std::string Checker::findInputProblem(InterfaceOp input) {
   Type pair = VectorType::get(2, Float32Type::get(input.getContext()));
   if (io && input.getType() == pair && io.getFlags() == IOFlags::None &&
       !io.getComponent() &&
-      (input.getSourceName() == "_fragCoord" || io.getLocation() == 0u))
+      (input.getSourceName() == kPosition || io.getLocation() == 0u))
     return "";
   return "is an input, and Impeller gives only the position, a plain vec2; "
          "compute it from FlutterFragCoord()";
@@ -78,7 +78,7 @@ void Checker::checkType(Operation *op, Type type) {
         return isa<PointerType, RayQueryType>(part) || isHandle(part);
       }))
     refuse(op, kNoPointers);
-  if (only32Bits && holds(type, [](Type part) {
+  if (forVulkan && holds(type, [](Type part) {
         if (auto matrix = dyn_cast<MatrixType>(part))
           part = matrix.getColumnType();
         return isNumericLike(part) && getScalarBits(part) != 32;
@@ -87,7 +87,26 @@ void Checker::checkType(Operation *op, Type type) {
                "float, int or uint");
 }
 
+/// Whether `op` needs a feature or an extension of Vulkan.
+static bool isOptional(Operation *op) {
+  if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
+    return intrinsic.getKind() > Intrinsic::FwidthCoarse &&
+           !llvm::is_contained({Intrinsic::Demote, Intrinsic::ImageSize,
+                                Intrinsic::ImageLevelSize,
+                                Intrinsic::ImageLevels, Intrinsic::ImageLod},
+                               intrinsic.getKind());
+  if (auto gather = dyn_cast<GatherOp>(op))
+    return gather.getOffset() &&
+           !gather.getOffset().getDefiningOp<ConstantOp>();
+  auto sample = dyn_cast<SampleOp>(op);
+  return sample ? bool(sample.getMinLod())
+                : isa<SubgroupReduceOp, PrintfOp>(op);
+}
+
 void Checker::checkOp(Operation *op) {
+  if (forVulkan && isOptional(op))
+    refuse(op, "this needs a feature of Vulkan that Impeller does not promise; "
+               "remove it");
   // These stand at the top of their function, and have no line of their own.
   for (Value operand : op->getOperands()) {
     if (auto address = operand.getDefiningOp<AddressOfOp>()) {
@@ -141,7 +160,7 @@ struct CheckSupport
     if (entry.getModel().has(Mode::PixelCenterInteger))
       return emitError(loc, "Impeller has no pixel_center_integer; subtract "
                             "0.5 from the position");
-    Checker checker(program, only32Bits);
+    Checker checker(program, forVulkan);
     forEachOp(program.getModule(), [&](Operation *op) { checker.checkOp(op); });
     return failure(checker.hasFailed);
   }

@@ -21,6 +21,9 @@ void flutter::buildInterfacePipeline(OpPassManager &manager,
   manager.addPass(createPairImagesPass());
   manager.addPass(createFlattenUniformsPass({.intsAsFloats = true}));
   manager.addPass(createAdaptInterfacePass());
+  // The oldest version of each language has only `discard`.
+  manager.addPass(createTrackDemotionPass());
+  manager.addPass(createDeferDemotionPass());
   // Shaders that were written for WebGL or Skia count on this.
   manager.addPass(createZeroMemoryPass());
 }
@@ -38,9 +41,6 @@ void flutter::buildBindingPipeline(OpPassManager &manager, Renderer renderer,
   case Renderer::GLES3:
     return manager.addPass(createBindGLPass());
   case Renderer::Vulkan:
-    // Vulkan 1.1 has no demotion.
-    manager.addPass(createTrackDemotionPass());
-    manager.addPass(createDeferDemotionPass());
     return manager.addPass(createBindVulkanPass());
   }
 }

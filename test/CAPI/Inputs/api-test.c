@@ -1,5 +1,5 @@
-// api-test errors | vertices | host | threads SHADER... | locale SHADER
-//        | memory COUNT SHADER.spv
+// api-test errors | vertices | host | flutter | threads SHADER...
+//        | locale SHADER | memory COUNT SHADER.spv
 
 #include "ShaderDialect/shader_dialect.h"
 
@@ -199,6 +199,29 @@ static void testHost(void) {
   sdCompilerDestroy(compiler);
 }
 
+static void testFlutter(void) {
+  const char *source = "uniform int n;\n"
+                       "out vec4 color;\n"
+                       "void main() { color = vec4(n); }\n";
+  EXPECT(!sdOptionsSet(options, "runtime-stage-gles", NULL));
+  EXPECT(sdOptionsSet(options, "msl", "false"));
+  EXPECT(sdOptionsSet(options, "runtime-stage-metal", NULL));
+  EXPECT(sdOptionsSet(options, "sksl", NULL));
+  EXPECT(sdOptionsSet(options, "flutter-version", "3.41"));
+  SdCompiler *compiler = sdCompilerCreate();
+  SdResult *result =
+      sdCompile(compiler, source, strlen(source), "a.frag", options);
+  EXPECT(!sdResultSucceeded(result));
+  sdResultDestroy(result);
+  EXPECT(sdOptionsSet(options, "iplr", NULL));
+  result = sdCompile(compiler, source, strlen(source), "a.frag", options);
+  size_t size = 0;
+  const char *asset = sdResultGetOutput(result, &size);
+  EXPECT(size > 8 && !memcmp(asset + 4, "IPLR", 4));
+  sdResultDestroy(result);
+  sdCompilerDestroy(compiler);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc > 1);
   options = sdOptionsCreate();
@@ -210,6 +233,8 @@ int main(int argc, char **argv) {
     testVertices();
   } else if (!strcmp(argv[1], "host")) {
     testHost();
+  } else if (!strcmp(argv[1], "flutter")) {
+    testFlutter();
   } else if (!strcmp(argv[1], "threads")) {
     for (int i = 2; i < argc; ++i)
       addShader(argv[i]);

@@ -14,8 +14,8 @@ def CheckSupportPass : FlutterPass<"check-support"> {
     *Requires:* `shader-bake-constants`, `shader-simplify`.
   }];
   let options = [
-    Option<"only32Bits", "only-32-bits", "bool", "false",
-           "Refuse numbers of other widths, which Vulkan must enable">];
+    Option<"forVulkan", "for-vulkan", "bool", "false",
+           "Also refuse the numbers and ops that a Vulkan device may lack">];
 }
 
 def PairImagesPass : FlutterPass<"pair-images"> {
