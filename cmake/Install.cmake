@@ -47,6 +47,8 @@ install(DIRECTORY ${skia} DESTINATION share/ShaderDialect
 install(DIRECTORY ${skia}/node_modules/canvaskit-wasm
   DESTINATION share/ShaderDialect/skia/node_modules OPTIONAL
   REGEX "/(profiling|full|types)$" EXCLUDE)
+install(DIRECTORY flutter DESTINATION share/ShaderDialect
+  REGEX "/(\\.dart_tool|pubspec\\.lock)$" EXCLUDE)
 install(FILES docs/reflection.schema.json DESTINATION share/ShaderDialect)
 install(DIRECTORY docs/ examples TYPE DOC)
 
