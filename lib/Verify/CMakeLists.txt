@@ -1,4 +1,5 @@
 find_package(Vulkan REQUIRED)
+find_path(SHADER_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 
 # The stand-in Metal library travels inside the executable.
 set(stand_in ${PROJECT_SOURCE_DIR}/runtime/metal)
@@ -21,6 +22,13 @@ add_shader_library(ShaderVerify
   Coverage.cpp
   Excuses.cpp
   Fields.cpp
+  Flutter/Asset.cpp
+  Flutter/Contract.cpp
+  Flutter/Flutter.cpp
+  Flutter/Host.cpp
+  Flutter/NativeAsset.cpp
+  Flutter/Painters.cpp
+  Flutter/StageTarget.cpp
   Grammar.cpp
   Inputs.cpp
   Interface.cpp
@@ -106,6 +114,8 @@ add_shader_library(ShaderVerify
     SPIRV-Tools-static Vulkan::Vulkan)
 target_include_directories(ShaderVerify PRIVATE
   . ${CMAKE_CURRENT_BINARY_DIR} ${stand_in})
+target_include_directories(ShaderVerify SYSTEM PRIVATE
+  ${SHADER_FLATBUFFERS_INCLUDE})
 # A running shader calls these functions of the executable.
 target_link_options(ShaderVerify INTERFACE
   $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=__metal_*>
@@ -120,6 +130,7 @@ set_source_files_properties(Node.cpp PROPERTIES COMPILE_DEFINITIONS
 find_package(OpenGL COMPONENTS OpenGL EGL)
 if(OpenGL_OpenGL_FOUND AND OpenGL_EGL_FOUND)
   target_sources(ShaderVerify PRIVATE
+    Flutter/GLPainter.cpp
     GL/Conventions.cpp
     GL/Decorations.cpp
     GL/Draws.cpp
@@ -136,6 +147,6 @@ if(OpenGL_OpenGL_FOUND AND OpenGL_EGL_FOUND)
     GL/Uniforms.cpp
     GL/WebGL.cpp)
   target_link_libraries(ShaderVerify PUBLIC OpenGL::EGL OpenGL::OpenGL)
-  set_source_files_properties(Target.cpp PROPERTIES
+  set_source_files_properties(Target.cpp Flutter/Painters.cpp PROPERTIES
     COMPILE_DEFINITIONS SHADER_HAS_OPENGL)
 endif()

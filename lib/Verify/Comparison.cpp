@@ -27,7 +27,7 @@ constexpr unsigned wantedSeeds = 3;
 namespace {
 class Comparison {
 public:
-  explicit Comparison(Sides &sides);
+  Comparison(Sides &sides, Panels &panels);
 
   Expected<Report> run();
 
@@ -38,13 +38,13 @@ private:
   std::string findAlwaysUndefined() const;
   Report conclude() const;
   std::string listDroppedSeeds() const;
-  Error draw(const Trial &trial) const;
   auto getUsable() const {
     return llvm::make_filter_range(
         trials, [](const Trial &trial) { return !trial.isDropped(); });
   }
 
   Sides &sides;
+  Panels &panels;
   const Options &options;
   const Interface &interface;
   InputOptions inputOptions;
@@ -52,8 +52,9 @@ private:
 };
 } // namespace
 
-Comparison::Comparison(Sides &sides)
-    : sides(sides), options(sides.options), interface(sides.shader.interface) {
+Comparison::Comparison(Sides &sides, Panels &panels)
+    : sides(sides), panels(panels), options(sides.options),
+      interface(sides.shader.interface) {
   inputOptions.size = options.size;
   sides.target.restrictInputs(inputOptions);
   for (const Slot &slot : interface.uniforms) {
@@ -110,8 +111,9 @@ Expected<std::optional<Report>> Comparison::runTranslation() {
     for (Outputs &outputs : *batch) {
       Trial &trial = *usable[done++];
       std::optional<Report> report = trial.judge(std::move(outputs));
-      if (Error error = report || done == 1 ? draw(trial) : Error::success())
-        return error;
+      if ((report || done == 1) && !options.image.empty() &&
+          !trial.translated.hasStopped())
+        panels = {interface, trial.inputs, trial.original, trial.translated};
       if (report)
         return report;
     }
@@ -201,13 +203,6 @@ std::string Comparison::listDroppedSeeds() const {
   return text;
 }
 
-Error Comparison::draw(const Trial &trial) const {
-  if (options.image.empty() || trial.translated.hasStopped())
-    return Error::success();
-  return writePicture(options.image, interface, trial.inputs, trial.original,
-                      trial.translated);
-}
-
 Expected<Report> Comparison::run() {
   constexpr unsigned firstFallback =
       Inputs::numProfiles - Inputs::numFallbackProfiles;
@@ -236,7 +231,8 @@ Expected<Report> Comparison::run() {
 
 Expected<Report> mlir::shader::verify::compare(const Shader &original,
                                                Target &target,
-                                               const Options &options) {
+                                               const Options &options,
+                                               Panels &panels) {
   auto vulkan = VulkanRunner::create(original, original.interface);
   if (!vulkan)
     return vulkan.takeError();
@@ -244,5 +240,5 @@ Expected<Report> mlir::shader::verify::compare(const Shader &original,
     return error;
   Sides sides = {original, options, target, **vulkan,
                  Interpreter(original, target.getPrecision())};
-  return Comparison(sides).run();
+  return Comparison(sides, panels).run();
 }

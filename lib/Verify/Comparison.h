@@ -12,8 +12,18 @@
 
 namespace mlir::shader::verify {
 
+struct Panels;
+
+/// With `Options::image`, `panels` gets the seed that differs, or the first.
 llvm::Expected<Report> compare(const Shader &original, Target &target,
-                               const Options &options);
+                               const Options &options, Panels &panels);
+
+/// Has `target` translate the module at `path`, and checks or compares that.
+Report verifyTarget(llvm::StringRef path, Target &target,
+                    const Options &options, Panels &panels);
+
+/// `category` is for an error that is no fault of the translation.
+Report makeReport(llvm::Error error, const char *category);
 
 } // namespace mlir::shader::verify
 

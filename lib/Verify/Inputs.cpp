@@ -372,5 +372,7 @@ Expected<Inputs> Inputs::generate(const Shader &shader,
     return error;
   if (options.vertexLayout)
     options.vertexLayout->addBuffers(inputs);
+  if (options.amend)
+    options.amend(inputs);
   return inputs;
 }

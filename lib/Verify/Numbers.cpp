@@ -110,8 +110,12 @@ uint32_t Inputs::getUniform(const SlotKey &key, Scalar scalar) const {
 
 Plane Inputs::getVarying(const SlotKey &key, Scalar scalar,
                          Interpolation interpolation) const {
-  if (key.location == positionLocation)
-    return {0, float(key.component == 0), float(key.component == 1)};
+  if (key.location == positionLocation ||
+      (options.startsWithPosition && !key.isBuiltIn() && !key.location))
+    return {key.component < 2
+                ? llvm::bit_cast<uint32_t>(options.origin[key.component])
+                : 0,
+            float(key.component == 0), float(key.component == 1)};
   if (key.builtIn == spv::BuiltInFrontFacing)
     return {seed % 2};
   if (!scalar.isFloat())

@@ -26,6 +26,7 @@ llvm::ArrayRef<TargetInfo> getTargets() {
 #ifdef SHADER_HAS_OPENGL
       {"glsl", ".glsl", createGLSLTarget},
 #endif
+      {"flutter", ".iplr", nullptr},
   };
   return targets;
 }
@@ -84,8 +85,9 @@ Expected<std::vector<uint32_t>> Target::loadOriginal(StringRef path) const {
   return loadModule(path, GLSLSemantics::Vulkan);
 }
 
-Expected<std::vector<uint32_t>>
-Target::loadModule(StringRef path, GLSLSemantics semantics) const {
+Expected<std::vector<uint32_t>> Target::loadModule(StringRef path,
+                                                   GLSLSemantics semantics,
+                                                   GLSLOptions glsl) const {
   Expected<std::string> contents = readFile(path);
   if (!contents)
     return contents.takeError();
@@ -95,14 +97,16 @@ Target::loadModule(StringRef path, GLSLSemantics semantics) const {
   std::memcpy(words.data(), contents->data(), words.size() * 4);
   bool isGLSL = hasGLSLExtension(path) ||
                 !options.getCompilerValues("--stage").empty() ||
+                !options.getCompilerValues("--input-type").empty() ||
                 StringRef(*contents).contains("shader_stage");
   if (!isGLSL || (!words.empty() && words[0] == spv::MagicNumber))
     return words;
 
-  GLSLOptions glsl;
   glsl.semantics = semantics;
-  glsl.includeDirs = options.getCompilerValues("-I");
-  glsl.defines = options.getCompilerValues("-D");
+  for (StringRef flag : {"-I", "--include"})
+    llvm::append_range(glsl.includeDirs, options.getCompilerValues(flag));
+  for (StringRef flag : {"-D", "--define"})
+    llvm::append_range(glsl.defines, options.getCompilerValues(flag));
   for (const std::string &stage : options.getCompilerValues("--stage"))
     glsl.stage = stage;
   static GLSLProcess process;
@@ -114,10 +118,9 @@ Target::loadModule(StringRef path, GLSLSemantics semantics) const {
   return std::move(result.spirv);
 }
 
-/// Returns the file that shader-cross writes for the last of `flags`.
-static Expected<std::string> runCompiler(const Options &options, StringRef path,
-                                         std::vector<std::string> flags,
-                                         std::string *warnings) {
+Expected<std::string> runCompiler(const Options &options, StringRef path,
+                                  std::vector<std::string> flags,
+                                  std::string *warnings) {
   ScratchFolder scratch;
   std::string output = scratch.getPath("result");
   std::vector<std::string> command = {options.compiler, path.str()};
@@ -138,6 +141,8 @@ static Expected<std::string> runCompiler(const Options &options, StringRef path,
 
 Expected<std::string> Target::getTranslation(StringRef path, StringRef flag,
                                              std::string *warnings) const {
+  if (options.text)
+    return *options.text;
   if (!options.source.empty())
     return readFile(options.source);
   return runCompiler(options, path, {flag.str(), "--output"}, warnings);

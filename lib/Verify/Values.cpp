@@ -208,11 +208,9 @@ static std::string encodePNG(unsigned width, unsigned height,
   return file;
 }
 
-llvm::Error mlir::shader::verify::writePicture(llvm::StringRef path,
-                                               const Interface &interface,
-                                               const Inputs &inputs,
-                                               const Outputs &original,
-                                               const Outputs &translated) {
+Panels::Panels(const Interface &interface, const Inputs &inputs,
+               const Outputs &original, const Outputs &translated)
+    : size(inputs.width) {
   SlotKey key = {.location = ~0u};
   for (const Slot &slot : interface.outputs)
     if (!slot.key.isBuiltIn())
@@ -227,18 +225,28 @@ llvm::Error mlir::shader::verify::writePicture(llvm::StringRef path,
     return place.scalar.isFloat() ? place.readNumber(outputs)
                                   : place.read(outputs) % 256 / 255.0;
   };
-  Bytes rows;
-  for (unsigned y = 0; y < inputs.height; ++y) {
-    rows.push_back(0); // No filter.
-    for (unsigned x = 0; x < 3 * inputs.width; ++x) {
-      unsigned pixel = y * inputs.width + x % inputs.width;
-      for (key.component = 0; key.component < 3; ++key.component) {
-        double a = getChannel(original, pixel);
-        double b = getChannel(translated, pixel);
-        double value = std::array{a, b, 10 * std::abs(a - b)}[x / inputs.width];
-        rows.push_back(std::lround(std::fmin(std::fmax(value, 0), 1) * 255));
-      }
+  for (unsigned pixel = 0; pixel < inputs.getNumRecords(); ++pixel) {
+    for (key.component = 0; key.component < 3; ++key.component) {
+      double a = getChannel(original, pixel);
+      double b = getChannel(translated, pixel);
+      for (auto [square, value] :
+           llvm::zip(pixels, std::array{a, b, 10 * std::abs(a - b)}))
+        square.push_back(std::lround(std::fmin(std::fmax(value, 0), 1) * 255));
     }
   }
-  return writeFile(path, encodePNG(3 * inputs.width, inputs.height, rows));
+}
+
+llvm::Error mlir::shader::verify::writePicture(llvm::StringRef path,
+                                               unsigned size,
+                                               llvm::ArrayRef<Bytes> squares,
+                                               unsigned numColumns) {
+  unsigned height = squares.size() / numColumns * size;
+  Bytes rows;
+  for (unsigned y = 0; y < height; ++y) {
+    rows.push_back(0); // No filter.
+    for (const Bytes &square : squares.slice(y / size * numColumns, numColumns))
+      for (size_t i = 0, at = size_t(y % size) * size * 3; i < size * 3; ++i)
+        rows.push_back(at + i < square.size() ? square[at + i] : 0);
+  }
+  return writeFile(path, encodePNG(numColumns * size, height, rows));
 }

@@ -64,11 +64,21 @@ private:
   double tolerance;
 };
 
-/// Writes the first colour of `original` and `translated`, and ten times their
-/// difference, side by side as a PNG file.
-llvm::Error writePicture(llvm::StringRef path, const Interface &interface,
-                         const Inputs &inputs, const Outputs &original,
-                         const Outputs &translated);
+/// The first colour of an original and of its translation, and ten times their
+/// difference.
+struct Panels {
+  Panels() = default;
+  Panels(const Interface &interface, const Inputs &inputs,
+         const Outputs &original, const Outputs &translated);
+
+  unsigned size = 0;
+  /// Each is a square with a byte for red, green and blue, or is empty.
+  std::array<Bytes, 3> pixels;
+};
+
+/// Writes such squares, `numColumns` in a row, as a PNG file.
+llvm::Error writePicture(llvm::StringRef path, unsigned size,
+                         llvm::ArrayRef<Bytes> squares, unsigned numColumns);
 
 } // namespace mlir::shader::verify
 

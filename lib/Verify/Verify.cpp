@@ -8,9 +8,11 @@
 #include "ShaderDialect/Verify/Verify.h"
 
 #include "Comparison.h"
+#include "Flutter/Flutter.h"
 #include "Process.h"
 #include "Robustness.h"
 #include "Untyped.h"
+#include "Values.h"
 #include "Vulkan/Runner.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -34,7 +36,7 @@ using llvm::StringRef;
 /// builds it anew for every new kind of image, so old workers get slow.
 constexpr unsigned jobsPerWorker = 64;
 
-static Report makeReport(Error error, const char *category) {
+Report mlir::shader::verify::makeReport(Error error, const char *category) {
   bool isFault = error.isA<TranslationFault>();
   return {isFault ? Verdict::Different : Verdict::Inconclusive,
           isFault ? "invalid translation" : category,
@@ -94,14 +96,14 @@ static Expected<Shader> loadShader(StringRef path, Target &target,
   return Shader{std::move(*module), std::move(*interface)};
 }
 
-Report mlir::shader::verify::verifyModule(StringRef path,
-                                          const Options &options) {
+Report mlir::shader::verify::verifyTarget(StringRef path, Target &target,
+                                          const Options &options,
+                                          Panels &panels) {
   std::optional<Shader> shader;
-  std::unique_ptr<Target> target = findTarget(options.target)->create(options);
-  if (Error error = target->translate(path))
+  if (Error error = target.translate(path))
     return makeReport(std::move(error), "not translated");
   if (options.countInstructions) {
-    Expected<OptimizedCode> code = target->countInstructions();
+    Expected<OptimizedCode> code = target.countInstructions();
     if (!code)
       return makeReport(code.takeError(), "could not check");
     return {Verdict::Equal, "",
@@ -110,16 +112,17 @@ Report mlir::shader::verify::verifyModule(StringRef path,
             std::nullopt};
   }
   if (options.checkOnly) {
-    if (Error error = target->check())
+    if (Error error = target.check())
       return makeReport(std::move(error), "could not check");
-    return {Verdict::Equal, "", target->getCaveat().str(), std::nullopt};
+    return {Verdict::Equal, "", target.getCaveat().str(), std::nullopt};
   }
-  Error error = loadShader(path, *target, options).moveInto(shader);
+  Error error = loadShader(path, target, options).moveInto(shader);
   if (!error) {
-    Expected<Report> report = (options.outOfRange ? runOutOfRange : compare)(
-        *shader, *target, options);
-    if (report && !target->getCaveat().empty())
-      report->message += "\n  " + target->getCaveat().str();
+    Expected<Report> report = options.outOfRange
+                                  ? runOutOfRange(*shader, target, options)
+                                  : compare(*shader, target, options, panels);
+    if (report && !target.getCaveat().empty())
+      report->message += "\n  " + target.getCaveat().str();
     if (report)
       return *report;
     error = report.takeError();
@@ -129,9 +132,23 @@ Report mlir::shader::verify::verifyModule(StringRef path,
     return report;
   // What cannot run may still be seen not to compile.
   Report checked = report;
-  if (Error invalid = target->check())
+  if (Error invalid = target.check())
     checked = makeReport(std::move(invalid), "");
   return checked.verdict == Verdict::Different ? checked : report;
+}
+
+Report mlir::shader::verify::verifyModule(StringRef path,
+                                          const Options &options) {
+  auto create = findTarget(options.target)->create;
+  if (!create)
+    return flutter::verifyAsset(path, options);
+  Panels panels;
+  Report report = verifyTarget(path, *create(options), options, panels);
+  if (panels.size)
+    if (Error error = writePicture(options.image, panels.size, panels.pixels,
+                                   panels.pixels.size()))
+      return makeReport(std::move(error), "could not run");
+  return report;
 }
 
 namespace {

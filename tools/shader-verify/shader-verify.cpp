@@ -27,7 +27,8 @@ static const char usage[] =
 
 Runs IN (SPIR-V, its assembly, GLSL, or a folder of them) on Vulkan, runs its
 translation with the same inputs, and compares every output. With a FRAGMENT
-stage, verifies both, and checks that their MSL links.
+stage, verifies both, and checks that their MSL links. With --target
+flutter, draws each stage of the asset; --source then needs no IN.
 
   --target NAME     the language to check: {0} (default msl)
   --source FILE     run FILE instead of shader-cross's translation; for a
@@ -194,13 +195,17 @@ Error CommandLine::finish() {
       forwarded.erase(forwarded.begin() + i - 1);
     }
   }
-  if (input.empty() && !(options.checkOnly && !options.source.empty()))
+  bool isAsset = options.target == "flutter";
+  if (input.empty() &&
+      (options.source.empty() || !(options.checkOnly || isAsset)))
     return makeError("no input; see --help");
   if (given.contains("--seed") && !given.contains("--seeds"))
     options.numSeeds = 1;
   if (options.outOfRange &&
       (options.checkOnly || !options.image.empty() || options.target != "msl"))
     return makeError("--out-of-range runs MSL, and draws no image");
+  if (options.countInstructions && isAsset)
+    return makeError("--count-instructions needs --target msl");
   if (options.usesWebGL && options.target != "glsl")
     return makeError("--webgl needs --target glsl");
   if (options.hasCompilerFlag("--msl-relaxed-as-half") &&
@@ -286,12 +291,17 @@ static Expected<std::vector<Job>> findJobs(const CommandLine &line) {
   return jobs;
 }
 
-static StringRef getWord(Verdict verdict, const Options &options) {
-  static const char *const words[][3] = {{"equal", "different", "inconclusive"},
-                                         {"valid", "invalid", "not checked"},
-                                         {"clean", "caught", "inconclusive"}};
-  return words[options.outOfRange ? 2 : options.checkOnly]
-              [static_cast<int>(verdict)];
+static StringRef getWord(Verdict verdict, const CommandLine &line) {
+  const Options &options = line.options;
+  static const char *const words[][3] = {
+      {"equal", "different", "inconclusive"},
+      {"valid", "invalid", "not checked"},
+      {"clean", "caught", "inconclusive"},
+      {"consistent", "inconsistent", "inconclusive"}};
+  return words[options.outOfRange   ? 2
+               : options.checkOnly  ? 1
+               : line.input.empty() ? 3
+                                    : 0][static_cast<int>(verdict)];
 }
 
 static Verdict reportLink(const Job &producer, const Job &fragment) {
@@ -314,7 +324,7 @@ static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
         if (isFolder)
           os << '[' << ++done << '/' << jobs.size() << "] ";
         os << (job.path.empty() ? job.options.source : job.path) << ": "
-           << getWord(report.verdict, line.options)
+           << getWord(report.verdict, line)
            << (report.message.empty() ? "" : ": ") << report.message << '\n';
         if (report.verdict == Verdict::Different)
           os << "  repeat with: " << line.getRepeat(job, report.seed) << '\n';
@@ -335,7 +345,7 @@ static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
         if (!category.empty())
           details += llvm::formatv("  {0,-26}{1,6}\n", category, count);
       }
-      os << llvm::formatv("{0,-28}{1,6}\n", getWord(verdict, line.options), sum)
+      os << llvm::formatv("{0,-28}{1,6}\n", getWord(verdict, line), sum)
          << details;
     }
     os << llvm::formatv("{0,-28}{1,6}\n", "total", jobs.size());

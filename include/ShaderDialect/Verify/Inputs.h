@@ -10,6 +10,8 @@
 
 #include "ShaderDialect/Verify/Interface.h"
 
+#include <functional>
+
 namespace mlir::shader::verify {
 
 using Bytes = std::vector<uint8_t>;
@@ -64,6 +66,7 @@ struct Plane {
   uint32_t at(float x, float y) const;
 };
 
+struct Inputs;
 struct VertexLayout;
 
 struct InputOptions {
@@ -85,6 +88,12 @@ struct InputOptions {
   bool outOfRange = false;
   /// If given, a vertex stage's attributes come from buffers of this layout.
   const VertexLayout *vertexLayout = nullptr;
+  /// What the input at `positionLocation` adds to FragCoord.
+  std::array<float, 2> origin = {0, 0};
+  /// The fragment input at location 0 is that position too.
+  bool startsWithPosition = false;
+  /// If given, replaces some of what a seed has drawn.
+  std::function<void(Inputs &)> amend;
 };
 
 /// A fragment input at this location is the x and y of FragCoord, then zeros.

@@ -23,6 +23,8 @@ struct Options {
   /// A translation to run instead of the compiler's: a file, or for a folder of
   /// modules a folder.
   std::string source;
+  /// A translation that is at hand, and comes before both.
+  std::optional<std::string> text;
   /// Where to write a picture of a fragment shader's results.
   std::string image;
   std::string entry;
@@ -171,18 +173,26 @@ protected:
   llvm::Expected<std::string> getReflection(llvm::StringRef path,
                                             llvm::StringRef flag) const;
   /// Reads SPIR-V, its assembly or GLSL.
-  llvm::Expected<std::vector<uint32_t>>
-  loadModule(llvm::StringRef path, GLSLSemantics semantics) const;
+  llvm::Expected<std::vector<uint32_t>> loadModule(llvm::StringRef path,
+                                                   GLSLSemantics semantics,
+                                                   GLSLOptions glsl = {}) const;
 
   const Options &options;
 };
+
+/// Returns the file that shader-cross writes for the last of `flags`.
+llvm::Expected<std::string> runCompiler(const Options &options,
+                                        llvm::StringRef path,
+                                        std::vector<std::string> flags,
+                                        std::string *warnings = nullptr);
 
 struct TargetInfo {
   /// The value of `--target`.
   llvm::StringRef name;
   /// What a translation's name adds to its module's in a `--source` folder.
   llvm::StringRef extension;
-  /// Makes a target, which serves one module.
+  /// Makes a target, which serves one module. Null for Flutter's asset, which
+  /// has a target for each of its stages.
   std::unique_ptr<Target> (*create)(const Options &);
 };
 

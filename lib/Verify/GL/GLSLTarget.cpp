@@ -40,9 +40,7 @@ public:
     return {.cubeLodError = 1, .relaxesToHalf = text->isES};
   }
   StringRef getCaveat() const override {
-    return needsStandIns(*text) && !options.usesWebGL
-               ? "the driver lacks its texture extensions, which had stand-ins"
-               : "";
+    return needsStandIns(*text) && !options.usesWebGL ? standInCaveat : "";
   }
   void restrictInputs(InputOptions &inputs) const override;
   Expected<std::vector<uint32_t>> loadOriginal(StringRef path) const override;

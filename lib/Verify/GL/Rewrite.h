@@ -33,6 +33,9 @@ std::string probeText(const Text &text, llvm::ArrayRef<Port> outputs);
 /// Whether the text is ES 100 with one of the common extensions that Mesa
 /// lacks: explicit levels in a fragment stage, and shadow samplers.
 bool needsStandIns(const Text &text);
+/// What a report says of such a text.
+constexpr const char *standInCaveat =
+    "the driver lacks its texture extensions, which had stand-ins";
 /// Returns such a text as ES 100 that takes the same types but means less.
 std::string standInForCheck(const Text &text);
 /// Returns such a text as GLSL that means the same: for the desktop, if it

@@ -137,6 +137,7 @@ void Binder::addVariable(Id variable) {
 
 Drawing Binder::run(bool hasInputsAsUniforms) {
   drawing.size = inputs.width;
+  drawing.origin = inputs.options.origin;
   for (auto [position, variable] : getOrder(hasInputsAsUniforms))
     addVariable(variable);
   for (const Picture &picture : drawing.images)
@@ -149,4 +150,26 @@ Drawing mlir::shader::verify::bindInputs(const Shader &original,
                                          const Inputs &inputs,
                                          bool hasInputsAsUniforms) {
   return Binder(original, inputs).run(hasInputsAsUniforms);
+}
+
+Outputs mlir::shader::verify::recordColor(const Shader &original,
+                                          const Inputs &inputs,
+                                          const Outputs &color) {
+  const Interface &interface = original.interface;
+  Outputs outputs = Outputs::getInitial(interface, inputs);
+  outputs.finished = color.finished;
+  outputs.fault = color.fault;
+  outputs.faultText = color.faultText;
+  size_t numSlots = interface.outputs.size();
+  unsigned channel = 0;
+  for (auto [index, slot] : llvm::enumerate(interface.outputs)) {
+    bool isInitialized = original.module.get(slot.variable)[1];
+    if (!isInitialized && !interface.live.contains(slot.variable))
+      continue;
+    outputs.missing[index] = channel == 4 || color.missing[channel];
+    for (size_t i = 0; channel < 4 && i < outputs.finished.size(); ++i)
+      outputs.stage[i * numSlots + index] = color.stage[i * 4 + channel];
+    channel += channel < 4;
+  }
+  return outputs;
 }

@@ -46,8 +46,6 @@ public:
   Expected<std::vector<uint32_t>> loadOriginal(StringRef path) const override;
 
 private:
-  Outputs record(const Inputs &inputs, const Pixels &pixels) const;
-
   std::string source;
   const Shader *original = nullptr;
 };
@@ -75,37 +73,17 @@ Expected<std::vector<uint32_t>> SkSLTarget::loadOriginal(StringRef path) const {
   return words;
 }
 
-Outputs SkSLTarget::record(const Inputs &inputs, const Pixels &pixels) const {
-  const Interface &interface = original->interface;
-  Outputs outputs = Outputs::getInitial(interface, inputs);
-  llvm::fill(outputs.finished, 1);
-  size_t numSlots = interface.outputs.size();
-  unsigned channel = 0;
-  for (auto [index, slot] : llvm::enumerate(interface.outputs)) {
-    bool isInitialized = original->module.get(slot.variable)[1];
-    if (!isInitialized && !interface.live.contains(slot.variable))
-      continue;
-    outputs.missing[index] = channel == 4;
-    for (size_t i = 0; channel < 4 && i < outputs.finished.size(); ++i)
-      outputs.stage[i * numSlots + index] = pixels[i * 4 + channel];
-    channel += channel < 4;
-  }
-  return outputs;
-}
-
 Expected<std::vector<Outputs>>
 SkSLTarget::run(llvm::ArrayRef<const Inputs *> runs) {
   bool asUniforms = options.hasCompilerFlag("--sksl-inputs-as-uniforms");
   std::vector<Drawing> drawings;
   for (const Inputs *run : runs)
     drawings.push_back(bindInputs(*original, *run, asUniforms));
-  Expected<std::vector<Pixels>> pictures =
+  Expected<std::vector<Outputs>> results =
       drawInSkia(source, drawings, options);
-  if (!pictures)
-    return pictures.takeError();
-  std::vector<Outputs> results;
-  for (auto [run, pixels] : llvm::zip(runs, *pictures))
-    results.push_back(record(*run, pixels));
+  if (results)
+    for (auto [run, outputs] : llvm::zip(runs, *results))
+      outputs = recordColor(*original, *run, outputs);
   return results;
 }
 

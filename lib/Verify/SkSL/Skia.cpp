@@ -25,6 +25,8 @@ static std::string encode(StringRef source, llvm::ArrayRef<Drawing> drawings) {
   };
   auto writeDrawing = [&](const Drawing &drawing) {
     out.attribute("size", drawing.size);
+    out.attribute("origin", json::Array(drawing.origin));
+    out.attribute("repaint", drawing.isRepaint);
     out.attributeArray("uniforms", [&] {
       for (float value : drawing.uniforms)
         out.value(llvm::bit_cast<uint32_t>(value));
@@ -44,7 +46,7 @@ static std::string encode(StringRef source, llvm::ArrayRef<Drawing> drawings) {
   return text;
 }
 
-Expected<std::vector<Pixels>>
+Expected<std::vector<Outputs>>
 mlir::shader::verify::drawInSkia(StringRef source,
                                  llvm::ArrayRef<Drawing> drawings,
                                  const Options &options) {
@@ -57,10 +59,12 @@ mlir::shader::verify::drawInSkia(StringRef source,
   json::Path::Root root;
   if (!json::ObjectMapper(*reply, root).mapOptional("pixels", pictures))
     return root.getError();
-  std::vector<Pixels> results;
+  std::vector<Outputs> results;
   for (auto [picture, drawing] : llvm::zip(pictures, drawings))
     if (picture.size() == size_t(4) * drawing.size * drawing.size)
-      results.emplace_back(picture.begin(), picture.end());
+      results.push_back({.stage = Pixels(picture.begin(), picture.end()),
+                         .finished = Bytes(picture.size() / 4, 1),
+                         .missing = Bytes(4)});
   if (results.size() != drawings.size())
     return makeError("Skia did not make every drawing");
   return results;

@@ -25,17 +25,26 @@ struct Drawing {
   unsigned size = 0;
   std::vector<float> uniforms;
   std::vector<Picture> images;
+  /// The local position of the picture's corner.
+  std::array<float, 2> origin = {0, 0};
+  /// It takes the array of the drawing before, as Skia has left it.
+  bool isRepaint = false;
 };
 
-/// Compiles `source` and makes each drawing. Skia's refusal is a
+/// Compiles `source` and makes each drawing, whose outputs are the four
+/// channels. Skia's refusal is a
 /// `TranslationFault`.
-llvm::Expected<std::vector<Pixels>> drawInSkia(llvm::StringRef source,
-                                               llvm::ArrayRef<Drawing> drawings,
-                                               const Options &options);
+llvm::Expected<std::vector<Outputs>>
+drawInSkia(llvm::StringRef source, llvm::ArrayRef<Drawing> drawings,
+           const Options &options);
 
 /// Lays `inputs` out by Flutter's contract, as read from the original alone.
 Drawing bindInputs(const Shader &original, const Inputs &inputs,
                    bool hasInputsAsUniforms);
+
+/// Hands the four channels of `color` to the outputs that `original` writes.
+Outputs recordColor(const Shader &original, const Inputs &inputs,
+                    const Outputs &color);
 
 } // namespace mlir::shader::verify
 

@@ -2,9 +2,11 @@
 // as text, so it refers to nothing outside itself.
 
 /**
- * Floats travel as their bits, since JSON has no NaN or infinity.
+ * Floats travel as their bits, since JSON has no NaN or infinity. `origin` is
+ * the local position of the first corner. A `repaint` takes the array of the
+ * drawing before, which CanvasKit may have changed in place.
  * @typedef {{width: number, height: number, texels: number[]}} Picture
- * @typedef {{size: number, uniforms: number[], images: Picture[]}} Drawing
+ * @typedef {{size: number, uniforms: number[], images: Picture[], origin?: number[], repaint?: boolean}} Drawing
  * @typedef {{source: string, drawings: Drawing[]}} Request
  * @typedef {{pixels: number[][]} | {refusal: string} | {failure: string}} Reply
  */
@@ -24,8 +26,13 @@ export function draw(kit, gpu, request) {
     owned.push(object);
     return object;
   };
-  const toFloats = (/** @type {number[]} */ bits) =>
-    new Float32Array(Uint32Array.from(bits).buffer);
+  /** In Skia's own memory, as Flutter keeps them. @param {number[]} bits */
+  function toFloats(bits) {
+    const memory = kit.Malloc(Float32Array, bits.length);
+    owned.push({ delete: () => kit.Free(memory) });
+    memory.toTypedArray().set(new Float32Array(Uint32Array.from(bits).buffer));
+    return memory;
+  }
   /** @type {(width: number, height: number, colorType: import('canvaskit-wasm').ColorType) => import('canvaskit-wasm').ImageInfo} */
   const describe = (width, height, colorType) => ({
     width, height, colorType,
@@ -108,11 +115,15 @@ export function draw(kit, gpu, request) {
     if (!effect) return { refusal };
     own(effect);
     const pixels = [];
-    for (const { size, uniforms, images } of request.drawings) {
+    let floats = null;
+    for (const { size, uniforms, images, origin, repaint } of request.drawings) {
       const expected = effect.getUniformFloatCount();
       if (expected !== uniforms.length)
         return { refusal: `the effect has ${expected} uniform floats, not ${uniforms.length}` };
-      const shader = effect.makeShaderWithChildren(toFloats(uniforms), images.map(imageShader));
+      if (!repaint || !floats) floats = toFloats(uniforms);
+      const children = images.map(imageShader);
+      const [x, y] = origin ?? [0, 0];
+      const shader = effect.makeShaderWithChildren(floats, children, kit.Matrix.translated(-x, -y));
       if (!shader) return { refusal: `the effect does not take ${images.length} images` };
       own(shader);
       pixels.push(gpu ? readFromGPU(gpu, shader, size) : readFromCPU(shader, size));
