@@ -311,6 +311,8 @@ static constexpr OptionRow<Options> kOptions[] = {
    setSkSLVersion},
   {{"sksl-max-loop-trips", "N", Topic::SkSL, "Stop a loop with no provable bound after N trips, as older Skia needs"},
    setMaxLoopTrips},
+  {{"sksl-report-costs", "", Topic::SkSL, "List each search through an array and each long integer rewrite, by line"},
+   APPLY(assign(options.sksl.reportCosts, isOn(values)))},
   {{"sksl-inputs-as-uniforms", "", Topic::SkSL, "Turn user inputs into uniforms, after all others"},
    APPLY(assign(options.sksl.inputsAsUniforms, isOn(values)))},
   {{"sksl-discard-as-transparent", "", Topic::SkSL, "Let a discarded pixel be transparent black, which only source-over blending ignores"},

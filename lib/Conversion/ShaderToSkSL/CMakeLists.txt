@@ -11,6 +11,7 @@ add_shader_library(ShaderToSkSL
   NameShuffles.cpp
   OutlineDeepStatements.cpp
   Pipeline.cpp
+  ReportCosts.cpp
   WrapEntry.cpp
   PCH MLIR
   LINK ShaderSkSLDialect ShaderSyntax ShaderToFlutter ShaderTransforms)

@@ -36,8 +36,10 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
 
   // Skia's language. Loops come first, while their bounds are still intrinsics.
   add(createSinkVariablesPass());
-  if (options.version != 300)
+  if (options.version != 300) {
     add(createCountLoopsPass({options.maxLoopTrips, kMaxTrips}));
+    add(createInlineIndicesPass());
+  }
   add(createPolyfillPass({.carries = true,
                           .outerProduct = true,
                           .fma = true,
@@ -59,6 +61,8 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   if (options.version != 300)
     add(createLowerSubscriptsPass());
   add(createOutlineDeepStatementsPass());
+  if (options.reportCosts)
+    add(createReportCostsPass());
   add(createNameArgumentsPass());
 
   // The text's shape. No statement can be added inside a `?:` from here on.
@@ -85,6 +89,9 @@ struct PipelineOptions : PassPipelineOptions<PipelineOptions> {
   Option<bool> intsAsFloats{
       *this, "ints-as-floats",
       llvm::cl::desc("Pass integer uniforms as floats, as an asset does")};
+  Option<bool> reportCosts{
+      *this, "report-costs",
+      llvm::cl::desc("Remark on the slow rewrites that are left")};
   Option<bool> discardAsTransparent{
       *this, "discard-as-transparent",
       llvm::cl::desc("Let a discarded pixel be transparent black")};
@@ -105,7 +112,7 @@ void sksl::registerPipeline() {
         buildPipeline(manager,
                       {options.version, options.maxLoopTrips,
                        options.inputsAsUniforms, options.intsAsFloats,
-                       options.discardAsTransparent, options.ignoreMipLevels,
-                       options.ignoreFloatControls});
+                       options.reportCosts, options.discardAsTransparent,
+                       options.ignoreMipLevels, options.ignoreFloatControls});
       });
 }

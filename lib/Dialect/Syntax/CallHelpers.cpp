@@ -18,9 +18,9 @@ Value syntax::callHelper(ShaderBuilder &b, StringRef name, Type result,
 Value syntax::callIntegerRoutine(ShaderBuilder &b, IntegerRoutine routine,
                                  Type result, ValueRange operands) {
   static constexpr StringLiteral kHelpers[] = {
-      "bit", "shift_down",    "ushift_down",  "bits_below", "rem",
-      "mod", "urem",          "udiv",         "and",        "or",
-      "xor", "uint_to_float", "float_to_uint"};
+      "bit",  "shift_down", "ushift_down",   "bits_below",   "rem", "mod",
+      "urem", "udiv",       "and",           "or",           "xor", "and16",
+      "or16", "xor16",      "uint_to_float", "float_to_uint"};
   static_assert(std::size(kHelpers) ==
                 unsigned(IntegerRoutine::FloatToUnsigned) + 1);
   return callHelper(b, kHelpers[unsigned(routine)], result, operands);

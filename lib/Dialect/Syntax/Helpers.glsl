@@ -21,37 +21,68 @@ int sd_mod(int a, int b) {
 }
 
 // 1 << n. The shifts below take this power of two, so a constant costs nothing.
+// exp2 is inexact, but rounds to the right integer for a quarter of the exponent.
 int sd_bit(int n) {
-    int r = 1;
-    if (n >= 16) { r *= 65536; n -= 16; }
-    if (n >= 8) { r *= 256; n -= 8; }
-    if (n >= 4) { r *= 16; n -= 4; }
-    if (n >= 2) { r *= 4; n -= 2; }
-    return n >= 1 ? r * 2 : r;
+    vec4 parts = floor(clamp(float(n), 0.0, 31.0) * 0.25 + vec4(0.0, 0.25, 0.5, 0.75));
+    ivec4 p = ivec4(exp2(parts) + 0.5);
+    return p.x * p.y * p.z * p.w;
 }
 
-int sd_shift_down(int a, int bit) { return a < 0 ? (a + 1) / bit - 1 : a / bit; }
+int sd_shift_down(int a, int bit) {
+    int negative = int(a < 0);
+    return (a + negative) / bit - negative;
+}
 
 int sd_ushift_down(int a, int bit) {
-    if (a >= 0) return a / bit;
-    return bit < 0 ? 1 : (a - -2147483648) / bit - -2147483648 / bit;
+    int top = int(a < 0);
+    return (a + top) / bit + top * (bit < 0 ? 1 : -2147483648 / bit * -2 - 1);
 }
 
-int sd_bits_below(int a, int bit) { return a - sd_shift_down(a, bit) * bit; }
+int sd_bits_below(int a, int bit) {
+    a -= a / bit * bit;
+    return a < 0 ? a + bit : a;
+}
+
+// The four bytes, each with a sign.
+vec4 sd_bytes(int a) {
+    ivec4 v = a * ivec4(16777216, 65536, 256, 1);
+    ivec4 negative = ivec4(lessThan(v, ivec4(0)));
+    return vec4((v + negative) / 16777216 - negative);
+}
+
+// Odd numbers multiply modulo 8 as pairs of bits combine under XOR. So
+// 2 * mod((x + 0.5) * (y + 0.5), 2.0) is a half more than (x ^ y) & 3, and no step
+// rounds. The last constant takes away the 42 that the halves leave in each byte.
+int sd_xor(int a, int b) {
+    vec4 x = sd_bytes(a), y = sd_bytes(b);
+    ivec4 v = ivec4(mat4(mod((x + 0.5) * (y + 0.5), 2.0),
+                         mod((floor(x * 0.25) + 0.5) * (floor(y * 0.25) + 0.5), 2.0),
+                         mod((floor(x * 0.0625) + 0.5) * (floor(y * 0.0625) + 0.5), 2.0),
+                         mod((floor(x * 0.015625) + 0.5) * (floor(y * 0.015625) + 0.5), 2.0)) *
+                    vec4(2.0, 8.0, 32.0, 128.0)) * ivec4(1, 256, 65536, 16777216);
+    return v.x + v.y + v.z + v.w - 707406378;
+}
 
 int sd_and(int a, int b) {
-    int r = 0;
-    for (int i = 0; i < 32; ++i) {
-        r += r + (a < 0 && b < 0 ? 1 : 0);
-        a += a;
-        b += b;
-    }
-    return r;
+    int twice = a + b - sd_xor(a, b);
+    return twice / 2 + ((twice < 0) == (a < 0 && b < 0) ? 0 : -2147483648);
 }
 
 int sd_or(int a, int b) { return a + b - sd_and(a, b); }
 
-int sd_xor(int a, int b) { return a + b - 2 * sd_and(a, b); }
+// As above, by nibbles, for a `b` from 0 to 65535.
+int sd_xor16(int a, int b) {
+    vec4 x = vec4(a * ivec4(268435456, 16777216, 1048576, 65536));
+    x = mod(floor(x / 268435456.0), 16.0);
+    vec4 y = vec4(b / ivec4(1, 16, 256, 4096));
+    vec4 change = mod((x + 0.5) * (y + 0.5), 2.0) * 2.0 - x +
+                  mod((floor(x * 0.25) + 0.5) * (floor(y * 0.25) + 0.5), 2.0) * 8.0;
+    return a + int(dot(change, vec4(1.0, 16.0, 256.0, 4096.0)) - 10922.5);
+}
+
+int sd_and16(int a, int b) { return (a + b - sd_xor16(a, b)) / 2; }
+
+int sd_or16(int a, int b) { return a + b - sd_and16(a, b); }
 
 bool sd_uless(int a, int b) { return (a < 0) == (b < 0) ? a < b : b < 0; }
 
@@ -68,10 +99,10 @@ int sd_udiv(int a, int b) {
 
 int sd_urem(int a, int b) { return a - sd_udiv(a, b) * b; }
 
-// Both halves are exact, so the sum rounds once.
+// Only the last sum rounds.
 float sd_uint_to_float(int a) {
-    int high = sd_ushift_down(a, 65536);
-    return float(high) * 65536.0 + float(a - high * 65536);
+    int high = a / 256 * 256;
+    return float(high) + float(a < 0) * 4294967296.0 + float(a - high);
 }
 
 int sd_float_to_uint(float x) { return int(x < 2147483648.0 ? x : x - 4294967296.0); }

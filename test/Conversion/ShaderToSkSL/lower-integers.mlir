@@ -4,7 +4,8 @@
 // CHECK: %[[UP:.*]] = shader.constant 256 : si32
 // CHECK: %[[HIGH:.*]] = shader.mul %arg0, %[[UP]]
 // CHECK: %[[DOWN:.*]] = shader.constant 16777216 : si32
-// CHECK: %[[LOW:.*]] = syntax.helper "ushift_down"(%arg0, %[[DOWN]])
+// CHECK: %[[QUOTIENT:.*]] = shader.div %{{.*}}, %[[DOWN]]
+// CHECK: %[[LOW:.*]] = shader.add %[[QUOTIENT]]
 // CHECK: shader.add %[[HIGH]], %[[LOW]]
 shader.func @rotate(%x: ui32) -> ui32 {
   %8 = shader.constant 8 : ui32

@@ -13,6 +13,8 @@ struct Options {
   bool inputsAsUniforms = false;
   /// Flutter can set only floats.
   bool intsAsFloats = false;
+  /// Remark on the slow rewrites that are left.
+  bool reportCosts = false;
   // The approximations.
   bool discardAsTransparent = false;
   bool ignoreMipLevels = false;

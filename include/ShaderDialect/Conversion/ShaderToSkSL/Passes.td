@@ -88,6 +88,13 @@ def OutlineDeepStatementsPass : SkSLPass<"outline-deep-statements"> {
   }];
 }
 
+def ReportCostsPass : SkSLPass<"report-costs"> {
+  let summary = "Remark on each search and each long integer rewrite";
+  let description = [{
+    *Requires:* `sksl-outline-deep-statements`, which may add searches.
+  }];
+}
+
 def NameArgumentsPass : SkSLPass<"name-arguments"> {
   let summary = "Name the arguments that Skia would let a call change";
   let description = [{

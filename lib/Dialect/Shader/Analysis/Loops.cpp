@@ -48,6 +48,7 @@ class Analysis {
 public:
   explicit Analysis(LoopShape &shape) : loop(shape.loop), shape(shape) {}
   void run();
+  SmallVector<Counter, 1> findStepped();
 
 private:
   void scan(Block &block);
@@ -58,6 +59,7 @@ private:
   Value resolve(Value value);
   VarOp getReadVariable(Value value);
   std::optional<Counter> findCounter(Value value, Condition condition);
+  bool findUpdate(Counter &counter);
   Value findStart(VarOp variable, ArrayRef<Operation *> stores);
 
   LoopOp loop;
@@ -190,52 +192,80 @@ Value Analysis::findStart(VarOp variable, ArrayRef<Operation *> stores) {
   return last->getOperands().back();
 }
 
+static bool isUpdate(Operation *op) {
+  return isa_and_nonnull<AddOp, SubOp, MulOp, DivOp, ShlOp, ShrOp>(op);
+}
+
+/// Fills in how the counter's variable starts, and how the loop changes it.
+bool Analysis::findUpdate(Counter &counter) {
+  if (!counter.variable || loop->isAncestor(counter.variable) ||
+      !isNumericLike(getPointee(counter.variable)))
+    return false;
+  SmallVector<Operation *> outside;
+  for (Operation *user : counter.variable->getUsers()) {
+    auto store = dyn_cast<StoreOp>(user);
+    if (store && store.getValue() == counter.variable.getResult())
+      return false;
+    if (store && !loop->isAncestor(store))
+      outside.push_back(store);
+    else if (store ? bool(std::exchange(counter.update, store))
+                   : !isa<LoadOp>(user))
+      return false;
+  }
+  Operation *next = counter.update
+                        ? resolve(counter.update.getValue()).getDefiningOp()
+                        : nullptr;
+  if (!isUpdate(next))
+    return false;
+  for (unsigned side : llvm::seq(isa<AddOp>(next) ? 2u : isa<SubOp>(next)))
+    if (getReadVariable(resolve(next->getOperand(side))) == counter.variable)
+      counter.step = next->getOperand(1 - side);
+  counter.increment = next;
+  counter.isUnconditional = unconditional.contains(counter.update);
+  counter.start = findStart(counter.variable, outside);
+  counter.startsOnce = outside.size() + bool(counter.variable.getInit()) == 1;
+  return true;
+}
+
 /// The counter that `value` is, either before or after this trip's step.
 std::optional<Counter> Analysis::findCounter(Value value, Condition condition) {
   Counter counter{};
   counter.isWholeTest = condition.isWhole && getReadVariable(value);
   value = resolve(value);
   Operation *sum = value.getDefiningOp();
-  bool isAfterStep = isa_and_nonnull<AddOp, SubOp>(sum);
+  bool isAfterStep = isUpdate(sum);
   counter.isWholeTest &= !isAfterStep;
   counter.variable =
       getReadVariable(isAfterStep ? resolve(sum->getOperand(0)) : value);
-  if (!counter.variable || loop->isAncestor(counter.variable) ||
-      !isNumericLike(value.getType()))
+  if (!findUpdate(counter) || (isAfterStep && counter.increment != sum))
     return std::nullopt;
-
-  SmallVector<Operation *> outside;
-  for (Operation *user : counter.variable->getUsers()) {
-    auto store = dyn_cast<StoreOp>(user);
-    if (store && store.getValue() == counter.variable.getResult())
-      return std::nullopt;
-    if (store && !loop->isAncestor(store))
-      outside.push_back(store);
-    else if (store ? bool(std::exchange(counter.update, store))
-                   : !isa<LoadOp>(user))
-      return std::nullopt;
-  }
-  Operation *next = counter.update
-                        ? resolve(counter.update.getValue()).getDefiningOp()
-                        : nullptr;
-  if (!isa_and_nonnull<AddOp, SubOp>(next) || (isAfterStep && next != sum))
-    return std::nullopt;
-  for (unsigned side : llvm::seq(isa<SubOp>(next) ? 1u : 2u))
-    if (getReadVariable(resolve(next->getOperand(side))) == counter.variable)
-      counter.step = next->getOperand(1 - side);
-  if (!counter.step)
-    return std::nullopt;
-  counter.increment = next;
-  counter.isUnconditional = unconditional.contains(counter.update);
+  counter.stopsAtNaN =
+      condition.predicate == condition.compare.getPredicate() &&
+      condition.predicate != Predicate::NE;
   counter.stepsAfterEachTest =
       counter.isUnconditional ||
       (!unconditional.contains(condition.compare) &&
        counter.update->getBlock() == condition.compare->getBlock());
-  counter.start = findStart(counter.variable, outside);
-  counter.startsOnce = outside.size() + bool(counter.variable.getInit()) == 1;
   counter.exit = condition.exit;
   counter.test = cast<IfOp>(condition.exit->getParentOp());
   return counter;
+}
+
+SmallVector<Counter, 1> Analysis::findStepped() {
+  for (Region &region : loop->getRegions())
+    for (Block &block : region)
+      scan(block);
+  SmallVector<Counter, 1> stepped;
+  for (Region &region : loop->getRegions())
+    for (StoreOp store : region.getOps<StoreOp>()) {
+      Counter counter{};
+      counter.variable = store.getPointer().getDefiningOp<VarOp>();
+      if (unconditional.contains(store) &&
+          !store.getPointer().hasNUsesOrMore(kMaxCounterUses) &&
+          findUpdate(counter))
+        stepped.push_back(counter);
+    }
+  return stepped;
 }
 
 void Analysis::run() {
@@ -258,8 +288,13 @@ void Analysis::run() {
 
 LoopShape::LoopShape(LoopOp loop) : loop(loop) { Analysis(*this).run(); }
 
+SmallVector<Counter, 1> LoopShape::findSteppedVariables() const {
+  LoopShape scratch = *this;
+  return Analysis(scratch).findStepped();
+}
+
 int64_t Counter::getStride() const {
-  int64_t number = getConstantInt(step).value_or(0);
+  int64_t number = step ? getConstantInt(step).value_or(0) : 0;
   return isa<SubOp>(increment) ? -number : number;
 }
 

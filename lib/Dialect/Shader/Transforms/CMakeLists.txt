@@ -29,6 +29,10 @@ add_shader_library(ShaderTransforms
   Legalize/CombineSamplers.cpp
   Legalize/CountLoops.cpp
   Legalize/EnumerateResources.cpp
+  Legalize/GeometricBounds.cpp
+  Legalize/IndexFlow.cpp
+  Legalize/Inductions.cpp
+  Legalize/InlineIndices.cpp
   Legalize/LoopBounds.cpp
   Legalize/LowerAggregates.cpp
   Legalize/LowerArrayValues.cpp

@@ -27,8 +27,11 @@ struct Counter {
   Region *exit;
   /// The test is this comparison of the variable, and no more.
   bool isWholeTest;
+  /// The test leaves the loop if an operand is NaN.
+  bool stopsAtNaN;
 
-  /// It stores `increment`, an `add` or a `sub` of `step`.
+  /// It stores `increment`: an `add` or a `sub` of `step`, or if that is null,
+  /// other arithmetic, such as `counter * 2`.
   StoreOp update;
   Operation *increment;
   Value step;
@@ -52,6 +55,10 @@ struct LoopShape {
   /// The 32-bit counter that the loop tests before it does anything else, and
   /// moves towards its limit by a constant, at most once a trip.
   std::optional<Counter> getHeader() const;
+
+  /// The variables that every trip updates once, tested or not. They have no
+  /// `test` or `limit`.
+  SmallVector<Counter, 1> findSteppedVariables() const;
 
   LoopOp loop;
   SmallVector<Counter, 1> counters;

@@ -391,7 +391,9 @@ def CountLoopsPass : ShaderPass<"shader-count-loops"> {
   let summary = "Turn every loop into a `shader.counted_loop`";
   let description = [{
     A loop that has that form keeps it. Any other runs inside a counted guard,
-    or two of them unless its trips have a provable bound.
+    or two of them unless its trips have a provable bound, or would soon take
+    a subscript out of its array. A variable that each trip steps by a constant,
+    and that reaches a subscript, is computed from the loop's index.
 
     *Requires:* `shader-sink-variables`, to find counters.
   }];
@@ -400,6 +402,16 @@ def CountLoopsPass : ShaderPass<"shader-count-loops"> {
            "Where a loop with no provable bound stops; 0 for as late as can be">,
     Option<"tripLimit", "trip-limit", "unsigned", "99999",
            "The most trips that the target allows one loop">];
+}
+
+def InlineIndicesPass : ShaderPass<"shader-inline-indices"> {
+  let summary = "Bring loop indices and constants into the subscripts they reach";
+  let description = [{
+    It inlines the calls and the variables that they pass through, so that
+    `shader-lower-subscripts` need not search. Past a budget, calls stay.
+
+    *Requires:* `shader-count-loops`, and callees before their callers.
+  }];
 }
 
 def LowerArrayValuesPass : ShaderPass<"shader-lower-array-values"> {

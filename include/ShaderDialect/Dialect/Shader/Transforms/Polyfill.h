@@ -46,6 +46,10 @@ enum class IntegerRoutine {
   And,
   Or,
   Xor,
+  /// The second operand of these is from 0 to 65535.
+  And16,
+  Or16,
+  Xor16,
   UnsignedToFloat,
   FloatToUnsigned,
 };

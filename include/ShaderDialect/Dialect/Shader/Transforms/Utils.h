@@ -64,6 +64,8 @@ bool computesWithFloats(ModuleOp module, unsigned width);
 void simplify(Operation *root);
 /// As `--shader-lower-subscripts`, on one function.
 void lowerSubscripts(FuncOp function, bool exceptUniforms = false);
+/// Whether `op` is a loop that `lowerSubscripts` has made.
+bool isSearch(Operation *op);
 /// As `--shader-tile-matrices`.
 LogicalResult tileMatrices(Program &program, unsigned side);
 

@@ -119,9 +119,8 @@ matchForm(const LoopShape &shape, Counter counter, unsigned tripLimit) {
   return form;
 }
 
-LoopBounds shader::findBounds(LoopOp loop, RangeAnalysis &ranges,
+LoopBounds shader::findBounds(const LoopShape &shape, RangeAnalysis &ranges,
                               unsigned tripLimit) {
-  LoopShape shape(loop);
   LoopBounds facts{shape.hasContinue, {}, {}};
   if (shape.neverRepeats) {
     facts.bound = shape.hasContinue ? 2 : 1;
@@ -130,11 +129,15 @@ LoopBounds shader::findBounds(LoopOp loop, RangeAnalysis &ranges,
   for (const Counter &counter : shape.counters) {
     if (!counter.start || !counter.stepsAfterEachTest)
       continue;
-    std::optional<int64_t> bound = getBound(counter, ranges);
+    std::optional<int64_t> bound =
+        getGeometricBound(shape.loop, counter, ranges);
+    if (!bound && counter.step)
+      bound = getBound(counter, ranges);
     if (bound && (!facts.bound || bound < facts.bound))
       facts.bound = bound;
     // An unsigned counter that might wrap is not the int that is counted.
-    if (!facts.form && (bound || !counter.limit.getType().isUnsignedInteger()))
+    if (!facts.form && counter.step &&
+        (bound || !counter.limit.getType().isUnsignedInteger()))
       facts.form = matchForm(shape, counter, tripLimit);
   }
   return facts;

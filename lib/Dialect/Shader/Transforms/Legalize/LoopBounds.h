@@ -22,7 +22,12 @@ struct LoopBounds {
 };
 
 /// Outer loops go first, since their counters may bound inner ones.
-LoopBounds findBounds(LoopOp loop, RangeAnalysis &ranges, unsigned tripLimit);
+LoopBounds findBounds(const LoopShape &shape, RangeAnalysis &ranges,
+                      unsigned tripLimit);
+
+/// The bound that `counter` sets, if its step depends on its own value.
+std::optional<int64_t> getGeometricBound(LoopOp loop, Counter counter,
+                                         RangeAnalysis &ranges);
 
 } // namespace mlir::shader
 

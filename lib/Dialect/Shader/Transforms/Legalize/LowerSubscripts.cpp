@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "IndexFlow.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LOWERSUBSCRIPTSPASS
@@ -17,14 +17,13 @@ namespace mlir::shader {
 using namespace mlir;
 using namespace mlir::shader;
 
-/// Keeps a subscript, which cannot be split, within a parser's depth.
-constexpr unsigned kMaxSubscriptDepth = 3;
+constexpr StringLiteral kSearch = "search";
 
 /// Whether `value` is built from constants and loop indices alone.
 static bool isStatic(Value value, unsigned depth = 0) {
   Operation *op = value.getDefiningOp();
   if (!op)
-    return isa<CountedLoopOp>(value.getParentBlock()->getParentOp());
+    return isLoopIndex(value);
   if (isa<ConstantOp>(op))
     return true;
   return depth < kMaxSubscriptDepth &&
@@ -46,6 +45,36 @@ static void keepInline(Value value) {
 static bool isComputed(Operation *step) {
   auto element = dyn_cast<ElementOp>(step);
   return element && !isStatic(element.getIndex());
+}
+
+static unsigned getDepth(Value index) {
+  unsigned depth = 0;
+  if (Operation *op = index.getDefiningOp())
+    for (Value operand : op->getOperands())
+      depth = std::max(depth, getDepth(operand) + 1);
+  return depth;
+}
+
+/// A place cannot be split, and shares a parser's depth with the statements
+/// around it. The subscript that would overdraw that is searched for instead.
+static void hideIfTooDeep(ElementOp element) {
+  constexpr unsigned kMaxLevels = 14, kMaxStatementLevels = 10;
+  Value index = element.getIndex();
+  if (!isStatic(index) || !getDepth(index))
+    return;
+  unsigned levels = 0;
+  for (Operation *op = element->getParentOp();
+       !isa<FuncOp>(op) && levels < kMaxStatementLevels; op = op->getParentOp())
+    levels += isa<SwitchOp>(op) ? 2 : 1;
+  for (Operation *step : getAccessPath(element))
+    levels += isComputed(step)       ? 3
+              : isa<ElementOp>(step) ? 1 + getDepth(step->getOperand(1))
+                                     : 0;
+  if (levels <= kMaxLevels)
+    return;
+  ShaderBuilder b(element);
+  element.getIndexMutable().assign(
+      b.load(b.var(index.getType(), index, "index")));
 }
 
 /// Whether the one computed subscript of `pointer` follows a uniform's name.
@@ -74,6 +103,12 @@ static void search(ShaderBuilder &b, Value base, ArrayRef<Operation *> path,
       BreakOp::create(b);
     });
   });
+  std::prev(b.getInsertionPoint())
+      ->setDiscardableAttr(kSearch, b.getUnitAttr());
+}
+
+bool shader::isSearch(Operation *op) {
+  return isa<CountedLoopOp>(op) && op->getDiscardableAttr(kSearch);
 }
 
 static void lowerAccess(Operation *op) {
@@ -108,6 +143,7 @@ static void copyArguments(CallOp call) {
 }
 
 void shader::lowerSubscripts(FuncOp function, bool exceptUniforms) {
+  llvm::for_each(collectOps<ElementOp>(function), hideIfTooDeep);
   llvm::for_each(collectOps<CallOp>(function), copyArguments);
   forEachOp(function, [&](Operation *op) {
     if (isa<LoadOp, StoreOp>(op) && isSearched(op->getOperand(0)) &&

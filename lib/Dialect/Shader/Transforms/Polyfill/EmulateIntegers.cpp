@@ -2,19 +2,19 @@
 //
 // An int wraps at 32 bits, so it can hold a uint's bits and share its `+ - *`.
 // A shift is a multiplication or division, and a mask of few runs a remainder.
-// Only AND, OR and XOR of two unknown values take a loop.
+// Only AND, OR and XOR of two unknown values take a long routine.
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Legalize/IndexFlow.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Polyfill.h"
-#include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
 using enum IntegerRoutine;
 
-/// Past this many runs of ones, a mask is cheaper as a loop.
+/// Past this many runs of ones, a mask is cheaper by the general routine.
 constexpr unsigned kMaxMaskRuns = 3;
 
 namespace {
@@ -33,6 +33,12 @@ private:
     return llvm::all_of(op->getOperands(), [&](Value x) { return isSmall(x); });
   }
   bool isSmall(Value x) { return ranges.get(x).isWithin(0, INT32_MAX); }
+  /// Also sees a scalar that was widened to a vector, or kept in a variable.
+  std::optional<int64_t> getKnown(Value x) {
+    Range range = ranges.get(x);
+    return range.low == range.high ? std::optional(int64_t(range.low))
+                                   : std::nullopt;
+  }
   bool isUnsigned() { return !isSignedLike(op->getOperand(0).getType()); }
   Value getSigned(unsigned index) {
     return b.withSign(op->getOperand(index), true);
@@ -42,8 +48,11 @@ private:
   }
 
   Value getShiftFactor();
+  Value shiftDown(Value x, unsigned count);
   Value lowerRightShift();
+  Value getRemainder(Value x, Value y);
   Value lowerRemainder();
+  Value callBitwise(Value x, Value y);
   Value lowerBitwise();
   Value lowerComparison(CompareOp compare);
   Value lowerConversion();
@@ -59,22 +68,76 @@ private:
 
 Value IntegerLowering::getShiftFactor() {
   Type type = withSign(op->getResult(0).getType(), true);
-  if (std::optional<int64_t> count = getConstantInt(op->getOperand(1)))
+  if (std::optional<int64_t> count = getKnown(op->getOperand(1)))
     return b.integer(type, int64_t(1) << (*count & 31));
   return call(b, Bit, type, op->getOperand(1));
 }
 
+/// Written out, this takes half the time of a call, and a vector at once.
+Value IntegerLowering::shiftDown(Value x, unsigned count) {
+  if (!count)
+    return x;
+  Type type = x.getType();
+  Value top = b.convert(b.compare(Predicate::LT, x, b.zero(type)), type);
+  if (count == 31)
+    return isUnsigned() ? top : b.neg(top);
+  // A division rounds towards zero, and a shift down.
+  Value sum = b.add(x, top);
+  Value quotient = b.div(sum, b.integer(type, int64_t(1) << count));
+  if (!isUnsigned())
+    return b.sub(quotient, top);
+  return b.add(quotient, b.mul(top, b.integer(type, UINT32_MAX >> count)));
+}
+
 Value IntegerLowering::lowerRightShift() {
-  Value x = getSigned(0), factor = getShiftFactor();
+  Value x = getSigned(0);
   if (isSmall(op->getOperand(0)))
-    return b.div(x, factor);
+    return b.div(x, getShiftFactor());
+  if (std::optional<int64_t> count = getKnown(op->getOperand(1)))
+    return shiftDown(x, *count & 31);
+  Value factor = getShiftFactor();
   return call(b, isUnsigned() ? UnsignedShiftDown : ShiftDown, x.getType(),
               {x, factor});
 }
 
+/// Whether `value` goes only into one subscript.
+static bool isInSubscript(Value value) {
+  for (unsigned depth = 0; depth < kMaxSubscriptDepth && value.hasOneUse();
+       ++depth) {
+    Operation *user = *value.user_begin();
+    if (getSubscript(user) == &*value.use_begin())
+      return true;
+    if (!isIndexArithmetic(user))
+      break;
+    value = user->getResult(0);
+  }
+  return false;
+}
+
+static bool isOfLoopIndices(Value value, unsigned depth = 0) {
+  Operation *op = value.getDefiningOp();
+  return isLoopIndex(value) || isa_and_nonnull<ConstantOp>(op) ||
+         (depth < kMaxSubscriptDepth && isIndexArithmetic(op) &&
+          llvm::all_of(
+              op->getOperands(),
+              [&](Value operand) {
+                return isOfLoopIndices(operand, depth + 1);
+              }));
+}
+
+/// Of signed numbers. A call in a subscript would hide a loop's index.
+Value IntegerLowering::getRemainder(Value x, Value y) {
+  if (getConstantInt(y) > 0 && isInSubscript(op->getResult(0)) &&
+      isOfLoopIndices(x))
+    return b.sub(x, b.mul(b.div(x, y), y));
+  return call(b, Rem, x.getType(), {x, y});
+}
+
 Value IntegerLowering::lowerRemainder() {
-  if (areSmall())
-    return callWithOperands(Rem);
+  if (areSmall()) {
+    Value x = getSigned(0);
+    return getRemainder(x, getSigned(1));
+  }
   return callWithOperands(isUnsigned()     ? UnsignedRem
                           : isa<RemOp>(op) ? Rem
                                            : Mod);
@@ -88,8 +151,9 @@ Value IntegerLowering::mask(Value x, uint32_t bits) {
   auto getBitsBelow = [&](unsigned top) {
     if (top == 32 || ranges.get(x).isWithin(0, (int64_t(1) << top) - 1))
       return operand;
-    return call(b, isSmall(x) ? Rem : BitsBelow, type,
-                {operand, b.integer(type, int64_t(1) << top)});
+    Value bit = b.integer(type, int64_t(1) << top);
+    return isSmall(x) ? getRemainder(operand, bit)
+                      : call(b, BitsBelow, type, {operand, bit});
   };
   while (bits) {
     unsigned bottom = llvm::countr_zero(bits);
@@ -111,7 +175,7 @@ bool IntegerLowering::areDisjoint(Value shifted, Value low) {
       isIntegerLike(source->getOperand(0).getType()))
     source = source->getOperand(0).getDefiningOp();
   std::optional<uint32_t> number = isa_and_nonnull<ShlOp, MulOp>(source)
-                                       ? getConstantInt(source->getOperand(1))
+                                       ? getKnown(source->getOperand(1))
                                        : std::nullopt;
   if (!number)
     return false;
@@ -120,9 +184,23 @@ bool IntegerLowering::areDisjoint(Value shifted, Value low) {
   return ranges.get(low).isWithin(0, (int64_t(1) << zeros) - 1);
 }
 
+/// Half the bits, as in `x ^ (x >> 16)`, take half the time.
+Value IntegerLowering::callBitwise(Value x, Value y) {
+  auto isShort = [&](Value v) { return ranges.get(v).isWithin(0, UINT16_MAX); };
+  if (!isShort(x) && !isShort(y))
+    return callWithOperands(isa<AndOp>(op) ? And : isa<OrOp>(op) ? Or : Xor);
+  if (!isShort(y))
+    std::swap(x, y);
+  return call(b,
+              isa<AndOp>(op)  ? And16
+              : isa<OrOp>(op) ? Or16
+                              : Xor16,
+              op->getResult(0).getType(), {x, y});
+}
+
 Value IntegerLowering::lowerBitwise() {
   Value x = op->getOperand(0), y = op->getOperand(1);
-  if (getConstantInt(x))
+  if (getKnown(x))
     std::swap(x, y);
   auto getSum = [&] {
     Value lhs = getSigned(0);
@@ -130,9 +208,9 @@ Value IntegerLowering::lowerBitwise() {
   };
   if (!isa<AndOp>(op) && (areDisjoint(x, y) || areDisjoint(y, x)))
     return getSum();
-  std::optional<uint32_t> bits = getConstantInt(y);
+  std::optional<uint32_t> bits = getKnown(y);
   if (!bits || unsigned(llvm::popcount(*bits & ~(*bits << 1))) > kMaxMaskRuns)
-    return callWithOperands(isa<AndOp>(op) ? And : isa<OrOp>(op) ? Or : Xor);
+    return callBitwise(x, y);
   Value both = mask(x, *bits);
   if (isa<AndOp>(op))
     return both;
