@@ -234,6 +234,16 @@ static bool areAlike(const Resource &a, const Resource &b) {
   return getKey(a) == getKey(b);
 }
 
+static bool holdsOnlyNumbers(const Module &module, Id type) {
+  const Instruction &op = module.get(type);
+  if (op.opcode == spv::OpTypeArray)
+    return holdsOnlyNumbers(module, op[0]);
+  if (op.opcode != spv::OpTypeStruct)
+    return module.getScalar(type).has_value();
+  return llvm::all_of(
+      op.operands, [&](Id member) { return holdsOnlyNumbers(module, member); });
+}
+
 Error Reflector::addResource(const Instruction &variable) {
   Resource resource;
   Id id = resource.variable = variable.result;
@@ -288,6 +298,10 @@ Error Reflector::addResource(const Instruction &variable) {
   } else if (type->opcode == spv::OpTypeAccelerationStructureKHR) {
     resource.kind = Resource::AccelerationStructure;
   } else {
+    if (isLive && !holdsOnlyNumbers(module, resource.type))
+      return makeError(
+          "'" + resource.name +
+          "' is a struct with an image, which Vulkan does not run");
     if (isLive)
       addSlots(interface.uniforms, variable);
     return Error::success();

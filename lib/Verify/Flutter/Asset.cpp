@@ -13,7 +13,6 @@
 
 using namespace mlir::shader::verify;
 using namespace mlir::shader::verify::flutter;
-using llvm::Error;
 using llvm::Expected;
 using llvm::SaturatingMultiply;
 using llvm::StringRef;
@@ -42,6 +41,25 @@ uint64_t Stage::getNumFloats() const {
 size_t Stage::count(Uniform::Kind kind) const {
   return llvm::count_if(
       uniforms, [&](const Uniform &uniform) { return uniform.kind == kind; });
+}
+
+std::vector<NamedRange> Stage::getNames() const {
+  std::vector<NamedRange> names;
+  uint64_t next[2] = {};
+  auto add = [&](StringRef name, bool isImage, uint64_t count) {
+    names.push_back({name, isImage, next[isImage], count});
+    next[isImage] += count;
+  };
+  for (const Uniform &uniform : uniforms) {
+    if (uniform.kind == Uniform::Image)
+      add(uniform.name, /*isImage=*/true, 1);
+    else if (uniform.members.empty())
+      add(uniform.name, /*isImage=*/false, uniform.getNumFloats());
+    else
+      for (const auto &[name, bytes] : uniform.members)
+        add(name, /*isImage=*/false, bytes / 4);
+  }
+  return names;
 }
 
 const Stage *Asset::find(Renderer renderer) const {

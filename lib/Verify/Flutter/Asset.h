@@ -41,9 +41,17 @@ struct Uniform {
   std::vector<std::pair<std::string, uint64_t>> members;
 };
 
+/// What an app finds under a name: some of the floats, or an image.
+struct NamedRange {
+  llvm::StringRef name;
+  bool isImage;
+  uint64_t first, count;
+};
+
 struct Stage {
   uint64_t getNumFloats() const;
   size_t count(Uniform::Kind kind) const;
+  std::vector<NamedRange> getNames() const;
 
   Renderer renderer = Skia;
   bool isFragment = true;

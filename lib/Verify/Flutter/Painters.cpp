@@ -20,7 +20,6 @@ using llvm::ArrayRef;
 using llvm::Error;
 using llvm::Expected;
 using llvm::formatv;
-using llvm::StringRef;
 
 Painter::~Painter() = default;
 

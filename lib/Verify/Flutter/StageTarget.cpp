@@ -4,6 +4,7 @@
 
 #include "Flutter/Contract.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir::shader;
 using namespace mlir::shader::verify;
@@ -25,21 +26,14 @@ App::App(const Asset &asset, const Options &options)
   restrictToFlutter(inputOptions);
   inputOptions.size = options.size;
   inputOptions.startsWithPosition = true;
-  uint32_t first = 0;
-  auto addName = [&](const std::string &name, uint64_t count) {
-    if (auto given = options.uniforms.find(name);
-        given != options.uniforms.end())
-      for (uint32_t i = 0; i < std::min<uint64_t>(count, given->second.size());
-           ++i)
-        inputOptions.uniforms.emplace_back(SlotKey{.location = first + i},
-                                           given->second[i]);
-    first += count;
-  };
-  for (const Uniform &uniform : asset.stages[0].uniforms) {
-    if (uniform.members.empty())
-      addName(uniform.name, uniform.getNumFloats());
-    for (const auto &[name, bytes] : uniform.members)
-      addName(name, bytes / 4);
+  for (const NamedRange &range : asset.stages[0].getNames()) {
+    auto given = options.uniforms.find(range.name.str());
+    if (range.isImage || given == options.uniforms.end())
+      continue;
+    for (auto [index, value] :
+         llvm::enumerate(ArrayRef(given->second).take_front(range.count)))
+      inputOptions.uniforms.emplace_back(
+          SlotKey{.location = uint32_t(range.first + index)}, value);
   }
 }
 
@@ -92,6 +86,7 @@ public:
 
   Expected<std::vector<uint32_t>> loadOriginal(StringRef path) const override;
   Error completeShape(StringRef path, Interface &interface) override;
+  Expected<std::vector<Outputs>> run(ArrayRef<const Inputs *> runs) override;
   void restrictInputs(InputOptions &inputs) const override {
     restrictToFlutter(inputs);
     inputs.startsWithPosition = renderer != Skia;
@@ -100,6 +95,11 @@ public:
   }
 
 private:
+  Drawing bind(const Inputs &inputs) const {
+    return bindInputs(*original, inputs,
+                      renderer == Skia &&
+                          options.hasCompilerFlag("--sksl-inputs-as-uniforms"));
+  }
   Paint getPaint(const Inputs &inputs) const override;
 };
 
@@ -169,12 +169,27 @@ Error SourceTarget::completeShape(StringRef, Interface &interface) {
 }
 
 Paint SourceTarget::getPaint(const Inputs &inputs) const {
-  Drawing drawing = bindInputs(
-      *original, inputs,
-      renderer == Skia && options.hasCompilerFlag("--sksl-inputs-as-uniforms"));
+  Drawing drawing = bind(inputs);
   // The sizes of the images are not the app's.
   drawing.uniforms.resize(drawing.uniforms.size() - 2 * drawing.images.size());
   return {std::move(drawing.uniforms), std::move(drawing.images), &inputs};
+}
+
+/// No picture shows where a name leads an app.
+Expected<std::vector<Outputs>>
+SourceTarget::run(ArrayRef<const Inputs *> runs) {
+  Expected<std::vector<Outputs>> results = StageTarget::run(runs);
+  if (!results)
+    return results;
+  Drawing drawing = bind(*runs[0]);
+  for (const NamedRange &range : painter.stage.getNames())
+    if (auto own = drawing.starts.find(range.name.str());
+        own != drawing.starts.end() && own->second != range.first)
+      return makeFault(llvm::formatv(
+          "the name '{0}' leads to {1} {2}, and in the original to {3}",
+          range.name, range.isImage ? "image" : "float", range.first,
+          own->second));
+  return results;
 }
 
 /// Gives the Vulkan stage, as the original, what the runtime would.

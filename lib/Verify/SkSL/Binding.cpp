@@ -138,8 +138,14 @@ void Binder::addVariable(Id variable) {
 Drawing Binder::run(bool hasInputsAsUniforms) {
   drawing.size = inputs.width;
   drawing.origin = inputs.options.origin;
-  for (auto [position, variable] : getOrder(hasInputsAsUniforms))
+  for (auto [position, variable] : getOrder(hasInputsAsUniforms)) {
+    size_t floats = drawing.uniforms.size(), images = drawing.images.size();
     addVariable(variable);
+    bool hasImages = images != drawing.images.size();
+    if (std::string name = module.getName(variable);
+        !name.empty() && hasImages == (floats == drawing.uniforms.size()))
+      drawing.starts[name] = hasImages ? images : floats;
+  }
   for (const Picture &picture : drawing.images)
     drawing.uniforms.insert(drawing.uniforms.end(),
                             {float(picture.width), float(picture.height)});

@@ -29,6 +29,9 @@ struct Drawing {
   std::array<float, 2> origin = {0, 0};
   /// It takes the array of the drawing before, as Skia has left it.
   bool isRepaint = false;
+  /// The first float, or the first image, of each variable that has only one
+  /// kind.
+  std::map<std::string, size_t> starts;
 };
 
 /// Compiles `source` and makes each drawing, whose outputs are the four
