@@ -12,3 +12,8 @@ shader_dialect_add_shaders(shaders
   SOURCES ../shaders/lighting.vert ../shaders/lighting.frag
   OUTPUT_DIR metal
   OPTIONS --bindings ../shaders/bindings.json)
+shader_dialect_add_shaders(web-shaders
+  SOURCES ../shaders/lighting.vert ../shaders/lighting.frag
+  LANGUAGE glsl
+  OUTPUT_DIR web
+  OPTIONS --version 300)

@@ -61,23 +61,10 @@ namespace {
 struct AvoidRefusals
     : LoweringPass<glsl::impl::AvoidRefusalsPassBase<AvoidRefusals>> {
   void runOn(Lowering &lowering) override {
-    ModuleOp module = lowering.getModule();
-    for (FuncOp function : module.getOps<FuncOp>()) {
+    for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
       forEachOpOf<ElementOp, ExtractDynamicOp>(function, hideSubscript);
       endWithReturn(function);
     }
-    // The distances of each vertex are members of `gl_in`.
-    auto isNested = [&](Type type) {
-      return isNestedArray(type) &&
-             llvm::none_of(module.getOps<InterfaceOp>(),
-                           [&](InterfaceOp variable) {
-                             return variable.getType() == type;
-                           });
-    };
-    if (!lowering.version.has(Feature::NestedArrays) &&
-        usesType(module, isNested))
-      lowering.require(Feature::NestedArrays,
-                       lowering.getEntryFunction().getLoc());
   }
 };
 } // namespace

@@ -36,6 +36,11 @@ static uint64_t countElements(Type type) {
   return count;
 }
 
+static bool sharesBinding(ResourceOp a, ResourceOp b) {
+  return a && a.getBinding() && a.getBinding() == b.getBinding() &&
+         a.getSet() == b.getSet();
+}
+
 namespace {
 struct BindResources
     : LoweringPass<glsl::impl::BindResourcesPassBase<BindResources>> {
@@ -80,10 +85,8 @@ struct BindResources
       uint64_t count = countElements(resource.getType());
       // Views of one buffer or image share it, but a unit has one sampler.
       auto isFree = [&](ResourceOp owner) {
-        return !owner ||
-               (limit.kind != ResourceKind::Texture && owner.getBinding() &&
-                owner.getBinding() == resource.getBinding() &&
-                owner.getSet() == resource.getSet());
+        return !owner || (limit.kind != ResourceKind::Texture &&
+                          sharesBinding(owner, resource));
       };
       if (resource->hasAttr(GLSLDialect::kIndex) ||
           first + count > kNumIndices ||
@@ -93,9 +96,17 @@ struct BindResources
       setAttr(resource, GLSLDialect::kIndex,
               Builder(resource).getI32IntegerAttr(first));
     };
-    for (ResourceOp resource : resources)
-      if (std::optional<uint32_t> given = getGiven(resource))
-        tryIndex(resource, *given);
+    for (ResourceOp resource : resources) {
+      std::optional<uint32_t> given = getGiven(resource);
+      if (!given)
+        continue;
+      tryIndex(resource, *given);
+      // Of the pairs with one image, the first takes the index.
+      if (*given >= kNumIndices || !sharesBinding(owners[*given], resource))
+        lowering.refuse(resource.getLoc(), "the index " + Twine(*given) +
+                                               " for " + describe(resource) +
+                                               " is taken or too high");
+    }
     for (ResourceOp resource : resources)
       if (resource.getBinding() &&
           (inheritBindings || !resource->hasAttr(ShaderDialect::kSources)))

@@ -1,6 +1,7 @@
 add_shader_library(ShaderToGLSL
   AvoidRefusals.cpp
   BindResources.cpp
+  CheckLimits.cpp
   CheckSupport.cpp
   KeepPrecision.cpp
   LowerBlocks.cpp

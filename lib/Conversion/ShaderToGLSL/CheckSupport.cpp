@@ -20,7 +20,7 @@ namespace {
 /// What declaring a type takes.
 struct Needs {
   void add(Type type);
-  void add(ImageType image, bool isStorage);
+  void addImage(ImageType image);
 
   llvm::SmallSetVector<Feature, 4> features;
   /// What no version has.
@@ -29,7 +29,7 @@ struct Needs {
 };
 } // namespace
 
-void Needs::add(ImageType image, bool isStorage) {
+void Needs::addImage(ImageType image) {
   auto addIf = [&](bool condition, Feature feature) {
     if (condition)
       features.insert(feature);
@@ -39,7 +39,7 @@ void Needs::add(ImageType image, bool isStorage) {
   add(image.getElementType());
   if (getScalarBits(image.getElementType()) == 64)
     missing = "64-bit texels";
-  addIf(isStorage, Feature::Images);
+  addIf(isStorage(image), Feature::Images);
   addIf(image.isArrayed() || dim == Dim::Subpass ||
             isIntegerLike(image.getElementType()),
         Feature::Texels);
@@ -64,8 +64,7 @@ void Needs::add(Type type) {
       missing = llvm::utostr(bits) + "-bit " +
                 (isIntegerLike(type) ? "integers" : "floats");
   } else if (ImageType image = getImage(type)) {
-    add(image,
-        image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass);
+    addImage(image);
   } else if (isa<PointerType>(type)) {
     missing = "pointers as values";
   } else if (isa<CooperativeMatrixType>(type)) {
@@ -226,7 +225,8 @@ static void checkOps(Lowering &lowering, bool ignoreFloatControls) {
       if (ignoreFloatControls && !lowering.canHave(Feature::Precise))
         op->removeAttr(ShaderDialect::kPrecise);
       else
-        lowering.require(Feature::Precise, op->getLoc());
+        lowering.require(Feature::Precise, op->getLoc(),
+                         ", or --glsl-ignore-float-controls");
     }
     if (isa<OffsetOp, DistanceOp, ViewOp, SizeOfOp, MatrixLengthOp>(op) ||
         (isa<CompareOp>(op) && isa<PointerType>(op->getOperand(0).getType())))
@@ -236,6 +236,9 @@ static void checkOps(Lowering &lowering, bool ignoreFloatControls) {
     if (auto select = dyn_cast<SwitchOp>(op);
         select && getScalarBits(select.getSelector().getType()) == 64)
       lowering.refuse(op->getLoc(), "GLSL has no switch on 64 bits");
+    // A handle never changes, and could not be kept in a temporary.
+    if (auto load = dyn_cast<LoadOp>(op); load && isAccessStep(load))
+      load.setIsVolatile(false);
     if (isAccessStep(op))
       return;
     for (Value result : op->getResults()) {
@@ -265,13 +268,11 @@ struct CheckSupport
     if (!lowering.version.exists())
       return lowering.refuse(module.getLoc(),
                              "there is no GLSL version " + Twine(version));
-    Builder b(module);
     mark(module, ShaderDialect::kLowered);
-    setAttr(module, GLSLDialect::kVersion, b.getI32IntegerAttr(version));
-    if (!extensions.empty())
-      setAttr(module, GLSLDialect::kExtensions,
-              b.getStrArrayAttr(SmallVector<StringRef>(extensions.begin(),
-                                                       extensions.end())));
+    setAttr(module, GLSLDialect::kVersion,
+            Builder(module).getI32IntegerAttr(version));
+    for (StringRef extension : extensions)
+      lowering.addExtension(extension);
     checkStage(lowering, ignoreFloatControls);
     if (lowering.hasFailed)
       return;

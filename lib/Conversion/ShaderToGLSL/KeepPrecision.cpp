@@ -11,6 +11,9 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::glsl;
 
+/// Medium precision reaches this far, with either sign.
+constexpr int64_t kMaxMedium = 16384;
+
 namespace {
 /// An operator takes the highest of its operands'. A literal has none.
 enum class Precision { None, Medium, High };
@@ -23,6 +26,7 @@ public:
 private:
   Precision get(Value value) const;
   Precision getDeclared(Operation *op) const;
+  bool isExact(Operation *op) const;
   Precision raise(Operation *op);
 
   Lowering &lowering;
@@ -109,19 +113,49 @@ Precision PrecisionKeeper::raise(Operation *op) {
   return Precision::Medium;
 }
 
+/// The operands that a result takes its precision from.
+static OperandRange getDeciding(Operation *op) {
+  auto call = dyn_cast<syntax::CallOp>(op);
+  StringRef name = call ? call.getCallee() : "";
+  if (isa<ShlOp, ShrOp>(op) || name == "bitfieldExtract")
+    return op->getOperands().take_front(1);
+  return name == "bitfieldInsert" ? op->getOperands().take_front(2)
+                                  : op->getOperands();
+}
+
+/// Whether `op` gives the same in medium precision, to which it would round its
+/// literals.
+bool PrecisionKeeper::isExact(Operation *op) const {
+  bool compares = isa<CompareOp>(op);
+  if (!compares &&
+      !isa<ExtractOp, SwizzleOp, ConstructOp, SelectOp, ImageOfOp, NegOp>(op))
+    return false;
+  auto isLost = [&](Attribute literal) {
+    double number = getNumber(literal);
+    return compares ? !(std::abs(number) <= kMaxMedium)
+                    : !(std::abs(number) <= 256) || std::fmod(number, 0.125);
+  };
+  return llvm::none_of(op->getOperands(), [&](Value operand) {
+    if (auto constant = operand.getDefiningOp<ConstantOp>())
+      return holdsNumber(constant.getValue(), isLost);
+    return get(operand) == Precision::None && !isBoolLike(operand.getType());
+  });
+}
+
 void PrecisionKeeper::visit(Operation *op) {
+  if (auto select = dyn_cast<SwitchOp>(op);
+      select && hasCaseBeyond(select, kMaxMedium))
+    raise(op);
   if (op->getNumResults() != 1 || isa<ConstantOp, UndefOp>(op) ||
-      isBoolLike(op->getResult(0).getType()))
+      (isBoolLike(op->getResult(0).getType()) && !isa<CompareOp>(op)))
     return;
   Precision precision = op->getDiscardableAttr(ShaderDialect::kRelaxed)
                             ? Precision::Medium
                             : getDeclared(op);
   if (precision == Precision::None) {
-    for (Value operand : op->getOperands())
+    for (Value operand : getDeciding(op))
       precision = std::max(precision, get(operand));
-    bool onlyMoves =
-        isa<ExtractOp, SwizzleOp, ConstructOp, SelectOp, ImageOfOp, NegOp>(op);
-    if (precision == Precision::Medium && !onlyMoves &&
+    if (precision == Precision::Medium && !isExact(op) &&
         !op->hasAttr(ShaderDialect::kInline))
       precision = raise(op);
   }

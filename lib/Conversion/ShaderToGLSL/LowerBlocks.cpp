@@ -130,7 +130,8 @@ private:
   /// Gives the buffer a new type in place of `block`, and moves each access.
   void retype(Type type, function_ref<bool(Value)> isWhole, Rewrite rewrite);
   void makeWords();
-  void noteAccesses(Value pointer);
+  /// Clears the qualifiers that deny what is done through `pointer`.
+  void noteAccesses(Value pointer, MutableArrayRef<StructMember> members);
   unsigned countRows() const {
     return std::max<uint64_t>(
         llvm::divideCeil(getDeclaredSize(block), kRowSize), 1);
@@ -140,7 +141,6 @@ private:
   ResourceOp buffer;
   ArrayRef<AddressOfOp> addresses;
   StructType block;
-  bool hasAtomics = false;
 };
 } // namespace
 
@@ -298,36 +298,43 @@ void BlockLowering::makeWords() {
          });
 }
 
-void BlockLowering::noteAccesses(Value pointer) {
+void BlockLowering::noteAccesses(Value pointer,
+                                 MutableArrayRef<StructMember> members) {
   for (Operation *user : pointer.getUsers()) {
-    hasAtomics |= isa<AtomicOp>(user);
-    if (isa<MemberOp, ElementOp>(user))
-      noteAccesses(user->getResult(0));
-    else if (isa<LoadOp, StoreOp>(user) && user->hasAttr("is_volatile"))
-      buffer.setQualifiers(buffer.getQualifiers() | kMemoryQualifiers);
+    if (auto step = dyn_cast<MemberOp>(user);
+        step && getPointee(pointer) == block) {
+      noteAccesses(step, members.slice(step.getIndex(), 1));
+    } else if (isa<MemberOp, ElementOp>(user)) {
+      noteAccesses(user->getResult(0), members);
+    } else if (isa<LoadOp, StoreOp, AtomicOp>(user)) {
+      // Even an atomic load is written as an update.
+      Qualifiers denied =
+          (isa<LoadOp>(user) ? Qualifiers::None : Qualifiers::ReadOnly) |
+          (isa<StoreOp>(user) ? Qualifiers::None : Qualifiers::WriteOnly);
+      for (StructMember &member : members)
+        member.qualifiers = bitEnumClear(member.qualifiers, denied);
+      if (bitEnumContainsAny(buffer.getQualifiers(), denied))
+        buffer.setQualifiers(bitEnumClear(buffer.getQualifiers(), denied));
+      if (!isa<AtomicOp>(user) && user->hasAttr("is_volatile"))
+        buffer.setQualifiers(buffer.getQualifiers() | kMemoryQualifiers);
+    }
   }
 }
 
 void BlockLowering::makeBlock() {
-  constexpr Qualifiers kOneWay = Qualifiers::ReadOnly | Qualifiers::WriteOnly;
-  std::optional<StandardBlock> standard;
-  if (buffer.getSpace() == Space::Storage) {
+  SmallVector<StructMember> members(block.getMembers());
+  bool isBuffer = buffer.getSpace() == Space::Storage;
+  if (isBuffer)
     for (AddressOfOp address : addresses)
-      noteAccesses(address);
-    if ((standard = fitRule(block, LayoutRule::Std430)))
-      mark(buffer, GLSLDialect::kStd430);
-  }
-  // Even an atomic load is written as an update.
-  if (hasAtomics)
-    buffer.setQualifiers(bitEnumClear(buffer.getQualifiers(), kOneWay));
-  if (!standard && !(standard = fitRule(block, LayoutRule::Std140)))
+      noteAccesses(address, members);
+  StructType declared = block.withMembers(members);
+  std::optional<StandardBlock> standard;
+  if (isBuffer && (standard = fitRule(declared, LayoutRule::Std430)))
+    mark(buffer, GLSLDialect::kStd430);
+  else if (!(standard = fitRule(declared, LayoutRule::Std140)))
     return makeWords();
-  SmallVector<StructMember> members(standard->type.getMembers());
-  for (StructMember &member : members)
-    if (hasAtomics)
-      member.qualifiers = bitEnumClear(member.qualifiers, kOneWay);
   retype(
-      block.withMembers(members),
+      standard->type,
       [&](Value pointer) { return stripArrays(getPointee(pointer)) != block; },
       [&](Operation *access, Value pointer, ArrayRef<Operation *> path) {
         ShaderBuilder b(access);

@@ -159,6 +159,11 @@ static Value interpolate(ShaderBuilder &b, IntrinsicOp op,
                    : whole;
 }
 
+static bool takesLongs(Operation *op) {
+  return op->getNumOperands() &&
+         getScalarType(op->getOperand(0).getType()).isInteger(64);
+}
+
 static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   using enum Intrinsic;
   Intrinsic kind = op.getKind();
@@ -181,9 +186,7 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   }
   if (!function)
     return kind < Dpdx && kind != FusedMultiplyAdd ? Rewritten() : refuse("");
-  if (function->feature == Feature::BitFunctions &&
-      isIntegerLike(op.getOperand(0).getType()) &&
-      getScalarBits(op.getOperand(0).getType()) == 64)
+  if (takesLongs(op))
     return refuse(" of 64-bit integers");
   std::optional<int64_t> lane;
   if (llvm::is_contained({SubgroupBroadcast, QuadBroadcast, QuadSwap,
@@ -209,6 +212,9 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b,
                        SubgroupReduceOp op) {
   static constexpr StringLiteral kScans[] = {"", "Inclusive", "Exclusive",
                                              "Clustered"};
+  if (takesLongs(op))
+    lowering.refuse(op.getLoc(),
+                    "GLSL for OpenGL has no reductions of 64-bit integers");
   SmallVector<Value, 2> arguments{op.getValue()};
   if (op.getScan() == Scan::Clustered)
     arguments.push_back(b.u32(op.getClusterSize().value_or(1)));
@@ -236,15 +242,9 @@ static void buildFence(Lowering &lowering, ShaderBuilder &b, Scope scope,
                        Semantics semantics) {
   using enum Semantics;
   bool isCompute = lowering.getStage() == Stage::Compute;
-  bool hasResources = llvm::any_of(
-      lowering.getModule().getOps<ResourceOp>(), [](ResourceOp resource) {
-        ResourceKind kind = getResourceKind(resource);
-        return kind == ResourceKind::StorageBlock ||
-               kind == ResourceKind::Image;
-      });
   if (scope == Scope::Invocation)
     return;
-  if (hasResources &&
+  if (lowering.hasStorage() &&
       bitEnumContainsAny(semantics,
                          Buffers | Images | Counters | CrossWorkgroupMemory)) {
     lowering.require(Feature::Images, b.getLoc());

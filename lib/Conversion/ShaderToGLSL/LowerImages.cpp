@@ -20,10 +20,6 @@ static Value getHandle(Value image) {
   return part ? part.getPair() : image;
 }
 
-static bool isStorage(ImageType image) {
-  return image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass;
-}
-
 static bool hasLevels(ImageType image) {
   return !isStorage(image) && !image.has(ImageFlags::Multisampled) &&
          image.getDim() != Dim::Rect && image.getDim() != Dim::Buffer;
@@ -45,17 +41,10 @@ static Value callForTexel(ShaderBuilder &b, const Twine &name, Operation *op,
 
 static bool isLiteralOffset(Value offset) {
   auto constant = offset.getDefiningOp<ConstantOp>();
-  return constant &&
-         llvm::all_of(
-             llvm::seq(getWidth(offset.getType())), [&](unsigned index) {
-               Attribute part = isa<VectorType>(offset.getType())
-                                    ? getConstantPart(constant.getValue(),
-                                                      offset.getType(), index)
-                                    : constant.getValue();
-               int64_t number =
-                   cast<IntegerAttr>(part).getValue().getSExtValue();
-               return number >= -kMaxOffset && number < kMaxOffset;
-             });
+  return constant && !holdsNumber(constant.getValue(), [](Attribute part) {
+           int64_t number = cast<IntegerAttr>(part).getValue().getSExtValue();
+           return number < -kMaxOffset || number >= kMaxOffset;
+         });
 }
 
 /// As `getSigned`, as a literal if it is one.
@@ -277,6 +266,12 @@ static void qualify(Lowering &lowering, ResourceOp resource,
   ImageType image = getImage(stripArrays(resource.getType()));
   ImageFormat format = image.getFormat();
   Location loc = resource.getLoc();
+  StringRef name = stringifyImageFormat(format);
+  Type texel = image.getElementType();
+  if (format != Unknown && (name.ends_with("i") != isIntegerLike(texel) ||
+                            name.ends_with("ui") != texel.isUnsignedInteger()))
+    lowering.refuse(loc, "the format " + name +
+                             " does not hold this image's kind of numbers");
   if (format == Unknown || image.has(ImageFlags::Multisampled) ||
       (access == Qualifiers::None &&
        !llvm::is_contained({R32F, R32I, R32UI}, format)))

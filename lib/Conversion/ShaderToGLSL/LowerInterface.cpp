@@ -46,35 +46,6 @@ static void retype(InterfaceOp variable, Type type,
 // Builtins
 //===----------------------------------------------------------------------===//
 
-/// The uniform that stands for a draw's base where the driver does not tell it.
-static Value readBase(Lowering &lowering, ShaderBuilder &b, Builtin base) {
-  if (lowering.version.has(Feature::DrawIndex))
-    return lowering.readBuiltin(b, base, b.getSIntType());
-  auto io = IOAttr::get(b.getContext(), base);
-  for (ResourceOp uniform : lowering.getModule().getOps<ResourceOp>())
-    if (uniform->getDiscardableAttr(GLSLDialect::kStandsFor) == io)
-      return b.load(b.address(uniform));
-  auto uniform = lowering.createVariable<ResourceOp>(
-      lowering.getEntryPoint(), Space::Handle,
-      base == Builtin::BaseVertex ? "SPIRV_Cross_BaseVertex"
-                                  : "SPIRV_Cross_BaseInstance",
-      b.getSIntType());
-  uniform->setAttr(GLSLDialect::kStandsFor, io);
-  return b.load(b.address(uniform));
-}
-
-/// Gives the value of a builtin that GLSL lacks or defines otherwise, or null.
-static Value compute(Lowering &lowering, LoadOp load, Builtin builtin) {
-  ShaderBuilder b(load);
-  if (builtin == Builtin::DeviceIndex)
-    return b.zero(load.getType());
-  if (builtin != Builtin::InstanceIndex)
-    return b.convert(readBase(lowering, b, builtin), load.getType());
-  Value own = b.load(load.getPointer());
-  return b.add(own, b.convert(readBase(lowering, b, Builtin::BaseInstance),
-                              load.getType()));
-}
-
 /// Lets each builtin that is read have Vulkan's meaning.
 static void computeBuiltins(Lowering &lowering) {
   using enum Builtin;
@@ -87,12 +58,38 @@ static void computeBuiltins(Lowering &lowering) {
       variables.push_back(variable);
   if (variables.empty())
     return;
+  // These stand for a draw's bases where the driver does not tell them.
+  ResourceOp uniforms[2];
+  auto readBase = [&](ShaderBuilder &b, Builtin base) {
+    if (lowering.version.has(Feature::DrawIndex))
+      return lowering.readBuiltin(b, base, b.getSIntType());
+    ResourceOp &uniform = uniforms[base == BaseVertex];
+    if (!uniform) {
+      uniform = lowering.createVariable<ResourceOp>(
+          lowering.getEntryPoint(), Space::Handle,
+          base == BaseVertex ? "SPIRV_Cross_BaseVertex"
+                             : "SPIRV_Cross_BaseInstance",
+          b.getSIntType());
+      uniform->setAttr(GLSLDialect::kStandsFor,
+                       IOAttr::get(b.getContext(), base));
+    }
+    return b.load(b.address(uniform));
+  };
   AddressMap addresses = collectAddresses(lowering.getModule());
   for (InterfaceOp variable : variables) {
+    Builtin builtin = *variable.getIoAttr().getBuiltin();
     ArrayRef<AddressOfOp> own = addresses[variable.getSymNameAttr()];
-    for (Operation *load : splitAccesses(own, pointsToNumbers))
-      replaceOp(load, compute(lowering, cast<LoadOp>(load),
-                              *variable.getIoAttr().getBuiltin()));
+    for (Operation *load : splitAccesses(own, pointsToNumbers)) {
+      ShaderBuilder b(load);
+      Type type = variable.getType();
+      Value id =
+          builtin == InstanceIndex ? b.load(load->getOperand(0)) : Value();
+      Value base =
+          builtin == DeviceIndex
+              ? b.zero(type)
+              : b.convert(readBase(b, id ? BaseInstance : builtin), type);
+      replaceOp(load, id ? b.add(id, base) : base);
+    }
     eraseUnusedPointers(own);
   }
 }
@@ -153,12 +150,28 @@ static void lowerBuiltin(Lowering &lowering, InterfaceOp variable,
 // Tessellation control
 //===----------------------------------------------------------------------===//
 
-static bool isInvocationId(Lowering &lowering, const CallMap &calls,
-                           Value value, unsigned depth = 0) {
-  constexpr unsigned kMaxDepth = 8;
+namespace {
+/// Tells which values are copies of the invocation's index.
+struct InvocationIds {
+  bool contains(Value value, unsigned depth = 0) {
+    constexpr unsigned kMaxDepth = 64;
+    if (!known.contains(value)) {
+      bool isCopy = depth < kMaxDepth && trace(value, depth);
+      known[value] = isCopy;
+    }
+    return known[value];
+  }
+  bool trace(Value value, unsigned depth);
+
+  Lowering &lowering;
+  CallMap calls = collectCalls(lowering.getModule());
+  DenseMap<Value, bool> known = DenseMap<Value, bool>();
+};
+} // namespace
+
+bool InvocationIds::trace(Value value, unsigned depth) {
   auto follow = [&](Value source) {
-    return source && depth < kMaxDepth &&
-           isInvocationId(lowering, calls, source, depth + 1);
+    return source && contains(source, depth + 1);
   };
   Operation *op = value.getDefiningOp();
   if (!op) {
@@ -184,11 +197,10 @@ static bool isInvocationId(Lowering &lowering, const CallMap &calls,
 /// GLSL wants to see `gl_InvocationID` itself in each write, and each barrier
 /// in `main` itself.
 static void fitTessControl(Lowering &lowering) {
-  CallMap calls = collectCalls(lowering.getModule());
+  InvocationIds ids{lowering};
+  FuncOp entry = lowering.getEntryFunction();
   bool mayHaveReturned = false;
-  forEachOpOf<StoreOp, BarrierOp, ReturnOp>(lowering.getModule(), [&](Operation
-                                                                          *op) {
-    FuncOp entry = lowering.getEntryFunction();
+  forEachOp(lowering.getModule(), [&](Operation *op) {
     mayHaveReturned |= isa<ReturnOp>(op) && entry->isAncestor(op);
     if (isa<BarrierOp>(op) && (mayHaveReturned || op->getParentOp() != entry))
       lowering.refuse(op->getLoc(), "GLSL allows a tessellation barrier only "
@@ -202,7 +214,7 @@ static void fitTessControl(Lowering &lowering) {
                      Stage::TessControl))
       return;
     Operation *vertex = getAccessPath(store.getPointer()).front();
-    if (!isInvocationId(lowering, calls, vertex->getOperand(1)))
+    if (!ids.contains(vertex->getOperand(1)))
       return lowering.refuse(op->getLoc(),
                              "GLSL lets an invocation write only its own "
                              "vertex; index it by InvocationId");
@@ -260,7 +272,9 @@ static void qualifyVarying(Lowering &lowering, InterfaceOp variable) {
     flags = bitEnumClear(flags, kInterpolation) | IOFlags::Flat;
   if (bitEnumContainsAny(flags, IOFlags::Patch))
     flags = IOFlags::Patch;
-  if (variable.getSpace() == Space::Input && !lowering.version.isES100())
+  // Likewise for invariance, which the later ones allow only on outputs.
+  if (variable.getSpace() == Space::Input &&
+      lowering.version.number >= (lowering.version.isES() ? 300 : 420))
     flags = bitEnumClear(flags, IOFlags::Invariant);
   setFlags(variable, flags);
   IOAttr io = variable.getIoAttr();

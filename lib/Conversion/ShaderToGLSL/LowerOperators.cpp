@@ -75,7 +75,16 @@ static Value lower(Lowering &, ShaderBuilder &b, ModOp op) {
 }
 
 static Value lower(Lowering &, ShaderBuilder &b, Operation *op) {
-  return buildByComponent(b, op);
+  if (isa<AndOp, OrOp>(op))
+    return buildByComponent(b, op);
+  // Mesa shifts only by a count of 32 bits.
+  Value count = op->getOperand(1);
+  if (getScalarBits(count.getType()) != 64)
+    return nullptr;
+  count = b.convert(count, b.getUIntType(getWidth(count.getType())));
+  Operation *shift = b.clone(*op);
+  shift->setOperand(1, count);
+  return shift->getResult(0);
 }
 
 //===----------------------------------------------------------------------===//
@@ -83,11 +92,9 @@ static Value lower(Lowering &, ShaderBuilder &b, Operation *op) {
 //===----------------------------------------------------------------------===//
 
 static bool isLarge(Attribute value) {
-  if (auto vector = dyn_cast<DenseIntElementsAttr>(value))
-    return llvm::any_of(vector.getValues<Attribute>(), isLarge);
-  if (auto parts = dyn_cast<ArrayAttr>(value))
-    return llvm::any_of(parts, isLarge);
-  return isa<IntegerAttr>(value) && std::abs(getNumber(value)) > kMaxSmall;
+  return holdsNumber(value, [](Attribute number) {
+    return isa<IntegerAttr>(number) && std::abs(getNumber(number)) > kMaxSmall;
+  });
 }
 
 /// The value that `op` declares, or null.
@@ -139,12 +146,9 @@ static bool needsWideIntegers(Operation *op) {
   // A constant is reported where it is used, which has a line.
   if (Attribute value = getLiteral(op))
     return !isa<ConstantOp>(op) && isLarge(value);
-  if (auto select = dyn_cast<SwitchOp>(op))
-    for (unsigned region : llvm::seq(select.getNumRegions()))
-      if (llvm::any_of(select.getCaseValues(region), [](int64_t value) {
-            return std::abs(int64_t(int32_t(value))) > kMaxSmall;
-          }))
-        return true;
+  if (auto select = dyn_cast<SwitchOp>(op);
+      select && hasCaseBeyond(select, kMaxSmall))
+    return true;
   return llvm::any_of(op->getOperands(), [](Value operand) {
     auto constant = operand.getDefiningOp<ConstantOp>();
     return constant && isLarge(constant.getValue());
@@ -169,7 +173,7 @@ struct LowerOperators
   void runOn(Lowering &lowering) override {
     ModuleOp module = lowering.getModule();
     operators.apply(module, lowering, [](auto &patterns, auto state) {
-      addRule<BitcastOp, SelectOp, ModOp, AndOp, OrOp>(
+      addRule<BitcastOp, SelectOp, ModOp, AndOp, OrOp, ShlOp, ShrOp>(
           patterns,
           [=](ShaderBuilder &b, auto op) { return lower(*state, b, op); });
     });

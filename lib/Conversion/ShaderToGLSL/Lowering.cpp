@@ -43,20 +43,50 @@ static std::string describeWays(Version version, Feature feature) {
   return llvm::join(ways, ", or ");
 }
 
-void Lowering::require(Feature feature, Location loc) {
-  if (version.has(feature))
-    return;
+void Lowering::require(Feature feature, Location loc, StringRef advice) {
   if (!canHave(feature))
-    return refuse(loc, getFeatureInfo(feature).description + " is not in " +
-                           version.describe() + "; it needs " +
-                           describeWays(version, feature));
+    refuse(loc, getFeatureInfo(feature).description + " is not in " +
+                    version.describe() + "; it needs " +
+                    describeWays(version, feature) + advice);
+  else if (!version.has(feature))
+    addExtension(version.getSupport(feature).extension);
+}
+
+void Lowering::addExtension(StringRef extension) {
   SmallVector<StringRef> extensions = getExtensions(getModule());
-  StringRef extension = version.getSupport(feature).extension;
   if (llvm::is_contained(extensions, extension))
     return;
   extensions.push_back(extension);
   getModule()->setAttr(GLSLDialect::kExtensions,
                        Builder(getModule()).getStrArrayAttr(extensions));
+}
+
+bool Lowering::hasStorage() {
+  if (!knownStorage)
+    knownStorage =
+        llvm::any_of(getModule().getOps<ResourceOp>(), [](ResourceOp resource) {
+          ResourceKind kind = getResourceKind(resource);
+          return kind == ResourceKind::StorageBlock ||
+                 kind == ResourceKind::Image;
+        });
+  return *knownStorage;
+}
+
+bool glsl::holdsNumber(Attribute value, function_ref<bool(Attribute)> wanted) {
+  auto holds = [&](Attribute part) { return holdsNumber(part, wanted); };
+  if (auto vector = dyn_cast<DenseElementsAttr>(value))
+    return llvm::any_of(vector.getValues<Attribute>(), holds);
+  if (auto parts = dyn_cast<ArrayAttr>(value))
+    return llvm::any_of(parts, holds);
+  return isa<IntegerAttr, FloatAttr>(value) && wanted(value);
+}
+
+bool glsl::hasCaseBeyond(SwitchOp select, int64_t limit) {
+  for (unsigned region : llvm::seq(select.getNumRegions()))
+    for (int64_t value : select.getCaseValues(region))
+      if (std::abs(int64_t(int32_t(value))) > limit)
+        return true;
+  return false;
 }
 
 LogicalResult glsl::learnFromAdjacentStage(EntryPointOp entry, ModuleOp other) {

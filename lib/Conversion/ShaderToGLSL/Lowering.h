@@ -18,19 +18,24 @@ public:
   explicit Lowering(Program program)
       : Program(std::move(program)), version(Version::of(getModule())) {}
 
-  /// Asks for the extension that has `feature`, if need be, or refuses.
-  void require(Feature feature, Location loc);
+  /// Asks for the extension that has `feature`, if need be, or refuses with a
+  /// message that ends in `advice`.
+  void require(Feature feature, Location loc, StringRef advice = "");
+  void addExtension(StringRef extension);
   /// Whether `require` would not refuse.
   bool canHave(Feature feature) const;
   /// Reports an error, once for each text, and makes the pass fail.
   void refuse(Location loc, const Twine &message);
   void check(LogicalResult result) { hasFailed |= failed(result); }
+  /// Whether there is a storage buffer or image.
+  bool hasStorage();
 
   Version version;
   bool hasFailed = false;
 
 private:
   llvm::StringSet<> reported;
+  std::optional<bool> knownStorage;
 };
 
 /// `PassBase` is the class that Passes.td generates.
@@ -57,6 +62,12 @@ private:
 inline void mark(Operation *op, StringRef attribute) {
   setAttr(op, attribute, UnitAttr::get(op->getContext()));
 }
+
+/// Whether some number in the constant `value` is `wanted`.
+bool holdsNumber(Attribute value, function_ref<bool(Attribute)> wanted);
+
+/// Whether a case of `select`, taken as signed, is further than `limit` from 0.
+bool hasCaseBeyond(SwitchOp select, int64_t limit);
 
 /// The image of an image or sampled image type, or null.
 inline ImageType getImage(Type type) {

@@ -99,6 +99,7 @@ void glsl::buildPipeline(OpPassManager &pm, const Options &options,
   pm.addPass(createAvoidRefusalsPass());
   if (isES100)
     pm.addPass(createLowerSubscriptsPass({.exceptVertexUniforms = true}));
+  pm.addPass(createCheckLimitsPass());
   pm.addPass(createKeepPrecisionPass());
 
   // The text's shape. No statement can be added inside a `?:` from here on.

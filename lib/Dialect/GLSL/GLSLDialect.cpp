@@ -143,8 +143,7 @@ ResourceKind glsl::getResourceKind(ResourceOp resource) {
     return resource.getSpace() == Space::Storage ? ResourceKind::StorageBlock
                                                  : ResourceKind::UniformBlock;
   Type type = stripArrays(resource.getType());
-  auto image = dyn_cast<ImageType>(type);
-  if (image && image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass)
+  if (auto image = dyn_cast<ImageType>(type); image && isStorage(image))
     return ResourceKind::Image;
   return isHandle(type) ? ResourceKind::Texture : ResourceKind::Uniform;
 }

@@ -237,8 +237,7 @@ void Printer::printResource(ResourceOp resource) {
          llvm::is_contained(extensions,
                             version.getSupport(Feature::Bindings).extension)))
       layout.add() << "binding = " << index.getInt();
-    if (resource.getLocation() && version.has(Feature::UniformLocations) &&
-        resource.getSpace() == Space::Handle)
+    if (hasLocation(resource) && version.has(Feature::UniformLocations))
       layout.add() << "location = " << *resource.getLocation();
     if (resource.getSpace() != Space::Handle)
       layout.add() << (resource->hasAttr(GLSLDialect::kStd430) ? "std430"

@@ -14,28 +14,52 @@ static constexpr WordSet kWords =
     "EmitStreamVertex EndStreamPrimitive VULKAN allInvocations "
     "allInvocationsEqual anyInvocation atomicAnd atomicCounterDecrement "
     "atomicCounterIncrement barrier bitfieldExtract bitfieldInsert "
-    "bitfieldReverse clamp dFdxCoarse dFdxFine dFdyCoarse dFdyFine defined "
-    "demote determinant doubleBitsToInt64 doubleBitsToUint64 floatBitsToInt "
-    "floatBitsToUint ftransform fwidthCoarse fwidthFine groupMemoryBarrier "
-    "imulExtended int64BitsToDouble int64_t intBitsToFloat main "
-    "matrixCompMult row_major sampler sampler3DRect samplerExternalOES "
-    "samplerShadow shadow2DEXT texelFetchOffset texture2DGradEXT texture2DLod "
-    "texture2DLodEXT texture2DProj texture2DProjLod texture3DLod "
-    "textureCubeGradEXT textureCubeLod textureCubeLodEXT textureGatherOffset "
-    "textureGatherOffsets textureGradOffset textureLodOffset textureProjGrad "
-    "textureProjGradOffset textureProjLod textureProjLodOffset "
-    "textureProjOffset textureQueryLevels textureQueryLod uaddCarry "
-    "uint64BitsToDouble uint64_t uintBitsToFloat umulExtended usubBorrow";
+    "bitfieldReverse clamp dFdxCoarse dFdxFine dFdyCoarse dFdyFine "
+    "debugPrintfEXT defined demote determinant devicecoherent "
+    "doubleBitsToInt64 doubleBitsToUint64 floatBitsToInt floatBitsToUint "
+    "ftransform fwidthCoarse fwidthFine groupMemoryBarrier imulExtended "
+    "int64BitsToDouble intBitsToFloat main matrixCompMult nonprivate "
+    "queuefamilycoherent row_major sampler sampler3DRect samplerExternalOES "
+    "samplerShadow shadercallcoherent subgroupcoherent texelFetchOffset "
+    "textureGatherOffsets textureQueryLevels textureQueryLod uaddCarry "
+    "uint64BitsToDouble uintBitsToFloat umulExtended usubBorrow "
+    "workgroupcoherent";
 
-/// Matches `vec2`, `dmat3x4`, `i64vec4` and their like.
-static bool isVectorType(StringRef name) {
-  if (!llvm::isDigit(name.back()))
+static bool consumeAny(StringRef &name, ArrayRef<StringLiteral> prefixes) {
+  return llvm::any_of(
+      prefixes, [&](StringRef prefix) { return name.consume_front(prefix); });
+}
+
+/// Matches `vec2`, `dmat3x4`, `i64vec4`, `float16_t` and their like.
+static bool isNumberType(StringRef name) {
+  bool isScalar = name.consume_back("_t");
+  if (isScalar ? !consumeAny(name, {"float", "int", "uint"})
+               : !llvm::isDigit(name.back()))
     return false;
-  size_t stem = std::min(name.find("vec"), name.find("mat"));
-  return stem != name.npos &&
-         llvm::is_contained({"", "b", "d", "f", "h", "i", "u", "i64", "u64"},
-                            name.take_front(stem)) &&
-         name.drop_front(stem + 3).find_first_not_of("234x") == name.npos;
+  if (!isScalar)
+    consumeAny(name, {"b", "d", "f", "h", "i", "u"});
+  bool isSized = consumeAny(name, {"8", "16", "32", "64"});
+  if (isScalar)
+    return isSized && name.empty();
+  return consumeAny(name, {"vec", "mat"}) &&
+         name.find_first_not_of("234x") == name.npos;
+}
+
+/// Matches `texture2DProjLodEXT`, `image1DShadow` and their like.
+static bool isImageWord(StringRef name) {
+  if (consumeAny(name, {"i64image", "u64image"}))
+    return true;
+  bool isTexture = name.consume_front("texture");
+  // `shadowCube` and `shadowOffset` are free, and are likely names of uniforms.
+  if (isTexture
+          ? !consumeAny(name, {"1D", "2D", "3D", "Cube"}) &&
+                !name.starts_with("Proj") && !name.ends_with("Offset")
+          : !consumeAny(name, {"shadow1D", "shadow2D", "image1D", "image2D"}))
+    return false;
+  for (StringRef word : {"Array", "Rect", "Shadow", "Gather", "Proj", "Lod",
+                         "Grad", "Offset", "EXT"})
+    name.consume_front(word);
+  return name.empty();
 }
 
 /// Matches the families of functions, such as `packHalf2x16`.
@@ -45,8 +69,7 @@ static bool isFunction(StringRef name) {
            name.ends_with("2x32");
   if (name.consume_front("subgroup"))
     return !name.empty() && llvm::isUpper(name.front());
-  return name.starts_with("imageAtomic") || name.starts_with("memoryBarrier") ||
-         name.starts_with("interpolateAt");
+  return consumeAny(name, {"imageAtomic", "memoryBarrier", "interpolateAt"});
 }
 
 bool glsl::isReservedName(StringRef name) {
@@ -58,22 +81,27 @@ bool glsl::isReservedName(StringRef name) {
        name.starts_with("GL_") || name.starts_with("webgl_") ||
        name.starts_with("_webgl_") || name.starts_with("SPIRV_CROSS_")))
     return true;
-  return isGLSLWord(name) || kWords.contains(name) || isVectorType(name) ||
-         isGLSLImageType(name) || isFunction(name);
+  return isGLSLWord(name) || kWords.contains(name) || isNumberType(name) ||
+         isGLSLImageType(name) || isImageWord(name) || isFunction(name);
 }
 
 /// What spirv-cross calls something that a host looks up. `fallback` serves if
 /// it has no name.
-static std::string getHostName(StringRef name, const Twine &fallback) {
+std::string Printer::getHostName(StringRef name, const Twine &fallback) const {
+  constexpr StringLiteral kFixupPrefix = "_RESERVED_IDENTIFIER_FIXUP";
+  constexpr size_t kMaxWebGLLength = 256;
+  if (version.servesWebGL() &&
+      name.size() + kFixupPrefix.size() >= kMaxWebGLLength)
+    return Namer::sanitize(name);
   if (name.starts_with("gl_") || name.starts_with("spv"))
-    return ("_RESERVED_IDENTIFIER_FIXUP_" + name).str();
+    return (kFixupPrefix + "_" + name).str();
   if (name.size() > 2 && name.starts_with("_m") &&
       llvm::all_of(name.drop_front(2), llvm::isDigit))
-    return ("_RESERVED_IDENTIFIER_FIXUP" + name).str();
+    return (kFixupPrefix + name).str();
   return name.empty() ? fallback.str() : name.str();
 }
 
-static std::string getHostName(VariableOpInterface variable) {
+std::string Printer::getHostName(VariableOpInterface variable) const {
   auto id = variable->getAttrOfType<IntegerAttr>("id");
   return getHostName(variable.getSourceName(),
                      id ? "_" + llvm::utostr(id.getValue().getZExtValue())

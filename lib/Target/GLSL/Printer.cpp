@@ -16,12 +16,11 @@ void Printer::printImageType(ImageType image, bool isShadow) {
   static constexpr StringLiteral kShapes[] = {"1D",     "2D",     "3D", "Cube",
                                               "2DRect", "Buffer", "2D"};
   Type texel = image.getElementType();
-  bool isStorage =
-      image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass;
   os << (isFloatLike(texel)    ? ""
          : isSignedLike(texel) ? "i"
                                : "u")
-     << (isStorage ? "image" : "sampler") << kShapes[unsigned(image.getDim())]
+     << (isStorage(image) ? "image" : "sampler")
+     << kShapes[unsigned(image.getDim())]
      << (image.has(ImageFlags::Multisampled) ? "MS" : "")
      << (image.isArrayed() ? "Array" : "") << (isShadow ? "Shadow" : "");
 }

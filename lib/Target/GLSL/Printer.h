@@ -13,6 +13,13 @@ namespace mlir::shader::glsl {
 /// Whether some version refuses `name`, or the text may need it.
 bool isReservedName(StringRef name);
 
+/// Front ends number the textures of each stage from 0, and such stages would
+/// not link. So only plain uniforms keep their locations.
+inline bool hasLocation(ResourceOp resource) {
+  return resource.getLocation() &&
+         getResourceKind(resource) == ResourceKind::Uniform;
+}
+
 class Printer : public GLSLStylePrinter {
 public:
   explicit Printer(ModuleOp module)
@@ -26,6 +33,8 @@ public:
 
 private:
   // Names.cpp
+  std::string getHostName(StringRef name, const Twine &fallback) const;
+  std::string getHostName(VariableOpInterface variable) const;
   Struct nameStruct(StructType type) override;
   void nameSymbols();
   void nameResource(ResourceOp resource);

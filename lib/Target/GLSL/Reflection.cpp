@@ -49,8 +49,8 @@ json::Object Printer::reflectResource(ResourceOp resource) {
   addBinding(object, resource);
   if (auto index = resource->getAttrOfType<IntegerAttr>(GLSLDialect::kIndex))
     object["index"] = index.getInt();
-  if (std::optional<uint32_t> location = resource.getLocation())
-    object["location"] = *location;
+  if (hasLocation(resource))
+    object["location"] = *resource.getLocation();
   if (auto builtin = resource->getAttrOfType<IOAttr>(GLSLDialect::kStandsFor)) {
     object["kind"] = "builtin";
     object["builtin"] = stringifyBuiltin(*builtin.getBuiltin());

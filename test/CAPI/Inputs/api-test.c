@@ -222,6 +222,25 @@ static void testFlutter(void) {
   sdCompilerDestroy(compiler);
 }
 
+static void testGLSL(void) {
+  const char *source = "#version 450\n"
+                       "layout(location = 0) out vec4 color;\n"
+                       "void main() { color = vec4(1); }\n";
+  EXPECT(sdOptionsSet(options, "msl", "false"));
+  EXPECT(sdOptionsSet(options, "glsl", NULL));
+  SdCompiler *compiler = sdCompilerCreate();
+  const char *versions[] = {"100", "450", "300"};
+  for (int i = 0; i < 3; ++i) {
+    EXPECT(sdOptionsSet(options, "version", versions[i]));
+    SdResult *result =
+        sdCompile(compiler, source, strlen(source), "a.frag", options);
+    EXPECT(sdResultSucceeded(result));
+    fputs(sdResultGetOutput(result, NULL), stdout);
+    sdResultDestroy(result);
+  }
+  sdCompilerDestroy(compiler);
+}
+
 int main(int argc, char **argv) {
   EXPECT(argc > 1);
   options = sdOptionsCreate();
@@ -235,6 +254,8 @@ int main(int argc, char **argv) {
     testHost();
   } else if (!strcmp(argv[1], "flutter")) {
     testFlutter();
+  } else if (!strcmp(argv[1], "glsl")) {
+    testGLSL();
   } else if (!strcmp(argv[1], "threads")) {
     for (int i = 2; i < argc; ++i)
       addShader(argv[i]);

@@ -109,6 +109,15 @@ def AvoidRefusalsPass : GLSLPass<"avoid-refusals"> {
   }];
 }
 
+def CheckLimitsPass : GLSLPass<"check-limits"> {
+  let summary = "Report what is too large for any driver, or too deep for the version";
+  let description = [{
+    ES 100 and 300 keep to WebGL's limits on nested structs and statements.
+
+    *Requires:* `glsl-lower-interface`, and every pass that nests statements.
+  }];
+}
+
 def KeepPrecisionPass : GLSLPass<"keep-precision"> {
   let summary = "Let each op compute as precisely as it asks to";
   let description = [{

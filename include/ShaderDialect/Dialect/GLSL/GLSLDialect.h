@@ -36,6 +36,7 @@ struct Version {
   bool exists() const;
   bool isES() const { return number < 330; }
   bool isES100() const { return number == 100; }
+  bool servesWebGL() const { return number <= 300; }
   const FeatureInfo::Support &getSupport(Feature feature) const {
     return isES() ? getFeatureInfo(feature).es
                   : getFeatureInfo(feature).desktop;
@@ -62,6 +63,11 @@ struct BuiltinSpelling {
 
 /// Null if GLSL has nothing like `builtin`.
 const BuiltinSpelling *findBuiltinSpelling(Builtin builtin);
+
+/// Whether GLSL calls `image` an image. A subpass input is a texture.
+inline bool isStorage(ImageType image) {
+  return image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass;
+}
 
 /// Whether `resource` is an image or a sampler that only pairs stand for.
 bool isHalfOfPair(ResourceOp resource);

@@ -16,9 +16,15 @@ using namespace mlir::shader;
 /// Each copy takes about this many ops.
 constexpr unsigned kOpsPerCopy = 8;
 
-static bool isResource(Type type) {
-  auto block = dyn_cast<StructType>(type);
-  return block ? block.getIsBlock() : isHandle(type);
+/// Whether `step` chooses among resources, and not within one.
+static bool choosesResource(ElementOp step) {
+  Value base = step.getBase();
+  while (auto outer = base.getDefiningOp<ElementOp>())
+    base = outer.getBase();
+  if (getSpace(step) == Space::Uniform || getSpace(step) == Space::Storage)
+    return base.getDefiningOp<AddressOfOp>();
+  return getSpace(step) == Space::Handle &&
+         isHandle(stripArrays(getPointee(step)));
 }
 
 /// Whether `value` is, or is cast from, something that differs in a subgroup.
@@ -46,11 +52,7 @@ struct EnumerateResources
   ElementOp findStep(Operation *op, bool &diverges) const {
     diverges |= op->hasAttr(ShaderDialect::kNonUniform);
     if (auto step = dyn_cast<ElementOp>(op);
-        step &&
-        llvm::is_contained({Space::Handle, Space::Uniform, Space::Storage},
-                           getSpace(step)) &&
-        isResource(stripArrays(getPointee(step))) &&
-        !getConstantInt(step.getIndex())) {
+        step && choosesResource(step) && !getConstantInt(step.getIndex())) {
       diverges |= isNonUniform(step.getIndex());
       if (diverges || isEnumerated(step))
         return step;
