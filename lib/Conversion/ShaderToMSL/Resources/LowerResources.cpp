@@ -43,6 +43,7 @@ private:
   void lowerUnsized(ResourceOp resource, uint32_t index);
   void lowerBufferArray(ResourceOp resource, uint32_t first);
   void lowerBuffer(ResourceOp resource, uint32_t index);
+  void lowerLooseArray(ResourceOp resource, uint32_t index);
   void lowerDiscrete(ResourceOp resource, SlotsAttr slots);
   /// Moves `buffer`, which is `resource` or its `element`, by its dynamic
   /// offset.
@@ -306,6 +307,24 @@ void ResourceLowering::lowerBuffer(ResourceOp resource, uint32_t index) {
   });
 }
 
+/// A buffer argument cannot refer to a C array, so a struct holds it.
+void ResourceLowering::lowerLooseArray(ResourceOp resource, uint32_t index) {
+  MLIRContext *context = resource.getContext();
+  StructMember elements{StringAttr::get(context, "elements"),
+                        resource.getType()};
+  auto holder = StructType::get(
+      context, (resource.getSourceName() + "_array").str(), elements);
+  ArgumentOp &buffer = buffers[index];
+  if (!buffer)
+    buffer = lowering.createArgument(
+        resource, Space::Uniform, resource.getSourceName(), holder,
+        getSlot(resource, SlotKind::Buffer, index));
+  replace(resource, [&](ShaderBuilder &b) {
+    Type pointer = PointerType::get(holder, buffer.getSpace());
+    return b.part(b.bitcast(b.address(buffer), pointer), 0);
+  });
+}
+
 void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
   Type type = resource.getType();
   auto array = dyn_cast<ArrayType>(type);
@@ -331,6 +350,8 @@ void ResourceLowering::lowerDiscrete(ResourceOp resource, SlotsAttr slots) {
                  getSlot(resource, SlotKind::Buffer, index));
   else if (!isBuffer(resource) || isBufferArray(resource))
     lowerBufferArray(resource, index);
+  else if (array && lowering.options.hasNativeArrays())
+    lowerLooseArray(resource, index);
   else
     lowerBuffer(resource, index);
 }
