@@ -59,10 +59,6 @@ static Options getStageOptions(const Options &given, Renderer renderer) {
   return own;
 }
 
-static bool isError(const Message &message) {
-  return message.severity == Severity::Error;
-}
-
 namespace {
 class AssetBuilder {
 public:
@@ -77,38 +73,20 @@ private:
   void say(Severity severity, const Twine &text) {
     result.messages.push_back({severity, text.str(), result.inputName});
   }
-  Result compile(Renderer renderer);
   void addMessages(std::vector<Message> messages);
   void explainFailure(Renderer renderer);
+  bool checkIndices(Renderer renderer, ArrayRef<flutter::Uniform> uniforms);
   void add(Renderer renderer, Result stage);
   void reflect();
 
   const Options &options;
   function_ref<Result(const Options &)> compileStage;
   std::map<Renderer, flutter::AssetStage> stages;
+  /// The uniforms of each stage, as Dart indexes them.
+  std::map<Renderer, std::vector<flutter::Uniform>> lists;
   Result result;
 };
 } // namespace
-
-Result AssetBuilder::compile(Renderer renderer) {
-  Options own = getStageOptions(options, renderer);
-  Result plain = compileStage(own);
-  if (plain.succeeded || renderer != Renderer::GLES ||
-      own.glslOutput.wideIntegers)
-    return plain;
-  // If wide integers help, the first error says where they are needed.
-  own.flutter.testsIntegers = true;
-  Result wide = compileStage(own);
-  auto cause = llvm::find_if(plain.messages, isError);
-  if (wide.succeeded && cause != plain.messages.end()) {
-    cause->severity = Severity::Warning;
-    cause->text = "this needs integers of 32 bits, so the opengles stage tests "
-                  "the GPU and draws nothing if it has none; to leave the test "
-                  "out, pass --glsl-32-bit-integers";
-    wide.messages.push_back(*cause);
-  }
-  return wide;
-}
 
 /// Most warnings come once for each stage.
 void AssetBuilder::addMessages(std::vector<Message> messages) {
@@ -140,25 +118,59 @@ void AssetBuilder::explainFailure(Renderer renderer) {
                : ""));
 }
 
-/// What an index or a name in Dart depends on.
-static auto getIndexing(ArrayRef<flutter::Uniform> uniforms) {
-  return llvm::map_to_vector(uniforms, [](const flutter::Uniform &uniform) {
-    return std::pair(StringRef(uniform.name), uniform.getFloatCount());
-  });
+/// The first values, or else images, that have one index and yet differ.
+static std::pair<const flutter::Uniform *, const flutter::Uniform *>
+findRivals(ArrayRef<flutter::Uniform> ours, ArrayRef<flutter::Uniform> theirs) {
+  for (bool images : {false, true}) {
+    auto isCounted = [&](const flutter::Uniform &uniform) {
+      return (uniform.kind == flutter::Uniform::Sampler) == images;
+    };
+    for (auto [our, their] : llvm::zip(make_filter_range(ours, isCounted),
+                                       make_filter_range(theirs, isCounted)))
+      if (our.name != their.name ||
+          our.getFloatCount() != their.getFloatCount())
+        return {&our, &their};
+  }
+  return {};
+}
+
+/// An app cannot ask which stage it has, so an index must mean one thing. A
+/// stage may still lack the last uniforms, as a stub for Skia does.
+bool AssetBuilder::checkIndices(Renderer renderer,
+                                ArrayRef<flutter::Uniform> uniforms) {
+  for (const auto &[other, list] : lists) {
+    auto [our, their] = findRivals(uniforms, list);
+    if (!our)
+      continue;
+    auto sayAt = [&](const flutter::Uniform &uniform, Severity severity,
+                     const Twine &text) {
+      result.messages.push_back({severity, text.str(),
+                                 uniform.line ? uniform.file : result.inputName,
+                                 uniform.line});
+    };
+    sayAt(
+        *our, Severity::Error,
+        "'" + our->name + "' of the " + getStageName(renderer) + " stage has " +
+            (our->name == their->name ? "another size"
+                                      : "the index of '" + their->name + "'") +
+            " in the " + getStageName(other) +
+            " stage, so an app cannot set both; declare the same uniforms "
+            "for every stage");
+    sayAt(*their, Severity::Note,
+          "the " + getStageName(other) + " stage declares this");
+    return false;
+  }
+  return true;
 }
 
 void AssetBuilder::add(Renderer renderer, Result stage) {
   if (stages.empty()) {
     result.reflection = std::move(stage.reflection);
     result.inputSPIRV = std::move(stage.inputSPIRV);
-    result.flutterUniforms = std::move(stage.flutterUniforms);
-  } else if (getIndexing(stage.flutterUniforms) !=
-             getIndexing(result.flutterUniforms)) {
-    say(Severity::Warning, "the source declares other uniforms for the " +
-                               getStageName(renderer) + " stage than for " +
-                               getStageName(stages.begin()->first) +
-                               ", so their indices differ");
   }
+  if (stage.flutterUniforms.size() > result.flutterUniforms.size())
+    result.flutterUniforms = stage.flutterUniforms;
+  lists[renderer] = std::move(stage.flutterUniforms);
   stage.flutterStage.shader = std::move(stage.output);
   stages[renderer] = std::move(stage.flutterStage);
 }
@@ -181,7 +193,7 @@ Result AssetBuilder::run() {
     return std::move(result);
   }
   for (Renderer renderer : wanted.renderers) {
-    Result stage = compile(renderer);
+    Result stage = compileStage(getStageOptions(options, renderer));
     addMessages(std::move(stage.messages));
     for (const std::string &file : stage.includedFiles)
       if (!llvm::is_contained(result.includedFiles, file))
@@ -190,6 +202,8 @@ Result AssetBuilder::run() {
       explainFailure(renderer);
       return std::move(result);
     }
+    if (!checkIndices(renderer, stage.flutterUniforms))
+      return std::move(result);
     add(renderer, std::move(stage));
   }
   if (options.reflect && !wanted.json)

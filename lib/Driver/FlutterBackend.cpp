@@ -53,8 +53,7 @@ static Options getStageOptions(const Options &given, Renderer renderer) {
     own.glslOutput.keepVaryingNames = true;
     own.glslOutput.extensions = given.glslOutput.extensions;
     own.glslOutput.ignoreFloatControls = given.glslOutput.ignoreFloatControls;
-    own.glslOutput.wideIntegers =
-        given.glslOutput.wideIntegers || given.flutter.testsIntegers;
+    own.glslOutput.wideIntegers = given.glslOutput.wideIntegers;
     break;
   case Renderer::Vulkan:
     own.spirvVersion = "1.3";
@@ -80,8 +79,7 @@ LogicalResult FlutterBackend::bind(ModuleOp module,
   Renderer renderer = *options.renderers.begin();
   Pipeline interface(context), binding(context);
   flutter::buildInterfacePipeline(interface, renderer);
-  flutter::buildBindingPipeline(binding, renderer, options.getFormat(),
-                                options.testsIntegers);
+  flutter::buildBindingPipeline(binding, renderer, options.getFormat());
   if (failed(interface.run(module)))
     return failure();
   result.flutterUniforms = flutter::listUniforms(module);

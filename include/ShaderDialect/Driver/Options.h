@@ -62,8 +62,6 @@ struct FlutterOptions {
   bool iplr = false, json = false;
   std::optional<flutter::Version> version;
   std::string entryPrefix;
-  /// The ES 100 stage computes with wide integers, after testing the GPU's.
-  bool testsIntegers = false;
 };
 
 struct Options {

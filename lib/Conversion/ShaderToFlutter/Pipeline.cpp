@@ -29,14 +29,14 @@ void flutter::buildInterfacePipeline(OpPassManager &manager,
 }
 
 void flutter::buildBindingPipeline(OpPassManager &manager, Renderer renderer,
-                                   unsigned format, bool testsIntegers) {
+                                   unsigned format) {
   switch (renderer) {
   case Renderer::Skia:
     return;
   case Renderer::Metal:
     return manager.addPass(createBindMetalPass({/*padded=*/format >= 2}));
   case Renderer::GLES:
-    manager.addPass(createFitES100Pass({testsIntegers}));
+    manager.addPass(createFitES100Pass());
     [[fallthrough]];
   case Renderer::GLES3:
     return manager.addPass(createBindGLPass());

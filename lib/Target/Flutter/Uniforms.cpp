@@ -52,6 +52,10 @@ std::vector<Uniform> flutter::listUniforms(ModuleOp module) {
     uniform.location = (uniform.kind == Uniform::Block ? resource.getBinding()
                                                        : resource.getLocation())
                            .value_or(0);
+    if (auto source = resource.getLoc()->findInstanceOf<FileLineColLoc>()) {
+      uniform.file = source.getFilename().str();
+      uniform.line = source.getLine();
+    }
     if (auto words = resource->getAttrOfType<DenseBoolArrayAttr>(kWords))
       llvm::append_range(uniform.words, words.asArrayRef());
   }

@@ -1,11 +1,6 @@
-// RUN: shader-opt %s --flutter-fit-es100 | FileCheck %s --implicit-check-not=shader.discard
-// RUN: shader-opt %s --flutter-fit-es100=test-integers | FileCheck %s --check-prefixes=CHECK,TEST
+// RUN: shader-opt %s --flutter-fit-es100 | FileCheck %s
 
 // CHECK: glsl.extensions = ["GL_EXT_shader_texture_lod"]
-// TEST: shader.address_of @frag_coord
-// TEST: shader.mul
-// TEST: shader.div
-// TEST: shader.discard
 // CHECK: shader.sample
 !Image = !shader.sampled_image<<f32, d2>>
 shader.resource handle @image : !Image

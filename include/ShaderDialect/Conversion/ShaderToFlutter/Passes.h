@@ -20,7 +20,7 @@ void buildInterfacePipeline(OpPassManager &manager, Renderer renderer);
 /// Adds those that follow, and put the uniforms where `renderer` binds them.
 /// The pipeline of its language comes next.
 void buildBindingPipeline(OpPassManager &manager, Renderer renderer,
-                          unsigned format, bool testsIntegers);
+                          unsigned format);
 
 } // namespace mlir::shader::flutter
 

@@ -92,9 +92,6 @@ def FitES100Pass : FlutterPass<"fit-es100"> {
   let description = [{
     A mip level or gradients require their extension.
   }];
-  let options = [
-    Option<"testIntegers", "test-integers", "bool", "false",
-           "Draw nothing unless the GPU's integers wrap at 32 bits">];
 }
 
 #endif // SHADERDIALECT_CONVERSION_SHADERTOFLUTTER_PASSES_TD

@@ -30,6 +30,9 @@ struct Uniform {
   std::vector<uint8_t> words;
   /// Of a block.
   std::vector<Uniform> members;
+  /// Where it is declared; the line is 0 if that is unknown.
+  std::string file;
+  unsigned line = 0;
 
   unsigned getFloatCount() const;
 };
