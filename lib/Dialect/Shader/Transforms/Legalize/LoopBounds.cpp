@@ -101,6 +101,12 @@ matchForm(const LoopShape &shape, Counter counter, unsigned tripLimit) {
   // Skia drops a loop that it counts no trip for, and rounds as it counts.
   if (!trips || *trips < 1 || *trips > tripLimit - isFloatLike(limit.getType()))
     return std::nullopt;
+  // Neither the index may wrap, nor the distance that trips are counted from.
+  double start = getNumber(form.start), step = getNumber(form.step);
+  double distance = std::abs(getNumber(form.limit) - start) + std::abs(step);
+  if (isIntegerLike(limit.getType()) &&
+      std::max(distance, std::abs(start + *trips * step)) > INT32_MAX)
+    return std::nullopt;
 
   if (counter.test->getParentRegion() != &loop.getBody() ||
       !counter.test.getElseRegion().empty() ||
