@@ -2,7 +2,8 @@
 //
 // SHADER_FUZZ_TARGET holds the option of an exporter, such as emit-spirv.
 // The last word of a module's header, which SPIR-V reserves, chooses among that
-// exporter's rows of further options.
+// exporter's rows of further options. With SHADER_FUZZ_BOTH_ROUTES set, each
+// module also goes through the spirv dialect, which must give the same.
 //
 //===----------------------------------------------------------------------===//
 
@@ -95,6 +96,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   driver::Result result = compiler.compile(bytes, "input.spv", options);
   if (result.succeeded ? result.output.empty() : result.messages.empty())
     llvm::report_fatal_error("there is neither output nor an error");
+  if (std::getenv("SHADER_FUZZ_BOTH_ROUTES")) {
+    driver::Options indirect = options;
+    indirect.viaSPIRVDialect = true;
+    driver::Result other = compiler.compile(bytes, "input.spv", indirect);
+    if (other.succeeded != result.succeeded || other.output != result.output)
+      llvm::report_fatal_error("the two routes differ");
+  }
   // Changes to a refused module would nearly all be refused at the same place.
   return result.succeeded ? 0 : -1;
 }

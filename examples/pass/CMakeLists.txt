@@ -4,7 +4,7 @@ project(MoveSet C CXX)
 
 find_package(ShaderDialect REQUIRED COMPONENTS MLIR)
 
-add_executable(move-set-opt ExpandMath.cpp MoveSet.cpp)
+add_executable(move-set-opt ConvertEngine.cpp ExpandMath.cpp MoveSet.cpp)
 target_link_libraries(move-set-opt PRIVATE
   ShaderDialect::ShaderInitAll MLIROptLib MLIRTransformUtils)
 target_link_options(move-set-opt PRIVATE

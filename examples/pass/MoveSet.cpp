@@ -7,7 +7,7 @@
 //     move-set-opt --convert-spirv-to-shader --move-set='from=1 to=3' |
 //     shader-cross - --msl --msl-argument-buffers
 //
-// It also has the pass of ExpandMath.cpp.
+// It also has the passes of ConvertEngine.cpp and ExpandMath.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -38,6 +38,7 @@ struct MoveSet : PassWrapper<MoveSet, OperationPass<ModuleOp>> {
 };
 } // namespace
 
+void registerEngine(DialectRegistry &registry);
 void registerExpandMath();
 
 int main(int argc, char **argv) {
@@ -45,6 +46,7 @@ int main(int argc, char **argv) {
   shader::registerAllDialects(registry);
   shader::registerAllPasses();
   PassRegistration<MoveSet>();
+  registerEngine(registry);
   registerExpandMath();
   return asMainReturnCode(MlirOptMain(argc, argv, "move-set-opt", registry));
 }

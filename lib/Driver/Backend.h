@@ -15,11 +15,15 @@
 namespace mlir::shader::driver {
 
 /// Runs passes on a module that has been verified, and verifies it no more.
-struct Pipeline : PassManager {
-  explicit Pipeline(MLIRContext *context)
-      : PassManager(context, ModuleOp::getOperationName()) {
-    enableVerifier(false);
-  }
+class Pipeline : public OpPassManager {
+public:
+  explicit Pipeline(MLIRContext *context);
+
+  LogicalResult run(ModuleOp module);
+
+private:
+  PassManager runner;
+  bool hasLoadedDialects = false;
 };
 
 /// Lives as long as its context, so it builds its pipeline once.

@@ -4,9 +4,10 @@
 #include "Backend.h"
 #include "FlutterAsset.h"
 #include "Input.h"
-#include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "Parts.h"
 #include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
+#include "ShaderDialect/Decode/DecodedSPIRV.h"
 #include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
@@ -25,21 +26,27 @@ constexpr size_t kBytesPerTranslation = 2 << 10;
 namespace {
 struct TargetInfo {
   Target target;
+  /// Null if this build has left the target out.
   std::unique_ptr<Backend> (*createBackend)(MLIRContext *);
   LogicalResult (*learnFromAdjacentStage)(EntryPointOp, ModuleOp) = nullptr;
   bool canBeRobust = false;
 };
 } // namespace
 
+static constexpr TargetInfo heldIf(bool isHeld, TargetInfo info) {
+  return isHeld ? info : TargetInfo{info.target, nullptr};
+}
+
 constexpr TargetInfo kTargets[] = {
-    {Target::MSL, createMSLBackend, msl::learnFromAdjacentStage,
-     /*canBeRobust=*/true},
-    {Target::GLSL, createGLSLBackend, glsl::learnFromAdjacentStage,
-     /*canBeRobust=*/true},
-    {Target::SkSL, createSkSLBackend},
-    {Target::Flutter, createFlutterBackend},
-    {Target::SPIRV, createSPIRVBackend, /*learnFromAdjacentStage=*/nullptr,
-     /*canBeRobust=*/true},
+    heldIf(kWritesMSL, {Target::MSL, createMSLBackend,
+                        msl::learnFromAdjacentStage, /*canBeRobust=*/true}),
+    heldIf(kWritesGLSL, {Target::GLSL, createGLSLBackend,
+                         glsl::learnFromAdjacentStage, /*canBeRobust=*/true}),
+    heldIf(kWritesSkSL, {Target::SkSL, createSkSLBackend}),
+    heldIf(kWritesFlutter, {Target::Flutter, createFlutterBackend}),
+    heldIf(kWritesSPIRV,
+           {Target::SPIRV, createSPIRVBackend,
+            /*learnFromAdjacentStage=*/nullptr, /*canBeRobust=*/true}),
 };
 
 /// `target` is not `None`.
@@ -52,7 +59,10 @@ static const TargetInfo &getInfo(Target target) {
 class Compiler::Session {
 public:
   explicit Session(GLSLProcess *glslProcess) : glslProcess(glslProcess) {
+    // The constructor's flag leaves the uniquers taking locks.
+    context.disableMultithreading();
     context.printOpOnDiagnostic(false);
+    context.loadDialect<ShaderDialect>();
   }
 
   LogicalResult run(Input &input, const Options &options, Result &result);
@@ -60,10 +70,9 @@ public:
   size_t bytesSeen = 0;
 
 private:
-  LogicalResult translate(Input &input, const Options &options, Result &result,
-                          ImportLocations locations);
+  LogicalResult translate(Input &input, const Options &options, Result &result);
   OwningOpRef<ModuleOp> load(Input &input, const Options &options,
-                             Result &result, ImportLocations locations);
+                             Result &result);
   OwningOpRef<ModuleOp> loadInterface(const Input &input);
   LogicalResult readAdjacent(EntryPointOp entry, const AdjacentStage &stage,
                              const Options &options, Result &result);
@@ -71,24 +80,22 @@ private:
   GLSLProcess *glslProcess;
   MLIRContext context{MLIRContext::Threading::DISABLED};
   InternCache cache;
-  SPIRVConversion conversion{&context};
+  decoded::InstructionLocations locations{&context};
   std::map<Target, std::unique_ptr<Backend>> backends;
 };
 
 /// A verified module of the shader dialect, or null.
-OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
-                                              const Options &options,
-                                              Result &result,
-                                              ImportLocations locations) {
+OwningOpRef<ModuleOp>
+Compiler::Session::load(Input &input, const Options &options, Result &result) {
   OwningOpRef<ModuleOp> module =
       input.read(&context, options, result, locations);
-  if (!module || (input.isMLIR() && failed(verify(*module))) ||
-      failed(conversion.run(*module)))
+  if (!module)
     return nullptr;
   if (options.target == Target::Flutter && input.isGLSL())
     setPositionApart(*module);
-  if (failed(input.isMLIR() ? verify(*module) : verifyOps(*module)) ||
-      (input.isMLIR() && failed(checkFromMLIR(*module))))
+  if (failed(kReadsMLIR && input.isMLIR() ? verify(*module)
+                                          : verifyOps(*module)) ||
+      (kReadsMLIR && input.isMLIR() && failed(checkFromMLIR(*module))))
     return nullptr;
   return module;
 }
@@ -97,8 +104,8 @@ OwningOpRef<ModuleOp> Compiler::Session::load(Input &input,
 OwningOpRef<ModuleOp> Compiler::Session::loadInterface(const Input &input) {
   ScopedDiagnosticHandler silence(&context,
                                   [](Diagnostic &) { return success(); });
-  OwningOpRef<ModuleOp> module = input.readInterface(&context);
-  if (!module || failed(conversion.run(*module)) || failed(verifyOps(*module)))
+  OwningOpRef<ModuleOp> module = input.readInterface(locations);
+  if (!module || failed(verifyOps(*module)))
     return nullptr;
   return module;
 }
@@ -118,8 +125,7 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
   bytesSeen += stage.bytes.size();
   LogicalResult learnt = failure();
   if (failed(runWithStackFor(stage.bytes, [&] {
-        if (OwningOpRef<ModuleOp> module =
-                load(input, own, result, ImportLocations::All))
+        if (OwningOpRef<ModuleOp> module = load(input, own, result))
           learnt =
               getInfo(options.target).learnFromAdjacentStage(entry, *module);
       })))
@@ -127,38 +133,19 @@ LogicalResult Compiler::Session::readAdjacent(EntryPointOp entry,
   return learnt;
 }
 
-static bool isLocated(const Diagnostic &diagnostic) {
-  return !isa<UnknownLoc>(diagnostic.getLocation()) &&
-         llvm::all_of(diagnostic.getNotes(), isLocated);
-}
-
 LogicalResult Compiler::Session::run(Input &input, const Options &options,
                                      Result &result) {
   InternCache::Use use(cache);
-  // Most translations have nothing to say about an op, and go faster if ops
-  // have no place. The others start again.
-  auto locations = input.isSPIRV() && !options.msl.lineDirectives
-                       ? ImportLocations::ModuleLevel
-                       : ImportLocations::All;
-  bool lacksPlace = false;
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
-    lacksPlace |= !isLocated(diagnostic);
     input.record(diagnostic, result);
     return success();
   });
-  LogicalResult outcome = translate(input, options, result, locations);
-  if (!lacksPlace || locations == ImportLocations::All)
-    return outcome;
-  Result fresh;
-  fresh.inputName = result.inputName;
-  result = std::move(fresh);
-  return translate(input, options, result, ImportLocations::All);
+  return translate(input, options, result);
 }
 
 LogicalResult Compiler::Session::translate(Input &input, const Options &options,
-                                           Result &result,
-                                           ImportLocations locations) {
-  OwningOpRef<ModuleOp> module = load(input, options, result, locations);
+                                           Result &result) {
+  OwningOpRef<ModuleOp> module = load(input, options, result);
   if (!module && options.target == Target::None && options.reflect &&
       !options.validate && !options.removeUnusedVariables &&
       (module = loadInterface(input)))
@@ -208,6 +195,13 @@ Result Compiler::compileOnce(StringRef bytes, StringRef name,
          name.str()});
     return result;
   }
+  if (options.target != Target::None &&
+      !getInfo(options.target).createBackend) {
+    result.messages.push_back(
+        {Severity::Error,
+         "this build leaves that target out; see SHADER_TARGETS", name.str()});
+    return result;
+  }
   if (options.target != Target::None && !getInfo(options.target).canBeRobust &&
       options.robustness.guardsAny()) {
     result.messages.push_back(
@@ -241,7 +235,7 @@ Result Compiler::compileOnce(StringRef bytes, StringRef name,
 Result Compiler::compile(StringRef bytes, StringRef name,
                          const Options &options) {
   auto once = [&](const Options &own) { return compileOnce(bytes, name, own); };
-  Result result = options.target == Target::Flutter
+  Result result = kWritesFlutter && options.target == Target::Flutter
                       ? buildFlutterAsset(name, options, once)
                       : once(options);
   for (Message &message : result.messages) {

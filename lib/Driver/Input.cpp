@@ -1,6 +1,8 @@
 //===- Input.cpp - Reads any kind of input into a module ------------------===//
 
 #include "Input.h"
+#include "Parts.h"
+#include "ShaderDialect/Conversion/SPIRVToShader/Direct.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
 #include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Frontend/MLIRText.h"
@@ -10,11 +12,10 @@
 #include "Validate.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
-
-#include <spirv/unified1/spirv.hpp>
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -77,9 +78,10 @@ static GLSLOptions getGLSLOptions(const Options &options) {
 
 std::vector<std::string> driver::findIncludes(StringRef input, StringRef name,
                                               const Options &options) {
-  if (!Input(input, name, options, nullptr).isGLSL())
-    return {};
-  return findGLSLIncludes(input, name, getGLSLOptions(options));
+  if constexpr (kReadsGLSL)
+    if (Input(input, name, options, nullptr).isGLSL())
+      return findGLSLIncludes(input, name, getGLSLOptions(options));
+  return {};
 }
 
 LogicalResult Input::compileSource(const Options &options, Result &result) {
@@ -127,18 +129,26 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
       mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
           &block, context, file);
   if (!module || failed(checkIsUnlowered(*module)) ||
-      failed(checkBeforeVerifying(*module)))
+      failed(checkBeforeVerifying(*module)) || failed(verify(*module)) ||
+      failed(convertSPIRVToShader(*module)))
     return nullptr;
   return module;
 }
 
-/// Of a module that the importer has accepted.
+static OwningOpRef<ModuleOp> importAndConvert(ArrayRef<uint32_t> words,
+                                              MLIRContext *context) {
+  OwningOpRef<ModuleOp> module = importSPIRV(words, context);
+  if (!module || failed(convertSPIRVToShader(*module)))
+    return nullptr;
+  return module;
+}
+
+/// Of a module that the decoder has accepted.
 static uint32_t findSourceLanguage(ArrayRef<uint32_t> words) {
-  for (size_t at = 5; at + 1 < words.size();
-       at += words[at] >> spv::WordCountShift)
-    if ((words[at] & spv::OpCodeMask) == spv::OpSource)
+  for (size_t at = 5; at + 1 < words.size(); at += words[at] >> 16)
+    if (spv::Op(words[at] & 0xffff) == spv::Op::OpSource)
       return words[at + 1];
-  return spv::SourceLanguageUnknown;
+  return 0; // Unknown.
 }
 
 static void noteLanguage(ModuleOp module, ArrayRef<uint32_t> words) {
@@ -147,38 +157,59 @@ static void noteLanguage(ModuleOp module, ArrayRef<uint32_t> words) {
 }
 
 OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
-                                  Result &result, ImportLocations locations) {
+                                  Result &result,
+                                  decoded::InstructionLocations &locations) {
   auto file = [&] { return FileLineColLoc::get(context, name, 0, 0); };
   if (bytes.size() > limits::kFileBytes) {
     emitError(file()) << "the file is larger than the limit of "
                       << (limits::kFileBytes >> 20) << " MB";
     return nullptr;
   }
+  auto lacks = [&](StringRef part, StringRef what) {
+    emitError(file()) << what << " needs a build with " << part
+                      << " in SHADER_INPUTS";
+    return nullptr;
+  };
   if (kind == Kind::MLIR)
-    return parseMLIR(dropByteOrderMark(bytes), file());
-  if (kind == Kind::GLSL) {
+    return kReadsMLIR ? parseMLIR(dropByteOrderMark(bytes), file())
+                      : lacks("MLIR", "MLIR input");
+  if (!kReadsMLIR && options.viaSPIRVDialect)
+    return lacks("MLIR", "--via-spirv-dialect");
+  if (!kReadsGLSL && kind == Kind::GLSL)
+    return lacks("GLSL", "GLSL input");
+  if (!kReadsAssembly && (options.validate || isSPIRVAssembly(bytes)))
+    return lacks("Assembly",
+                 options.validate ? "--validate" : "SPIR-V assembly");
+  if (kReadsGLSL && kind == Kind::GLSL) {
     if (failed(compileSource(options, result)))
       return nullptr;
   } else {
-    FailureOr<std::vector<uint32_t>> found = readSPIRV(bytes, name, context);
+    FailureOr<std::vector<uint32_t>> found =
+        (kReadsAssembly ? readSPIRV : readSPIRVBinary)(bytes, name, context);
     if (failed(found))
       return nullptr;
     words = std::move(*found);
   }
   if (options.keepInputSPIRV)
     result.inputSPIRV = words;
-  // The importer goes first, since its limits protect the validator too.
-  OwningOpRef<ModuleOp> module = importSPIRV(words, context, locations);
-  if (module && options.validate && failed(validateInput(words, file())))
+  // The decoder goes first, since its limits protect the validator too.
+  OwningOpRef<ModuleOp> module = kReadsMLIR && options.viaSPIRVDialect
+                                     ? importAndConvert(words, context)
+                                     : translateSPIRVToShader(words, locations);
+  if (kReadsAssembly && module && options.validate &&
+      failed(validateInput(words, file())))
     return nullptr;
   if (module && options.reflect)
     noteLanguage(*module, words);
   return module;
 }
 
-OwningOpRef<ModuleOp> Input::readInterface(MLIRContext *context) const {
+OwningOpRef<ModuleOp>
+Input::readInterface(decoded::InstructionLocations &locations) const {
   OwningOpRef<ModuleOp> module =
-      words.empty() ? nullptr : importSPIRVInterface(words, context);
+      words.empty()
+          ? nullptr
+          : translateSPIRVToShader(words, locations, DecodedParts::Interface);
   if (module)
     noteLanguage(*module, words);
   return module;

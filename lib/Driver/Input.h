@@ -4,9 +4,12 @@
 #define SHADERDIALECT_LIB_DRIVER_INPUT_H
 
 #include "ShaderDialect/Driver/Compiler.h"
-#include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+
+namespace mlir::shader::decoded {
+class InstructionLocations;
+} // namespace mlir::shader::decoded
 
 namespace mlir::shader::driver {
 
@@ -15,13 +18,14 @@ public:
   Input(StringRef bytes, StringRef name, const Options &options,
         GLSLProcess *glslProcess);
 
-  /// A module, not yet verified, of the dialects that the input is in; null
-  /// after an error.
+  /// A module of the shader dialect, not yet verified; null after an error.
   OwningOpRef<ModuleOp> read(MLIRContext *context, const Options &options,
-                             Result &result, ImportLocations locations);
+                             Result &result,
+                             decoded::InstructionLocations &locations);
 
   /// After `read`, the interface alone of the SPIR-V that it found, or null.
-  OwningOpRef<ModuleOp> readInterface(MLIRContext *context) const;
+  OwningOpRef<ModuleOp>
+  readInterface(decoded::InstructionLocations &locations) const;
 
   /// Whether `read` parses IR, which can break any rule, or has the importer
   /// build it.
@@ -30,7 +34,6 @@ public:
   ArrayRef<uint32_t> getWords() const { return words; }
 
   size_t size() const { return bytes.size(); }
-  bool isSPIRV() const { return kind == Kind::SPIRV; }
   bool isGLSL() const { return kind == Kind::GLSL; }
   /// Adds `diagnostic` and its notes to `result`, placed in this input.
   void record(const Diagnostic &diagnostic, Result &result) const;

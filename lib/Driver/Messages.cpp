@@ -1,7 +1,7 @@
 //===- Messages.cpp - Diagnostics as data, and as text --------------------===//
 
 #include "Input.h"
-#include "ShaderDialect/Target/SPIRV/Import.h"
+#include "ShaderDialect/Decode/Decode.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -282,6 +282,8 @@ static constexpr OptionRow<Options> kOptions[] = {
    addSpecConstant},
   {{"validate", "", Topic::Module, "Also check the input with SPIRV-Tools' validator"},
    APPLY(assign(options.validate, isOn(values)))},
+  {{"via-spirv-dialect", "", Topic::Module, "Read SPIR-V through MLIR's spirv dialect: slower, with the same result"},
+   APPLY(assign(options.viaSPIRVDialect, isOn(values)))},
   {{"robust", "", Topic::Robustness, "Make any shader safe to run: all of the next five"},
    APPLY(options.robustness.guardAll(isOn(values)), ignore(options, values))},
 #define ROBUSTNESS(field, flag, help)                                          \

@@ -5,6 +5,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
@@ -172,6 +173,17 @@ Error shader::writeFiles(ArrayRef<OutputFile> files) {
     place.temporary.clear();
   }
   return Error::success();
+}
+
+bool shader::isUpToDate(const OutputFile &file) {
+  fs::file_status status;
+  if (isDescriptor(file.path) || fs::status(file.path, status) ||
+      !fs::is_regular_file(status) || status.getSize() != file.contents.size())
+    return false;
+  auto old = llvm::MemoryBuffer::getFile(file.path, /*IsText=*/false,
+                                         /*RequiresNullTerminator=*/false,
+                                         /*IsVolatile=*/true);
+  return old && (*old)->getBuffer() == file.contents;
 }
 
 static Error appendPath(std::string &rule, StringRef path) {

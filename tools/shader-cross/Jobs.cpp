@@ -232,6 +232,8 @@ Error Batch::translate(Compiler &compiler, Job &job) const {
   for (const OutputFile &file : files)
     if (Error error = checkIsNoInclude(file.path))
       return error;
+  if (!line.outputDir.empty())
+    llvm::erase_if(files, isUpToDate);
   if (Error error = writeFiles(files))
     return error;
   job.succeeded = true;
@@ -277,7 +279,7 @@ bool Batch::writeDepfile() const {
   if (file.contents.empty())
     return true;
   Error error = checkIsNoInclude(file.path);
-  if (!error)
+  if (!error && !isUpToDate(file))
     error = writeFiles(file);
   if (!error)
     return true;

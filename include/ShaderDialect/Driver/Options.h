@@ -81,6 +81,7 @@ struct Options {
   std::map<uint32_t, std::string> specConstants;
 
   bool validate = false;
+  bool viaSPIRVDialect = false;
   bool warningsAsErrors = false;
 
   Robustness robustness;

@@ -13,25 +13,32 @@
 
 namespace mlir::shader {
 
-/// Visits the ops of the given types that are nested in `root`, parents first
+/// Visits the wanted ones of the ops that are nested in `root`, parents first
 /// and in order. `visit` may erase its op if that has no region, and insert
 /// before it.
-template <typename... Ops>
-void forEachOpOf(Operation *root, function_ref<void(Operation *)> visit) {
+template <typename Filter>
+void forEachOpIf(Operation *root, Filter isWanted,
+                 function_ref<void(Operation *)> visit) {
   for (Region &region : root->getRegions())
     for (Block &block : region)
       for (Operation &op : llvm::make_early_inc_range(block)) {
         bool hasRegions = op.getNumRegions();
-        if (sizeof...(Ops) == 0 || (isa<Ops>(op) || ...))
+        if (isWanted(op))
           visit(&op);
         if (hasRegions)
-          forEachOpOf<Ops...>(&op, visit);
+          forEachOpIf(&op, isWanted, visit);
       }
+}
+
+/// As `forEachOpIf`, for the ops of the given types.
+template <typename... Ops>
+void forEachOpOf(Operation *root, function_ref<void(Operation *)> visit) {
+  forEachOpIf(root, [](Operation &op) { return (isa<Ops>(op) || ...); }, visit);
 }
 
 /// As `forEachOpOf`, for ops of any type.
 inline void forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
-  forEachOpOf<>(root, visit);
+  forEachOpIf(root, [](Operation &) { return true; }, visit);
 }
 
 /// The ops of type `Op` nested in `root`, in order.

@@ -17,6 +17,8 @@ struct OutputFile {
 
 /// Writes each file under a temporary name, and only then renames them all.
 llvm::Error writeFiles(ArrayRef<OutputFile> files);
+/// Whether a regular file with just these contents is there already.
+bool isUpToDate(const OutputFile &file);
 
 /// Equal for two paths of one file, whether or not it exists yet. Empty for
 /// devices, which any number of inputs and outputs can share.

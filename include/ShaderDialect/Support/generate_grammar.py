@@ -23,10 +23,10 @@ QUANTIFIERS = {"": "One", "?": "Optional", "*": "Any"}
 RESULT_KINDS = ("IdResultType", "IdResult")
 # Those whose enumerants C++ code names.
 NAMED_KINDS = ("AddressingModel", "BuiltIn", "Capability",
-               "CooperativeMatrixOperands", "Decoration", "FPEncoding",
-               "ExecutionMode", "FPRoundingMode", "FunctionParameterAttribute",
-               "ImageOperands", "LinkageType", "MemoryAccess", "MemoryModel",
-               "StorageClass")
+               "CooperativeMatrixOperands", "CooperativeMatrixUse", "Decoration",
+               "Dim", "FPEncoding", "ExecutionMode", "FPRoundingMode",
+               "FunctionParameterAttribute", "ImageFormat", "ImageOperands",
+               "LinkageType", "MemoryAccess", "MemoryModel", "Scope", "StorageClass")
 
 
 def rank(name: str) -> int:

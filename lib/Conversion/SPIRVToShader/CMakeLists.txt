@@ -1,17 +1,20 @@
-add_shader_library(ShaderSPIRVToShader
-  ArithmeticPatterns.cpp
-  CompositePatterns.cpp
-  FlattenRegions.cpp
+add_shader_library(ShaderSPIRVRules
+  ArithmeticRules.cpp
+  CompositeRules.cpp
+  Converter.cpp
+  Direct.cpp
+  FunctionRules.cpp
   Globals.cpp
-  ImagePatterns.cpp
-  IntegerPatterns.cpp
-  MatrixPatterns.cpp
-  MemoryPatterns.cpp
-  Patterns.cpp
-  SPIRVToShader.cpp
+  ImageRules.cpp
+  IntegerRules.cpp
+  MatrixRules.cpp
+  MemoryRules.cpp
+  Rules.cpp
+  Scopes.cpp
   Structurizer.cpp
   Types.cpp
-  UntypedPatterns.cpp
-  Values.cpp
-  PCH SPIRV
-  LINK MLIRPass ShaderSPIRVExtDialect ShaderSPIRVTables ShaderTransforms)
+  UntypedRules.cpp
+  PCH MLIR
+  LINK MLIRPass ShaderSPIRVDecode ShaderSPIRVTables ShaderTransforms)
+
+add_subdirectory(Dialect)

@@ -1,98 +1,99 @@
-//===- Globals.cpp - Converts the ops of the module level -----------------===//
+//===- Globals.cpp - Converts what stands at the module level -------------===//
 
 #include "Converter.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::from_spirv;
-using spirv::ExecutionMode;
-using spirv_ext::SPIRVExtDialect;
+using spv::Decoration;
+using spv::ExecutionMode;
 
-/// The number `name` in 32 bits, though upstream parses 64; or null.
-static IntegerAttr getNumberAttr(Operation *op, StringRef name) {
-  auto number = dyn_cast_or_null<IntegerAttr>(op->getDiscardableAttr(name));
-  if (!number || number.getType().isSignlessInteger(32))
-    return number;
-  return Builder(op).getI32IntegerAttr(number.getValue().getLimitedValue());
+static IntegerAttr getNumberAttr(ShaderBuilder &b,
+                                 std::optional<uint32_t> number) {
+  return number ? cast<IntegerAttr>(internNumber(b.getI32Type(), *number))
+                : nullptr;
 }
 
 template <typename Op>
-static void copyIdentity(Operation *source, Op target) {
-  target.setIdAttr(getNumberAttr(source, SPIRVExtDialect::kId));
-  target.setDebugNameAttr(dyn_cast_or_null<StringAttr>(
-      source->getDiscardableAttr(SPIRVExtDialect::kName)));
+static void copyIdentity(ShaderBuilder &b, const decoded::Symbol &source,
+                         Op target) {
+  if (source.id)
+    target.setIdAttr(getNumberAttr(b, source.id));
+  if (source.name != source.symbol.getValue())
+    target.setDebugNameAttr(b.getStringAttr(source.name));
 }
 
 //===----------------------------------------------------------------------===//
 // Variables
 //===----------------------------------------------------------------------===//
 
-static FailureOr<Decorations> getDecorations(Converter &converter,
-                                             spirv::GlobalVariableOp variable) {
-  Decorations decorations;
-  decorations.add(variable);
-  decorations.location = variable.getLocation();
-  if (std::optional<StringRef> name = variable.getBuiltIn()) {
-    if (std::optional<spirv::BuiltIn> builtin = spirv::symbolizeBuiltIn(*name))
-      decorations.builtin = uint32_t(*builtin);
-    else if (name->getAsInteger(10, decorations.builtin.emplace()))
-      return converter.error() << "unknown builtin '" << *name << "'";
-  }
-  return decorations;
+/// Whether a shader can write to `resource`.
+static bool isWritable(ResourceOp resource) {
+  auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
+  return image
+             ? image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass
+             : resource.getSpace() == Space::Storage;
 }
 
-LogicalResult Converter::convertVariable(spirv::GlobalVariableOp source) {
-  auto pointer = cast_or_null<PointerType>(convertType(source.getType()));
+LogicalResult Converter::convertVariable(const decoded::Variable &source) {
+  b.setLoc(source.loc);
+  auto pointer = cast_or_null<PointerType>(convertType(*source.type));
   if (!pointer)
     return failure();
-  FailureOr<Decorations> decorations = getDecorations(*this, source);
-  if (failed(decorations))
-    return failure();
+  Decorations decorations(source.decorations);
   Type type = pointer.getPointee();
-  Attribute first = source->getDiscardableAttr(SPIRVExtDialect::kInitializer);
-  if (!first)
-    first = source.getInitializerAttr();
-  else if (!isa<FlatSymbolRefAttr>(first) &&
-           !(first = convertConstant(first, type)))
+  Space space = pointer.getSpace();
+  Attribute first = source.initializer;
+  if (first && !isa<FlatSymbolRefAttr>(first) &&
+      !(first = convertConstant(first, type)))
     return failure();
 
   auto create = [&]<typename Op>(std::type_identity<Op>) {
-    auto op = Op::create(b, pointer.getSpace(), source.getSymNameAttr(), type);
-    op.setQualifiers(decorations->qualifiers);
+    auto op = b.make<Op>(nullptr);
+    op.setSpace(space);
+    op.setSymNameAttr(source.symbol);
+    op.setTypeAttr(internTypeAttr(type));
+    // Only a member has a layout.
+    op.setQualifiers(
+        bitEnumClear(decorations.qualifiers, Qualifiers::RowMajor));
     op.setInitializerAttr(first);
-    copyIdentity(source, op);
-    symbols[source.getSymNameAttr()] = op;
+    copyIdentity(b, source, op);
+    symbols[source.symbol] = op;
     return op;
   };
-  Space space = pointer.getSpace();
   if (space == Space::Input || space == Space::Output) {
-    FailureOr<IOAttr> io = getIO(*decorations);
+    FailureOr<IOAttr> io = getIO(decorations);
     if (succeeded(io))
       create(std::type_identity<InterfaceOp>()).setIoAttr(*io);
     return io;
   }
   if (space == Space::Handle || hasDeclaredLayout(space)) {
     ResourceOp resource = create(std::type_identity<ResourceOp>());
-    resource.setSetAttr(source.getDescriptorSetAttr());
-    resource.setBindingAttr(source.getBindingAttr());
-    resource.setLocationAttr(source.getLocationAttr());
-    resource.setAttachment(decorations->attachment);
-    if (IntegerAttr builtin = getNumberAttr(source, SPIRVExtDialect::kHeap)) {
-      std::optional<Heap> heap = symbolizeHeap(builtin.getInt());
-      Attribute stride = source->getDiscardableAttr(SPIRVExtDialect::kStride);
-      if (!heap || !stride)
-        return error() << "expected the builtin of a heap, and a stride";
-      resource.setHeapAttr(HeapViewAttr::get(getContext(), *heap, stride));
-    }
+    resource.setSetAttr(
+        getNumberAttr(b, source.decorations.get(Decoration::DescriptorSet)));
+    resource.setBindingAttr(
+        getNumberAttr(b, source.decorations.get(Decoration::Binding)));
+    resource.setLocationAttr(getNumberAttr(b, decorations.location));
+    resource.setAttachment(decorations.attachment);
+    if (!source.heap)
+      return success();
+    std::optional<Heap> heap = symbolizeHeap(*source.heap);
+    if (!heap || !source.heapStride)
+      return error() << "expected the builtin of a heap, and a stride";
+    resource.setHeapAttr(
+        HeapViewAttr::get(b.getContext(), *heap, source.heapStride));
+    // A view of a heap may come after functions that qualified its space.
+    if (isWritable(resource))
+      resource.setQualifiers(resource.getQualifiers() |
+                             qualifiedSpaces.lookup(unsigned(space)));
     return success();
   }
   if (isa<ArrayType>(type) && isWorkgroupBlock(space, stripArrays(type)))
     return error() << "workgroup memory cannot hold an array of blocks";
   GlobalOp global = create(std::type_identity<GlobalOp>());
-  global.setLocationAttr(source.getLocationAttr());
-  if (decorations->location)
-    rayData[{unsigned(space), *decorations->location}] = global;
+  global.setLocationAttr(getNumberAttr(b, decorations.location));
+  if (decorations.location)
+    rayData[{unsigned(space), *decorations.location}] = global;
   return success();
 }
 
@@ -107,14 +108,6 @@ Operation *Converter::findVariable(Value pointer) {
   auto address = getUncastRoot(pointer).getDefiningOp<AddressOfOp>();
   return address ? symbols.lookup(address.getVariableAttr().getAttr())
                  : nullptr;
-}
-
-/// Whether a shader can write to `resource`.
-static bool isWritable(ResourceOp resource) {
-  auto image = dyn_cast<ImageType>(stripArrays(resource.getType()));
-  return image
-             ? image.has(ImageFlags::Storage) && image.getDim() != Dim::Subpass
-             : resource.getSpace() == Space::Storage;
 }
 
 void Converter::qualify(Value value, Qualifiers qualifiers) {
@@ -137,48 +130,21 @@ void Converter::qualify(Value value, Qualifiers qualifiers) {
 // Specialisation constants
 //===----------------------------------------------------------------------===//
 
-SpecConstantOp Converter::createSpecConstant(Operation *source, StringAttr name,
-                                             Type type, Attribute value) {
-  if (!(type = convertType(type)) ||
-      (value && !(value = convertConstant(value, type))))
+SpecConstantOp Converter::convertSpecConstant(const decoded::Symbol &source,
+                                              const DataType &declared,
+                                              Attribute value) {
+  b.setLoc(source.loc);
+  Type type = convertType(declared);
+  if (!type || (value && !(value = convertConstant(value, type))))
     return nullptr;
-  auto constant =
-      SpecConstantOp::create(b, name, TypeAttr::get(type),
-                             value ? getNumberAttr(source, "spec_id") : nullptr,
-                             value, nullptr, nullptr);
-  copyIdentity(source, constant);
-  symbols[name] = constant;
-  if (!value)
-    enter(&constant.getBody().emplaceBlock());
+  auto constant = SpecConstantOp::create(
+      b, source.symbol, TypeAttr::get(type),
+      value ? getNumberAttr(b, source.decorations.get(Decoration::SpecId))
+            : nullptr,
+      value, nullptr, nullptr);
+  copyIdentity(b, source, constant);
+  symbols[source.symbol] = constant;
   return constant;
-}
-
-LogicalResult Converter::convertSpecConstant(spirv_ext::SpecConstantOp source) {
-  if (!createSpecConstant(source, source.getSymNameAttr(), source.getType(),
-                          source.getValueAttr()))
-    return failure();
-  for (Operation &op : source.getBody().getOps())
-    if (failed(convert(&op)))
-      return failure();
-  return success();
-}
-
-LogicalResult
-Converter::convertSpecComposite(spirv::SpecConstantCompositeOp source) {
-  SpecConstantOp constant = createSpecConstant(source, source.getSymNameAttr(),
-                                               source.getType(), nullptr);
-  if (!constant)
-    return failure();
-  SmallVector<Value> parts;
-  for (auto symbol : source.getConstituents().getAsRange<SymbolRefAttr>()) {
-    auto part = dyn_cast_or_null<SpecConstantOp>(
-        symbols.lookup(symbol.getRootReference()));
-    if (!part)
-      return error() << symbol << " is not an earlier specialisation constant";
-    parts.push_back(SpecValueOp::create(b, part.getType(), part.getSymName()));
-  }
-  YieldOp::create(b, b.construct(constant.getType(), parts));
-  return success();
 }
 
 /// A `ui32` specialisation constant with the value of `symbol`.
@@ -197,9 +163,9 @@ FlatSymbolRefAttr Converter::getLengthSymbol(FlatSymbolRefAttr symbol) {
   if (takenNames.empty())
     for (auto op : module.getOps<SymbolOpInterface>())
       takenNames.insert(op.getNameAttr());
-  StringAttr name = getStringAttr(symbol.getValue() + "_length");
+  StringAttr name = b.getStringAttr(symbol.getValue() + "_length");
   for (unsigned n = 2; !takenNames.insert(name).second; ++n)
-    name = getStringAttr(symbol.getValue() + "_length" + Twine(n));
+    name = b.getStringAttr(symbol.getValue() + "_length" + Twine(n));
   ShaderBuilder after(constant);
   after.setInsertionPointAfter(constant);
   auto wrapper =
@@ -268,42 +234,36 @@ LogicalResult Model::add(ExecutionMode mode, ArrayRef<int32_t> values) {
   return success();
 }
 
-LogicalResult Converter::convertEntryPoint(StringAttr name,
-                                           FlatSymbolRefAttr function,
-                                           uint32_t number, ArrayAttr interface,
-                                           Attribute size,
-                                           ArrayRef<int32_t> newerModes) {
-  std::optional<Stage> stage = symbolizeStage(number);
+LogicalResult Converter::convertEntryPoint(const decoded::EntryPoint &entry) {
+  b.setLoc(entry.loc);
+  std::optional<Stage> stage = symbolizeStage(entry.model);
   if (!stage)
     return error() << "the execution model "
-                   << describeEnumerant(grammar::Kind::ExecutionModel, number)
+                   << describeEnumerant(grammar::Kind::ExecutionModel,
+                                        entry.model)
                    << " is not supported";
   Model model;
-  for (uint32_t mode : newerModes) {
-    if (spv::ExecutionMode(mode) == spv::ExecutionMode::ArithmeticPoisonKHR)
-      needsDefinedValues = true;
-    else if (failed(model.add(ExecutionMode(mode), {})))
-      return error() << "the execution mode "
-                     << describeEnumerant(grammar::Kind::ExecutionMode, mode)
-                     << " is not supported";
-  }
-  for (spirv::ExecutionModeOp op : modes[function]) {
-    SmallVector<int32_t> values;
-    for (auto value : op.getValues().getAsRange<IntegerAttr>())
-      values.push_back(value.getInt());
+  for (const auto &[loc, number, values] : entry.modes) {
     if (failed(grow(1 + values.size())))
       return failure();
+    auto mode = ExecutionMode(number);
+    if (mode == ExecutionMode::ArithmeticPoisonKHR) {
+      needsDefinedValues = true;
+      continue;
+    }
     // Early tests as well as late ones show only in what fails them and writes.
-    bool isVisible =
-        op.getExecutionMode() == ExecutionMode::EarlyAndLateFragmentTestsAMD &&
-        llvm::any_of(module.getOps<ResourceOp>(), isWritable);
-    if (isVisible || failed(model.add(op.getExecutionMode(), values)))
-      return op.emitError()
-             << "the execution mode "
-             << describeEnumerant(grammar::Kind::ExecutionMode,
-                                  uint32_t(op.getExecutionMode()))
-             << " is not supported";
+    bool isVisible = mode == ExecutionMode::EarlyAndLateFragmentTestsAMD &&
+                     llvm::any_of(module.getOps<ResourceOp>(), isWritable);
+    if ((isVisible || failed(model.add(mode, values))) && !entry.isLenient) {
+      b.setLoc(loc);
+      return error() << "the execution mode "
+                     << describeEnumerant(grammar::Kind::ExecutionMode, number)
+                     << " is not supported";
+    }
   }
+  // The two routes meet the modes in different orders.
+  llvm::sort(model.modes);
+  Attribute size = entry.workgroupSize;
   if (!(getStageBit(*stage) & kWorkgroupStages))
     size = nullptr;
   if (auto numbers = dyn_cast_or_null<DenseIntElementsAttr>(size);
@@ -314,17 +274,18 @@ LogicalResult Converter::convertEntryPoint(StringAttr name,
     size = nullptr;
   }
   if (!size && !model.size.empty())
-    size = getDenseI32ArrayAttr(model.size);
+    size = b.getDenseI32ArrayAttr(model.size);
 
-  auto attribute = ModelAttr::getChecked(
-      [&] { return error(); }, getContext(), *stage,
-      ArrayRef<Mode>(model.modes), size, 0u, model.vertices, model.primitives,
-      model.invocations,
-      model.floatControls.empty() ? DenseI32ArrayAttr()
-                                  : getDenseI32ArrayAttr(model.floatControls));
+  auto attribute =
+      ModelAttr::getChecked([&] { return error(); }, b.getContext(), *stage,
+                            ArrayRef<Mode>(model.modes), size, 0u,
+                            model.vertices, model.primitives, model.invocations,
+                            model.floatControls.empty()
+                                ? DenseI32ArrayAttr()
+                                : b.getDenseI32ArrayAttr(model.floatControls));
   if (attribute)
-    EntryPointOp::create(b, name, function, attribute,
-                         interface.empty() ? nullptr : interface);
+    EntryPointOp::create(b, entry.name, entry.function, attribute,
+                         entry.interface.empty() ? nullptr : entry.interface);
   return success(attribute != nullptr);
 }
 
@@ -332,72 +293,28 @@ LogicalResult Converter::convertEntryPoint(StringAttr name,
 // Functions
 //===----------------------------------------------------------------------===//
 
-LogicalResult Converter::convertFunction(spirv::FuncOp source) {
-  if (source.isExternal())
-    return error() << "a function without a body is not supported";
-  SmallVector<Type> signature;
-  for (Type type : llvm::concat<const Type>(source.getArgumentTypes(),
-                                            source.getResultTypes()))
-    if (!signature.emplace_back(convertType(type)))
-      return failure();
-  unsigned count = source.getNumArguments();
+FuncOp Converter::convertFunction(const decoded::Function &source) {
+  b.setLoc(source.loc);
+  SmallVector<Type> inputs, results;
+  for (const decoded::Parameter &parameter : source.parameters)
+    if (!inputs.emplace_back(convertType(*parameter.type)))
+      return nullptr;
+  if (source.result && !results.emplace_back(convertType(*source.result)))
+    return nullptr;
   auto function = FuncOp::create(
-      b, source.getSymNameAttr(),
-      internFunction(getContext(), ArrayRef(signature).take_front(count),
-                     ArrayRef(signature).drop_front(count)));
-  copyIdentity(source, function);
+      b, source.symbol, internFunction(b.getContext(), inputs, results));
+  copyIdentity(b, source, function);
 
-  enter(function.getBody());
   SmallVector<Attribute> attributes;
-  for (BlockArgument parameter : source.getArguments()) {
-    unsigned index = parameter.getArgNumber();
-    bind(parameter, function.getArgument(index));
-    function.getArgument(index).setLoc(parameter.getLoc());
-    auto name =
-        source.getArgAttrOfType<StringAttr>(index, SPIRVExtDialect::kName);
+  for (auto [parameter, value] :
+       llvm::zip_equal(source.parameters, function.getArguments())) {
+    value.setLoc(parameter.loc);
     attributes.push_back(
-        name ? b.getDictionaryAttr(b.getNamedAttr(ShaderDialect::kName, name))
-             : getDictionaryAttr({}));
+        parameter.name.empty()
+            ? b.getDictionaryAttr({})
+            : b.getDictionaryAttr(b.getNamedAttr(
+                  ShaderDialect::kName, b.getStringAttr(parameter.name))));
   }
   function.setParameterAttrs(attributes);
-  flattenRegions(source.getBody());
-  if (failed(structurize(*this, source.getBody())))
-    return failure();
-  return hasUntypedPointers ? finishPointerCasts(function) : success();
-}
-
-LogicalResult Converter::convertGlobal(Operation *op) {
-  return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case([&](spirv::GlobalVariableOp op) { return convertVariable(op); })
-      .Case([&](spirv::FuncOp op) { return convertFunction(op); })
-      .Case([&](spirv::ExecutionModeOp) { return success(); })
-      .Case([&](spirv_ext::EntryPointOp op) -> LogicalResult {
-        const auto *model =
-            findEnumerant(grammar::Kind::ExecutionModel, op.getModel());
-        if (!model)
-          return error() << "unknown execution model " << op.getModelAttr();
-        return convertEntryPoint(op.getNameAttr(), op.getFunctionAttr(),
-                                 model->value, op.getInterface(),
-                                 op.getWorkgroupSizeAttr(),
-                                 op.getModes().value_or(ArrayRef<int32_t>()));
-      })
-      .Case([&](spirv::EntryPointOp op) {
-        return convertEntryPoint(op.getFnAttr().getAttr(), op.getFnAttr(),
-                                 uint32_t(op.getExecutionModel()),
-                                 op.getInterface(), nullptr);
-      })
-      .Case(
-          [&](spirv_ext::SpecConstantOp op) { return convertSpecConstant(op); })
-      .Case([&](spirv::SpecConstantOp op) {
-        TypedAttr value = op.getDefaultValue();
-        return success(createSpecConstant(op, op.getSymNameAttr(),
-                                          value.getType(), value) != nullptr);
-      })
-      .Case([&](spirv::SpecConstantCompositeOp op) {
-        return convertSpecComposite(op);
-      })
-      .Default([&](Operation *op) {
-        return error() << "'" << op->getName()
-                       << "' is not supported outside a function";
-      });
+  return function;
 }

@@ -4,19 +4,20 @@
 // by following branches until one leaves the construct; only nesting recurses.
 // A branch that exits on one side does not nest what follows it:
 //
-//   ^header:                                shader.loop {
-//     spirv_ext.merge ^end continue ^next     shader.if !%c { shader.break }
-//     spirv.BranchConditional %c, ^a, ^end    <a>
-//   ^a: ... spirv.Branch ^next              } continuing { <next> }
+//   ^header:                             shader.loop {
+//     OpLoopMerge ^end ^next               shader.if !%c { shader.break }
+//     OpBranchConditional %c ^a ^end       <a>
+//   ^a: ... OpBranch ^next               } continuing { <next> }
 //
 //===----------------------------------------------------------------------===//
 
-#include "Converter.h"
+#include "Scopes.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::from_spirv;
+using decoded::Node;
 
 namespace {
 struct Construct {
@@ -50,13 +51,16 @@ struct Role {
 };
 
 struct BlockState {
+  const Node *node = nullptr;
+  /// The number of edges that lead here.
+  unsigned ways = 0;
   Role role;
   bool isEmitted = false;
 };
 
 /// The edges of a switch that go to one block.
 struct Case {
-  ValueRange arguments;
+  ArrayRef<Value> arguments;
   SmallVector<int64_t, 2> values = {};
   bool isDefault = false;
   /// Whether the block starts the case, and is not where some construct ends.
@@ -70,24 +74,24 @@ using Next = FailureOr<Block *>;
 
 class Structurizer {
 public:
-  Structurizer(Converter &converter, Region &graph);
+  Structurizer(Converter &converter, Block &body, const decoded::Graph &graph);
 
   LogicalResult emitSequence(Next next);
 
 private:
-  Next emitBlock(Block *block, spirv_ext::MergeOp selection);
-  Next emitLoop(Block *header, spirv_ext::MergeOp merge);
-  Next emitSelection(spirv::BranchConditionalOp branch, Block *merge);
-  Next emitUnmerged(spirv::BranchConditionalOp branch);
-  Next emitSwitch(Operation *branch, Block *merge);
+  Next emitBlock(const Node &node);
+  Next emitLoop(const Node &node);
+  Next emitSelection(const Node &branch, Block *merge);
+  Next emitUnmerged(const Node &branch);
+  Next emitSwitch(const Node &branch, Block *merge);
   LogicalResult emitCase(Block *target, Case &entry);
-  FailureOr<Cases> groupCases(Operation *branch, Block *merge);
+  FailureOr<Cases> groupCases(const Node &branch, Block *merge);
   LogicalResult orderCases(SwitchOp op, const Cases &cases);
-  LogicalResult emitArms(IfOp op, Operation *branch);
-  IfOp createIf(spirv::BranchConditionalOp branch);
+  LogicalResult emitArms(IfOp op, const Node &branch);
+  IfOp createIf(const Node &branch);
   void negate(IfOp op);
 
-  Next emitEdge(Operation *branch, unsigned edge);
+  Next emitEdge(const Node &branch, unsigned edge);
   Next jump(Block *target);
   Next follow(Block *target);
   void escape(Block *target);
@@ -105,7 +109,7 @@ private:
   /// The role of `block`, or a dummy for a block that nothing reaches.
   Role &getRole(Block *block) { return states.find(block)->second.role; }
   LogicalResult fill(Region &region, function_ref<Next()> start) {
-    return converter.fill(region, [&] { return emitSequence(start()); });
+    return scopes.fill(region, [&] { return emitSequence(start()); });
   }
   InFlightDiagnostic unstructured() {
     return converter.error() << "control flow is not structured: ";
@@ -113,6 +117,7 @@ private:
 
   Converter &converter;
   ShaderBuilder &b;
+  Scopes scopes;
   /// Has every block from the start, so that references into it stay valid.
   llvm::SmallDenseMap<Block *, BlockState> states;
   llvm::SmallDenseMap<uint64_t, Block *> labels;
@@ -121,17 +126,16 @@ private:
 };
 } // namespace
 
-Structurizer::Structurizer(Converter &converter, Region &graph)
-    : converter(converter), b(converter.b) {
+Structurizer::Structurizer(Converter &converter, Block &body,
+                           const decoded::Graph &graph)
+    : converter(converter), b(converter.b), scopes(converter, body, graph) {
   states[nullptr];
-  for (Block &block : graph) {
-    states[&block];
-    for (Operation &op : block) {
-      auto label = dyn_cast<spirv_ext::LabelOp>(op);
-      if (!label)
-        break;
-      labels[label.getId()] = &block;
-    }
+  for (const Node &node : graph) {
+    states[node.block].node = &node;
+    for (uint32_t label : node.labels)
+      labels[label] = node.block;
+    for (const decoded::Edge &edge : node.edges)
+      ++states[edge.target].ways;
   }
 }
 
@@ -139,24 +143,15 @@ Structurizer::Structurizer(Converter &converter, Region &graph)
 // Edges
 //===----------------------------------------------------------------------===//
 
-static bool hasOneEdge(spirv::BranchConditionalOp branch) {
-  return branch.getTrueBlock() == branch.getFalseBlock() &&
-         llvm::equal(branch.getTrueTargetOperands(),
-                     branch.getFalseTargetOperands());
+static bool hasOneEdge(const Node &branch) {
+  return branch.edges[0].target == branch.edges[1].target &&
+         branch.edges[0].arguments == branch.edges[1].arguments;
 }
 
-static ValueRange getArguments(Operation *branch, unsigned edge) {
-  if (!branch->getSuccessor(edge)->getNumArguments())
-    return {};
-  return cast<BranchOpInterface>(branch)
-      .getSuccessorOperands(edge)
-      .getForwardedOperands();
-}
-
-Next Structurizer::emitEdge(Operation *branch, unsigned edge) {
-  b.setLoc(branch->getLoc());
-  Block *target = branch->getSuccessor(edge);
-  if (failed(converter.passArguments(target, getArguments(branch, edge))))
+Next Structurizer::emitEdge(const Node &branch, unsigned edge) {
+  b.setLoc(branch.loc);
+  const auto &[target, arguments] = branch.edges[edge];
+  if (failed(scopes.passArguments(target, arguments)))
     return failure();
   return jump(target);
 }
@@ -223,8 +218,8 @@ static bool doesNothing(Region &region) {
   return region.empty() || isa<YieldOp>(region.front().front());
 }
 
-IfOp Structurizer::createIf(spirv::BranchConditionalOp branch) {
-  Value condition = converter.lookup(branch.getCondition());
+IfOp Structurizer::createIf(const Node &branch) {
+  Value condition = scopes.see(branch.selector);
   return condition ? IfOp::create(b, condition) : nullptr;
 }
 
@@ -235,7 +230,7 @@ void Structurizer::negate(IfOp op) {
                                         : ShaderBuilder(op).bitNot(condition));
 }
 
-LogicalResult Structurizer::emitArms(IfOp op, Operation *branch) {
+LogicalResult Structurizer::emitArms(IfOp op, const Node &branch) {
   for (unsigned edge : {0, 1})
     if (failed(
             fill(op->getRegion(edge), [&] { return emitEdge(branch, edge); })))
@@ -249,8 +244,7 @@ LogicalResult Structurizer::emitArms(IfOp op, Operation *branch) {
   return success();
 }
 
-Next Structurizer::emitSelection(spirv::BranchConditionalOp branch,
-                                 Block *merge) {
+Next Structurizer::emitSelection(const Node &branch, Block *merge) {
   IfOp op = createIf(branch);
   if (!op)
     return failure();
@@ -271,14 +265,14 @@ Next Structurizer::emitSelection(spirv::BranchConditionalOp branch,
   return resume(selection, merge);
 }
 
-Next Structurizer::emitUnmerged(spirv::BranchConditionalOp branch) {
+Next Structurizer::emitUnmerged(const Node &branch) {
   if (hasOneEdge(branch))
     return emitEdge(branch, 0);
   IfOp op = createIf(branch);
   if (!op)
     return failure();
-  Exit exits[] = {getRole(branch.getTrueBlock()).exit,
-                  getRole(branch.getFalseBlock()).exit};
+  Exit exits[] = {getRole(branch.edges[0].target).exit,
+                  getRole(branch.edges[1].target).exit};
   if (unsigned edge = exits[1] > exits[0]; exits[edge] >= Exit::Continue) {
     if (edge)
       negate(op);
@@ -300,32 +294,12 @@ Next Structurizer::emitUnmerged(spirv::BranchConditionalOp branch) {
 // Switches
 //===----------------------------------------------------------------------===//
 
-/// The values of either kind of switch, extended by the selector's sign.
-static SmallVector<int64_t> getCaseValues(Operation *branch) {
-  if (auto wide = dyn_cast<spirv_ext::SwitchOp>(branch))
-    return SmallVector<int64_t>(wide.getValues());
-  SmallVector<int64_t> values;
-  bool isSigned = isSignedLike(branch->getOperand(0).getType());
-  if (auto literals = cast<spirv::SwitchOp>(branch).getLiterals())
-    for (APInt value : *literals)
-      values.push_back(isSigned ? value.getSExtValue() : value.getZExtValue());
-  return values;
-}
-
-FailureOr<Cases> Structurizer::groupCases(Operation *branch, Block *merge) {
-  SmallVector<int64_t> values = getCaseValues(branch);
-  // Edge 0 is the default, which reads best at the end.
-  ValueRange operands = branch->getOperands().drop_front();
-  ValueRange rest =
-      operands.drop_front(branch->getSuccessor(0)->getNumArguments());
+FailureOr<Cases> Structurizer::groupCases(const Node &branch, Block *merge) {
   Cases cases;
-  for (unsigned index : llvm::seq(branch->getNumSuccessors())) {
-    bool isDefault = index == values.size();
-    Block *target = branch->getSuccessor(isDefault ? 0 : index + 1);
-    if (isDefault)
-      rest = operands;
-    ValueRange arguments = rest.take_front(target->getNumArguments());
-    rest = rest.drop_front(arguments.size());
+  for (unsigned index : llvm::seq(branch.edges.size())) {
+    // Edge 0 is the default, which reads best at the end.
+    bool isDefault = index == branch.values.size();
+    const auto &[target, arguments] = branch.edges[isDefault ? 0 : index + 1];
     Case &entry = cases.try_emplace(target, Case{arguments}).first->second;
     if (!llvm::equal(arguments, entry.arguments))
       return unstructured() << "two cases pass different values to one block";
@@ -333,15 +307,14 @@ FailureOr<Cases> Structurizer::groupCases(Operation *branch, Block *merge) {
     if (isDefault)
       entry.isDefault = true;
     else
-      entry.values.push_back(values[index]);
+      entry.values.push_back(branch.values[index]);
   }
   return cases;
 }
 
 LogicalResult Structurizer::emitCase(Block *target, Case &entry) {
   current->follower = nullptr;
-  if (!entry.hasBody &&
-      failed(converter.passArguments(target, entry.arguments)))
+  if (!entry.hasBody && failed(scopes.passArguments(target, entry.arguments)))
     return failure();
   LogicalResult result = emitSequence(entry.hasBody ? target : jump(target));
   entry.fallsTo = current->follower;
@@ -377,23 +350,22 @@ LogicalResult Structurizer::orderCases(SwitchOp op, const Cases &cases) {
   return success();
 }
 
-Next Structurizer::emitSwitch(Operation *branch, Block *merge) {
-  Value selector = converter.lookup(branch->getOperand(0));
+Next Structurizer::emitSwitch(const Node &branch, Block *merge) {
+  Value selector = scopes.see(branch.selector);
   if (!selector)
     return failure();
   FailureOr<Cases> cases = groupCases(branch, merge);
   if (failed(cases))
     return failure();
   bool skipsByDefault =
-      branch->getSuccessor(0) == merge && !merge->getNumArguments();
+      branch.edges[0].target == merge && !merge->getNumArguments();
   if (skipsByDefault && cases->size() == 1)
     return jump(merge);
   if (skipsByDefault)
     cases->erase(merge);
   // Set in the case itself, phis would lose what a fall-through passes.
   for (auto &[target, entry] : *cases)
-    if (entry.hasBody &&
-        failed(converter.passArguments(target, entry.arguments)))
+    if (entry.hasBody && failed(scopes.passArguments(target, entry.arguments)))
       return failure();
 
   auto op =
@@ -408,14 +380,14 @@ Next Structurizer::emitSwitch(Operation *branch, Block *merge) {
       if (entry.hasBody)
         getRole(target) = {Exit::Follow, &construct};
     for (auto [region, entry] : llvm::zip_equal(op.getCases(), *cases))
-      if (failed(converter.fill(
+      if (failed(scopes.fill(
               region, [&] { return emitCase(entry.first, entry.second); })))
         return failure();
     for (auto &[target, entry] : *cases)
       if (entry.hasBody)
         getRole(target) = {};
   }
-  b.setLoc(branch->getLoc());
+  b.setLoc(branch.loc);
   if (failed(orderCases(op, *cases)))
     return failure();
   return resume(construct, merge);
@@ -425,14 +397,19 @@ Next Structurizer::emitSwitch(Operation *branch, Block *merge) {
 // Loops and sequences
 //===----------------------------------------------------------------------===//
 
-Next Structurizer::emitLoop(Block *header, spirv_ext::MergeOp merge) {
-  Block *exit = labels.lookup(merge.getMerge());
-  Block *continuing = labels.lookup(merge.getContinuing());
+Next Structurizer::emitLoop(const Node &node) {
+  Block *header = node.block, *exit = labels.lookup(node.merge);
+  Block *continuing = labels.lookup(node.continuing);
   // An optimiser may have merged the whole body into the continue target.
-  if (continuing && continuing->getSinglePredecessor() == header)
+  if (states.at(continuing).ways == 1 &&
+      llvm::is_contained(llvm::map_range(node.edges,
+                                         [](const decoded::Edge &edge) {
+                                           return edge.target;
+                                         }),
+                         continuing))
     continuing = header;
 
-  b.setLoc(merge.getLoc());
+  b.setLoc(node.mergeLoc);
   auto op = LoopOp::create(b);
   Construct loop{op, &loop, &loop};
   {
@@ -442,8 +419,7 @@ Next Structurizer::emitLoop(Block *header, spirv_ext::MergeOp merge) {
     {
       llvm::SaveAndRestore role(getRole(continuing),
                                 Role{Exit::Continue, &loop});
-      if (failed(
-              fill(op.getBody(), [&] { return emitBlock(header, nullptr); })))
+      if (failed(fill(op.getBody(), [&] { return emitBlock(node); })))
         return failure();
     }
     getRole(header) = {Exit::Follow, &loop};
@@ -456,40 +432,40 @@ Next Structurizer::emitLoop(Block *header, spirv_ext::MergeOp merge) {
   return resume(loop, exit);
 }
 
-Next Structurizer::emitBlock(Block *block, spirv_ext::MergeOp selection) {
-  Operation *last = &block->back();
-  for (Operation &op : llvm::drop_end(*block)) {
-    if (!isa<spirv_ext::LabelOp, spirv_ext::MergeOp>(op) &&
-        failed(converter.convert(&op)))
-      return failure();
-  }
-
-  b.setLoc(last->getLoc());
-  Block *merge = selection ? labels.lookup(selection.getMerge()) : nullptr;
-  if (isa<spirv::BranchOp>(last))
-    return emitEdge(last, 0);
-  if (auto branch = dyn_cast<spirv::BranchConditionalOp>(last))
-    return selection ? emitSelection(branch, merge) : emitUnmerged(branch);
-  if (isa<spirv::SwitchOp, spirv_ext::SwitchOp>(last))
-    return emitSwitch(last, merge);
-  if (failed(converter.convert(last)))
+Next Structurizer::emitBlock(const Node &node) {
+  if (failed(scopes.take(node.block)))
     return failure();
-  return nullptr;
+  if (node.edges.empty())
+    return nullptr;
+  b.setLoc(node.loc);
+  if (!node.selector)
+    return emitEdge(node, 0);
+  bool isSelection = node.mergeLoc && !node.continuing;
+  Block *merge = isSelection ? labels.lookup(node.merge) : nullptr;
+  if (node.isSwitch)
+    return emitSwitch(node, merge);
+  return isSelection ? emitSelection(node, merge) : emitUnmerged(node);
 }
 
 LogicalResult Structurizer::emitSequence(Next next) {
   while (succeeded(next) && *next) {
-    Block *block = *next;
-    if (std::exchange(states.find(block)->second.isEmitted, true))
+    BlockState &state = states.find(*next)->second;
+    if (std::exchange(state.isEmitted, true))
       return unstructured() << "two paths meet at a block that merges neither";
-    auto merge =
-        dyn_cast_or_null<spirv_ext::MergeOp>(block->back().getPrevNode());
-    next = merge && merge.getContinuing() ? emitLoop(block, merge)
-                                          : emitBlock(block, merge);
+    next =
+        state.node->continuing ? emitLoop(*state.node) : emitBlock(*state.node);
   }
   return next;
 }
 
-LogicalResult from_spirv::structurize(Converter &converter, Region &graph) {
-  return Structurizer(converter, graph).emitSequence(&graph.front());
+LogicalResult from_spirv::structurize(Converter &converter, Block &body,
+                                      const decoded::Graph &graph) {
+  converter.b.setInsertionPointToEnd(&body);
+  if (failed(Structurizer(converter, body, graph)
+                 .emitSequence(graph.front().block)))
+    return failure();
+  for (const Node &node : graph)
+    node.block->dropAllReferences();
+  eraseUnusedLeaves(body);
+  return success();
 }

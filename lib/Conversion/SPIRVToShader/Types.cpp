@@ -31,36 +31,31 @@ static constexpr std::pair<Decoration, IOFlags> kIOFlags[] = {
     {Decoration::PerPrimitiveEXT, IOFlags::PerPrimitive},
     {Decoration::PerVertexKHR, IOFlags::PerVertex}};
 
-void Decorations::add(Decoration decoration, Attribute value) {
-  auto integer = dyn_cast_or_null<IntegerAttr>(value);
-  if (!integer) {
-    for (auto [candidate, qualifier] : kQualifiers)
-      if (candidate == decoration)
-        qualifiers = qualifiers | qualifier;
-    for (auto [candidate, flag] : kIOFlags)
-      if (candidate == decoration)
-        flags = flags | flag;
-    return;
+Decorations::Decorations(decoded::Decorations list) {
+  for (auto [kind, number] : list) {
+    if (!number) {
+      for (auto [candidate, qualifier] : kQualifiers)
+        if (candidate == kind)
+          qualifiers = qualifiers | qualifier;
+      for (auto [candidate, flag] : kIOFlags)
+        if (candidate == kind)
+          flags = flags | flag;
+    } else if (kind == Decoration::Offset) {
+      offset = number;
+    } else if (kind == Decoration::BuiltIn) {
+      builtin = number;
+    } else if (kind == Decoration::Location) {
+      location = number;
+    } else if (kind == Decoration::Component) {
+      component = *number;
+    } else if (kind == Decoration::Index) {
+      index = number;
+    } else if (kind == Decoration::InputAttachmentIndex) {
+      attachment = number;
+    } else if (kind == Decoration::MatrixStride) {
+      matrixStride = *number;
+    }
   }
-  uint32_t number = integer.getValue().getLimitedValue();
-  if (decoration == Decoration::BuiltIn)
-    builtin = number;
-  else if (decoration == Decoration::Location)
-    location = number;
-  else if (decoration == Decoration::Component)
-    component = number;
-  else if (decoration == Decoration::Index)
-    index = number;
-  else if (decoration == Decoration::InputAttachmentIndex)
-    attachment = number;
-  else if (decoration == Decoration::MatrixStride)
-    matrixStride = number;
-}
-
-void Decorations::add(Operation *op) {
-  for (NamedAttribute attribute : op->getRawDictionaryAttrs())
-    if (auto decoration = spirv_ext::getDecoration(attribute.getName()))
-      add(*decoration, attribute.getValue());
 }
 
 /// The shader dialect has one builtin for each of these pairs.
@@ -83,43 +78,24 @@ FailureOr<IOAttr> Converter::getIO(const Decorations &from) {
                    << describeEnumerant(grammar::Kind::BuiltIn, *from.builtin)
                    << " is not supported";
   auto create = [&] {
-    return IOAttr::getChecked([&] { return error(); }, getContext(), builtin,
+    return IOAttr::getChecked([&] { return error(); }, b.getContext(), builtin,
                               builtin ? std::nullopt : from.location,
                               from.component, from.index, from.flags);
   };
   bool isPlain = !builtin && from.location && !from.component && !from.index &&
                  from.flags == IOFlags::None;
-  IOAttr io = isPlain ? intern(getContext(), *from.location, create) : create();
+  IOAttr io =
+      isPlain ? intern(b.getContext(), *from.location, create) : create();
   if (!io)
     return failure();
   return io;
-}
-
-DictionaryAttr Converter::convertDecorations(Operation *op) {
-  DictionaryAttr source = op->getRawDictionaryAttrs();
-  if (source.empty())
-    return nullptr;
-  auto [entry, isNew] = decorationCache.try_emplace(source);
-  if (!isNew)
-    return entry->second;
-  NamedAttrList list;
-  for (auto [decoration, name] :
-       {std::pair(Decoration::NoContraction, ShaderDialect::kPrecise),
-        std::pair(Decoration::FPRoundingMode, ShaderDialect::kRoundToEven),
-        std::pair(Decoration::RelaxedPrecision, ShaderDialect::kRelaxed),
-        std::pair(Decoration::NonUniform, ShaderDialect::kNonUniform)})
-    if (source.contains(spirv_ext::getDecorationName(decoration)))
-      list.append(name, getUnitAttr());
-  return entry->second =
-             list.empty() ? nullptr : list.getDictionary(getContext());
 }
 
 //===----------------------------------------------------------------------===//
 // Types
 //===----------------------------------------------------------------------===//
 
-/// Gives signless integers, other than booleans, their sign.
-static Type convertPrimitive(Type type) {
+Type from_spirv::convertPrimitive(Type type) {
   auto integer = dyn_cast<IntegerType>(getScalarType(type));
   if (!integer || !integer.isSignless() || integer.getWidth() == 1)
     return type;
@@ -129,213 +105,126 @@ static Type convertPrimitive(Type type) {
   return vector ? Type(vector.clone(scalar)) : scalar;
 }
 
-static ImageFlags getImageFlags(spirv::ImageType image, bool ignoresDepth) {
+static ImageFlags getImageFlags(const decoded::ImageShape &image) {
   ImageFlags flags = ImageFlags::None;
-  if (image.getArrayedInfo() == spirv::ImageArrayedInfo::Arrayed)
+  if (image.arrayed)
     flags = flags | ImageFlags::Arrayed;
-  if (image.getSamplingInfo() == spirv::ImageSamplingInfo::MultiSampled)
+  if (image.multisampled)
     flags = flags | ImageFlags::Multisampled;
-  if (image.getDepthInfo() == spirv::ImageDepthInfo::IsDepth && !ignoresDepth)
+  if (image.depth == 1)
     flags = flags | ImageFlags::Depth;
-  if (image.getSamplerUseInfo() == spirv::ImageSamplerUseInfo::NoSampler)
+  if (image.sampled == 2)
     flags = flags | ImageFlags::Storage;
   return flags;
 }
 
-Type Converter::convertArray(Type element, uint32_t count, uint32_t stride,
-                             FlatSymbolRefAttr symbol) {
-  if (!(element = convertType(element)))
-    return nullptr;
-  return ArrayType::getChecked([&] { return error(); }, getContext(), element,
-                               count, stride, symbol);
+static bool isBufferBlock(const DataType *type) {
+  while (type->isArray())
+    type = type->element;
+  return type->block == Decoration::BufferBlock;
 }
 
-/// What the importer keeps in a struct's `UserTypeGOOGLE` decoration.
-static Attribute getExtra(spirv::StructType type) {
-  SmallVector<spirv::StructType::StructDecorationInfo> decorations;
-  type.getStructDecorations(decorations);
-  for (const auto &each : decorations)
-    if (each.decoration == spirv::Decoration::UserTypeGOOGLE)
-      return each.decorationValue;
-  return nullptr;
-}
-
-/// The length of the array that `type` stands in for, if it does.
-static FlatSymbolRefAttr getLength(spirv::StructType type) {
-  if (type.getNumElements() != 1 ||
-      !isa<spirv::RuntimeArrayType>(type.getElementType(0)))
-    return nullptr;
-  return dyn_cast_or_null<FlatSymbolRefAttr>(getExtra(type));
-}
-
-static bool isBufferBlock(Type type) {
-  while (true) {
-    if (auto array = dyn_cast<spirv::ArrayType>(type)) {
-      type = array.getElementType();
-    } else if (auto runtime = dyn_cast<spirv::RuntimeArrayType>(type)) {
-      type = runtime.getElementType();
-    } else if (auto block = dyn_cast<spirv::StructType>(type);
-               block && getLength(block)) {
-      type = block.getElementType(0);
-    } else {
-      return block && block.hasDecoration(spirv::Decoration::BufferBlock);
-    }
-  }
-}
-
-Type Converter::convertPointer(spirv::PointerType type) {
-  std::optional<Space> space = symbolizeSpace(uint32_t(type.getStorageClass()));
+Type Converter::convertPointer(const DataType &type) {
+  std::optional<Space> space = symbolizeSpace(type.number);
   if (!space)
-    return null(error() << "the storage class "
-                        << describeEnumerant(grammar::Kind::StorageClass,
-                                             uint32_t(type.getStorageClass()))
-                        << " is not supported");
-  Type pointee = convertType(type.getPointeeType());
+    return null(
+        error() << "the storage class "
+                << describeEnumerant(grammar::Kind::StorageClass, type.number)
+                << " is not supported");
+  // Whoever uses such a pointer casts it.
+  if (type.isUntypedPointer()) {
+    hasUntypedPointers = true;
+    return PointerType::get(b.getUIntType(), *space);
+  }
+  Type pointee = convertType(*type.element);
   if (!pointee)
     return nullptr;
-  if (space == Space::Uniform && isBufferBlock(type.getPointeeType()))
+  if (space == Space::Uniform && isBufferBlock(type.element))
     space = Space::Storage;
   return PointerType::get(pointee, *space);
 }
 
-/// `extents` is null unless one of them is a symbol.
-Type Converter::convertMatrix(spirv::CooperativeMatrixType type,
-                              ArrayAttr extents) {
-  if (type.getScope() != spirv::Scope::Subgroup)
-    return null(error() << "a cooperative matrix is supported for the Subgroup "
-                           "scope only");
-  Attribute sides[] = {getI32IntegerAttr(type.getRows()),
-                       getI32IntegerAttr(type.getColumns())};
-  for (auto [side, extent] :
-       llvm::zip(sides, extents ? extents.getValue() : ArrayRef<Attribute>()))
-    if (auto symbol = dyn_cast<FlatSymbolRefAttr>(extent);
+Type Converter::convertCooperativeMatrix(const DataType &type, Type element) {
+  Attribute sides[] = {type.extents[0], type.extents[1]};
+  for (Attribute &side : sides)
+    if (auto symbol = dyn_cast<FlatSymbolRefAttr>(side);
         symbol && !(side = getLengthSymbol(symbol)))
       return nullptr;
-  return CooperativeMatrixType::getChecked(
-      [&] { return error(); }, getContext(), sides[0], sides[1],
-      convertPrimitive(type.getElementType()), MatrixUse(type.getUse()));
+  return CooperativeMatrixType::getChecked([&] { return error(); },
+                                           b.getContext(), sides[0], sides[1],
+                                           element, MatrixUse(type.number));
 }
 
-Type Converter::convertMembers(spirv::StructType type,
-                               spirv_ext::StructInfoAttr info) {
-  size_t count = info ? info.getMembers().size() : type.getNumElements();
-  if (count && count != type.getNumElements())
-    return null(error() << "expected a name for each member of " << type);
-  SmallVector<Decorations, 8> decorations(type.getNumElements());
-  SmallVector<spirv::StructType::MemberDecorationInfo, 16> list;
-  type.getMemberDecorations(list);
-  for (const auto &each : list)
-    decorations[each.memberIndex].add(Decoration(each.decoration),
-                                      each.decorationValue);
-
-  SmallVector<StructMember, 8> members(count);
-  for (auto [index, member] : llvm::enumerate(members)) {
-    FailureOr<IOAttr> io = getIO(decorations[index]);
-    if (failed(io) || !(member.type = convertType(type.getElementType(index))))
+Type Converter::convertStruct(const DataType &type) {
+  // Only transform feedback gives offsets to some members and not to others.
+  bool hasOffsets =
+      llvm::all_of(type.members, [](const decoded::Member &member) {
+        return member.decorations.has(Decoration::Offset);
+      });
+  SmallVector<StructMember, 8> members(type.members.size());
+  for (auto [source, member] : llvm::zip_equal(type.members, members)) {
+    Decorations decorations(source.decorations);
+    FailureOr<IOAttr> io = getIO(decorations);
+    if (failed(io) || !(member.type = convertType(*source.type)))
       return nullptr;
-    member.name = info ? info.getMembers()[index] : getStringAttr("");
-    if (type.hasOffset())
-      member.offset = type.getMemberOffset(index);
-    member.matrixStride = decorations[index].matrixStride;
-    member.qualifiers = decorations[index].qualifiers;
+    member.name = b.getStringAttr(source.name);
+    if (hasOffsets)
+      member.offset = decorations.offset.value_or(0);
+    member.matrixStride = decorations.matrixStride;
+    member.qualifiers = decorations.qualifiers;
     member.io = *io;
   }
-  bool isBlock = type.hasDecoration(spirv::Decoration::Block) ||
-                 type.hasDecoration(spirv::Decoration::BufferBlock);
   return StructType::getChecked(
-      [&] { return error(); }, getContext(),
-      info ? info.getName() : getStringAttr(type.getIdentifier()),
-      ArrayRef<StructMember>(members), isBlock, info ? info.getId() : 0u);
+      [&] { return error(); }, b.getContext(), b.getStringAttr(type.name),
+      ArrayRef<StructMember>(members), type.block.has_value(), type.id);
 }
 
-Type Converter::convertStruct(spirv::StructType type) {
-  if (!type.getNumElements()) {
-    if (type.getIdentifier() == spirv_ext::kSampler)
-      return SamplerType::get(getContext());
-    if (type.getIdentifier() == spirv_ext::kAccelerationStructure)
-      return AccelerationStructureType::get(getContext());
-    if (type.getIdentifier() == spirv_ext::kRayQuery)
-      return RayQueryType::get(getContext());
-    // Whoever uses such a pointer casts it.
-    if (type.getIdentifier() == spirv_ext::kUntyped) {
-      hasUntypedPointers = true;
-      return b.getUIntType();
-    }
-  } else if (auto matrix = dyn_cast<spirv::CooperativeMatrixType>(
-                 type.getElementType(0))) {
-    if (auto extents = dyn_cast_or_null<ArrayAttr>(getExtra(type)))
-      return convertMatrix(matrix, extents);
+Type Converter::convertNewType(const DataType &type) {
+  using enum spv::Op;
+  if (type.builtin) {
+    Type primitive = convertPrimitive(type.builtin);
+    return isScalarOrVector(primitive)
+               ? primitive
+               : null(error()
+                      << "the type " << type.builtin << " is not supported");
   }
-  FlatSymbolRefAttr length = getLength(type);
-  if (!length)
-    return convertMembers(
-        type, dyn_cast_or_null<spirv_ext::StructInfoAttr>(getExtra(type)));
-  auto array = cast<spirv::RuntimeArrayType>(type.getElementType(0));
-  if (!(length = getLengthSymbol(length)))
+  if (type.is(OpTypePointer))
+    return convertPointer(type);
+  Type element;
+  if (type.element && !(element = convertType(*type.element)))
     return nullptr;
-  return convertArray(array.getElementType(), 0, array.getArrayStride(),
-                      length);
-}
-
-Type Converter::convertNewType(Type type) {
-  if (Type primitive = convertPrimitive(type); isScalarOrVector(primitive))
-    return primitive;
-  if (auto pointer = dyn_cast<spirv::PointerType>(type))
-    return convertPointer(pointer);
-  if (auto structType = dyn_cast<spirv::StructType>(type))
-    return convertStruct(structType);
-  if (auto array = dyn_cast<spirv::ArrayType>(type))
-    return convertArray(array.getElementType(), array.getNumElements(),
-                        array.getArrayStride());
-  if (auto array = dyn_cast<spirv::RuntimeArrayType>(type))
-    return convertArray(array.getElementType(), 0, array.getArrayStride());
-  if (auto matrix = dyn_cast<spirv::MatrixType>(type))
-    return MatrixType::getChecked([&] { return error(); }, getContext(),
-                                  matrix.getNumColumns(),
-                                  cast<VectorType>(matrix.getColumnType()));
-  if (auto matrix = dyn_cast<spirv::CooperativeMatrixType>(type))
-    return convertMatrix(matrix, nullptr);
-  if (auto image = dyn_cast<spirv::ImageType>(type))
-    return ImageType::getChecked([&] { return error(); }, getContext(),
-                                 convertPrimitive(image.getElementType()),
-                                 Dim(image.getDim()),
-                                 getImageFlags(image, ignoresDepth),
-                                 ImageFormat(image.getImageFormat()));
-  if (auto pair = dyn_cast<spirv::SampledImageType>(type)) {
-    auto image = cast_or_null<ImageType>(convertType(pair.getImageType()));
-    return image ? SampledImageType::get(getContext(), image) : nullptr;
-  }
-  return null(error() << "the type " << type << " is not supported");
-}
-
-Type Converter::convertType(Type type) {
-  if (auto known = types.find(type);
-      known != types.end() && known->second.type && !whole)
-    return known->second.type;
-  auto [entry, isNew] = types.try_emplace(type);
-  ConvertedType converted = entry->second;
-  if (!isNew && !converted.type)
-    return null(error() << "the recursive type " << type
-                        << " is not supported");
-  // The limits leave room for the image of a sampled image and the word that a
-  // cyclic pointer points to, which the importer does not count.
-  if (isNew && typeDepth <= limits::kTypeDepth + 2) {
-    llvm::SaveAndRestore deeper(typeDepth, typeDepth + 1);
-    llvm::SaveAndRestore measure(whole, &converted);
-    if (!(converted.type = convertNewType(type)))
+  MLIRContext *context = b.getContext();
+  auto report = [&] { return error(); };
+  switch (type.kind) {
+  case OpTypeStruct:
+    return convertStruct(type);
+  case OpTypeArray:
+  case OpTypeRuntimeArray: {
+    auto length = cast_or_null<FlatSymbolRefAttr>(type.extents[0]);
+    if (length && !(length = getLengthSymbol(length)))
       return nullptr;
-    types[type] = converted;
+    return ArrayType::getChecked(report, context, element,
+                                 length ? 0u : type.number, type.stride,
+                                 length);
   }
-  if (!converted.type || converted.depth > limits::kTypeDepth + 2 ||
-      converted.weight > 2 * limits::kTypeWeight)
-    return null(error() << "a type is beyond the limit of "
-                        << limits::kTypeDepth << " levels or "
-                        << limits::kTypeWeight << " parts");
-  if (whole) {
-    whole->depth = std::max(whole->depth, converted.depth + 1);
-    whole->weight = llvm::SaturatingAdd(whole->weight, converted.weight);
+  case OpTypeMatrix:
+    return MatrixType::getChecked(report, context, type.number,
+                                  cast<VectorType>(element));
+  case OpTypeCooperativeMatrixKHR:
+    return convertCooperativeMatrix(type, element);
+  case OpTypeImage:
+    return ImageType::getChecked(report, context, element, Dim(type.image.dim),
+                                 getImageFlags(type.image),
+                                 ImageFormat(type.image.format));
+  case OpTypeSampledImage:
+    return SampledImageType::get(context, cast<ImageType>(element));
+  case OpTypeSampler:
+    return SamplerType::get(context);
+  case OpTypeRayQueryKHR:
+    return RayQueryType::get(context);
+  default:
+    return AccelerationStructureType::get(context);
   }
-  return converted.type;
 }
 
 //===----------------------------------------------------------------------===//
@@ -373,7 +262,7 @@ Attribute Converter::convertConstant(Attribute value, Type type) {
       Attribute scalar =
           convertConstant(dense ? dense.getSplatValue<Attribute>() : list[0],
                           matrix.getElementType());
-      return scalar ? getArrayAttr(scalar) : nullptr;
+      return scalar ? b.getArrayAttr(scalar) : nullptr;
     }
     return null(error() << "expected one scalar for a constant of type "
                         << type);
@@ -384,7 +273,7 @@ Attribute Converter::convertConstant(Attribute value, Type type) {
     for (auto [index, part] : llvm::enumerate(list))
       if (!parts.emplace_back(convertConstant(part, getPartType(type, index))))
         return nullptr;
-    return llvm::equal(parts, list) ? list : getArrayAttr(parts);
+    return llvm::equal(parts, list) ? list : b.getArrayAttr(parts);
   }
 
   SmallVector<Attribute> scalars;

@@ -1,3 +1,3 @@
 add_shader_library(ShaderSPIRVExtDialect SPIRVExt.cpp
   PCH SPIRV
-  LINK MLIRSPIRVDialect ShaderIRSupport ShaderSPIRVGrammar)
+  LINK MLIRSPIRVDialect ShaderSPIRVDecode)

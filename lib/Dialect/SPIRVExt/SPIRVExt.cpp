@@ -1,7 +1,7 @@
 //===- SPIRVExt.cpp - The companion of MLIR's spirv dialect ---------------===//
 
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExt.h"
-#include "ShaderDialect/Support/Intern.h"
+#include "ShaderDialect/Decode/DecodedSPIRV.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -49,52 +49,12 @@ static void printLiterals(AsmPrinter &printer, Operation *,
 #define GET_OP_CLASSES
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtOps.cpp.inc"
 
-static constexpr StringLiteral kBinaryName = "<SPIR-V>";
-
 void SPIRVExtDialect::initialize() {
   addAttributes<StructInfoAttr>();
   addOperations<
 #define GET_OP_LIST
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtOps.cpp.inc"
       >();
-  binaryName = StringAttr::get(getContext(), kBinaryName);
-}
-
-std::unique_lock<std::mutex> SPIRVExtDialect::lockCaches() {
-  if (getContext()->isMultithreadingEnabled())
-    return std::unique_lock(mutex);
-  return {};
-}
-
-Location SPIRVExtDialect::getInstructionLoc(uint32_t number) {
-  std::unique_lock lock = lockCaches();
-  if (number >= instructionLocs.size())
-    instructionLocs.resize(2 * size_t(number) + 1);
-  LocationAttr &loc = instructionLocs[number];
-  if (!loc)
-    loc = FileLineColLoc::get(binaryName, number, 0);
-  return loc;
-}
-
-IntegerAttr SPIRVExtDialect::getNumberAttr(uint32_t number) {
-  std::unique_lock lock = lockCaches();
-  IntegerAttr large;
-  IntegerAttr &known = number < numbers.size() ? numbers[number] : large;
-  if (!known)
-    known = Builder(getContext()).getI32IntegerAttr(number);
-  return known;
-}
-
-std::optional<uint32_t> spirv_ext::getInstructionNumber(Location loc) {
-  std::optional<uint32_t> number;
-  loc->walk([&](Location part) {
-    auto place = dyn_cast<FileLineColLoc>(part);
-    if (!place || place.getFilename() != kBinaryName)
-      return WalkResult::advance();
-    number = place.getLine();
-    return WalkResult::interrupt();
-  });
-  return number;
 }
 
 //===----------------------------------------------------------------------===//
@@ -172,38 +132,14 @@ const grammar::Instruction *spirv_ext::findInstruction(OperationName name) {
 }
 
 std::optional<RegisteredOperationName>
-SPIRVExtDialect::getUpstreamOp(const grammar::Instruction &instruction) {
-  std::unique_lock lock = lockCaches();
-  auto [entry, isNew] = upstreamOps.try_emplace(instruction.opcode);
-  if (isNew)
-    entry->second = RegisteredOperationName::lookup(
-        getUpstreamName(instruction), getContext());
-  return entry->second;
+spirv_ext::getUpstreamOp(const grammar::Instruction &instruction,
+                         MLIRContext *context) {
+  return RegisteredOperationName::lookup(getUpstreamName(instruction), context);
 }
 
 //===----------------------------------------------------------------------===//
 // Verifiers
 //===----------------------------------------------------------------------===//
-
-bool spirv_ext::acceptsOperands(const grammar::Instruction &instruction,
-                                size_t values, size_t literals) {
-  size_t leastValues = 0, leastLiterals = 0;
-  bool takesMoreValues = false;
-  for (auto [kind, quantifier] : instruction.operands) {
-    bool isValue = kind == grammar::Kind::IdRef;
-    if (quantifier == grammar::Quantifier::One)
-      ++(isValue ? leastValues : leastLiterals);
-    else
-      takesMoreValues |= isValue;
-    takesMoreValues |= kind == grammar::Kind::ImageOperands;
-  }
-  // Its first operand is the text.
-  if (grammar::getSet(instruction.opcode) ==
-      grammar::InstructionSet::DebugPrintf)
-    leastValues = 0;
-  return literals >= leastLiterals &&
-         (takesMoreValues ? values >= leastValues : values == leastValues);
-}
 
 LogicalResult InstructionOp::verify() {
   const grammar::Instruction *instruction =
@@ -211,7 +147,8 @@ LogicalResult InstructionOp::verify() {
   if (!instruction)
     return emitOpError() << "has the unknown opcode " << getOpcode();
   size_t literals = getLiterals() ? getLiterals()->size() : 0;
-  if (!acceptsOperands(*instruction, getNumOperands(), literals))
+  if (!shader::decoded::acceptsOperands(*instruction, getNumOperands(),
+                                        literals))
     return emitOpError() << instruction->name << " cannot take "
                          << getNumOperands() << " values and " << literals
                          << " literals";
@@ -267,15 +204,27 @@ LogicalResult EntryPointOp::verifySymbolUses(SymbolTableCollection &symbols) {
   return success();
 }
 
+template <typename Op>
+static LogicalResult verifyArguments(Op op) {
+  SmallVector<Type> types;
+  for (Block *target : op.getTargets())
+    llvm::append_range(types, target->getArgumentTypes());
+  if (!llvm::equal(types, op.getArguments().getTypes()))
+    return op.emitOpError("arguments do not match those of the targets");
+  return success();
+}
+
 LogicalResult SwitchOp::verify() {
   if (getTargets().size() != getValues().size() + 1)
     return emitOpError("needs a default and a target for each value");
-  SmallVector<Type> types;
-  for (Block *target : getTargets())
-    llvm::append_range(types, target->getArgumentTypes());
-  if (!llvm::equal(types, getArguments().getTypes()))
-    return emitOpError("arguments do not match those of the targets");
-  return success();
+  return verifyArguments(*this);
+}
+
+LogicalResult BranchOp::verify() {
+  size_t count = getValues() ? getValues()->size() + 1 : getSelector() ? 2 : 1;
+  if (getTargets().size() != count || (getValues() && !getSelector()))
+    return emitOpError("needs a target for each choice");
+  return verifyArguments(*this);
 }
 
 LogicalResult MergeOp::verify() {

@@ -3,6 +3,7 @@
 // CHECK:      shader.spec_constant @n : ui32 spec_id(1) = 4294967295 : ui32
 // CHECK-NEXT: shader.spec_constant @both : vector<2xui32> {
 // CHECK:      shader.interface input @id : vector<3xui32> io<builtin = global_invocation_id>
+// CHECK:      shader.entry_point "main" @main <compute, workgroup_size = array<i32: 4, 2, 1>> interface [@id]
 // CHECK-LABEL: shader.func @main(
 // CHECK-DAG:    shader.constant {{.}}[1 : ui32, 2 : ui32], [3 : ui32, 4 : ui32]]
 // CHECK-DAG:    %[[N:.*]] = shader.spec_value @n
@@ -15,7 +16,6 @@
 // CHECK:          } else {
 // CHECK-NEXT:       shader.store
 // CHECK:        shader.return
-// CHECK:      shader.entry_point "main" @main <compute, workgroup_size = array<i32: 4, 2, 1>> interface [@id]
 spirv.module Logical GLSL450 {
   spirv.SpecConstant @n spec_id(1) = -1 : i32
   spirv.SpecConstantComposite @both (@n, @n) : vector<2xi32>

@@ -11,21 +11,8 @@ namespace mlir::shader {
 #define GEN_PASS_REGISTRATION
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h.inc"
 
-namespace from_spirv {
-class Patterns;
-} // namespace from_spirv
-
-/// What `--convert-spirv-to-shader` does, for the modules of one context.
-class SPIRVConversion {
-public:
-  explicit SPIRVConversion(MLIRContext *context);
-  ~SPIRVConversion();
-
-  LogicalResult run(ModuleOp module);
-
-private:
-  std::unique_ptr<from_spirv::Patterns> patterns;
-};
+/// What `--convert-spirv-to-shader` does.
+LogicalResult convertSPIRVToShader(ModuleOp module);
 
 /// Adds `spirv` and `spirv_ext`, whose headers are slow to compile.
 void registerSPIRVDialects(DialectRegistry &registry);

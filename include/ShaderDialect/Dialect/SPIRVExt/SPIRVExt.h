@@ -10,8 +10,6 @@
 #include "mlir/IR/Dialect.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
-#include <mutex>
-
 #include "ShaderDialect/Dialect/SPIRVExt/SPIRVExtDialect.h.inc"
 
 #define GET_ATTRDEF_CLASSES
@@ -34,16 +32,12 @@ bool isUntypedPointer(Type type);
 StringRef getDecorationName(spv::Decoration decoration);
 std::optional<spv::Decoration> getDecoration(StringRef name);
 
-/// The inverse of `SPIRVExtDialect::getUpstreamOp`; null if there is none.
+/// The `spirv` op of an instruction, if there is one.
+std::optional<RegisteredOperationName>
+getUpstreamOp(const shader::grammar::Instruction &instruction,
+              MLIRContext *context);
+/// The inverse of `getUpstreamOp`; null if there is none.
 const shader::grammar::Instruction *findInstruction(OperationName name);
-
-/// Whether the grammar lets `instruction` have so many values and literals.
-bool acceptsOperands(const shader::grammar::Instruction &instruction,
-                     size_t values, size_t literals);
-
-/// The inverse of `SPIRVExtDialect::getInstructionLoc`, through fused
-/// locations.
-std::optional<uint32_t> getInstructionNumber(Location loc);
 
 } // namespace mlir::spirv_ext
 

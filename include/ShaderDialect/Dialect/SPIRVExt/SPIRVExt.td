@@ -48,25 +48,6 @@ def SPIRVExt_Dialect : Dialect {
     /// and the stride as a number or a symbol.
     static constexpr StringLiteral kHeap = "spirv_ext.heap";
     static constexpr StringLiteral kStride = "spirv_ext.stride";
-
-    /// The location of instruction `number` of a binary, counted from 1.
-    /// Interning one costs as much as creating an op, so they are kept.
-    Location getInstructionLoc(uint32_t number);
-    /// `number` as an `i32`; small ones are kept too.
-    IntegerAttr getNumberAttr(uint32_t number);
-    /// The `spirv` op of an instruction, if there is one.
-    std::optional<RegisteredOperationName>
-    getUpstreamOp(const shader::grammar::Instruction &instruction);
-
-  private:
-    /// Guards the caches, in a context that has threads.
-    std::unique_lock<std::mutex> lockCaches();
-
-    DenseMap<uint32_t, std::optional<RegisteredOperationName>> upstreamOps;
-    std::vector<LocationAttr> instructionLocs;
-    std::array<IntegerAttr, 1024> numbers;
-    StringAttr binaryName;
-    std::mutex mutex;
   }];
 }
 
@@ -217,6 +198,38 @@ def SPIRVExt_SwitchOp : SPIRVExt_Op<"switch", [Terminator]> {
   let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
   let assemblyFormat = [{
     $selector `:` type($selector) $values ` ` `[` $targets `]`
+    (`(` $arguments^ `:` type($arguments) `)`)? attr-dict
+  }];
+  let hasVerifier = 1;
+}
+
+def SPIRVExt_GraphOp : SPIRVExt_Op<"graph", [NoRegionArguments]> {
+  let summary = "The blocks of a function whose instructions are converted";
+  let description = [{
+    The conversion patterns leave it as all the body of a `shader.func`, and the
+    structuriser replaces it. Its blocks hold `shader` ops, labels and merges.
+  }];
+  let regions = (region AnyRegion:$body);
+  let assemblyFormat = "$body attr-dict";
+}
+
+def SPIRVExt_BranchOp : SPIRVExt_Op<"branch", [Terminator, AttrSizedOperandSegments,
+                                               HasParent<"GraphOp">]> {
+  let summary = "Any branch in a `spirv_ext.graph`";
+  let description = [{
+    With `values` it is a switch, whose first target is the default. With only a
+    selector, its first target is for true. `arguments` holds those of all targets.
+
+    ```mlir
+    spirv_ext.branch on %less : i1 [^body, ^end](%x : f32)
+    ```
+  }];
+  let arguments = (ins Optional<AnyType>:$selector,
+                       OptionalAttr<DenseI64ArrayAttr>:$values,
+                       Variadic<AnyType>:$arguments);
+  let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+  let assemblyFormat = [{
+    (`on` $selector^ `:` type($selector))? (`cases` $values^)? ` ` `[` $targets `]`
     (`(` $arguments^ `:` type($arguments) `)`)? attr-dict
   }];
   let hasVerifier = 1;

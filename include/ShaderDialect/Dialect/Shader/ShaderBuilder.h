@@ -105,13 +105,14 @@ public:
   /// The length of an array that is not a runtime array, as a `ui32`.
   Value length(ArrayType type);
 
-private:
   /// An op whose properties the caller then sets; a null `result` means none.
   /// `Op::create` would look the op's name up each time.
   template <typename Op>
   Op make(Type result, ArrayRef<Value> operands = {}) {
     return cast<Op>(make(TypeID::get<Op>(), result, operands));
   }
+
+private:
   Operation *make(TypeID kind, Type result, ArrayRef<Value> operands);
   void matchWidths(Value &lhs, Value &rhs);
 };

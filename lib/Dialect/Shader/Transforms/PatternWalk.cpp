@@ -14,23 +14,34 @@ struct PatternWalk::Prepared {
     applicator.applyDefaultCostModel();
     for (OperationName root :
          llvm::make_first_range(patterns.getOpSpecificNativePatterns()))
-      kinds[root].hasPatterns = true;
+      add(root).hasPatterns = true;
   }
 
   struct Treatment {
     bool isFolded = false, hasPatterns = false;
   };
 
+  static uint8_t hash(OperationName kind) {
+    return DenseMapInfo<OperationName>::getHashValue(kind);
+  }
+  Treatment &add(OperationName kind) {
+    mayHave[hash(kind)] = true;
+    return kinds[kind];
+  }
+  void applyWithin(Operation *root, PatternRewriter &rewriter);
+
   FrozenRewritePatternSet patterns;
   PatternApplicator applicator;
   DenseMap<OperationName, Treatment> kinds;
+  /// Most ops have no patterns, which this tells faster than `kinds`.
+  std::array<bool, 256> mayHave = {};
 };
 
 PatternWalk::PatternWalk(RewritePatternSet patterns,
                          ArrayRef<OperationName> folded)
     : prepared(std::make_shared<Prepared>(std::move(patterns))) {
   for (OperationName kind : folded)
-    prepared->kinds[kind].isFolded = true;
+    prepared->add(kind).isFolded = true;
 }
 
 /// Replaces the one result of `op` by the value that it folds to, if any.
@@ -44,13 +55,19 @@ static bool fold(Operation *op, PatternRewriter &rewriter) {
   return true;
 }
 
+void PatternWalk::Prepared::applyWithin(Operation *root,
+                                        PatternRewriter &rewriter) {
+  auto isWanted = [&](Operation &op) { return mayHave[hash(op.getName())]; };
+  forEachOpIf(root, isWanted, [&](Operation *op) {
+    auto [isFolded, hasPatterns] = kinds.lookup(op->getName());
+    if (!(isFolded && fold(op, rewriter)) && hasPatterns)
+      (void)applicator.matchAndRewrite(op, rewriter);
+  });
+}
+
 void PatternWalk::apply(Operation *root,
                         RewriterBase::Listener *listener) const {
   PatternRewriter rewriter(root->getContext());
   rewriter.setListener(listener);
-  forEachOp(root, [&](Operation *op) {
-    auto [isFolded, hasPatterns] = prepared->kinds.lookup(op->getName());
-    if (!(isFolded && fold(op, rewriter)) && hasPatterns)
-      (void)prepared->applicator.matchAndRewrite(op, rewriter);
-  });
+  prepared->applyWithin(root, rewriter);
 }

@@ -1,18 +1,9 @@
 add_shader_library(ShaderSPIRVImport
-  Annotations.cpp
-  ControlFlowGraph.cpp
-  Coverage.cpp
-  DebugInfo.cpp
-  FastMath.cpp
-  Functions.cpp
-  Globals.cpp
-  Heaps.cpp
+  Import.cpp
   Instructions.cpp
-  Module.cpp
-  Read.cpp
   Types.cpp
   PCH SPIRV
-  LINK ShaderDialect ShaderSPIRVExtDialect ShaderSupport SPIRV-Tools-static)
+  LINK ShaderSPIRVDecode ShaderSPIRVExtDialect)
 
 add_shader_library(ShaderSPIRVImportRegistration Registration.cpp
   PCH MLIR

@@ -1,5 +1,6 @@
 //===- Registration.cpp - The --import-spirv translation ------------------===//
 
+#include "ShaderDialect/Decode/Decode.h"
 #include "ShaderDialect/Target/SPIRV/Import.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/SourceMgr.h"
