@@ -13,4 +13,13 @@ else()
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()
 
+# Unpacked, relocations are a tenth of the smallest library.
+if(LINUX AND NOT SHADER_BOLT)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX LINKER:-z,pack-relative-relocs SHADER_PACKS_RELOCATIONS)
+  if(SHADER_PACKS_RELOCATIONS)
+    target_link_options(shader-dialect PRIVATE LINKER:-z,pack-relative-relocs)
+  endif()
+endif()
+
 shader_tune(shader-dialect library)

@@ -91,7 +91,7 @@ Compiler::Session::load(Input &input, const Options &options, Result &result) {
       input.read(&context, options, result, locations);
   if (!module)
     return nullptr;
-  if (options.target == Target::Flutter && input.isGLSL())
+  if (kWritesFlutter && options.target == Target::Flutter && input.isGLSL())
     setPositionApart(*module);
   if (failed(kReadsMLIR && input.isMLIR() ? verify(*module)
                                           : verifyOps(*module)) ||

@@ -55,7 +55,8 @@ Input::Kind Input::classify(StringRef bytes, StringRef name, bool hasStage) {
   if (name.ends_with_insensitive(".mlir") ||
       startsWithAny({"module", "\"builtin.", "shader.", "spirv", "!", "#loc"}))
     return Kind::MLIR;
-  if (hasStage || hasGLSLExtension(name) || text.contains("shader_stage") ||
+  if (hasStage || (kReadsGLSL && hasGLSLExtension(name)) ||
+      text.contains("shader_stage") ||
       startsWithAny({"#version", "#include", "precision ", "uniform "}))
     return Kind::GLSL;
   return Kind::SPIRV;
@@ -85,6 +86,8 @@ std::vector<std::string> driver::findIncludes(StringRef input, StringRef name,
 }
 
 LogicalResult Input::compileSource(const Options &options, Result &result) {
+  if constexpr (!kReadsGLSL)
+    return failure();
   GLSLOptions glsl = getGLSLOptions(options);
   auto compile = [&] {
     return glslProcess ? glslProcess->compile(bytes, name, glsl)

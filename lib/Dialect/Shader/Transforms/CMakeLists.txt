@@ -62,4 +62,4 @@ add_shader_library(ShaderTransforms
   Robustness/PointerBounds.cpp
   Robustness/ZeroMemory.cpp
   PCH MLIR
-  LINK MLIRPass MLIRRewrite ShaderAnalysis ShaderDialect)
+  LINK MLIRPass ShaderAnalysis ShaderDialect)

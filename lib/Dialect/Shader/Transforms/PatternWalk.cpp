@@ -2,23 +2,28 @@
 
 #include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
 #include "ShaderDialect/Support/Operations.h"
-#include "mlir/Rewrite/FrozenRewritePatternSet.h"
-#include "mlir/Rewrite/PatternApplicator.h"
 
 using namespace mlir;
 using namespace mlir::shader;
 
+// A `FrozenRewritePatternSet` would bring PDL's compiler and interpreter into
+// the library, for patterns that all name their root.
 struct PatternWalk::Prepared {
   explicit Prepared(RewritePatternSet given)
-      : patterns(std::move(given)), applicator(patterns) {
-    applicator.applyDefaultCostModel();
-    for (OperationName root :
-         llvm::make_first_range(patterns.getOpSpecificNativePatterns()))
-      add(root).hasPatterns = true;
+      : patterns(std::move(given.getNativePatterns())) {
+    for (const std::unique_ptr<RewritePattern> &pattern : patterns) {
+      auto &rivals = add(pattern->getRootKind().value()).patterns;
+      auto *place =
+          llvm::partition_point(rivals, [&](const RewritePattern *rival) {
+            return rival->getBenefit() >= pattern->getBenefit();
+          });
+      rivals.insert(place, pattern.get());
+    }
   }
 
   struct Treatment {
-    bool isFolded = false, hasPatterns = false;
+    bool isFolded = false;
+    SmallVector<const RewritePattern *, 2> patterns;
   };
 
   static uint8_t hash(OperationName kind) {
@@ -30,8 +35,7 @@ struct PatternWalk::Prepared {
   }
   void applyWithin(Operation *root, PatternRewriter &rewriter);
 
-  FrozenRewritePatternSet patterns;
-  PatternApplicator applicator;
+  std::vector<std::unique_ptr<RewritePattern>> patterns;
   DenseMap<OperationName, Treatment> kinds;
   /// Most ops have no patterns, which this tells faster than `kinds`.
   std::array<bool, 256> mayHave = {};
@@ -59,9 +63,14 @@ void PatternWalk::Prepared::applyWithin(Operation *root,
                                         PatternRewriter &rewriter) {
   auto isWanted = [&](Operation &op) { return mayHave[hash(op.getName())]; };
   forEachOpIf(root, isWanted, [&](Operation *op) {
-    auto [isFolded, hasPatterns] = kinds.lookup(op->getName());
-    if (!(isFolded && fold(op, rewriter)) && hasPatterns)
-      (void)applicator.matchAndRewrite(op, rewriter);
+    auto found = kinds.find(op->getName());
+    if (found == kinds.end() || (found->second.isFolded && fold(op, rewriter)))
+      return;
+    for (const RewritePattern *pattern : found->second.patterns) {
+      rewriter.setInsertionPoint(op);
+      if (succeeded(pattern->matchAndRewrite(op, rewriter)))
+        return;
+    }
   });
 }
 
