@@ -52,8 +52,8 @@ std::string Partner::spellQualifiers(const Variable &variable) const {
       layout.push_back(formatv("{0} = {1}", key, *value));
   std::string result =
       layout.empty() ? "" : "layout(" + llvm::join(layout, ", ") + ") ";
-  // Later versions of ES have no invariant inputs; the others want both ends.
-  if ((!text.isES || text.isES100()) &&
+  // Early versions want it at both ends, and later ones refuse it on an input.
+  if (text.version < (text.isES ? 300 : 420) &&
       (variable.has("invariant") ||
        llvm::is_contained(text.invariants, variable.name)))
     result += "invariant ";

@@ -67,6 +67,20 @@ static void seedFragment(Edits &edits, const Text &text) {
                 getBuiltInLength(text, "gl_" + name.str(), Direction::In));
 }
 
+/// Mesa merges the cull distances into the clip distances, and then has no name
+/// to capture them by.
+static void exposeCullDistances(Edits &edits, const Text &text) {
+  unsigned length = getBuiltInLength(text, "gl_CullDistance", Direction::Out);
+  if (!length)
+    return;
+  std::string own = (ownPrefix + "CullDistance").str();
+  edits.declare(formatv("out highp float {0}[{1}];", own, length));
+  // A member of `gl_in` stays.
+  for (auto [before, token] : llvm::zip(text.code, llvm::drop_begin(text.code)))
+    if (token == "gl_CullDistance" && before != ".")
+      edits.replace(token, own);
+}
+
 /// The real levels are 1, so that each corner of each patch is evaluated once.
 static void seedLevels(Edits &edits, const Text &text) {
   // Mesa may put a patch variable without a location on top of one with.
@@ -153,6 +167,8 @@ std::string gl::seedText(const Text &text, const Interface &original,
     endDiscardedLoops(edits, text);
     widenColors(edits, text);
   }
+  if (!text.isFragment() && !text.isControl())
+    exposeCullDistances(edits, text);
   if (text.isControl() || text.isEvaluation())
     seedLevels(edits, text);
   if (text.isEvaluation())
