@@ -25,6 +25,9 @@ const _optionsWithValues = {
   '--flutter-version',
 };
 
+/// These would take the compiler's results away from the transformer.
+const _ownCompilerOptions = {'--sl', '-o', '--depfile'};
+
 final class Options {
   /// Each platform is a flag of its own, because YAML would split a list such
   /// as `args: [--platforms=android,ios]` at the comma.
@@ -39,6 +42,10 @@ final class Options {
         (values[name] ??= []).add(_takeValue(name, rest));
       } else if (argument == '--web' || _platformStages.containsKey(argument)) {
         platforms.add(argument);
+      } else if (_ownCompilerOptions.contains(name)) {
+        throw Failure.usage(
+          '$name cannot be passed on, since Flutter chooses where the asset goes',
+        );
       } else {
         others.add(argument);
       }
