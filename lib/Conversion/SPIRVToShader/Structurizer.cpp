@@ -295,6 +295,12 @@ Next Structurizer::emitUnmerged(const Node &branch) {
 //===----------------------------------------------------------------------===//
 
 FailureOr<Cases> Structurizer::groupCases(const Node &branch, Block *merge) {
+  // The verifier would miss a value whose case is dropped for doing nothing.
+  SmallVector<int64_t, 16> sorted(branch.values.begin(), branch.values.end());
+  llvm::sort(sorted);
+  if (const int64_t *twin = llvm::adjacent_find(sorted); twin != sorted.end())
+    return converter.error() << "a switch lists " << *twin << " twice";
+
   Cases cases;
   for (unsigned index : llvm::seq(branch.edges.size())) {
     // Edge 0 is the default, which reads best at the end.

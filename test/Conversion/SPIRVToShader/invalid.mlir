@@ -175,3 +175,71 @@ spirv.func @f(%k: si32) "None" {
 ^b:
   spirv.Branch ^a
 }
+
+// -----
+
+spirv.func @f(%k: si32) "None" {
+  spirv_ext.merge 1
+  // expected-error @below {{a switch lists 1 twice}}
+  spirv.Switch %k : si32, [default: ^end, 1: ^end, 1: ^kill]
+^kill:
+  spirv.Kill
+^end:
+  spirv_ext.label 1
+  spirv.Return
+}
+
+// -----
+
+// expected-error @below {{'spirv_ext.instruction' is not supported outside a function}}
+%0 = spirv_ext.instruction "OpCopyObject"(%0) : (f32) -> f32
+%1 = spirv.FAdd %0, %0 : f32
+
+// -----
+
+// expected-error @below {{'spirv.Constant' is not supported outside a function}}
+%0 = spirv.Constant 1 : i32
+
+// -----
+
+spirv.func @f() -> i32 "None" {
+  // expected-error @below {{must merge a value of the type of each result}}
+  %0 = spirv.mlir.selection -> i32 {
+    spirv.Branch ^end
+  ^end:
+    spirv.mlir.merge
+  }
+  spirv.ReturnValue %0 : i32
+}
+
+// -----
+
+spirv.func @f() -> i32 "None" {
+  // expected-error @below {{must merge a value of the type of each result}}
+  %0 = spirv.mlir.loop -> i32 {}
+  spirv.ReturnValue %0 : i32
+}
+
+// -----
+
+spirv.func @f() -> i32 "None" {
+  // expected-error @below {{cannot have arguments in its first block}}
+  %0 = spirv.mlir.selection -> i32 {
+  ^header(%x: i32):
+    spirv.Branch ^end
+  ^end:
+    spirv.mlir.merge %x : i32
+  }
+  spirv.ReturnValue %0 : i32
+}
+
+// -----
+
+spirv.func @f(%c: i1) "None" {
+  shader.if %c {
+    // expected-error @below {{is not supported within 'shader.if'}}
+    spirv.mlir.selection {}
+    shader.yield
+  }
+  spirv.Return
+}

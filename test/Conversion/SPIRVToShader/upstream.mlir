@@ -4,6 +4,7 @@
 // CHECK-NEXT: shader.spec_constant @both : vector<2xui32> {
 // CHECK:      shader.interface input @id : vector<3xui32> io<builtin = global_invocation_id>
 // CHECK:      shader.entry_point "main" @main <compute, workgroup_size = array<i32: 4, 2, 1>> interface [@id]
+// CHECK:      shader.entry_point "{{.*}}" @[[OTHER:main_[0-9]+]] <vertex>
 // CHECK-LABEL: shader.func @main(
 // CHECK-DAG:    shader.constant {{.}}[1 : ui32, 2 : ui32], [3 : ui32, 4 : ui32]]
 // CHECK-DAG:    %[[N:.*]] = shader.spec_value @n
@@ -53,8 +54,7 @@ spirv.module Logical GLSL450 {
 }
 
 // A second module's symbols give way.
-// CHECK: shader.func @[[OTHER:main_[0-9]+]](
-// CHECK: shader.entry_point "{{.*}}" @[[OTHER]] <vertex>
+// CHECK: shader.func @[[OTHER]](
 spirv.module Logical GLSL450 {
   spirv.func @main() "None" {
     spirv.Return

@@ -56,6 +56,11 @@ static Value createLeaf(Records &records, Operation *user,
   return records.converter.convertLeaf({kind, user->getLoc(), *record, value});
 }
 
+/// In a module, an op may use a value that has yet to be converted, or its own.
+static bool isAtModuleLevel(Operation *op) {
+  return isa<ModuleOp>(op->getParentOp());
+}
+
 namespace {
 struct LeafPattern : RecordPattern {
   LeafPattern(const SPIRVToShaderTypeConverter &types, StringRef name,
@@ -64,6 +69,8 @@ struct LeafPattern : RecordPattern {
 
   FailureOr<Value> convert(Operation *op, ArrayRef<Value>,
                            ConversionPatternRewriter &) const override {
+    if (isAtModuleLevel(op))
+      return failure();
     Value leaf = createLeaf(records, op, kind, op->getResult(0).getType(),
                             op->getInherentAttr(attribute).value_or(nullptr));
     if (!leaf)
@@ -84,6 +91,8 @@ struct InstructionPattern : RecordPattern {
 
   FailureOr<Value> convert(Operation *op, ArrayRef<Value> operands,
                            ConversionPatternRewriter &) const override {
+    if (isAtModuleLevel(op))
+      return failure();
     auto general = dyn_cast<spirv_ext::InstructionOp>(op);
     SmallVector<Value> values(operands);
     SmallVector<int32_t> literals;

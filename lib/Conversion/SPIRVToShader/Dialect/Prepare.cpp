@@ -56,13 +56,35 @@ static void inlineOperation(spirv::SpecConstantOperationOp op) {
   op.erase();
 }
 
-static void flattenRegions(Region &graph) {
+/// Checks what inlining relies on, and upstream's verifiers leave out.
+static LogicalResult checkConstruct(Operation *op) {
+  if (!isa<spirv::FuncOp, spirv::LoopOp, spirv::SelectionOp>(op->getParentOp()))
+    return op->emitOpError() << "is not supported within '"
+                             << op->getParentOp()->getName() << "'";
+  Region &region = op->getRegion(0);
+  if (region.getNumArguments())
+    return op->emitOpError("cannot have arguments in its first block");
+  ValueRange merged;
+  if (!region.empty())
+    merged = region.back().getTerminator()->getOperands();
+  if (!llvm::equal(merged.getTypes(), op->getResultTypes()))
+    return op->emitOpError("must merge a value of the type of each result");
+  return success();
+}
+
+static LogicalResult flattenRegions(Region &graph) {
   bool hasRegions = false;
   forEachOpOf<spirv::LoopOp, spirv::SelectionOp,
               spirv::SpecConstantOperationOp>(
       graph.getParentOp(), [&](Operation *) { hasRegions = true; });
   if (!hasRegions)
-    return;
+    return success();
+  WalkResult checked = graph.walk([](Operation *op) -> WalkResult {
+    return isa<spirv::LoopOp, spirv::SelectionOp>(op) ? checkConstruct(op)
+                                                      : success();
+  });
+  if (checked.wasInterrupted())
+    return failure();
   // No SPIR-V id is as large as these labels.
   uint32_t next = limits::kIdBound;
   graph.walk([&](spirv::SelectionOp selection) {
@@ -92,6 +114,7 @@ static void flattenRegions(Region &graph) {
     else if (auto operation = dyn_cast<spirv::SpecConstantOperationOp>(op))
       inlineOperation(operation);
   }
+  return success();
 }
 
 /// Replaces the contents of `module`, which may include host code and the
@@ -131,7 +154,8 @@ LogicalResult shader::prepareSPIRVToShader(ModuleOp module) {
   // Functions come last, as their rules may look at any variable.
   for (auto function : llvm::to_vector(module.getOps<spirv::FuncOp>())) {
     function->moveBefore(module.getBody(), module.getBody()->end());
-    flattenRegions(function.getBody());
+    if (failed(flattenRegions(function.getBody())))
+      return failure();
     (void)eraseUnreachableBlocks(rewriter, function.getBody());
   }
   return success();
