@@ -33,10 +33,8 @@ static LogicalResult defineValues(ModuleOp module) {
 }
 
 LogicalResult Converter::finish() {
-  if (hasUntypedPointers)
-    for (auto function : module.getOps<FuncOp>())
-      if (failed(finishPointerCasts(function)))
-        return failure();
+  if (hasUntypedPointers && failed(finishPointerCasts(module)))
+ return failure();
   return needsDefinedValues ? defineValues(module) : success();
 }
 

@@ -119,9 +119,9 @@ LogicalResult structurize(Converter &converter, Block &body,
 /// member numbers, or stood for types.
 void eraseUnusedLeaves(Block &block);
 
-/// Erases what untyped pointers have left unused in `function`, and refuses the
+/// Erases what untyped pointers have left unused in `module`, and refuses the
 /// casts that remain in memory without a layout.
-LogicalResult finishPointerCasts(FuncOp function);
+LogicalResult finishPointerCasts(ModuleOp module);
 
 } // namespace mlir::shader::from_spirv
 

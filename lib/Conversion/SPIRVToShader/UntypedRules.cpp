@@ -143,11 +143,11 @@ static bool hasLooseWorkgroupMemory(ModuleOp module) {
   });
 }
 
-LogicalResult from_spirv::finishPointerCasts(FuncOp function) {
+LogicalResult from_spirv::finishPointerCasts(ModuleOp module) {
   bool castsWorkgroup = false;
   SmallVector<Operation *> pointers;
   forEachOpOf<BitcastOp, MemberOp, ElementOp, OffsetOp>(
-      function, [&](Operation *op) {
+      module, [&](Operation *op) {
         if (isa<PointerType>(op->getResult(0).getType()))
           pointers.push_back(op);
       });
@@ -162,7 +162,7 @@ LogicalResult from_spirv::finishPointerCasts(FuncOp function) {
              << " space has no layout, so a pointer into it must keep its type";
     else if (isa<BitcastOp>(op) && space == Space::Workgroup &&
              !std::exchange(castsWorkgroup, true) &&
-             hasLooseWorkgroupMemory(function->getParentOfType<ModuleOp>()))
+             hasLooseWorkgroupMemory(module))
       return emitError(op->getLoc(),
                        "workgroup memory has a layout only in blocks, so a "
                        "pointer into it must keep its type");

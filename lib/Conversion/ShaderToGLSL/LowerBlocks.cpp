@@ -234,7 +234,7 @@ static void readTransposed(Operation *load, Value pointer,
   }
   Value rows = b.load(pointer), matrix = load->getResult(0);
   // A product with a vector takes the transpose on its other side.
-  for (auto product : llvm::to_vector(matrix.getUsers()))
+  for (Operation *product : llvm::to_vector(matrix.getUsers()))
     if (unsigned side = product->getOperands().back() == matrix;
         path.empty() && isa<ProductOp>(product) &&
         isa<VectorType>(product->getOperand(!side).getType())) {

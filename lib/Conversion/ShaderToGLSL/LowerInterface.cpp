@@ -271,7 +271,7 @@ static void qualifyVarying(Lowering &lowering, InterfaceOp variable) {
       bitEnumContainsAny(flags, IOFlags::Flat))
     flags = bitEnumClear(flags, kInterpolation) | IOFlags::Flat;
   if (bitEnumContainsAny(flags, IOFlags::Patch))
-    flags = IOFlags::Patch;
+    flags = flags & (IOFlags::Patch | IOFlags::Invariant);
   // Likewise for invariance, which the later ones allow only on outputs.
   if (variable.getSpace() == Space::Input &&
       lowering.version.number >= (lowering.version.isES() ? 300 : 420))
@@ -288,6 +288,14 @@ static void qualifyVarying(Lowering &lowering, InterfaceOp variable) {
     lowering.require(Feature::NoPerspective, loc);
   if (io.has(IOFlags::Sample))
     lowering.require(Feature::SampleInterpolation, loc);
+}
+
+/// Only a redeclaration of `gl_out` can say it, which the next stage must match.
+static void refuseInvariantBuiltins(Lowering &lowering) {
+  for (InterfaceOp variable : lowering.getModule().getOps<InterfaceOp>())
+    if (IOAttr io = variable.getIoAttr(); io && io.getBuiltin() && io.has(IOFlags::Invariant) &&
+        variable.getSpace() == Space::Output && isVertexBuiltin(*io.getBuiltin()))
+      lowering.refuse(variable.getLoc(), "an invariant member of gl_out needs desktop GLSL and --separate-shader-objects");
 }
 
 /// Names a varying after its location. A geometry stage has two of each, so the
@@ -344,6 +352,8 @@ struct LowerInterface
     Stage stage = lowering.getStage();
     if (separable && stage != Stage::Fragment && !lowering.version.isES())
       mark(module, GLSLDialect::kSeparable);
+    else if (stage == Stage::TessControl)
+      refuseInvariantBuiltins(lowering);
     computeBuiltins(lowering);
     AddressMap addresses = collectAddresses(module);
     for (InterfaceOp variable :

@@ -292,9 +292,9 @@ void Printer::printInterface(InterfaceOp variable) {
                       : isInput && model.getStage() == Stage::Vertex
                           ? "attribute "
                           : "varying ";
-  os << (io.has(IOFlags::Patch) ? "patch " : "");
+  StringRef patch = io.has(IOFlags::Patch) ? "patch " : "";
   if (block)
-    os << storage << blockNames[variable] << " { ";
+    os << patch << storage << blockNames[variable] << " { ";
   os << (io.has(IOFlags::Invariant) ? "invariant " : "")
      << (io.has(IOFlags::Flat) ? "flat " : "")
      << (io.has(IOFlags::NoPerspective) ? "noperspective " : "")
@@ -305,7 +305,7 @@ void Printer::printInterface(InterfaceOp variable) {
     printDeclarator(block.getMember(0).type, getMemberName(block, 0));
     os << "; }";
   } else {
-    os << storage;
+    os << patch << storage;
     printPrecision(variable.getType(), variable.getQualifiers());
     printType(stripArrays(variable.getType()));
   }
