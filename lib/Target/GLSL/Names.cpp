@@ -3,6 +3,7 @@
 #include "Printer.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Support/GLSLWords.h"
+#include "ShaderDialect/Support/Operations.h"
 #include "ShaderDialect/Support/WordSet.h"
 
 using namespace mlir;
@@ -223,4 +224,10 @@ void Printer::nameSymbols() {
                   ? "main"
                   : namer.claim(symbol.getSourceName(), /*global=*/true);
         });
+  // Mesa's parser takes a variable of a loop's body to hide a struct of its name
+  // even after the loop, so structs choose before any local does.
+  forEachOp(module, [&](Operation *op) {
+    if (op->getNumResults() == 1)
+      nameStructs(isa<VarOp>(op) ? getPointee(op->getResult(0)) : op->getResult(0).getType());
+  });
 }
