@@ -34,7 +34,7 @@ static LogicalResult defineValues(ModuleOp module) {
 
 LogicalResult Converter::finish() {
   if (hasUntypedPointers && failed(finishPointerCasts(module)))
- return failure();
+    return failure();
   return needsDefinedValues ? defineValues(module) : success();
 }
 

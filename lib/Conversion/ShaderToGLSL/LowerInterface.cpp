@@ -290,12 +290,17 @@ static void qualifyVarying(Lowering &lowering, InterfaceOp variable) {
     lowering.require(Feature::SampleInterpolation, loc);
 }
 
-/// Only a redeclaration of `gl_out` can say it, which the next stage must match.
+/// Only a redeclaration of `gl_out` can say it, which the next stage must
+/// match.
 static void refuseInvariantBuiltins(Lowering &lowering) {
   for (InterfaceOp variable : lowering.getModule().getOps<InterfaceOp>())
-    if (IOAttr io = variable.getIoAttr(); io && io.getBuiltin() && io.has(IOFlags::Invariant) &&
-        variable.getSpace() == Space::Output && isVertexBuiltin(*io.getBuiltin()))
-      lowering.refuse(variable.getLoc(), "an invariant member of gl_out needs desktop GLSL and --separate-shader-objects");
+    if (IOAttr io = variable.getIoAttr();
+        io && io.getBuiltin() && io.has(IOFlags::Invariant) &&
+        variable.getSpace() == Space::Output &&
+        isVertexBuiltin(*io.getBuiltin()))
+      lowering.refuse(variable.getLoc(),
+                      "an invariant member of gl_out needs desktop GLSL and "
+                      "--separate-shader-objects");
 }
 
 /// Names a varying after its location. A geometry stage has two of each, so the

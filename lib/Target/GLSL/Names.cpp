@@ -224,10 +224,11 @@ void Printer::nameSymbols() {
                   ? "main"
                   : namer.claim(symbol.getSourceName(), /*global=*/true);
         });
-  // Mesa's parser takes a variable of a loop's body to hide a struct of its name
-  // even after the loop, so structs choose before any local does.
+  // Mesa's parser takes a variable of a loop's body to hide a struct of its
+  // name even after the loop, so structs choose before any local does.
   forEachOp(module, [&](Operation *op) {
     if (op->getNumResults() == 1)
-      nameStructs(isa<VarOp>(op) ? getPointee(op->getResult(0)) : op->getResult(0).getType());
+      nameStructs(isa<VarOp>(op) ? getPointee(op->getResult(0))
+                                 : op->getResult(0).getType());
   });
 }

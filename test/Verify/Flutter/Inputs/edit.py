@@ -14,13 +14,13 @@ import tempfile
 SCHEMA = pathlib.Path(__file__).parents[4] / "lib/Target/Flutter/Asset.fbs"
 
 
-def replace(stage, old, new):
+def replace(stage: dict[str, list[int]], old: str, new: str) -> None:
     text = bytes(stage["code"]).decode()
     assert old in text, f"{old!r} is not in\n{text}"
     stage["code"] = list(text.replace(old, new).encode())
 
 
-def main(source, output, code):
+def main(source: str, output: str, code: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = pathlib.Path(folder, "asset")
         shutil.copy(source, file.with_suffix(".bin"))
