@@ -23,6 +23,10 @@ include(ShaderDependencies)
 include(AddShader)
 include(Tuning)
 
+# Only FlatBuffers' headers are needed, so those who link the library need none.
+find_program(SHADER_FLATC flatc REQUIRED)
+find_path(SHADER_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
+
 add_subdirectory(include/ShaderDialect)
 add_subdirectory(lib)
 add_subdirectory(tools)

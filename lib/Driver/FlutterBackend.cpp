@@ -10,6 +10,17 @@ using namespace mlir::shader::driver;
 using flutter::Renderer;
 
 namespace {
+/// The uniforms are listed after each.
+struct Pipelines {
+  Pipelines(MLIRContext *context, Renderer renderer, unsigned format)
+      : interface(context), binding(context) {
+    flutter::buildInterfacePipeline(interface, renderer);
+    flutter::buildBindingPipeline(binding, renderer, format);
+  }
+
+  Pipeline interface, binding;
+};
+
 class FlutterBackend : public Backend {
 public:
   explicit FlutterBackend(MLIRContext *context) : context(context) {}
@@ -24,6 +35,7 @@ private:
 
   MLIRContext *context;
   std::map<Renderer, std::unique_ptr<Backend>> backends;
+  std::map<std::pair<Renderer, unsigned>, Pipelines> pipelines;
 };
 } // namespace
 
@@ -77,9 +89,10 @@ LogicalResult FlutterBackend::bind(ModuleOp module,
                                    const FlutterOptions &options,
                                    Result &result) {
   Renderer renderer = *options.renderers.begin();
-  Pipeline interface(context), binding(context);
-  flutter::buildInterfacePipeline(interface, renderer);
-  flutter::buildBindingPipeline(binding, renderer, options.getFormat());
+  unsigned format = options.getFormat();
+  auto &[interface, binding] =
+      pipelines.try_emplace({renderer, format}, context, renderer, format)
+          .first->second;
   if (failed(interface.run(module)))
     return failure();
   result.flutterUniforms = flutter::listUniforms(module);

@@ -159,6 +159,24 @@ static void noteLanguage(ModuleOp module, ArrayRef<uint32_t> words) {
                   Builder(module).getI32IntegerAttr(findSourceLanguage(words)));
 }
 
+LogicalResult Input::checkBuildCanRead(MLIRContext *context,
+                                       const Options &options) const {
+  auto lacks = [&](StringRef part, StringRef what) -> LogicalResult {
+    return emitError(FileLineColLoc::get(context, name, 0, 0))
+           << what << " needs a build with " << part << " in SHADER_INPUTS";
+  };
+  if (kind == Kind::MLIR)
+    return kReadsMLIR ? success() : lacks("MLIR", "MLIR input");
+  if (!kReadsMLIR && options.viaSPIRVDialect)
+    return lacks("MLIR", "--via-spirv-dialect");
+  if (!kReadsGLSL && kind == Kind::GLSL)
+    return lacks("GLSL", "GLSL input");
+  if (!kReadsAssembly && (options.validate || isSPIRVAssembly(bytes)))
+    return lacks("Assembly",
+                 options.validate ? "--validate" : "SPIR-V assembly");
+  return success();
+}
+
 OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
                                   Result &result,
                                   decoded::InstructionLocations &locations) {
@@ -168,21 +186,10 @@ OwningOpRef<ModuleOp> Input::read(MLIRContext *context, const Options &options,
                       << (limits::kFileBytes >> 20) << " MB";
     return nullptr;
   }
-  auto lacks = [&](StringRef part, StringRef what) {
-    emitError(file()) << what << " needs a build with " << part
-                      << " in SHADER_INPUTS";
+  if (failed(checkBuildCanRead(context, options)))
     return nullptr;
-  };
-  if (kind == Kind::MLIR)
-    return kReadsMLIR ? parseMLIR(dropByteOrderMark(bytes), file())
-                      : lacks("MLIR", "MLIR input");
-  if (!kReadsMLIR && options.viaSPIRVDialect)
-    return lacks("MLIR", "--via-spirv-dialect");
-  if (!kReadsGLSL && kind == Kind::GLSL)
-    return lacks("GLSL", "GLSL input");
-  if (!kReadsAssembly && (options.validate || isSPIRVAssembly(bytes)))
-    return lacks("Assembly",
-                 options.validate ? "--validate" : "SPIR-V assembly");
+  if (kReadsMLIR && kind == Kind::MLIR)
+    return parseMLIR(dropByteOrderMark(bytes), file());
   if (kReadsGLSL && kind == Kind::GLSL) {
     if (failed(compileSource(options, result)))
       return nullptr;

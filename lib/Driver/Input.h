@@ -44,6 +44,8 @@ private:
   enum class Kind { SPIRV, GLSL, MLIR };
 
   static Kind classify(StringRef bytes, StringRef name, bool hasStage);
+  LogicalResult checkBuildCanRead(MLIRContext *context,
+                                  const Options &options) const;
   LogicalResult compileSource(const Options &options, Result &result);
 
   StringRef bytes;

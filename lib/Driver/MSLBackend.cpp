@@ -15,17 +15,28 @@ using namespace mlir::shader::driver;
 namespace json = llvm::json;
 
 namespace {
-/// Reflection looks at the module between the two.
+/// What decides which passes run.
+struct Recipe {
+  auto operator<=>(const Recipe &) const = default;
+
+  msl::Settings settings;
+  Robustness robustness;
+  msl::Workload workload;
+  bool reflects;
+};
+
+/// Reflection looks at the module between the two. Without it, they are one.
 struct Pipelines {
-  Pipelines(MLIRContext *context, const msl::Settings &settings,
-            Robustness robustness, Stage stage)
-      : binding(context), lowering(context) {
-    msl::buildBindingPipeline(binding, settings);
-    msl::buildLoweringPipeline(lowering, settings, robustness,
-                               getStageBit(stage));
+  Pipelines(MLIRContext *context, const Recipe &recipe) : lowering(context) {
+    msl::buildBindingPipeline(
+        recipe.reflects ? binding.emplace(context) : lowering, recipe.settings,
+        /*entry=*/{}, /*stage=*/{}, recipe.workload);
+    msl::buildLoweringPipeline(lowering, recipe.settings, recipe.robustness,
+                               recipe.workload);
   }
 
-  Pipeline binding, lowering;
+  std::optional<Pipeline> binding;
+  Pipeline lowering;
 };
 
 class MSLBackend : public Backend {
@@ -46,7 +57,8 @@ private:
   /// Those of the translation in hand.
   msl::Options given;
   Robustness robustness;
-  std::map<std::tuple<msl::Settings, Robustness, Stage>, Pipelines> pipelines;
+  bool runsAllPasses = false;
+  std::map<Recipe, Pipelines> pipelines;
   Pipeline linking;
 };
 } // namespace
@@ -54,18 +66,20 @@ private:
 /// Lowers the first entry point, and adds to `functions` unless it is null.
 LogicalResult MSLBackend::lower(ModuleOp module, json::Array *functions) {
   EntryPointOp entry = *module.getOps<EntryPointOp>().begin();
+  Recipe recipe{given, robustness,
+                runsAllPasses
+                    ? msl::Workload()
+                    : msl::Workload::of(module, entry.getStage(), given),
+                functions != nullptr};
   auto &[binding, lowering] =
-      pipelines
-          .try_emplace({given, robustness, entry.getStage()},
-                       module.getContext(), given, robustness, entry.getStage())
-          .first->second;
+      pipelines.try_emplace(recipe, module.getContext(), recipe).first->second;
   std::optional<MSLReflector> reflector;
-  if (functions)
+  if (functions) {
     reflector.emplace(entry);
-  if (failed(binding.run(module)))
-    return failure();
-  if (reflector)
+    if (failed(binding->run(module)))
+      return failure();
     reflector->recordIndices(module);
+  }
   if (failed(lowering.run(module)))
     return failure();
   if (reflector)
@@ -111,6 +125,8 @@ LogicalResult MSLBackend::translate(ModuleOp module, const Options &options,
                                     Result &result) {
   given = options.msl;
   robustness = options.robustness;
+  // As the piped tools do, so that comparing the routes also tests the census.
+  runsAllPasses = options.viaSPIRVDialect;
   given.guardsIndices = robustness.indices;
   given.attach(module);
   json::Array functions;

@@ -1,5 +1,4 @@
 find_package(Vulkan REQUIRED)
-find_path(SHADER_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 
 # The stand-in Metal library travels inside the executable.
 set(stand_in ${PROJECT_SOURCE_DIR}/runtime/metal)

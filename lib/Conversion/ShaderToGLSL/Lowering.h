@@ -6,6 +6,7 @@
 #include "ShaderDialect/Conversion/ShaderToGLSL/Passes.h"
 #include "ShaderDialect/Dialect/GLSL/GLSLDialect.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Helpers.h"
 #include "llvm/ADT/StringSet.h"
@@ -38,24 +39,20 @@ private:
   std::optional<bool> knownStorage;
 };
 
-/// `PassBase` is the class that Passes.td generates.
+/// As `ProgramPass`, for a pass that needs the version.
 template <typename PassBase>
-class LoweringPass : public PassBase {
+class LoweringPass : public ProgramPass<PassBase> {
 public:
   using Base = LoweringPass;
-  using PassBase::PassBase;
+  using ProgramPass<PassBase>::ProgramPass;
 
 private:
   virtual void runOn(Lowering &lowering) = 0;
 
-  void runOnOperation() final {
-    FailureOr<Program> program = Program::get(this->getOperation());
-    if (failed(program))
-      return this->signalPassFailure();
-    Lowering lowering(std::move(*program));
+  LogicalResult run(Program &program) final {
+    Lowering lowering(std::move(program));
     runOn(lowering);
-    if (lowering.hasFailed)
-      this->signalPassFailure();
+    return failure(lowering.hasFailed);
   }
 };
 

@@ -12,9 +12,20 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
 
+Workload Workload::of(ModuleOp module, Stage stage, const Options &options) {
+  // It may become a compute stage when it loses its signature.
+  if (stage == Stage::Kernel)
+    return {};
+  return {getStageBit(stage), Census::take(module),
+          !options.formats.empty() || !options.maskedOutputs.empty() ||
+              !options.vertexLayout.empty()};
+}
+
 void msl::buildBindingPipeline(OpPassManager &pm, const Settings &settings,
-                               StringRef entry, StringRef stage) {
-  pm.addPass(createSignatureToGlobalsPass());
+                               StringRef entry, StringRef stage,
+                               const Workload &workload) {
+  if (workload.census.hasMore)
+    pm.addPass(createSignatureToGlobalsPass());
   pm.addPass(createSelectEntryPointPass({entry.str(), stage.str()}));
   if (settings.padArgumentBuffers)
     pm.addPass(createPadArgumentBuffersPass());
@@ -22,73 +33,112 @@ void msl::buildBindingPipeline(OpPassManager &pm, const Settings &settings,
 }
 
 void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
-                                Robustness robustness, StageSet stages) {
-  auto addFor = [&](std::initializer_list<Stage> own,
-                    std::unique_ptr<Pass> (*create)()) {
-    if (llvm::any_of(own,
-                     [&](Stage stage) { return stages & getStageBit(stage); }))
-      pm.addPass(create());
-  };
+                                Robustness robustness,
+                                const Workload &workload) {
   using enum Stage;
+  auto isFor = [&](auto... stages) {
+    return (workload.stages & (getStageBit(stages) | ...)) != 0;
+  };
+  Census census = settings.padArgumentBuffers ? Census() : workload.census;
+  // Adds a pass that may make ops which the module did not have.
+  auto addSource = [&](std::unique_ptr<Pass> pass) {
+    pm.addPass(std::move(pass));
+    census = Census();
+  };
+
   // Fewer variables leave fewer pointers and handles in memory.
-  pm.addPass(createPromoteParametersPass());
+  if (census.hasCalls)
+    pm.addPass(createPromoteParametersPass());
   pm.addPass(createSinkVariablesPass());
   pm.addPass(createSimplifyPass());
-  pm.addPass(createEraseUnusedCallsPass());
+  if (census.hasCalls)
+    pm.addPass(createEraseUnusedCallsPass());
   if (settings.texture1DAs2D || settings.emulateCubeArray)
-    pm.addPass(createReshapeImagesPass(
+    addSource(createReshapeImagesPass(
         {settings.texture1DAs2D, settings.emulateCubeArray}));
   pm.addPass(createCheckSupportPass());
   // These act only if asked, and on the shader as it was written.
   if (settings.relaxNaNChecks)
-    pm.addPass(createPolyfillPass({.nanChoices = true}));
+    addSource(createPolyfillPass({.nanChoices = true}));
   if (settings.emulateSubgroups)
-    pm.addPass(createEmulateSubgroupsPass());
+    addSource(createEmulateSubgroupsPass());
   if (settings.relaxedAsHalf)
-    pm.addPass(createRelaxedToHalfPass());
+    addSource(createRelaxedToHalfPass());
   buildRobustnessPipeline(pm, robustness);
+  if (robustness != Robustness())
+    census = Census();
   if (settings.swizzleSamples)
-    pm.addPass(createSwizzleSamplesPass());
+    addSource(createSwizzleSamplesPass());
   if (settings.dispatchBase || settings.baseIndexZero)
-    pm.addPass(createOffsetIdsPass());
-  addFor({Vertex, TessEval, Geometry, Mesh}, createMaskOutputsPass);
-  addFor({Vertex}, createPullVerticesPass);
+    addSource(createOffsetIdsPass());
+  if (isFor(Vertex, TessEval, Geometry, Mesh) &&
+      (workload.mayFitInterface || settings.disableRasterization ||
+       settings.autoDisableRasterization))
+    addSource(createMaskOutputsPass());
+  if (isFor(Vertex) && workload.mayFitInterface)
+    addSource(createPullVerticesPass());
 
-  addFor({Compute, Task, Mesh}, createLowerDerivativesPass);
+  if (isFor(Compute, Task, Mesh))
+    addSource(createLowerDerivativesPass());
   // After these, each stage is a kernel, a vertex or a fragment function.
-  addFor({Vertex}, createCaptureVerticesPass);
-  addFor({TessControl}, createLowerTessControlPass);
-  addFor({TessEval}, createLowerTessEvalPass);
-  addFor({Geometry}, createLowerGeometryPass);
-  addFor({Task, Mesh}, createLowerMeshPass);
-  addFor({Fragment}, createLowerVertexValuesPass);
-  addFor({Fragment}, createSelectInterpolantsPass);
+  if (isFor(Vertex) &&
+      (settings.captureOutput || settings.vertexForTessellation))
+    addSource(createCaptureVerticesPass());
+  if (isFor(TessControl))
+    addSource(createLowerTessControlPass());
+  if (isFor(TessEval))
+    addSource(createLowerTessEvalPass());
+  if (isFor(Geometry))
+    addSource(createLowerGeometryPass());
+  if (isFor(Task, Mesh))
+    addSource(createLowerMeshPass());
+  if (isFor(Fragment))
+    pm.addPass(createLowerVertexValuesPass());
+  if (isFor(Fragment) && census.hasMore)
+    pm.addPass(createSelectInterpolantsPass());
   pm.addPass(createFlattenInterfacePass());
   pm.addPass(createLowerAggregatesPass());
 
   // These read builtins and buffers, so they precede the passes for those.
-  addFor({Fragment}, createTrackDemotionPass);
-  pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
-  addFor({Fragment}, createAdaptFragmentsPass);
+  if (isFor(Fragment) && census.hasMore)
+    pm.addPass(createTrackDemotionPass());
+  if (census.hasMore)
+    pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
+  if (isFor(Fragment))
+    pm.addPass(createAdaptFragmentsPass());
+  if (settings.inputIsDepthAttachment || settings.forceSideEffects)
+    census = Census();
   // After this, a subpass input may look like any other array of layers.
   if (settings.multiview || settings.arrayedSubpassInput)
-    pm.addPass(createLowerMultiviewPass());
-  addFor({Vertex, Fragment}, createMatchFormatsPass);
-  pm.addPass(createLowerArrayLengthPass());
-  addFor({TessControl, Compute, Task, Mesh}, createOverlayBlocksPass);
-  pm.addPass(createFitMatricesPass());
+    addSource(createLowerMultiviewPass());
+  if (isFor(Vertex, Fragment) && workload.mayFitInterface)
+    addSource(createMatchFormatsPass());
+  if (census.hasMore)
+    pm.addPass(createLowerArrayLengthPass());
+  if (isFor(TessControl, Compute, Task, Mesh))
+    pm.addPass(createOverlayBlocksPass());
+  if (workload.stages & kWorkgroupStages)
+    pm.addPass(createFitMatricesPass());
   pm.addPass(createLowerConstantsPass());
-  if (settings.projectCubeGradients || settings.ios)
-    pm.addPass(createProjectCubeGradientsPass());
-  pm.addPass(createSplitSamplersPass({settings.samplerSuffix}));
-  pm.addPass(createEmulateImageAtomicsPass());
-  pm.addPass(createOrderMemoryPass());
-  pm.addPass(createLowerAtomicsPass());
-  pm.addPass(createTypeImagesPass());
-  pm.addPass(createLowerImagesPass());
-  pm.addPass(createLowerSubgroupsPass());
-  pm.addPass(createLowerMatricesPass());
-  pm.addPass(createLowerRayQueriesPass());
+  if (census.hasHandles) {
+    if (settings.projectCubeGradients || settings.ios)
+      pm.addPass(createProjectCubeGradientsPass());
+    pm.addPass(createSplitSamplersPass({settings.samplerSuffix}));
+  }
+  if (census.hasMore) {
+    pm.addPass(createEmulateImageAtomicsPass());
+    pm.addPass(createOrderMemoryPass());
+    pm.addPass(createLowerAtomicsPass());
+  }
+  if (census.hasHandles) {
+    pm.addPass(createTypeImagesPass());
+    pm.addPass(createLowerImagesPass());
+  }
+  if (census.hasMore) {
+    pm.addPass(createLowerSubgroupsPass());
+    pm.addPass(createLowerMatricesPass());
+    pm.addPass(createLowerRayQueriesPass());
+  }
 
   pm.addPass(createLowerInterfacePass());
   if (settings.flipVertY || settings.fixupClipSpace)

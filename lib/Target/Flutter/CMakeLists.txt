@@ -1,6 +1,3 @@
-# Only FlatBuffers' headers are needed, so those who link the library need none.
-find_program(SHADER_FLATC flatc REQUIRED)
-find_path(SHADER_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 set(schema_header ${CMAKE_CURRENT_BINARY_DIR}/Asset_generated.h)
 add_custom_command(OUTPUT ${schema_header}
   COMMAND ${SHADER_FLATC} --cpp --scoped-enums -o ${CMAKE_CURRENT_BINARY_DIR}

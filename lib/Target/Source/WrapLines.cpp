@@ -1,7 +1,7 @@
 //===- WrapLines.cpp - Keep long expressions and tables readable ----------===//
 
 #include "ShaderDialect/Target/Source/WrapLines.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
@@ -24,8 +24,11 @@ static size_t findBreak(StringRef line, size_t room) {
       inString = c != '"';
       continue;
     }
+    if (llvm::isAlnum(c))
+      continue;
     inString = c == '"';
-    depth += StringRef("([{").contains(c) - StringRef(")]}").contains(c);
+    depth += llvm::is_contained({'(', '[', '{'}, c) -
+             llvm::is_contained({')', ']', '}'}, c);
     // The brackets of a template stand against a name, unlike a comparison.
     if (at && line[at - 1] != ' ' && line[at - 1] != '-' &&
         (c == '<' || c == '>') &&

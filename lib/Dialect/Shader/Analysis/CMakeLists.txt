@@ -1,4 +1,5 @@
 add_shader_library(ShaderAnalysis
+  Census.cpp
   Loops.cpp
   Memory.cpp
   Ranges.cpp

@@ -117,7 +117,8 @@ Program::Program(EntryPointOp entryPoint)
 }
 
 FailureOr<Program> Program::get(ModuleOp module) {
-  auto entryPoints = llvm::to_vector<1>(module.getOps<EntryPointOp>());
+  auto entryPoints =
+      llvm::to_vector<1>(module.getBody()->getOps<EntryPointOp>());
   if (entryPoints.size() != 1)
     return emitError(module.getLoc())
            << "expected one entry point, found " << entryPoints.size()

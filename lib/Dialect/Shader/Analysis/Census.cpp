@@ -1,0 +1,68 @@
+//===- Census.cpp - The kinds of ops that a module has --------------------===//
+
+#include "ShaderDialect/Dialect/Shader/Analysis/Census.h"
+#include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Dialect/Shader/StageIO.h"
+#include "ShaderDialect/Support/Operations.h"
+
+using namespace mlir;
+using namespace mlir::shader;
+
+static bool isUnshared(Space space) {
+  using enum Space;
+  return llvm::is_contained(
+      {Function, Input, Output, Uniform, PushConstant, Private, Handle}, space);
+}
+
+static bool isPlain(Intrinsic kind) {
+  using enum Intrinsic;
+  return kind <= FwidthCoarse || (kind >= ImageSize && kind <= ImageLod);
+}
+
+static bool isPlain(EntryPointOp entry) {
+  auto hasSignature = [&](FuncOp function) {
+    return function.getSymNameAttr() == entry.getFunctionAttr().getAttr() &&
+           (function.getNumArguments() || function.getNumResults());
+  };
+  return llvm::none_of(entry->getBlock()->getOps<FuncOp>(), hasSignature) &&
+         !entry->getDiscardableAttr(kInitializer);
+}
+
+static bool isPlain(Operation *op) {
+  return TypeSwitch<Operation *, bool>(op)
+      .Case<LoadOp, StoreOp>([](auto access) {
+        return isUnshared(getSpace(access.getPointer())) &&
+               !access.getIsVolatile();
+      })
+      .Case([](IntrinsicOp call) { return isPlain(call.getKind()); })
+      .Case([](ImageLoadOp load) {
+        return !load.getImage().getType().has(ImageFlags::Storage);
+      })
+      .Case([](BitcastOp cast) { return !isa<PointerType>(cast.getType()); })
+      .Default([](Operation *op) {
+        return isa<ExtractOp, ConstantOp, MemberOp, AddressOfOp, ConstructOp,
+                   InterfaceOp, ElementOp, MulOp, AddOp, SubOp, DivOp, VarOp,
+                   ProductOp, SwizzleOp, ResourceOp, FuncOp, ReturnOp, CallOp,
+                   SampleOp, CombineOp, ImageOfOp, GatherOp, ConvertOp, NegOp,
+                   CompareOp, SelectOp, IfOp, YieldOp, LoopOp, BreakOp,
+                   ContinueOp, SwitchOp, FallthroughOp, NotOp, AndOp, OrOp,
+                   XorOp, ShlOp, ShrOp, RemOp, ModOp, InsertOp, UndefOp,
+                   ExtractDynamicOp, InsertDynamicOp, RelayoutOp, GlobalOp,
+                   SpecConstantOp, SpecValueOp>(op);
+      });
+}
+
+Census Census::take(ModuleOp module) {
+  Census census{false, false, false};
+  unsigned numEntryPoints = 0;
+  forEachOp(module, [&](Operation *op) {
+    if (auto entry = dyn_cast<EntryPointOp>(op))
+      census.hasMore |= ++numEntryPoints > 1 || !isPlain(entry);
+    else
+      census.hasMore |= !isPlain(op);
+    census.hasCalls |= isa<CallOp>(op);
+    if (auto resource = dyn_cast<ResourceOp>(op))
+      census.hasHandles |= resource.getSpace() == Space::Handle;
+  });
+  return census.hasMore ? Census() : census;
+}
