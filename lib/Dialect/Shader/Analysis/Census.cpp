@@ -28,6 +28,13 @@ static bool isPlain(EntryPointOp entry) {
          !entry->getDiscardableAttr(kInitializer);
 }
 
+/// As `isa`, which would compare with each in turn.
+template <typename... Ops>
+static bool isOneOf(Operation *op) {
+  static const DenseSet<TypeID> kinds = {TypeID::get<Ops>()...};
+  return kinds.contains(op->getName().getTypeID());
+}
+
 static bool isPlain(Operation *op) {
   return TypeSwitch<Operation *, bool>(op)
       .Case<LoadOp, StoreOp>([](auto access) {
@@ -40,15 +47,15 @@ static bool isPlain(Operation *op) {
       })
       .Case([](BitcastOp cast) { return !isa<PointerType>(cast.getType()); })
       .Default([](Operation *op) {
-        return isa<ExtractOp, ConstantOp, MemberOp, AddressOfOp, ConstructOp,
-                   InterfaceOp, ElementOp, MulOp, AddOp, SubOp, DivOp, VarOp,
-                   ProductOp, SwizzleOp, ResourceOp, FuncOp, ReturnOp, CallOp,
-                   SampleOp, CombineOp, ImageOfOp, GatherOp, ConvertOp, NegOp,
-                   CompareOp, SelectOp, IfOp, YieldOp, LoopOp, BreakOp,
-                   ContinueOp, SwitchOp, FallthroughOp, NotOp, AndOp, OrOp,
-                   XorOp, ShlOp, ShrOp, RemOp, ModOp, InsertOp, UndefOp,
-                   ExtractDynamicOp, InsertDynamicOp, RelayoutOp, GlobalOp,
-                   SpecConstantOp, SpecValueOp>(op);
+        return isOneOf<
+            ExtractOp, ConstantOp, MemberOp, AddressOfOp, ConstructOp,
+            InterfaceOp, ElementOp, MulOp, AddOp, SubOp, DivOp, VarOp,
+            ProductOp, SwizzleOp, ResourceOp, FuncOp, ReturnOp, CallOp,
+            SampleOp, CombineOp, ImageOfOp, GatherOp, ConvertOp, NegOp,
+            CompareOp, SelectOp, IfOp, YieldOp, LoopOp, BreakOp, ContinueOp,
+            SwitchOp, FallthroughOp, NotOp, AndOp, OrOp, XorOp, ShlOp, ShrOp,
+            RemOp, ModOp, InsertOp, UndefOp, ExtractDynamicOp, InsertDynamicOp,
+            RelayoutOp, GlobalOp, SpecConstantOp, SpecValueOp>(op);
       });
 }
 
