@@ -16,12 +16,16 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 option(SHADER_WERROR "Treat compiler warnings as errors" OFF)
-option(SHADER_STATIC_TOOLS "Link shader-cross with -static" ${LINUX})
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(ShaderDependencies)
 include(AddShader)
 include(Tuning)
+
+include(CMakeDependentOption)
+get_target_property(glslang_type glslang::glslang TYPE)
+cmake_dependent_option(SHADER_STATIC_TOOLS "Link shader-cross with -static" ON
+  "LINUX;TARGET SPIRV-Tools-static;glslang_type STREQUAL STATIC_LIBRARY" OFF)
 
 # Only FlatBuffers' headers are needed, so those who link the library need none.
 find_program(SHADER_FLATC flatc REQUIRED)
@@ -30,8 +34,10 @@ find_path(SHADER_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
 add_subdirectory(include/ShaderDialect)
 add_subdirectory(lib)
 add_subdirectory(tools)
-add_subdirectory(benchmarks)
-add_subdirectory(fuzz)
-add_subdirectory(test)
+if(UNIX)
+  add_subdirectory(benchmarks)
+  add_subdirectory(fuzz)
+  add_subdirectory(test)
+endif()
 
 include(Install)

@@ -6,6 +6,7 @@ include_directories(SYSTEM ${PROJECT_BINARY_DIR}/include
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>
   $<$<BOOL:${SHADER_WERROR}>:-Werror>)
+add_compile_definitions($<$<PLATFORM_ID:Windows>:NOMINMAX>)
 add_link_options($<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Lets ccache reuse precompiled headers.
@@ -45,8 +46,8 @@ function(shader_generated name)
   add_dependencies(ShaderGenerated ${target})
 endfunction()
 
-# Precompiled headers, named by the PCH argument below. They hold only headers
-# from outside the project, so that our own edits never rebuild them.
+# Precompiled headers, named by the PCH argument below. Only `Shader` holds
+# headers of ours: those that nearly all its users include anyway.
 function(shader_precompile name)
   add_library(ShaderPCH${name} OBJECT ${PROJECT_SOURCE_DIR}/cmake/Empty.cpp)
   list(TRANSFORM ARGN REPLACE ".+" "<\\0>")
@@ -64,8 +65,11 @@ set(mlir_headers ${llvm_headers} llvm/ADT/TypeSwitch.h
 shader_precompile(LLVM ${llvm_headers})
 shader_precompile(MLIR ${mlir_headers})
 shader_precompile(SPIRV ${mlir_headers} mlir/Dialect/SPIRV/IR/SPIRVOps.h)
+shader_precompile(Shader ${mlir_headers} ShaderDialect/Dialect/Shader/ShaderBuilder.h)
+add_dependencies(ShaderPCHShader ShaderGenerated)
 
-# add_shader_library(<name> <source>... [PCH LLVM|MLIR|SPIRV] [LINK <library>...])
+# add_shader_library(<name> <source>... [PCH LLVM|MLIR|SPIRV|Shader]
+#                    [LINK <library>...])
 function(add_shader_library name)
   cmake_parse_arguments(ARG "" PCH LINK ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})

@@ -8,7 +8,10 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ShaderDialect)
 install(TARGETS shader-cross shader-dialect
   EXPORT ShaderDialectTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS shader-opt shader-translate shader-verify)
+install(TARGETS shader-opt shader-translate)
+if(TARGET shader-verify)
+  install(TARGETS shader-verify)
+endif()
 
 # The dialects, passes and driver, for those who build on them with MLIR.
 get_property(archives GLOBAL PROPERTY SHADER_LIBRARIES)

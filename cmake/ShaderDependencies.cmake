@@ -11,6 +11,11 @@ find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(SPIRV-Tools-opt REQUIRED CONFIG)
 find_package(SPIRV-Tools-link REQUIRED CONFIG)
 find_package(glslang REQUIRED CONFIG)
+# A package of shared libraries, as Homebrew's is, names this one differently.
+set(SHADER_SPIRV_TOOLS SPIRV-Tools)
+if(TARGET SPIRV-Tools-static)
+  set(SHADER_SPIRV_TOOLS SPIRV-Tools-static)
+endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_file(SHADER_SPIRV_GRAMMAR spirv/unified1/spirv.core.grammar.json REQUIRED)
 find_program(SHADER_MLIR_TBLGEN mlir-tblgen

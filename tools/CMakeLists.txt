@@ -1,4 +1,6 @@
 add_subdirectory(shader-cross)
 add_subdirectory(shader-opt)
 add_subdirectory(shader-translate)
-add_subdirectory(shader-verify)
+if(UNIX)
+  add_subdirectory(shader-verify)
+endif()

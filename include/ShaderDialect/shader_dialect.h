@@ -17,7 +17,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+/* Functions need no dllimport, so one header serves both kinds of library. */
+#if defined(_WIN32) && defined(SD_EXPORTS)
+#define SD_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SD_API __attribute__((visibility("default")))
 #else
 #define SD_API

@@ -1,14 +1,15 @@
 add_shader_library(ShaderCAPI CAPI.cpp PCH LLVM LINK ShaderDriver)
 
 # It exports the C API alone, so it can share a process with another LLVM.
-add_library(shader-dialect SHARED $<TARGET_OBJECTS:ShaderCAPI>)
+add_library(shader-dialect SHARED CAPI.cpp)
+target_compile_definitions(shader-dialect PRIVATE SD_EXPORTS)
 target_link_libraries(shader-dialect PRIVATE ShaderDriver)
 set_target_properties(shader-dialect PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
 if(APPLE)
   target_link_options(shader-dialect PRIVATE LINKER:-exported_symbol,_sd*)
-else()
+elseif(NOT WIN32)
   target_link_options(shader-dialect PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()

@@ -15,4 +15,4 @@ add_shader_library(ShaderSPIRVDecode
   Read.cpp
   Types.cpp
   PCH MLIR
-  LINK ShaderIRSupport ShaderSPIRVGrammar ShaderSupport SPIRV-Tools-static)
+  LINK ShaderIRSupport ShaderSPIRVGrammar ShaderSupport ${SHADER_SPIRV_TOOLS})

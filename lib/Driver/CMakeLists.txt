@@ -18,7 +18,7 @@ add_shader_library(ShaderDriver
   Stack.cpp
   Validate.cpp
   Variables.cpp
-  PCH MLIR
+  PCH Shader
   LINK
     MLIRAsmParser
     ShaderExportGLSL

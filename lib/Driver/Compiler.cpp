@@ -9,7 +9,7 @@
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
 #include "ShaderDialect/Decode/DecodedSPIRV.h"
 #include "ShaderDialect/Dialect/Shader/Verify.h"
-#include "ShaderDialect/Support/Operations.h"
+#include "ShaderDialect/Support/Intern.h"
 #include "ShaderDialect/Target/Reflection/Reflection.h"
 #include "mlir/IR/Verifier.h"
 
@@ -175,10 +175,7 @@ LogicalResult Compiler::Session::translate(Input &input, const Options &options,
   std::unique_ptr<Backend> &backend = backends[options.target];
   if (!backend)
     backend = target.createBackend(&context);
-  if (failed(backend->translate(*module, options, result)))
-    return failure();
-  eraseInOrder(module.release());
-  return success();
+  return backend->translate(*module, options, result);
 }
 
 Compiler::Compiler(GLSLProcess *glslProcess) : glslProcess(glslProcess) {}

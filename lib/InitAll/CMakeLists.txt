@@ -1,6 +1,6 @@
 add_shader_library(ShaderInitAll
   InitAll.cpp
-  PCH MLIR
+  PCH Shader
   LINK
     MLIRTransforms
     MLIRTranslateLib

@@ -1,12 +1,22 @@
+set(platform Unix)
+if(WIN32)
+  set(platform Windows)
+endif()
 add_shader_library(ShaderSupport
   GLSLWords.cpp
   HostSettings.cpp
   LimitedProcess.cpp
   Namer.cpp
   OutputFiles.cpp
+  Platform/${platform}/Children.cpp
+  Platform/${platform}/Threads.cpp
+  Platform/${platform}/Tool.cpp
   Threads.cpp
   PCH LLVM
   LINK LLVMSupport)
+if(WIN32)
+  target_link_libraries(ShaderSupport PRIVATE psapi)
+endif()
 
 add_shader_library(ShaderSPIRVGrammar SPIRVGrammar.cpp
   PCH LLVM
@@ -15,10 +25,3 @@ add_shader_library(ShaderSPIRVGrammar SPIRVGrammar.cpp
 add_shader_library(ShaderIRSupport Intern.cpp Operations.cpp
   PCH MLIR
   LINK MLIRIR)
-
-# In a shared library, this halves the cost of reaching a thread's cache.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-mtls-dialect=gnu2 SHADER_HAS_TLS_DESCRIPTORS)
-if(SHADER_HAS_TLS_DESCRIPTORS)
-  target_compile_options(ShaderIRSupport PRIVATE -mtls-dialect=gnu2)
-endif()

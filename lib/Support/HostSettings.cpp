@@ -1,6 +1,7 @@
 //===- HostSettings.cpp - Independence of the host's settings -------------===//
 
 #include "ShaderDialect/Support/HostSettings.h"
+#include "Platform/Platform.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <locale>
@@ -8,16 +9,15 @@
 using namespace mlir::shader;
 using llvm::StringRef;
 
-DefaultSettings::DefaultSettings() {
-  static const locale_t classic = newlocale(LC_ALL_MASK, "C", nullptr);
-  hostLocale = uselocale(classic);
+DefaultSettings::DefaultSettings()
+    : restoreLocale(platform::useClassicLocale()) {
   std::fegetenv(&hostFloats);
   std::fesetenv(FE_DFL_ENV);
 }
 
 DefaultSettings::~DefaultSettings() {
   std::fesetenv(&hostFloats);
-  uselocale(hostLocale);
+  restoreLocale();
 }
 
 namespace {

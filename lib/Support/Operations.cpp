@@ -11,11 +11,3 @@ void shader::setAttr(Operation *op, StringRef name, Attribute value) {
   entries.set(internString(context, name), value);
   op->setDiscardableAttrs(internDictionary(context, entries.getAttrs()));
 }
-
-void shader::eraseInOrder(Operation *op) {
-  for (Region &region : llvm::reverse(op->getRegions()))
-    if (region.hasOneBlock())
-      for (Block &block = region.front(); !block.empty();)
-        eraseInOrder(&block.back());
-  op->erase();
-}

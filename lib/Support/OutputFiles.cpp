@@ -26,10 +26,19 @@ struct StagedFile {
 };
 } // namespace
 
+// On Windows, a path takes plain characters to be in the user's code page.
+static std::filesystem::path toPath(StringRef text) {
+  return std::u8string(text.begin(), text.end());
+}
+static std::string toText(const std::filesystem::path &path) {
+  std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
 /// Where the links at `path` lead, even if nothing is there yet.
-static std::string followLinks(StringRef path) {
+static std::filesystem::path followLinks(StringRef path) {
   constexpr unsigned kMaxLinks = 40;
-  std::filesystem::path place = path.str();
+  std::filesystem::path place = toPath(path);
   for (unsigned i = 0; i < kMaxLinks; ++i) {
     std::error_code error;
     std::filesystem::path target = std::filesystem::read_symlink(place, error);
@@ -37,7 +46,7 @@ static std::string followLinks(StringRef path) {
       break;
     place = place.parent_path() / target;
   }
-  return place.string();
+  return place;
 }
 
 static std::string spell(const fs::file_status &status) {
@@ -50,7 +59,7 @@ static std::optional<std::string> identifyInFolder(StringRef path) {
   fs::file_status status;
   if (!fs::status(path, status))
     return fs::is_regular_file(status) ? spell(status) : "";
-  std::string target = followLinks(path);
+  std::string target = toText(followLinks(path));
   StringRef folder = llvm::sys::path::parent_path(target);
   if (fs::status(folder.empty() ? "." : folder, status))
     return std::nullopt;
@@ -64,10 +73,8 @@ std::string shader::identifyOutput(StringRef path) {
     return *id;
   // A folder that is yet to be made can still be left by `..`.
   std::error_code error;
-  std::string plain =
-      std::filesystem::weakly_canonical(
-          std::filesystem::absolute(followLinks(path), error), error)
-          .string();
+  std::string plain = toText(std::filesystem::weakly_canonical(
+      std::filesystem::absolute(followLinks(path), error), error));
   return error ? path.str() : identifyInFolder(plain).value_or(plain);
 }
 
@@ -114,7 +121,7 @@ static std::error_code stage(const OutputFile &file, StagedFile &staged) {
     if (error && error != std::errc::no_such_file_or_directory)
       return error;
     exists = !error;
-    staged.destination = followLinks(file.path);
+    staged.destination = toText(followLinks(file.path));
   }
   if (exists && fs::is_directory(status))
     return std::make_error_code(std::errc::is_a_directory);

@@ -1,5 +1,3 @@
-find_package(Vulkan REQUIRED)
-
 # The stand-in Metal library travels inside the executable.
 set(stand_in ${PROJECT_SOURCE_DIR}/runtime/metal)
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${stand_in} ${stand_in}/*)
@@ -11,12 +9,49 @@ add_custom_command(OUTPUT StandIn.inc
   VERBATIM)
 set_source_files_properties(Metal/Toolchain.cpp PROPERTIES
   COMPILE_DEFINITIONS SHADER_LLVM_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
+
+# What checks MSL without running it.
+add_shader_library(ShaderVerifyText
+  StandIn.inc
+  Metal/AttributeRules.cpp
+  Metal/CallRules.cpp
+  Metal/Instrument.cpp
+  Metal/Language.cpp
+  Metal/Lint.cpp
+  Metal/NameRules.cpp
+  Metal/Rewrite.cpp
+  Metal/Sanitizer.cpp
+  Metal/Source.cpp
+  Metal/StorageRules.cpp
+  Metal/TextTarget.cpp
+  Metal/Toolchain.cpp
+  Metal/VersionRules.cpp
+  Process.cpp
+  Target.cpp
+  Validation.cpp
+  PCH LLVM
+  LINK ShaderFrontend ShaderSPIRVGrammar LLVMBitReader LLVMCore LLVMSupport
+    ${SHADER_SPIRV_TOOLS})
+target_include_directories(ShaderVerifyText
+  PUBLIC . ${stand_in}
+  PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Structures, like Vulkan's, are meant to be left zero where they are not named.
+target_compile_options(ShaderVerifyText PUBLIC -Wno-missing-field-initializers)
+
+add_shader_library(ShaderVerifyCheckOnly CheckOnly.cpp
+  PCH LLVM
+  LINK ShaderVerifyText)
+if(NOT LINUX)
+  add_library(ShaderVerify ALIAS ShaderVerifyCheckOnly)
+  return()
+endif()
+
+find_package(Vulkan REQUIRED)
 # The scheduler reads the frame of a hook, which a tail call would give up.
 set_source_files_properties(Metal/Hooks.cpp PROPERTIES
   COMPILE_OPTIONS -fno-optimize-sibling-calls)
 
 add_shader_library(ShaderVerify
-  StandIn.inc
   Comparison.cpp
   Coverage.cpp
   Excuses.cpp
@@ -46,42 +81,29 @@ add_shader_library(ShaderVerify
   Interpreter/StandardFunctions.cpp
   Interpreter/Subgroups.cpp
   Interpreter/Workgroup.cpp
-  Metal/AttributeRules.cpp
-  Metal/CallRules.cpp
   Metal/Conventions.cpp
   Metal/Decorations.cpp
   Metal/Encoder.cpp
   Metal/GivenSlots.cpp
   Metal/Hazards.cpp
   Metal/Hooks.cpp
-  Metal/Instrument.cpp
-  Metal/Language.cpp
   Metal/Link.cpp
-  Metal/Lint.cpp
   Metal/Machine.cpp
   Metal/MeshEncoders.cpp
   Metal/MetalTarget.cpp
-  Metal/NameRules.cpp
   Metal/Ordering.cpp
   Metal/Ports.cpp
   Metal/Precision.cpp
   Metal/Program.cpp
   Metal/Rays.cpp
   Metal/RecordEncoders.cpp
-  Metal/Rewrite.cpp
-  Metal/Sanitizer.cpp
   Metal/Scheduler.cpp
   Metal/Slots.cpp
-  Metal/Source.cpp
   Metal/StageLayout.cpp
-  Metal/StorageRules.cpp
   Metal/Texture.cpp
-  Metal/Toolchain.cpp
-  Metal/VersionRules.cpp
   Module.cpp
   Node.cpp
   Numbers.cpp
-  Process.cpp
   Robustness.cpp
   SPIRVTarget.cpp
   Scene.cpp
@@ -90,10 +112,8 @@ add_shader_library(ShaderVerify
   SkSL/SkSLTarget.cpp
   SkSL/Skia.cpp
   Stages.cpp
-  Target.cpp
   Trial.cpp
   Untyped.cpp
-  Validation.cpp
   Values.cpp
   Verify.cpp
   VertexLayout.cpp
@@ -109,23 +129,18 @@ add_shader_library(ShaderVerify
   Vulkan/UndefinedValues.cpp
   Vulkan/VertexInput.cpp
   PCH LLVM
-  LINK ShaderFrontend ShaderSPIRVGrammar LLVMBitReader LLVMCore LLVMSupport
-    SPIRV-Tools-static Vulkan::Vulkan)
-target_include_directories(ShaderVerify PRIVATE
-  . ${CMAKE_CURRENT_BINARY_DIR} ${stand_in})
+  LINK ShaderVerifyText Vulkan::Vulkan)
 target_include_directories(ShaderVerify SYSTEM PRIVATE
   ${SHADER_FLATBUFFERS_INCLUDE})
 # A running shader calls these functions of the executable.
 target_link_options(ShaderVerify INTERFACE
-  $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=__metal_*>
-  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_input>
-  $<$<PLATFORM_ID:Linux>:LINKER:--undefined=__metal_trace>)
-# Vulkan's structures are meant to be left zero where they are not named.
-target_compile_options(ShaderVerify PRIVATE -Wno-missing-field-initializers)
+  LINKER:--export-dynamic-symbol=__metal_*
+  LINKER:--undefined=__metal_input
+  LINKER:--undefined=__metal_trace)
 set_source_files_properties(Node.cpp PROPERTIES COMPILE_DEFINITIONS
   SHADER_SKIA_DRIVER="${PROJECT_SOURCE_DIR}/tools/shader-verify/skia/main.js")
 
-# Without EGL, as on macOS, the verifier has no GLSL target.
+# Without EGL, the verifier has no GLSL target.
 find_package(OpenGL COMPONENTS OpenGL EGL)
 if(OpenGL_OpenGL_FOUND AND OpenGL_EGL_FOUND)
   target_sources(ShaderVerify PRIVATE
@@ -146,6 +161,6 @@ if(OpenGL_OpenGL_FOUND AND OpenGL_EGL_FOUND)
     GL/Uniforms.cpp
     GL/WebGL.cpp)
   target_link_libraries(ShaderVerify PUBLIC OpenGL::EGL OpenGL::OpenGL)
-  set_source_files_properties(Target.cpp Flutter/Painters.cpp PROPERTIES
+  set_source_files_properties(Verify.cpp Flutter/Painters.cpp PROPERTIES
     COMPILE_DEFINITIONS SHADER_HAS_OPENGL)
 endif()

@@ -22,9 +22,6 @@ llvm::Expected<Report> compare(const Shader &original, Target &target,
 Report verifyTarget(llvm::StringRef path, Target &target,
                     const Options &options, Panels &panels);
 
-/// `category` is for an error that is no fault of the translation.
-Report makeReport(llvm::Error error, const char *category);
-
 } // namespace mlir::shader::verify
 
 #endif // SHADERDIALECT_LIB_VERIFY_COMPARISON_H

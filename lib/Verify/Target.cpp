@@ -1,7 +1,7 @@
 //===- Target.cpp - A translation that can be run -------------------------===//
 //
-// The table of targets, and what they share: reading the original and asking
-// shader-cross for a translation.
+// What the targets share: reading the original, asking shader-cross for a
+// translation, and checking that it compiles.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,25 +11,13 @@
 #include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Verify/Verify.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <cstring>
 
 namespace mlir::shader::verify {
 using llvm::Expected;
 using llvm::StringRef;
-
-llvm::ArrayRef<TargetInfo> getTargets() {
-  static const TargetInfo targets[] = {
-      {"msl", ".metal", createMetalTarget},
-      {"spirv", ".spv", createSPIRVTarget},
-      {"sksl", ".sksl", createSkSLTarget},
-#ifdef SHADER_HAS_OPENGL
-      {"glsl", ".glsl", createGLSLTarget},
-#endif
-      {"flutter", ".iplr", nullptr},
-  };
-  return targets;
-}
 
 const TargetInfo *findTarget(StringRef name) {
   for (const TargetInfo &target : getTargets())
@@ -155,6 +143,31 @@ Expected<std::string> Target::getReflection(StringRef path,
                      {flag.str(), "--output", scratch.getPath("translation"),
                       "--reflect-output"},
                      nullptr);
+}
+
+Report makeReport(llvm::Error error, const char *category) {
+  bool isFault = error.isA<TranslationFault>();
+  return {isFault ? Verdict::Different : Verdict::Inconclusive,
+          isFault ? "invalid translation" : category,
+          llvm::toString(std::move(error)), std::nullopt};
+}
+
+Report checkTranslation(StringRef path, Target &target,
+                        const Options &options) {
+  if (llvm::Error error = target.translate(path))
+    return makeReport(std::move(error), "not translated");
+  if (options.countInstructions) {
+    Expected<OptimizedCode> code = target.countInstructions();
+    if (!code)
+      return makeReport(code.takeError(), "could not check");
+    return {Verdict::Equal, "",
+            llvm::formatv("{0} LLVM instructions, digest {1:x-16}",
+                          code->numInstructions, code->digest),
+            std::nullopt};
+  }
+  if (llvm::Error error = target.check())
+    return makeReport(std::move(error), "could not check");
+  return {Verdict::Equal, "", target.getCaveat().str(), std::nullopt};
 }
 
 } // namespace mlir::shader::verify

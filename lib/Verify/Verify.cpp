@@ -36,11 +36,17 @@ using llvm::StringRef;
 /// builds it anew for every new kind of image, so old workers get slow.
 constexpr unsigned jobsPerWorker = 64;
 
-Report mlir::shader::verify::makeReport(Error error, const char *category) {
-  bool isFault = error.isA<TranslationFault>();
-  return {isFault ? Verdict::Different : Verdict::Inconclusive,
-          isFault ? "invalid translation" : category,
-          llvm::toString(std::move(error)), std::nullopt};
+ArrayRef<TargetInfo> mlir::shader::verify::getTargets() {
+  static const TargetInfo targets[] = {
+      {"msl", ".metal", createMetalTarget},
+      {"spirv", ".spv", createSPIRVTarget},
+      {"sksl", ".sksl", createSkSLTarget},
+#ifdef SHADER_HAS_OPENGL
+      {"glsl", ".glsl", createGLSLTarget},
+#endif
+      {"flutter", ".iplr", nullptr},
+  };
+  return targets;
 }
 
 /// Gives the constant that `assignment`, which is `ID=VALUE`, names its value,
@@ -99,23 +105,11 @@ static Expected<Shader> loadShader(StringRef path, Target &target,
 Report mlir::shader::verify::verifyTarget(StringRef path, Target &target,
                                           const Options &options,
                                           Panels &panels) {
-  std::optional<Shader> shader;
+  if (options.checkOnly)
+    return checkTranslation(path, target, options);
   if (Error error = target.translate(path))
     return makeReport(std::move(error), "not translated");
-  if (options.countInstructions) {
-    Expected<OptimizedCode> code = target.countInstructions();
-    if (!code)
-      return makeReport(code.takeError(), "could not check");
-    return {Verdict::Equal, "",
-            llvm::formatv("{0} LLVM instructions, digest {1:x-16}",
-                          code->numInstructions, code->digest),
-            std::nullopt};
-  }
-  if (options.checkOnly) {
-    if (Error error = target.check())
-      return makeReport(std::move(error), "could not check");
-    return {Verdict::Equal, "", target.getCaveat().str(), std::nullopt};
-  }
+  std::optional<Shader> shader;
   Error error = loadShader(path, target, options).moveInto(shader);
   if (!error) {
     Expected<Report> report = options.outOfRange

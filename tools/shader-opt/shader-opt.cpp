@@ -3,12 +3,14 @@
 #include "ShaderDialect/Conversion/GPUToShader/Passes.h"
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/InitAll.h"
+#include "ShaderDialect/Support/Tool.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 
 using namespace mlir;
 
 int main(int argc, char **argv) {
+  shader::startTool(argc, argv);
   DialectRegistry registry;
   shader::registerAllDialects(registry);
   shader::registerAllPasses();

@@ -7,6 +7,7 @@
 
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/InitAll.h"
+#include "ShaderDialect/Support/Tool.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Support/ToolUtilities.h"
@@ -34,6 +35,7 @@ static LogicalResult translate(const Translation &translation,
 }
 
 int main(int argc, char **argv) {
+  shader::startTool(argc, argv);
   shader::registerAllTranslations();
   cl::opt<const Translation *, false, TranslationParser> translation(
       "", cl::desc("Translation to perform"), cl::Required);

@@ -15,6 +15,9 @@ class GLSLProcess {
 public:
   GLSLProcess();
 
+  /// See `LimitedProcess::serveIfChild`.
+  static void serveIfChild() { GLSLProcess().process.serveIfChild(); }
+
   GLSLResult compile(llvm::StringRef source, llvm::StringRef path,
                      const GLSLOptions &options);
 

@@ -6,11 +6,8 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cfenv>
-#include <clocale>
+#include <functional>
 #include <string>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 namespace mlir::shader {
 
@@ -24,7 +21,7 @@ public:
   ~DefaultSettings();
 
 private:
-  locale_t hostLocale;
+  std::function<void()> restoreLocale;
   std::fenv_t hostFloats;
 };
 

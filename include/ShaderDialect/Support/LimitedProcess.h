@@ -5,14 +5,19 @@
 
 #include "llvm/Support/Error.h"
 
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace mlir::shader {
 
-/// Answers requests in a copy of this process, which is stopped if one of them
-/// takes too much time or memory. The copy is made on the first request, and
-/// again after one that failed. This is for tools: a library must not fork.
+namespace platform {
+struct Child;
+} // namespace platform
+
+/// Answers requests in a second process, which is stopped if one of them takes
+/// too much time or memory. That starts on the first request, and again after
+/// one that failed. This is for tools: a library must not fork.
 class LimitedProcess {
 public:
   using Strings = std::vector<std::string>;
@@ -21,27 +26,26 @@ public:
   struct Limits {
     /// Of processor time, for each request.
     unsigned seconds;
-    /// Of resident memory, beyond what the parent had.
+    /// Of resident memory, beyond what the process started with.
     unsigned megabytes;
   };
 
-  LimitedProcess(Handler handler, Limits limits)
-      : handler(handler), limits(limits) {}
-  LimitedProcess(const LimitedProcess &) = delete;
-  ~LimitedProcess() { stop(); }
+  LimitedProcess(Handler handler, Limits limits);
+  ~LimitedProcess();
+
+  /// Never returns if this is the second process. A system that cannot copy a
+  /// process starts the program anew, so `main` must call this first.
+  void serveIfChild() const;
 
   /// The error is a predicate, such as "took more than...".
   llvm::Expected<Strings> call(const Strings &request);
 
 private:
   std::error_code start();
-  /// Returns the status that the process ended with.
-  int stop();
 
   Handler handler;
   Limits limits;
-  int process = 0;
-  int socket = -1;
+  std::unique_ptr<platform::Child> child;
 };
 
 } // namespace mlir::shader

@@ -58,11 +58,6 @@ inline bool isUnused(Operation *op) {
   return count == 1 ? op->getResult(0).use_empty() : !count || op->use_empty();
 }
 
-/// As `op->erase()`, which goes over nested ops several times to cut cycles of
-/// uses. This takes them once, from last to first, so each use must follow its
-/// definition.
-void eraseInOrder(Operation *op);
-
 } // namespace mlir::shader
 
 #endif // SHADERDIALECT_SUPPORT_OPERATIONS_H

@@ -12,12 +12,12 @@
 
 namespace mlir::shader {
 
-/// Runs `work` on a thread whose stack is enough for any accepted input, and
-/// waits for it. Fails if the thread cannot start.
+/// Runs `work` on a stack that is enough for any accepted input: that of a new
+/// thread, unless the caller has one from here. Fails if none can start.
 llvm::LogicalResult runOnLargeStack(llvm::function_ref<void()> work);
 
-/// Runs `work` on `numThreads` threads at once, the caller's among them, and
-/// waits for them. It uses fewer if the system's limits leave no room.
+/// Runs `work` on `numThreads` such threads at once, and waits for them. If the
+/// system's limits leave no room it uses fewer, or else the caller's.
 void runOnThreads(size_t numThreads, llvm::function_ref<void()> work);
 
 } // namespace mlir::shader

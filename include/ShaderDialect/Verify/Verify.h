@@ -23,6 +23,13 @@ struct Report {
   std::optional<unsigned> seed;
 };
 
+/// `category` is for an error that is no fault of the translation.
+Report makeReport(llvm::Error error, const char *category);
+
+/// Translates one module, and checks the result without running it.
+Report checkTranslation(llvm::StringRef path, Target &target,
+                        const Options &options);
+
 /// Verifies one module in this process, which a driver may crash.
 Report verifyModule(llvm::StringRef path, const Options &options);
 

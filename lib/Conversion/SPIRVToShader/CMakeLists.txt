@@ -14,7 +14,7 @@ add_shader_library(ShaderSPIRVRules
   Structurizer.cpp
   Types.cpp
   UntypedRules.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRPass ShaderSPIRVDecode ShaderSPIRVTables ShaderTransforms)
 
 add_subdirectory(Dialect)

@@ -9,5 +9,5 @@ add_shader_library(ShaderToFlutter
   FlattenUniforms.cpp
   PairImages.cpp
   Pipeline.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderGLSLDialect ShaderTransforms)

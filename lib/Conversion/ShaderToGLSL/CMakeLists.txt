@@ -12,5 +12,5 @@ add_shader_library(ShaderToGLSL
   LowerOperators.cpp
   Lowering.cpp
   Pipeline.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderGLSLDialect ShaderSyntax ShaderTransforms)

@@ -53,6 +53,6 @@ add_shader_library(ShaderToMSL
   Stages/RedirectFields.cpp
   Stages/SelectInterpolants.cpp
   Stages/StageRecords.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderMSL)
 target_include_directories(ShaderToMSL PRIVATE .)

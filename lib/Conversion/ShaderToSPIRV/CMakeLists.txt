@@ -5,5 +5,5 @@ add_shader_library(ShaderToSPIRV
   MarkAliases.cpp
   Pipeline.cpp
   TypeMapper.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSPIRVTables ShaderTransforms)

@@ -13,5 +13,5 @@ add_shader_library(ShaderToSkSL
   Pipeline.cpp
   ReportCosts.cpp
   WrapEntry.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSkSLDialect ShaderSyntax ShaderToFlutter ShaderTransforms)

@@ -1,3 +1,3 @@
 add_shader_library(ShaderGLSLDialect GLSLDialect.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderDialect)

@@ -4,5 +4,5 @@ add_shader_library(ShaderMSL
   Options.cpp
   VertexFormat.cpp
   VertexLayout.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSupport ShaderSyntax)

@@ -1,3 +1,3 @@
 add_shader_library(ShaderSkSLDialect SkSLOps.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderDialect)

@@ -11,6 +11,6 @@ add_shader_library(ShaderSyntax
   RecoverConditionals.cpp
   RecoverLoops.cpp
   SyntaxOps.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderTransforms)
 target_include_directories(ShaderSyntax PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

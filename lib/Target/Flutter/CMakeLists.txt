@@ -8,7 +8,7 @@ shader_generated(Asset.fbs ${schema_header})
 add_shader_library(ShaderTargetFlutter
   Asset.cpp
   Uniforms.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderDialect)
 target_include_directories(ShaderTargetFlutter SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR} ${SHADER_FLATBUFFERS_INCLUDE})

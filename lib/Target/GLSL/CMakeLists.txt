@@ -3,9 +3,9 @@ add_shader_library(ShaderExportGLSL
   Names.cpp
   Printer.cpp
   Reflection.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderGLSLDialect ShaderTargetSource)
 
 add_shader_library(ShaderExportGLSLRegistration Registration.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRTranslateLib ShaderExportGLSL)

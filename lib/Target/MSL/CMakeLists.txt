@@ -4,10 +4,10 @@ add_shader_library(ShaderTargetMSL
   Reflection.cpp
   SamplerUsage.cpp
   Types.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderMSL ShaderTargetReflection ShaderTargetSource)
 
 add_shader_library(ShaderMSLRegistration
   Registration.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRTranslateLib ShaderTargetMSL)

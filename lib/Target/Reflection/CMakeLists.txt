@@ -3,5 +3,5 @@ add_shader_library(ShaderTargetReflection
   Names.cpp
   Reflection.cpp
   Usage.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderTransforms)

@@ -1,9 +1,9 @@
 add_shader_library(ShaderExportSkSL
   Names.cpp
   Printer.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSkSLDialect ShaderTargetSource)
 
 add_shader_library(ShaderExportSkSLRegistration Registration.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRTranslateLib ShaderExportSkSL)

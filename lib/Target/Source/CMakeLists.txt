@@ -3,5 +3,5 @@ add_shader_library(ShaderTargetSource
   GLSLStylePrinter.cpp
   Statements.cpp
   WrapLines.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSupport ShaderSyntax)

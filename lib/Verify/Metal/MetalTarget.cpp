@@ -10,7 +10,7 @@
 #include "Machine.h"
 #include "Sanitizer.h"
 #include "ShaderDialect/Verify/Verify.h"
-#include "Toolchain.h"
+#include "TextTarget.h"
 #include "Untyped.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,16 +31,10 @@ using llvm::Expected;
 using llvm::StringRef;
 
 namespace {
-class MetalTarget final : public Target {
+class MetalTarget final : public TextTarget {
 public:
-  explicit MetalTarget(const Options &options) : Target(options) {}
+  using TextTarget::TextTarget;
 
-  StringRef getName() const override { return "MSL"; }
-  Error translate(StringRef path) override;
-  Error check() override;
-  Expected<OptimizedCode> countInstructions() override {
-    return metal::countInstructions(*source, scratch);
-  }
   Error completeShape(StringRef path, Interface &original) override;
   Error prepare(const Shader &original) override;
   Expected<std::vector<Outputs>> run(ArrayRef<const Inputs *> runs) override;
@@ -57,31 +51,12 @@ public:
 private:
   [[noreturn]] void runInChild(ArrayRef<const Inputs *> runs, int pipe) const;
 
-  ScratchFolder scratch;
-  std::optional<Source> source;
   const Interface *interface = nullptr;
   StageLayout layout;
   Program program;
   std::string library;
 };
 } // namespace
-
-Error MetalTarget::translate(StringRef path) {
-  Expected<std::string> text = getTranslation(path, "--msl");
-  if (!text)
-    return text.takeError();
-  Language language = Language::get(*text, options);
-  source.emplace(options.source.empty() ? "<MSL>" : options.source,
-                 std::move(*text), language);
-  return Error::success();
-}
-
-Error MetalTarget::check() {
-  Expected<bool> isChecked = checkWithXcrun(*source, scratch);
-  if (!isChecked)
-    return isChecked.takeError();
-  return *isChecked ? Error::success() : checkWithClang(*source, scratch);
-}
 
 Error MetalTarget::completeShape(StringRef path, Interface &original) {
   if (original.hasWorkgroups() &&

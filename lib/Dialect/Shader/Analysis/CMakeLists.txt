@@ -4,5 +4,5 @@ add_shader_library(ShaderAnalysis
   Memory.cpp
   Ranges.cpp
   Uses.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderDialect)

@@ -1,3 +1,3 @@
 add_shader_library(ShaderSPIRVTables ExportForm.cpp Opcodes.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderDialect ShaderSPIRVGrammar)

@@ -61,5 +61,5 @@ add_shader_library(ShaderTransforms
   Robustness/Guards.cpp
   Robustness/PointerBounds.cpp
   Robustness/ZeroMemory.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRPass ShaderAnalysis ShaderDialect)

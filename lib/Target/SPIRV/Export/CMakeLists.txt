@@ -11,9 +11,9 @@ add_shader_library(ShaderSPIRVExport
   Types.cpp
   Values.cpp
   Variables.cpp
-  PCH MLIR
+  PCH Shader
   LINK ShaderSPIRVTables)
 
 add_shader_library(ShaderSPIRVExportRegistration Registration.cpp
-  PCH MLIR
+  PCH Shader
   LINK MLIRTranslateLib ShaderSPIRVExport)
