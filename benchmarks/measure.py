@@ -1,7 +1,7 @@
 """Times shader-cross and its library beside SPIRV-Cross, and on ever larger inputs.
 
-Each folder's .spv modules that both translate are measured. A time is the best of several
-rounds, in which the two take turns.
+Each folder's .spv modules that both translate are measured. The two take turns for several
+rounds, and each time and each ratio is the median of those.
 """
 
 import argparse
@@ -11,7 +11,9 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from code_size import compare_instructions
@@ -34,6 +36,14 @@ class Row(NamedTuple):
     title: str
     ours: float
     other: float
+    ratio: float
+
+
+def summarise(title: str, rounds: Iterable[Iterable[float]]) -> Row:
+    """Each round has our time and the other's. The machine's speed drifts less within one."""
+    pairs = [tuple(pair) for pair in rounds]
+    return Row(title, median(ours for ours, _ in pairs), median(other for _, other in pairs),
+               median(other / ours for ours, other in pairs))
 
 
 def run_all(commands: list[Command], at_once: int = 1) -> Cost:
@@ -60,20 +70,47 @@ def translate(tool: str, path: Path, flags: Command = TO_MSL) -> bytes:
     return b"" if result.returncode else result.stdout
 
 
-def time_in_process(paths: list[str], rounds: int, version: str = VERSION) -> Row:
-    lines = subprocess.check_output([find_tool("shader-bench"), str(rounds), version],
-                                    input="\n".join(paths), text=True).splitlines()
-    ours, theirs = zip(*(map(float, line.split()) for line in lines))
-    return Row("in process, processor time", min(ours), min(theirs))
+def find_library_as_linked() -> Path | None:
+    """The folder in which the build keeps the library as it was before BOLT, if BOLT ran."""
+    folder = Path(find_tool("shader-bench")).parent.parent / "lib/as-linked"
+    return folder if folder.is_dir() else None
+
+
+def run_bench(paths: list[str], rounds: int, version: str = VERSION, *,
+              library: Path | None = None, under: Iterable[str] = ()) -> str:
+    environment = dict(os.environ, LD_LIBRARY_PATH=str(library)) if library else None
+    return subprocess.check_output([*under, find_tool("shader-bench"), str(rounds), version],
+                                   input="\n".join(paths), text=True, env=environment)
+
+
+def time_in_process(title: str, paths: list[str], rounds: int, version: str = VERSION,
+                    library: Path | None = None) -> Row:
+    # A round in process is so short that it takes more of them.
+    lines = run_bench(paths, 5 * rounds, version, library=library).splitlines()
+    return summarise(title, (map(float, line.split()) for line in lines))
+
+
+def count_executed(paths: list[str], scratch: Path) -> None:
+    """Prints the machine instructions of one round in process."""
+    output = scratch / "callgrind"
+
+    def count(function: str) -> int:
+        run_bench(paths, 1, library=find_library_as_linked(), under=[
+            find_tool("valgrind"), "--quiet", "--tool=callgrind", f"--toggle-collect={function}*",
+            f"--callgrind-out-file={output}"])
+        return int(output.read_text().split("\ntotals:")[1])
+
+    ours, theirs = count("runOurs"), count("runTheirs")
+    print(f"\nUnder callgrind we execute {ours:,} instructions, which is {ours / theirs:.2f} "
+          f"of SPIRV-Cross's {theirs:,}.", flush=True)
 
 
 def time_processes(paths: list[str], rounds: int) -> list[Row]:
     ours, theirs = ([[tool, path, *TO_MSL] for path in paths]
                     for tool in map(find_tool, ("shader-cross", "spirv-cross")))
-    own, other = zip(*((run_all(ours), run_all(theirs)) for _ in range(rounds)))
-    return [Row("a process for each file", min(own).elapsed, min(other).elapsed),
-            Row("the same, processor time", min(cost.processor for cost in own),
-                min(cost.processor for cost in other))]
+    costs = [(run_all(ours), run_all(theirs)) for _ in range(rounds)]
+    return [summarise("a process for each file", ((a.elapsed, b.elapsed) for a, b in costs)),
+            summarise("the same, processor time", ((a.processor, b.processor) for a, b in costs))]
 
 
 def time_batches(paths: list[str], rounds: int, scratch: Path) -> list[Row]:
@@ -93,9 +130,9 @@ def time_batches(paths: list[str], rounds: int, scratch: Path) -> list[Row]:
                for i, path in enumerate(inputs)]
     times = [(time_writing([batch + ["1"]]), time_writing([batch + ["2"]]),
               time_writing(singles, 2)) for _ in range(rounds)]
-    one, two, theirs = (min(row[i] for row in times) for i in range(3))
-    return [Row("one batch with -j 2, against two processes at a time", two, theirs),
-            Row("-j 2, against our own -j 1", two, one)]
+    return [summarise("one batch with -j 2, against two processes at a time",
+                      ((two, theirs) for _, two, theirs in times)),
+            summarise("-j 2, against our own -j 1", ((two, one) for one, two, _ in times))]
 
 
 def translate_folder(folder: Path) -> dict[str, tuple[bytes, bytes]]:
@@ -111,15 +148,17 @@ def translate_folder(folder: Path) -> dict[str, tuple[bytes, bytes]]:
 
 
 def time_folder(name: str, paths: list[str], rounds: int, scratch: Path) -> list[Row]:
-    # A round in process is so short that it takes more of them to find a quiet one.
-    rows = [time_in_process(paths, 5 * rounds), *time_processes(paths, rounds),
-            *time_batches(paths, rounds, scratch)]
+    inside = [time_in_process("in process, processor time", paths, rounds)]
+    if library := find_library_as_linked():
+        inside.append(time_in_process("in process, without BOLT", paths, rounds, library=library))
+    processes, batches = time_processes(paths, rounds), time_batches(paths, rounds, scratch)
     print("\n| Milliseconds for each module | Ours | Other | Times as fast |")
     print("|---|---:|---:|---:|")
-    for row in rows:
+    for row in inside + processes + batches:
         print(f"| {row.title} | {1000 * row.ours / len(paths):.3f} "
-              f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |", flush=True)
-    return [rows[i]._replace(title=f"{name}: {rows[i].title}") for i in (0, 1, 3)]
+              f"| {1000 * row.other / len(paths):.3f} | {row.ratio:.2f} |", flush=True)
+    return [row._replace(title=f"{name}: {row.title}")
+            for row in (*inside, processes[0], batches[0])]
 
 
 def time_glsl(folder: Path, rounds: int) -> None:
@@ -130,9 +169,9 @@ def time_glsl(folder: Path, rounds: int) -> None:
         paths = [str(path) for path in find_shaders([folder], {".spv"})
                  if all(translate(tool, path, [profile, "--version", version]) for tool in tools)]
         if paths:
-            row = time_in_process(paths, 5 * rounds, version)
+            row = time_in_process(version, paths, rounds, version)
             print(f"| {version} | {len(paths)} | {1000 * row.ours / len(paths):.3f} "
-                  f"| {1000 * row.other / len(paths):.3f} | {row.other / row.ours:.2f} |")
+                  f"| {1000 * row.other / len(paths):.3f} | {row.ratio:.2f} |")
 
 
 def measure_memory(command: Command) -> tuple[float, float] | None:
@@ -151,9 +190,8 @@ def describe_growth(modules: list[Path], command: Command, rounds: int) -> str:
     small, large = map(measure_memory, commands)
     if not small or not large:
         return "refused" if not small else "refused at 10×"
-    times = [[run_all([each]).processor for each in commands] for _ in range(rounds)]
-    short, long = (min(each) for each in zip(*times))
-    return f"{long / short:.1f}× ({long:.2f} s), {large[1] / small[1]:.1f}× ({large[1]:.0f} MB)"
+    row = summarise("", ([run_all([each]).processor for each in commands] for _ in range(rounds)))
+    return f"{row.ratio:.1f}× ({row.other:.2f} s), {large[1] / small[1]:.1f}× ({large[1]:.0f} MB)"
 
 
 def assemble(text: str, path: Path) -> None:
@@ -185,11 +223,11 @@ def measure_scaling(rounds: int, scratch: Path) -> None:
 def draw_chart(rows: list[Row]) -> str:
     """A bar for each ratio, with a line where both are equally fast."""
     left, bottom = 440, 30 + 24 * len(rows)
-    scale = 300 / max(1, *(row.other / row.ours for row in rows))
+    scale = 300 / max(1, *(row.ratio for row in rows))
     parts = ['<rect width="100%" height="100%" fill="white"/>',
              f'<text x="{left}" y="18" font-weight="bold">Times as fast as SPIRV-Cross</text>']
     for i, row in enumerate(rows):
-        ratio, top = row.other / row.ours, 30 + 24 * i
+        ratio, top = row.ratio, 30 + 24 * i
         parts += [f'<text x="{left - 8}" y="{top + 13}" text-anchor="end">'
                   f'{html.escape(row.title)}</text>',
                   f'<rect x="{left}" y="{top}" width="{ratio * scale:.0f}" height="18" '
@@ -210,6 +248,7 @@ def main() -> None:
     parser.add_argument("--no-scaling", action="store_true", help="leave out the large inputs")
     parser.add_argument("--no-instructions", action="store_true",
                         help="do not compile the MSL, which takes most of the time")
+    parser.add_argument("--no-callgrind", action="store_true", help="do not count what is executed")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the ratios")
     arguments = parser.parse_args()
 
@@ -222,6 +261,8 @@ def main() -> None:
             if pairs and not arguments.no_timing:
                 rows += time_folder(folder.name, list(pairs), arguments.rounds, Path(scratch))
                 time_glsl(folder, arguments.rounds)
+            if pairs and not arguments.no_callgrind:
+                count_executed(list(pairs), Path(scratch))
         if not arguments.no_scaling:
             measure_scaling(arguments.rounds, Path(scratch))
     if arguments.chart and rows:

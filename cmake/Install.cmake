@@ -54,6 +54,7 @@ install(DIRECTORY flutter DESTINATION share/ShaderDialect
   REGEX "/(\\.dart_tool|pubspec\\.lock)$" EXCLUDE)
 install(FILES docs/reflection.schema.json DESTINATION share/ShaderDialect)
 install(DIRECTORY docs/ examples TYPE DOC)
+include(Notices)
 
 set(CPACK_GENERATOR TGZ)
 if(LINUX)

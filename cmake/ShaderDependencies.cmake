@@ -1,7 +1,7 @@
 # Finds MLIR and the Khronos libraries.
 
 find_package(MLIR REQUIRED CONFIG
-  HINTS /usr/lib/llvm-22 /opt/homebrew/opt/llvm /usr/local/opt/llvm)
+  HINTS /usr/lib/llvm-22 /opt/homebrew/opt/llvm@22 /usr/local/opt/llvm@22)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "MLIR 22 is required, found ${LLVM_PACKAGE_VERSION}")
 endif()

@@ -5,10 +5,13 @@ import shutil
 import subprocess
 import sys
 
-import lit.formats
+sys.path.append(os.path.dirname(__file__))
+from lit_format import ShaderTest  # noqa: E402
 
 config.name = "ShaderDialect"
-config.test_format = lit.formats.ShTest()
+config.test_format = ShaderTest()
+# For the folders whose tests need a real shell.
+config.shell_format = ShaderTest(execute_external=True)
 config.suffixes = [".mlir", ".spvasm", ".test", ".vert", ".frag", ".comp",
                    ".tesc", ".tese", ".geom", ".mesh", ".task"]
 config.excludes = ["Inputs"]
@@ -16,8 +19,11 @@ config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
 
 config.environment["PATH"] = os.pathsep.join([
+    *filter(None, [lit_config.params.get("tools")]),
     os.path.join(config.build_root, "bin"),
     config.llvm_tools_dir,
+    # The tests use the options of GNU's tools, which Homebrew keeps apart.
+    *glob.glob(os.environ.get("HOMEBREW_PREFIX", "/opt/homebrew") + "/opt/*/libexec/gnubin"),
     os.environ["PATH"],
 ])
 for name in ("HOME", "XDG_CACHE_HOME", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):

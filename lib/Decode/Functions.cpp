@@ -200,6 +200,12 @@ LogicalResult Decoder::getBranchArguments(uint32_t target,
       return error() << "a phi of %"
                      << instructions[blocks[target].label].result
                      << " has no value for this block";
+    const Incoming *next = llvm::upper_bound(incoming, key);
+    if (next != incoming.end() &&
+        *next == Incoming{key.source, key.target, key.phi, next->value})
+      return error() << "a phi of %"
+                     << instructions[blocks[target].label].result
+                     << " has two values for this block";
     Value value = values.emplace_back(getValue(key.value));
     if (!value)
       return failure();

@@ -43,6 +43,7 @@ private:
 /// `renderer`, and what that demands.
 static Options getStageOptions(const Options &given, Renderer renderer) {
   Options own;
+  own.viaSPIRVDialect = given.viaSPIRVDialect;
   switch (renderer) {
   case Renderer::Skia:
     own.reflect = given.reflect;

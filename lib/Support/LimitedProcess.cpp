@@ -114,8 +114,8 @@ std::error_code LimitedProcess::start() {
 }
 
 llvm::Expected<Strings> LimitedProcess::call(const Strings &request) {
-  if (std::error_code error = child ? std::error_code() : start())
-    return createStringError("could not start: " + error.message());
+  if (!child && (startError = start()))
+    return createStringError("could not start: " + startError.message());
   Strings answer;
   if (sendStrings(child->channel, request) &&
       receiveStrings(child->channel, answer))

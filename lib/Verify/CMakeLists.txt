@@ -41,12 +41,12 @@ target_compile_options(ShaderVerifyText PUBLIC -Wno-missing-field-initializers)
 add_shader_library(ShaderVerifyCheckOnly CheckOnly.cpp
   PCH LLVM
   LINK ShaderVerifyText)
-if(NOT LINUX)
+find_package(Vulkan QUIET)
+if(NOT LINUX OR NOT Vulkan_FOUND)
   add_library(ShaderVerify ALIAS ShaderVerifyCheckOnly)
   return()
 endif()
 
-find_package(Vulkan REQUIRED)
 # The scheduler reads the frame of a hook, which a tail call would give up.
 set_source_files_properties(Metal/Hooks.cpp PROPERTIES
   COMPILE_OPTIONS -fno-optimize-sibling-calls)

@@ -1,7 +1,7 @@
 //===- CheckOnly.cpp - The verifier where nothing can run -----------------===//
 //
 // Running a shader takes lavapipe, and ELF objects that call back into this
-// program. Off Linux, this file stands in the place of all that needs them.
+// program. Off Linux, or without Vulkan, this file replaces all that.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +14,8 @@ using llvm::ArrayRef;
 using llvm::Error;
 
 static Error refuseToRun() {
-  return makeError("shaders run only on Linux; pass --check-only");
+  return makeError("this build runs no shader, which takes Linux and Vulkan; "
+                   "pass --check-only");
 }
 
 namespace {
@@ -52,6 +53,7 @@ void verify::verifyModules(
 }
 
 Report verify::verifyLink(const Job &, const Job &) {
-  return makeReport(makeError("stages are linked only on Linux"),
-                    "could not check");
+  return makeReport(
+      makeError("this build links no stages, which takes Linux and Vulkan"),
+      "could not check");
 }

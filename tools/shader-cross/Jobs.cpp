@@ -16,7 +16,6 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
-#include <atomic>
 #include <mutex>
 
 using namespace mlir;
@@ -52,7 +51,8 @@ public:
 private:
   void noteIncludes(Job &job);
   Error checkIsNoInclude(StringRef output) const;
-  void work();
+  Job *takeJob();
+  void work(bool hasRivals);
   Error translate(Compiler &compiler, Job &job) const;
   void report(Job &job);
   bool writeDepfile() const;
@@ -61,11 +61,12 @@ private:
   std::vector<Job> jobs;
   /// For each file that a batch includes, the first input that does.
   llvm::StringMap<StringRef> includers;
-  std::atomic<size_t> numStarted = 0;
   bool showsProgress = false;
 
   std::mutex mutex;
-  size_t numDone = 0, numReported = 0, numFailed = 0;
+  /// Jobs that a worker gave back.
+  SmallVector<Job *> postponed;
+  size_t numStarted = 0, numDone = 0, numReported = 0, numFailed = 0;
 };
 } // namespace
 
@@ -183,7 +184,7 @@ static std::string printJSON(llvm::json::Object object) {
 Error Batch::translate(Compiler &compiler, Job &job) const {
   SmallString<0> bytes;
   if (job.bytes)
-    bytes = *std::exchange(job.bytes, std::nullopt);
+    bytes = *job.bytes;
   else if (Error error = readInput(job.input, bytes))
     return createStringError("cannot read it: " + toString(std::move(error)));
   Result result = compiler.compile(
@@ -255,15 +256,28 @@ void Batch::report(Job &job) {
   llvm::errs().flush();
 }
 
-void Batch::work() {
+Job *Batch::takeJob() {
+  std::scoped_lock lock(mutex);
+  if (!postponed.empty())
+    return postponed.pop_back_val();
+  return numStarted < jobs.size() ? &jobs[numStarted++] : nullptr;
+}
+
+void Batch::work(bool hasRivals) {
   GLSLProcess glslProcess;
   auto compiler = std::make_unique<Compiler>(&glslProcess);
-  for (size_t next; (next = numStarted++) < jobs.size();) {
-    Job &job = jobs[next];
-    if (Error error = translate(*compiler, job))
-      job.messages.push_back(
-          {Severity::Error, toString(std::move(error)), job.input});
-    report(job);
+  while (Job *job = takeJob()) {
+    if (Error error = translate(*compiler, *job))
+      job->messages.push_back(
+          {Severity::Error, toString(std::move(error)), job->input});
+    // The other workers may have taken all the processes that there are.
+    if (hasRivals && !job->succeeded && glslProcess.couldNotStart()) {
+      job->messages.clear();
+      std::scoped_lock lock(mutex);
+      postponed.push_back(job);
+      break;
+    }
+    report(*job);
   }
   // The process is about to end, which frees it faster.
   llvm::BuryPointer(std::move(compiler));
@@ -290,7 +304,7 @@ bool Batch::writeDepfile() const {
 
 bool Batch::run() {
   if (jobs.size() == 1) {
-    work();
+    work(/*hasRivals=*/false);
     return !numFailed;
   }
   showsProgress = llvm::sys::Process::StandardErrIsDisplayed();
@@ -299,7 +313,9 @@ bool Batch::run() {
     noteIncludes(job);
   size_t numThreads =
       llvm::hardware_concurrency(line.numThreads).compute_thread_count();
-  runOnThreads(std::min(numThreads, jobs.size()), [this] { work(); });
+  runOnThreads(std::min(numThreads, jobs.size()),
+               [this] { work(/*hasRivals=*/true); });
+  work(/*hasRivals=*/false);
 
   if (showsProgress)
     llvm::errs() << kClearLine;

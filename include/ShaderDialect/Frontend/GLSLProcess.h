@@ -20,6 +20,7 @@ public:
 
   GLSLResult compile(llvm::StringRef source, llvm::StringRef path,
                      const GLSLOptions &options);
+  bool couldNotStart() const { return process.couldNotStart(); }
 
 private:
   LimitedProcess process;

@@ -39,6 +39,8 @@ public:
 
   /// The error is a predicate, such as "took more than...".
   llvm::Expected<Strings> call(const Strings &request);
+  /// Whether the last call failed because the system had no process to give.
+  bool couldNotStart() const { return bool(startError); }
 
 private:
   std::error_code start();
@@ -46,6 +48,7 @@ private:
   Handler handler;
   Limits limits;
   std::unique_ptr<platform::Child> child;
+  std::error_code startError;
 };
 
 } // namespace mlir::shader

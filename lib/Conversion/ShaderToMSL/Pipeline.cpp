@@ -92,6 +92,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
     addSource(createLowerGeometryPass());
   if (isFor(Task, Mesh))
     addSource(createLowerMeshPass());
+  // It makes only plain ops, and calls of Metal's library.
   if (isFor(Fragment))
     pm.addPass(createLowerVertexValuesPass());
   if (isFor(Fragment) && census.hasMore)
@@ -106,6 +107,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
     pm.addPass(createLowerDiscardPass({/*keepDerivatives=*/true}));
   if (isFor(Fragment))
     pm.addPass(createAdaptFragmentsPass());
+  // Only for these does that read an image, or ask about helpers.
   if (settings.inputIsDepthAttachment || settings.forceSideEffects)
     census = Census();
   // After this, a subpass input may look like any other array of layers.

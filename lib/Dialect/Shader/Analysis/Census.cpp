@@ -14,9 +14,12 @@ static bool isUnshared(Space space) {
       {Function, Input, Output, Uniform, PushConstant, Private, Handle}, space);
 }
 
-static bool isPlain(Intrinsic kind) {
-  using enum Intrinsic;
-  return kind <= FwidthCoarse || (kind >= ImageSize && kind <= ImageLod);
+/// Whether it is a derivative, or a function of numbers or images.
+static bool isPlain(const IntrinsicInfo &info) {
+  if (info.effect == Effect::Convergent)
+    return info.stages == kDerivativeStages;
+  return info.effect == Effect::Pure && info.stages == kAllStages &&
+         !llvm::is_contained(info.results, Slot::Scene);
 }
 
 static bool isPlain(EntryPointOp entry) {
@@ -41,7 +44,7 @@ static bool isPlain(Operation *op) {
         return isUnshared(getSpace(access.getPointer())) &&
                !access.getIsVolatile();
       })
-      .Case([](IntrinsicOp call) { return isPlain(call.getKind()); })
+      .Case([](IntrinsicOp call) { return isPlain(call.getInfo()); })
       .Case([](ImageLoadOp load) {
         return !load.getImage().getType().has(ImageFlags::Storage);
       })
