@@ -86,5 +86,7 @@ function(add_shader_tool name)
   cmake_parse_arguments(ARG "" "" LINK ${ARGN})
   add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
+  # shader-opt recurses on its main thread and MLIR's, which would have only 2 MB.
+  target_link_options(${name} PRIVATE $<$<PLATFORM_ID:Windows>:LINKER:--stack,16777216>)
   add_dependencies(${name} ShaderGenerated)
 endfunction()

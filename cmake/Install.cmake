@@ -39,6 +39,9 @@ install(FILES
 
 file(RELATIVE_PATH include_from_pkgconfig
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(APPLE)
+  set(pkgconfig_rpath [[-Wl,-rpath,${libdir} ]])
+endif()
 configure_file(cmake/shader-dialect.pc.in shader-dialect.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/shader-dialect.pc
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

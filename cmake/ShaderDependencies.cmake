@@ -27,8 +27,12 @@ find_program(SHADER_LLVM_TBLGEN llvm-tblgen
 # longer than translating a hundred shaders. The parts of MLIR that we use need
 # only LLVMSupport, and none of its uses of z3 or zstd.
 find_library(SHADER_ZLIB NAMES libz.a z REQUIRED)
+set(system_libraries ${CMAKE_DL_LIBS} m)
+if(WIN32)
+  set(system_libraries advapi32 ntdll ole32 psapi shell32 uuid ws2_32)
+endif()
 set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES
-  "LLVMDemangle;${SHADER_ZLIB};Threads::Threads;${CMAKE_DL_LIBS};m")
+  "LLVMDemangle;${SHADER_ZLIB};Threads::Threads;${system_libraries}")
 foreach(library IN LISTS MLIR_EXPORTED_TARGETS)
   get_target_property(type ${library} TYPE)
   get_target_property(links ${library} INTERFACE_LINK_LIBRARIES)

@@ -42,11 +42,22 @@ def find_in_homebrew(file: Path) -> list[Path]:
             for path in keg.iterdir() if re.match("LICEN[CS]E|COPYING|NOTICE", path.name)]
 
 
+def find_in_pacman(file: Path) -> list[Path]:
+    """As in MSYS2, whose programs spell paths unlike ours."""
+    if not shutil.which("pacman"):
+        return []
+    owner = subprocess.run(["pacman", "-Qqo", file], capture_output=True, text=True).stdout.strip()
+    listed = subprocess.run(["pacman", "-Qql", owner], capture_output=True, text=True).stdout
+    names = re.findall(r"share/licenses/.*[^/\n]$", listed, re.MULTILINE)
+    return [prefix / name for prefix in file.parents for name in names if (prefix / name).exists()]
+
+
 def main() -> int:
     folder, status = Path(sys.argv[1]), 0
     for name, given in (argument.split("=", 1) for argument in sys.argv[2:]):
         file = Path(given).resolve()
-        notices = find_in_debian(file) or find_in_conda(file) or find_in_homebrew(file)
+        notices = (find_in_debian(file) or find_in_conda(file) or find_in_homebrew(file)
+                   or find_in_pacman(file))
         if not notices:
             print(f"found no licence notice of {name} in the package of {file}", file=sys.stderr)
             status = 1

@@ -215,8 +215,13 @@ LogicalResult Decoder::readExecutionMode(const Instruction &instruction) {
     return failure();
   if (spv::ExecutionMode(number) == spv::ExecutionMode::FPFastMathDefault)
     return readFastMathDefault(words);
-  if (!findEnumerant(grammar::Kind::ExecutionMode, number))
+  const auto *mode = findEnumerant(grammar::Kind::ExecutionMode, number);
+  if (!mode)
     return error() << "the execution mode " << number << " is not supported";
+  if (words.size() != mode->parameters.size())
+    return error() << "the execution mode " << mode->name << " takes "
+                   << mode->parameters.size() << " operands, not "
+                   << words.size();
   if (spv::ExecutionMode(number) == spv::ExecutionMode::LocalSizeId) {
     Definition size{current};
     size.type = keep({.kind = spv::Op::OpTypeVector,

@@ -10,7 +10,7 @@ add_shader_library(ShaderFrontend
   Tokens.cpp
   PCH LLVM
   LINK ShaderSupport glslang::SPIRV glslang::glslang
-    glslang::glslang-default-resource-limits)
+    glslang::glslang-default-resource-limits SPIRV-Headers::SPIRV-Headers)
 
 add_shader_library(ShaderMLIRText MLIRText.cpp
   PCH MLIR

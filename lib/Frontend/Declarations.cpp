@@ -9,7 +9,7 @@
 #include "Expansion.h"
 #include "llvm/ADT/DenseMap.h"
 
-#include <glslang/SPIRV/spirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 #include <map>
 

@@ -3,7 +3,7 @@
 #include "Escapes.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <glslang/SPIRV/spirv.hpp>
+#include <spirv/unified1/spirv.hpp>
 
 using namespace mlir::shader;
 using llvm::StringRef;

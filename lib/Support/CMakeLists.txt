@@ -14,9 +14,6 @@ add_shader_library(ShaderSupport
   Threads.cpp
   PCH LLVM
   LINK LLVMSupport)
-if(WIN32)
-  target_link_libraries(ShaderSupport PRIVATE psapi)
-endif()
 
 add_shader_library(ShaderSPIRVGrammar SPIRVGrammar.cpp
   PCH LLVM

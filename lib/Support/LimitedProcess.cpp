@@ -1,7 +1,7 @@
 //===- LimitedProcess.cpp - Runs code that may not come back --------------===//
 //
 // The child watches itself from a timer. A limit on its address space would
-// count the parent's stacks and a sanitizer's shadow, and macOS has none.
+// count its large stack and a sanitizer's shadow, and macOS has none.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,7 +19,7 @@ using platform::Channel;
 using Strings = LimitedProcess::Strings;
 
 namespace {
-enum ExitStatus { Done, OutOfTime = 100, OutOfMemory, NoMemoryLeft };
+enum ExitStatus { Done, OutOfTime = 100, OutOfMemory, NoMemoryLeft, NoThread };
 } // namespace
 
 /// Repeats `move`, which sends or receives, until all has moved.
@@ -94,28 +94,33 @@ LimitedProcess::~LimitedProcess() {
     child->stop();
 }
 
-void LimitedProcess::serveIfChild() const {
-  if (std::optional<Channel> parent = platform::getChannelToParent()) {
-    (void)runOnLargeStack([&] { serve(*parent, handler, limits); });
-    std::_Exit(NoMemoryLeft);
-  }
+/// `argv[0]`, once `main` has shown that it can be a child.
+static const char *programName;
+
+void LimitedProcess::serveIfChild(int argc, const char *const *argv) const {
+  programName = argv[0];
+  if (argc != 2 || argv[1] != llvm::StringRef(platform::kChildArgument))
+    return;
+  (void)runOnLargeStack(
+      [&] { serve(platform::becomeChild(), handler, limits); });
+  std::_Exit(NoThread);
 }
 
-std::error_code LimitedProcess::start() {
-  auto error = std::make_error_code(std::errc::resource_unavailable_try_again);
-  (void)runOnLargeStack([&] {
-    llvm::ErrorOr<platform::Child> started = platform::Child::start(
-        [&](Channel parent) { serve(parent, handler, limits); });
-    error = started.getError();
-    if (started)
-      child = std::make_unique<platform::Child>(*started);
-  });
-  return error;
+llvm::Error LimitedProcess::failToStart(std::error_code error) {
+  hasFailedToStart = true;
+  return createStringError("could not start: " + error.message());
 }
 
 llvm::Expected<Strings> LimitedProcess::call(const Strings &request) {
-  if (!child && (startError = start()))
-    return createStringError("could not start: " + startError.message());
+  assert(programName && "main has not called serveIfChild");
+  hasFailedToStart = false;
+  if (!child) {
+    llvm::ErrorOr<platform::Child> started =
+        platform::Child::start(programName);
+    if (!started)
+      return failToStart(started.getError());
+    child = std::make_unique<platform::Child>(*started);
+  }
   Strings answer;
   if (sendStrings(child->channel, request) &&
       receiveStrings(child->channel, answer))
@@ -134,6 +139,9 @@ llvm::Expected<Strings> LimitedProcess::call(const Strings &request) {
                              llvm::Twine(limits.megabytes) + " MB of memory");
   case NoMemoryLeft:
     return createStringError("ran out of memory");
+  case NoThread:
+    return failToStart(
+        std::make_error_code(std::errc::resource_unavailable_try_again));
   default:
     return createStringError("ended without an answer");
   }

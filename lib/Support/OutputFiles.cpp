@@ -1,13 +1,16 @@
 //===- OutputFiles.cpp - Files that are written whole or not at all -------===//
 
 #include "ShaderDialect/Support/OutputFiles.h"
+#include "Platform/Platform.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
 #include <atomic>
 #include <filesystem>
@@ -54,6 +57,20 @@ static std::string spell(const fs::file_status &status) {
   return llvm::utostr(id.getDevice()) + ":" + llvm::utostr(id.getFile());
 }
 
+/// Equal for two spellings of a file that does not exist yet.
+static std::string foldCase(StringRef name) {
+  if (!platform::kIgnoresCase)
+    return name.str();
+  std::wstring letters;
+  if (!llvm::ConvertUTF8toWide(name, letters))
+    return name.lower();
+  for (wchar_t &letter : letters)
+    letter = wchar_t(llvm::sys::unicode::foldCharSimple(letter));
+  std::string folded;
+  llvm::convertWideToUTF8(letters, folded);
+  return folded;
+}
+
 /// Fails if the folder of `path` does not exist.
 static std::optional<std::string> identifyInFolder(StringRef path) {
   fs::file_status status;
@@ -63,7 +80,7 @@ static std::optional<std::string> identifyInFolder(StringRef path) {
   StringRef folder = llvm::sys::path::parent_path(target);
   if (fs::status(folder.empty() ? "." : folder, status))
     return std::nullopt;
-  return spell(status) + "/" + llvm::sys::path::filename(target).str();
+  return spell(status) + "/" + foldCase(llvm::sys::path::filename(target));
 }
 
 std::string shader::identifyOutput(StringRef path) {
@@ -75,7 +92,7 @@ std::string shader::identifyOutput(StringRef path) {
   std::error_code error;
   std::string plain = toText(std::filesystem::weakly_canonical(
       std::filesystem::absolute(followLinks(path), error), error));
-  return error ? path.str() : identifyInFolder(plain).value_or(plain);
+  return error ? path.str() : identifyInFolder(plain).value_or(foldCase(plain));
 }
 
 std::string shader::identifyInput(StringRef path) {
@@ -193,7 +210,10 @@ bool shader::isUpToDate(const OutputFile &file) {
   return old && (*old)->getBuffer() == file.contents;
 }
 
-static Error appendPath(std::string &rule, StringRef path) {
+static Error appendPath(std::string &rule, StringRef given) {
+  // Flutter would take the backslashes of Windows for escapes.
+  std::string slashed = llvm::sys::path::convert_to_slash(given);
+  StringRef path = slashed;
   // To Make, these start a recipe, a variable, a weaker dependency and a
   // comment, or end the member of an archive. Ninja knows no escape for them.
   if (path.find_first_of("\n\r\t;=|") != StringRef::npos ||

@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/OptionStrCmp.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace mlir::shader::driver;
@@ -296,9 +297,11 @@ Error CommandLine::parse(ArrayRef<const char *> given) {
   for (StringRef argument : given)
     if (argument.consume_front("@") && llvm::sys::fs::exists(argument))
       settingsFiles.emplace_back(argument);
+  auto *split = is_style_windows(llvm::sys::path::Style::native)
+                    ? llvm::cl::TokenizeWindowsCommandLine
+                    : llvm::cl::TokenizeGNUCommandLine;
   if (!settingsFiles.empty())
-    if (Error error = llvm::cl::ExpansionContext(
-                          allocator, llvm::cl::TokenizeGNUCommandLine)
+    if (Error error = llvm::cl::ExpansionContext(allocator, split)
                           .expandResponseFiles(arguments))
       return error;
 

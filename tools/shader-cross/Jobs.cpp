@@ -154,17 +154,24 @@ void Batch::noteIncludes(Job &job) {
   if (!file)
     return;
   llvm::scope_exit close([&] { fs::closeFile(*file); });
-  // A binary module has a zero in its header, and a pipe has no slices.
-  char header[8];
-  std::optional<size_t> size =
-      expectedToOptional(fs::readNativeFileSlice(*file, header, 0));
+  fs::file_status status;
+  if (fs::status(*file, status))
+    return;
   SmallString<0> bytes;
-  if ((size && StringRef(header, *size).contains('\0')) ||
-      errorToBool(readAll(*file, bytes)))
+  bool canReadAgain = fs::is_regular_file(status);
+  if (canReadAgain) {
+    // A binary module has a zero in its header, and includes nothing.
+    bytes.resize(8);
+    bytes.truncate(
+        expectedToOptional(fs::readNativeFile(*file, bytes)).value_or(0));
+    if (bytes.str().contains('\0'))
+      return;
+  }
+  if (errorToBool(readAll(*file, bytes)))
     return;
   for (StringRef included : findIncludes(bytes, job.input, line.options))
     includers.try_emplace(identifyInput(included), job.input);
-  if (!size)
+  if (!canReadAgain)
     job.bytes = std::move(bytes);
 }
 

@@ -29,7 +29,7 @@ static llvm::Expected<bool> run(llvm::ArrayRef<const char *> arguments) {
 
 int main(int argc, char **argv) {
   mlir::shader::startTool(argc, argv);
-  mlir::shader::GLSLProcess::serveIfChild();
+  mlir::shader::GLSLProcess::serveIfChild(argc, argv);
   llvm::Expected<bool> succeeded = run({argv + 1, argv + argc});
   if (succeeded)
     return *succeeded ? Success : Failure;

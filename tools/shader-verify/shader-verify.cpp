@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Verify/Verify.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -356,6 +357,7 @@ static int run(const CommandLine &line, llvm::ArrayRef<Job> jobs) {
 }
 
 int main(int argc, const char **argv) {
+  mlir::shader::GLSLProcess::serveIfChild(argc, argv);
   llvm::ArrayRef<const char *> arguments(argv + 1, argv + argc);
   if (llvm::any_of(arguments, [](StringRef argument) {
         return argument == "--help" || argument == "-h";

@@ -16,7 +16,9 @@ public:
   GLSLProcess();
 
   /// See `LimitedProcess::serveIfChild`.
-  static void serveIfChild() { GLSLProcess().process.serveIfChild(); }
+  static void serveIfChild(int argc, const char *const *argv) {
+    GLSLProcess().process.serveIfChild(argc, argv);
+  }
 
   GLSLResult compile(llvm::StringRef source, llvm::StringRef path,
                      const GLSLOptions &options);

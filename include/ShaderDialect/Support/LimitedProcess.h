@@ -17,11 +17,11 @@ struct Child;
 
 /// Answers requests in a second process, which is stopped if one of them takes
 /// too much time or memory. That starts on the first request, and again after
-/// one that failed. This is for tools: a library must not fork.
+/// one that failed. This is for tools, not for a library.
 class LimitedProcess {
 public:
   using Strings = std::vector<std::string>;
-  /// Runs on a large stack. It must take no lock that the parent's threads do.
+  /// Runs on a large stack.
   using Handler = Strings (*)(const Strings &request);
   struct Limits {
     /// Of processor time, for each request.
@@ -33,22 +33,22 @@ public:
   LimitedProcess(Handler handler, Limits limits);
   ~LimitedProcess();
 
-  /// Never returns if this is the second process. A system that cannot copy a
-  /// process starts the program anew, so `main` must call this first.
-  void serveIfChild() const;
+  /// The second process is the program itself, so `main` must call this before
+  /// it reads its arguments. In that process it never returns.
+  void serveIfChild(int argc, const char *const *argv) const;
 
   /// The error is a predicate, such as "took more than...".
   llvm::Expected<Strings> call(const Strings &request);
   /// Whether the last call failed because the system had no process to give.
-  bool couldNotStart() const { return bool(startError); }
+  bool couldNotStart() const { return hasFailedToStart; }
 
 private:
-  std::error_code start();
+  llvm::Error failToStart(std::error_code error);
 
   Handler handler;
   Limits limits;
   std::unique_ptr<platform::Child> child;
-  std::error_code startError;
+  bool hasFailedToStart = false;
 };
 
 } // namespace mlir::shader

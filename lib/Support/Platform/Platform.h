@@ -18,6 +18,13 @@
 
 namespace mlir::shader::platform {
 
+/// Whether the usual file system takes `A` and `a` for one name.
+#if defined(__APPLE__) || defined(_WIN32)
+constexpr bool kIgnoresCase = true;
+#else
+constexpr bool kIgnoresCase = false;
+#endif
+
 //===----------------------------------------------------------------------===//
 // Threads
 //===----------------------------------------------------------------------===//
@@ -48,12 +55,11 @@ struct Channel {
   llvm::sys::fs::file_t in, out;
 };
 
-/// A second process of this program. It prints nothing, even if it crashes.
+/// This program, started anew. It prints nothing, even if it crashes. A copy by
+/// `fork` could inherit a lock that another thread holds.
 struct Child {
-  /// Where a process can be copied, the copy runs `serve` on this thread's
-  /// stack, and must not return from it. Elsewhere the program starts anew, and
-  /// must ask `getChannelToParent`.
-  static llvm::ErrorOr<Child> start(llvm::function_ref<void(Channel)> serve);
+  /// `name` is `argv[0]`.
+  static llvm::ErrorOr<Child> start(const char *name);
 
   struct Ending {
     int status = 0;
@@ -67,8 +73,11 @@ struct Child {
   Channel channel;
 };
 
-/// Empty unless `Child::start` has started this program anew.
-std::optional<Channel> getChannelToParent();
+/// The only argument of a child.
+constexpr char kChildArgument[] = "--serve-parent-process";
+
+/// Readies this process to be a child.
+Channel becomeChild();
 
 struct Usage {
   int64_t milliseconds, peakBytes;

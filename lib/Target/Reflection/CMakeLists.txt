@@ -4,4 +4,4 @@ add_shader_library(ShaderTargetReflection
   Reflection.cpp
   Usage.cpp
   PCH Shader
-  LINK ShaderTransforms)
+  LINK ShaderTransforms SPIRV-Headers::SPIRV-Headers)

@@ -104,6 +104,8 @@ void _mergeDepfiles(List<File> assets, File output) {
     final rule = _depfileOf(asset).readAsStringSync();
     return rule.substring(rule.indexOf(': ') + 2).trim();
   });
-  final target = output.path.replaceAll(' ', r'\ ');
+  final target = output.path
+      .replaceAll(Platform.pathSeparator, '/')
+      .replaceAll(' ', r'\ ');
   _depfileOf(output).writeAsStringSync('$target: ${inputs.join(' ')}\n');
 }

@@ -9,11 +9,14 @@
 #include <cstring>
 #include <fcntl.h>
 #include <mutex>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+extern char **environ; // NOLINT(readability-redundant-declaration)
 
 using namespace mlir::shader;
 using namespace mlir::shader::platform;
@@ -28,34 +31,51 @@ size_t Channel::send(const char *data, size_t size) const {
       RetryAfterSignal(-1, ::send, out, data, size, MSG_NOSIGNAL), 0);
 }
 
-llvm::ErrorOr<Child> Child::start(llvm::function_ref<void(Channel)> serve) {
+/// Starts the program `name`, with `input` as its standard input.
+static llvm::ErrorOr<pid_t> startProgram(const char *name, int input) {
+  std::string program = llvm::sys::fs::getMainExecutable(
+      name, reinterpret_cast<void *>(&startProgram));
+  const char *arguments[] = {name, kChildArgument, nullptr};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null",
+                                   O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  pid_t process;
+  int error = posix_spawn(&process, program.c_str(), &actions, nullptr,
+                          const_cast<char **>(arguments), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error)
+    return std::error_code(error, std::generic_category());
+  return process;
+}
+
+llvm::ErrorOr<Child> Child::start(const char *name) {
   // If another child inherited this one's end, its death would go unseen.
   static std::mutex mutex;
   std::scoped_lock lock(mutex);
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends))
     return llvm::errnoAsErrorCode();
+  std::error_code error;
   // Neither may take the place of a standard stream that is closed.
-  for (int &end : ends)
-    close(std::exchange(end, fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)));
-  pid_t process = fork();
-  if (!process) {
-    rlimit none = {0, 0};
-    setrlimit(RLIMIT_CORE, &none);
-    close(STDERR_FILENO);
-    close(ends[0]);
-    serve({ends[1], ends[1]});
+  for (int &end : ends) {
+    int moved = fcntl(end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (moved < 0)
+      error = llvm::errnoAsErrorCode();
+    close(std::exchange(end, moved));
   }
-  std::error_code error = llvm::errnoAsErrorCode();
+  llvm::ErrorOr<pid_t> process = error ? error : startProgram(name, ends[1]);
   close(ends[1]);
-  if (process > 0)
-    return Child{process, {ends[0], ends[0]}};
+  if (process)
+    return Child{*process, {ends[0], ends[0]}};
   close(ends[0]);
-  return error;
+  return process.getError();
 }
 
 Child::Ending Child::stop() const {
-  // Later children have copies of our end, so closing it is not enough.
+  // A process that was forked has a copy of our end, so closing is not enough.
   shutdown(channel.in, SHUT_RDWR);
   close(channel.in);
   int status = 0;
@@ -65,7 +85,11 @@ Child::Ending Child::stop() const {
   return {WEXITSTATUS(status), ""};
 }
 
-std::optional<Channel> platform::getChannelToParent() { return std::nullopt; }
+Channel platform::becomeChild() {
+  rlimit none = {0, 0};
+  setrlimit(RLIMIT_CORE, &none);
+  return {STDIN_FILENO, STDIN_FILENO};
+}
 
 Usage platform::getUsage() {
 #ifdef __APPLE__

@@ -1,9 +1,4 @@
 //===- Children.cpp - Child processes on Windows --------------------------===//
-//
-// Windows cannot copy a process, so a child is this program started anew, with
-// a command line of its own and a pipe in each direction.
-//
-//===----------------------------------------------------------------------===//
 
 #include "../Platform.h"
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +14,6 @@
 using namespace mlir::shader;
 using namespace mlir::shader::platform;
 
-constexpr std::wstring_view kChildCommand = L"shader-dialect --serve-parent";
 constexpr size_t kMaxTransfer = 1 << 20;
 
 size_t Channel::receive(char *data, size_t size) const {
@@ -43,7 +37,8 @@ static void closeBoth(Channel channel) {
 /// Starts this program, with `streams` as its standard input and output.
 static HANDLE startProgram(Channel streams) {
   constexpr DWORD kMaxPath = 32768;
-  std::wstring program(kMaxPath, 0), command(kChildCommand);
+  std::wstring program(kMaxPath, 0), command = L"child ";
+  llvm::append_range(command, llvm::StringRef(kChildArgument));
   STARTUPINFOW startup = {};
   startup.cb = sizeof startup;
   startup.dwFlags = STARTF_USESTDHANDLES;
@@ -63,7 +58,7 @@ static HANDLE startProgram(Channel streams) {
   return started.hProcess;
 }
 
-llvm::ErrorOr<Child> Child::start(llvm::function_ref<void(Channel)>) {
+llvm::ErrorOr<Child> Child::start(const char *) {
   // If another child inherited this one's ends, its death would go unseen.
   static std::mutex mutex;
   std::scoped_lock lock(mutex);
@@ -92,9 +87,7 @@ Child::Ending Child::stop() const {
   return {int(status), ""};
 }
 
-std::optional<Channel> platform::getChannelToParent() {
-  if (GetCommandLineW() != kChildCommand)
-    return std::nullopt;
+Channel platform::becomeChild() {
   SetErrorMode(SEM_NOGPFAULTERRORBOX);
   // What the program prints must not pass for an answer.
   Channel channel = {GetStdHandle(STD_INPUT_HANDLE), nullptr};

@@ -1,9 +1,15 @@
 //===- Tool.cpp - Starting a program on Windows ---------------------------===//
 
 #include "ShaderDialect/Support/Tool.h"
-#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Windows/WindowsSupport.h"
 
 void mlir::shader::startTool(int &argc, char **&argv) {
+  static llvm::BumpPtrAllocator storage;
+  static llvm::SmallVector<const char *> arguments;
   // It also expands wildcards, which the shell leaves to each program.
-  static llvm::InitLLVM arguments(argc, argv);
+  if (llvm::sys::windows::GetCommandLineArguments(arguments, storage))
+    return;
+  argc = int(arguments.size());
+  arguments.push_back(nullptr);
+  argv = const_cast<char **>(arguments.data());
 }
