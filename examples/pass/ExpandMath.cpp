@@ -28,8 +28,9 @@ struct ExpandMath : PassWrapper<ExpandMath, OperationPass<ModuleOp>> {
   void runOnOperation() override {
     ModuleSymbols symbols(getOperation());
     RewritePatternSet patterns(&getContext());
-    populatePolyfillPatterns(patterns, {.angles = true, .remainders = true},
-                             symbols);
+    populatePolyfillPatterns(
+        patterns, {.angles = true, .mod = true, .signedRemainders = true},
+        symbols);
     addRule<IntrinsicOp>(patterns, buildTangent);
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
       signalPassFailure();

@@ -32,6 +32,9 @@ constexpr uint32_t kExpansion = 1 << 18;
 /// The ops and operands of a module times the entry points that are translated
 /// together.
 constexpr uint32_t kLibraryOps = 1 << 24;
+/// The ops of a module in MLIR times its entry points.
+constexpr uint32_t kEntryPointOps = 1 << 28;
+
 /// Steps and offsets in a row that lead to one pointer.
 constexpr uint32_t kPointerSteps = 511;
 

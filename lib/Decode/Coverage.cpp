@@ -134,9 +134,9 @@ static bool hasNoEffect(const Annotation &annotation) {
   case UserSemantic:
   case UserTypeGOOGLE:
   case UTFEncodedKHR:
-    return true;
+  // Where it is the first, which is the default.
   case Stream:
-    return annotation.arguments[0] == 0;
+    return true;
   case FuncParamAttr:
     return annotation.arguments[0] !=
            uint32_t(spv::FunctionParameterAttribute::ByVal);
@@ -152,12 +152,12 @@ LogicalResult Decoder::checkDecoration(uint32_t id,
   if (info && annotation.arguments.empty() != info->parameters.empty())
     return error() << info->name << " takes " << info->parameters.size()
                    << " arguments";
-  bool isHonoured =
-      annotation.decoration == Decoration::FPRoundingMode
-          ? annotation.arguments[0] == uint32_t(spv::FPRoundingMode::RTE)
-          : isPassedOn(annotation.decoration) ||
-                isApplied(annotation.decoration);
-  if (isHonoured || hasNoEffect(annotation))
+  decoded::Decoration decoration{annotation.decoration};
+  if (!annotation.arguments.empty())
+    decoration.argument = annotation.arguments[0];
+  if (decoration.hasSupportedArgument() &&
+      (isPassedOn(decoration.kind) || isApplied(decoration.kind) ||
+       hasNoEffect(annotation)))
     return success();
   if (annotation.decoration == Decoration::Stream)
     return error() << '%' << id << " is in stream " << annotation.arguments[0]

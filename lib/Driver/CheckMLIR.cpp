@@ -14,7 +14,7 @@ constexpr StringLiteral kIsLowered =
 namespace {
 class Checker {
 public:
-  explicit Checker(ModuleOp module) : symbols(module) {}
+  explicit Checker(ModuleOp module);
 
   LogicalResult check(Operation *op, unsigned nesting);
 
@@ -23,13 +23,24 @@ private:
   unsigned getTypeDepth(Element element);
 
   void noteLength(Attribute length);
+  LogicalResult checkTypes(Operation *op);
 
   SymbolTable symbols;
   DenseMap<const void *, unsigned> depths;
+  /// Notes the lengths of each type that it has not seen before.
+  AttrTypeWalker lengths;
   /// A length in a type that names no constant which could be one.
   Attribute badLength;
 };
 } // namespace
+
+Checker::Checker(ModuleOp module) : symbols(module) {
+  lengths.addWalk([this](Type type) {
+    if (isa<ArrayType, CooperativeMatrixType>(type))
+      type.walkImmediateSubElements(
+          [&](Attribute length) { noteLength(length); }, [](Type) {});
+  });
+}
 
 void Checker::noteLength(Attribute length) {
   auto symbol = dyn_cast_or_null<FlatSymbolRefAttr>(length);
@@ -59,13 +70,26 @@ unsigned Checker::getTypeDepth(Element element) {
   unsigned depth = 0;
   auto visit = [&](auto part) { depth = std::max(depth, getTypeDepth(part)); };
   element.walkImmediateSubElements(visit, visit);
-  if constexpr (std::is_same_v<Element, Type>) {
+  if constexpr (std::is_same_v<Element, Type>)
     depth += isa<StructType, ArrayType, PointerType>(element);
-    if (isa<ArrayType, CooperativeMatrixType>(element))
-      element.walkImmediateSubElements(
-          [&](Attribute length) { noteLength(length); }, [](Type) {});
-  }
   return depths[element.getAsOpaquePointer()] = depth;
+}
+
+LogicalResult Checker::checkTypes(Operation *op) {
+  unsigned depth = getTypeDepth(Attribute(op->getAttrDictionary()));
+  for (Type type : op->getResultTypes())
+    depth = std::max(depth, getTypeDepth(type));
+  if (depth > limits::kTypeDepth)
+    return emitError(op->getLoc())
+           << "types nest deeper than the limit of " << limits::kTypeDepth;
+  lengths.walk(op->getAttrDictionary());
+  for (Type type : op->getResultTypes())
+    lengths.walk(type);
+  if (badLength)
+    return emitError(op->getLoc())
+           << "the length " << badLength
+           << " is not a specialisation constant of 32-bit integers";
+  return success();
 }
 
 LogicalResult Checker::check(Operation *op, unsigned nesting) {
@@ -82,21 +106,27 @@ LogicalResult Checker::check(Operation *op, unsigned nesting) {
     return emitError(op->getLoc())
            << "control flow nests deeper than the limit of "
            << limits::kControlFlowDepth;
-  unsigned depth = getTypeDepth(Attribute(op->getAttrDictionary()));
-  for (Type type : op->getResultTypes())
-    depth = std::max(depth, getTypeDepth(type));
-  if (depth > limits::kTypeDepth)
-    return emitError(op->getLoc())
-           << "types nest deeper than the limit of " << limits::kTypeDepth;
-  if (badLength)
-    return emitError(op->getLoc())
-           << "the length " << badLength
-           << " is not a specialisation constant of 32-bit integers";
+  if (failed(checkTypes(op)))
+    return failure();
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
       if (failed(check(&nested, nesting)))
         return failure();
   return success();
+}
+
+LogicalResult driver::checkEntryPointCount(ModuleOp module) {
+  uint64_t ops = 0, entries = 0;
+  module.walk([&](Operation *op) {
+    ++ops;
+    entries += isa<EntryPointOp>(op) ||
+               op->getName().getStringRef() == "spirv.EntryPoint";
+  });
+  if (ops * entries <= limits::kEntryPointOps)
+    return success();
+  return emitError(module.getLoc())
+         << "the module's ops times its entry points are over the limit of "
+         << limits::kEntryPointOps;
 }
 
 LogicalResult driver::checkFromMLIR(ModuleOp module) {

@@ -132,7 +132,8 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
       mlir::detail::constructContainerOpForParserIfNecessary<ModuleOp>(
           &block, context, file);
   if (!module || failed(checkIsUnlowered(*module)) ||
-      failed(checkBeforeVerifying(*module)) || failed(verify(*module)) ||
+      failed(checkBeforeVerifying(*module)) ||
+      failed(checkEntryPointCount(*module)) || failed(verify(*module)) ||
       failed(convertSPIRVToShader(*module)))
     return nullptr;
   return module;

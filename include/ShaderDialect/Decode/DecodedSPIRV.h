@@ -18,6 +18,13 @@ namespace mlir::shader::decoded {
 struct Decoration {
   spv::Decoration kind;
   std::optional<uint32_t> argument = {};
+
+  /// Only the first stream is supported, and only rounding to even.
+  bool hasSupportedArgument() const {
+    if (kind == spv::Decoration::FPRoundingMode)
+      return argument == uint32_t(spv::FPRoundingMode::RTE);
+    return kind != spv::Decoration::Stream || argument == 0u;
+  }
 };
 
 /// Each kind is there once at most.

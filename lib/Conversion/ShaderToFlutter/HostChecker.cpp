@@ -59,9 +59,7 @@ std::string HostChecker::findResourceProblem(Type type) {
   if (isa<AccelerationStructureType>(type))
     return "is an acceleration structure, and " + host +
            " traces no rays; remove it";
-  if (auto pair = dyn_cast<SampledImageType>(type))
-    type = pair.getImage();
-  auto image = dyn_cast<ImageType>(type);
+  ImageType image = getImageType(type);
   if (!image || describeOddImage(image).empty())
     return "";
   return ("is " + describeOddImage(image) + ", and " + host +

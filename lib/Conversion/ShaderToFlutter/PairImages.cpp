@@ -8,6 +8,7 @@
 #include "ShaderDialect/Conversion/ShaderToFlutter/Contract.h"
 #include "ShaderDialect/Conversion/ShaderToFlutter/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader::flutter {
 #define GEN_PASS_DEF_PAIRIMAGESPASS

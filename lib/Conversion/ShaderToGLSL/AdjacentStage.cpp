@@ -1,6 +1,8 @@
 //===- AdjacentStage.cpp - Modes that the other stage states --------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
+#include "ShaderDialect/Dialect/Shader/StageIO.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -15,17 +17,14 @@ LogicalResult glsl::learnFromAdjacentStage(EntryPointOp entry, ModuleOp other) {
   if (failed(partner) || !*partner)
     return partner;
   ModelAttr given = partner->getModel();
-  uint32_t count = own.getOutputVertices(),
-           otherCount = given.getOutputVertices();
-  if (count && otherCount && count != otherCount)
-    return emitError(entry.getLoc())
-           << "a patch is given both " << count << " and " << otherCount
-           << " control points";
+  FailureOr<uint32_t> count = joinControlPoints(
+      entry.getLoc(), own.getOutputVertices(), given.getOutputVertices());
+  if (failed(count))
+    return failure();
   llvm::SmallSetVector<Mode, 4> modes;
   modes.insert_range(own.getModes());
   modes.insert_range(given.getModes());
-  entry.setModelAttr(
-      own.with(modes.getArrayRef(), std::max(count, otherCount)));
+  entry.setModelAttr(own.with(modes.getArrayRef(), *count));
   // That refuses two domains, spacings or windings.
   SymbolTableCollection symbols;
   return entry.verifySymbolUses(symbols);

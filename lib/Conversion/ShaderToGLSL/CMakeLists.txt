@@ -5,6 +5,8 @@ add_shader_library(ShaderToGLSL
   CheckLimits.cpp
   CheckSupport.cpp
   CopyColors.cpp
+  FitTessControl.cpp
+  Functions.cpp
   KeepPrecision.cpp
   LowerBlocks.cpp
   LowerConstants.cpp

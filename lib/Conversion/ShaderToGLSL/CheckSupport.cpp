@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 
 namespace mlir::shader::glsl {
@@ -233,8 +234,8 @@ static void checkOps(Lowering &lowering, bool ignoreFloatControls) {
       return lowering.refuse(op->getLoc(), "GLSL has nothing like this '" +
                                                op->getName().stripDialect() +
                                                "'");
-    if (auto select = dyn_cast<SwitchOp>(op);
-        select && getScalarBits(select.getSelector().getType()) == 64)
+    if (auto switchOp = dyn_cast<SwitchOp>(op);
+        switchOp && getScalarBits(switchOp.getSelector().getType()) == 64)
       lowering.refuse(op->getLoc(), "GLSL has no switch on 64 bits");
     // A handle never changes, and could not be kept in a temporary.
     if (auto load = dyn_cast<LoadOp>(op); load && isAccessStep(load))

@@ -1,6 +1,8 @@
 //===- KeepPrecision.cpp - Compute as precisely as each op asks -----------===//
 
+#include "Functions.h"
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::glsl {
 #define GEN_PASS_DEF_KEEPPRECISIONPASS
@@ -40,6 +42,14 @@ static Precision mediumIf(bool isRelaxed) {
 }
 static Precision mediumIf(Qualifiers qualifiers) {
   return mediumIf(bitEnumContainsAny(qualifiers, Qualifiers::Relaxed));
+}
+
+/// As `Function::deciding`, for any op.
+static unsigned countDeciding(Operation *op) {
+  auto call = dyn_cast<syntax::CallOp>(op);
+  if (const Function *row = call ? findFunction(call.getCallee()) : nullptr)
+    return row->deciding;
+  return isa<ShlOp, ShrOp>(op) ? 1 : Function::kAll;
 }
 
 Precision PrecisionKeeper::get(Value value) const {
@@ -88,10 +98,7 @@ Precision PrecisionKeeper::getDeclared(Operation *op) const {
       .Case<VarOp, SpecValueOp, syntax::HelperOp>(
           [](auto) { return Precision::High; })
       .Case([&](syntax::CallOp call) {
-        if (llvm::is_contained({"bitCount", "findLSB", "findMSB",
-                                "unpackHalf2x16", "unpackSnorm4x8",
-                                "unpackUnorm4x8"},
-                               call.getCallee()))
+        if (countDeciding(call) == Function::kMedium)
           return Precision::Medium;
         bool readsImage =
             call.getNumOperands() && isHandle(call.getOperand(0).getType());
@@ -111,16 +118,6 @@ Precision PrecisionKeeper::raise(Operation *op) {
     return Precision::High;
   }
   return Precision::Medium;
-}
-
-/// The operands that a result takes its precision from.
-static OperandRange getDeciding(Operation *op) {
-  auto call = dyn_cast<syntax::CallOp>(op);
-  StringRef name = call ? call.getCallee() : "";
-  if (isa<ShlOp, ShrOp>(op) || name == "bitfieldExtract")
-    return op->getOperands().take_front(1);
-  return name == "bitfieldInsert" ? op->getOperands().take_front(2)
-                                  : op->getOperands();
 }
 
 /// Whether `op` gives the same in medium precision, to which it would round its
@@ -143,8 +140,8 @@ bool PrecisionKeeper::isExact(Operation *op) const {
 }
 
 void PrecisionKeeper::visit(Operation *op) {
-  if (auto select = dyn_cast<SwitchOp>(op);
-      select && hasCaseBeyond(select, kMaxMedium))
+  if (auto switchOp = dyn_cast<SwitchOp>(op);
+      switchOp && hasCaseBeyond(switchOp, kMaxMedium))
     raise(op);
   if (op->getNumResults() != 1 || isa<ConstantOp, UndefOp>(op) ||
       (isBoolLike(op->getResult(0).getType()) && !isa<CompareOp>(op)))
@@ -153,7 +150,7 @@ void PrecisionKeeper::visit(Operation *op) {
                             ? Precision::Medium
                             : getDeclared(op);
   if (precision == Precision::None) {
-    for (Value operand : getDeciding(op))
+    for (Value operand : op->getOperands().take_front(countDeciding(op)))
       precision = std::max(precision, get(operand));
     if (precision == Precision::Medium && !isExact(op) &&
         !op->hasAttr(ShaderDialect::kInline))

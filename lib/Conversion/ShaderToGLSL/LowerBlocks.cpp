@@ -1,6 +1,7 @@
 //===- LowerBlocks.cpp - Buffers as blocks, structs or words --------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Accesses.h"

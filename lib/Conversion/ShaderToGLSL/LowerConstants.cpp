@@ -1,6 +1,8 @@
 //===- LowerConstants.cpp - Specialisation constants as macros ------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader::glsl {
 #define GEN_PASS_DEF_LOWERCONSTANTSPASS

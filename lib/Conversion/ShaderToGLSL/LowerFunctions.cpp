@@ -1,5 +1,6 @@
 //===- LowerFunctions.cpp - Library functions as GLSL's -------------------===//
 
+#include "Functions.h"
 #include "Lowering.h"
 
 namespace mlir::shader::glsl {
@@ -10,96 +11,6 @@ namespace mlir::shader::glsl {
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::glsl;
-
-namespace {
-struct Function {
-  Intrinsic kind;
-  StringLiteral name;
-  Feature feature = Feature::Basics;
-  /// A letter for the result and for each operand: `s` and `u` for an integer
-  /// that GLSL takes signed or unsigned, and `.` for one that it takes as it
-  /// is.
-  StringLiteral signs = "";
-};
-} // namespace
-
-/// Those that are missing here have the name of their intrinsic.
-static const Function *findFunction(Intrinsic kind) {
-  using enum Intrinsic;
-  using F = Feature;
-  static constexpr Function kFunctions[] = {
-      {RoundEven, "roundEven"},
-      {InverseSqrt, "inversesqrt"},
-      {Atan2, "atan"},
-      {FaceForward, "faceforward"},
-      {IsNan, "isnan"},
-      {IsInf, "isinf"},
-      {OuterProduct, "outerProduct"},
-      {Modf, "modf", F::Interpolation},
-      {Frexp, "frexp", F::BitFunctions, ".s"},
-      {Ldexp, "ldexp", F::BitFunctions, "..s"},
-      {PackSnorm4x8, "packSnorm4x8", F::BitFunctions},
-      {PackUnorm4x8, "packUnorm4x8", F::BitFunctions},
-      {UnpackSnorm4x8, "unpackSnorm4x8", F::BitFunctions},
-      {UnpackUnorm4x8, "unpackUnorm4x8", F::BitFunctions},
-      {PackSnorm2x16, "packSnorm2x16", F::Packing},
-      {PackUnorm2x16, "packUnorm2x16", F::Packing},
-      {PackHalf2x16, "packHalf2x16", F::Packing},
-      {UnpackSnorm2x16, "unpackSnorm2x16", F::Packing},
-      {UnpackUnorm2x16, "unpackUnorm2x16", F::Packing},
-      {UnpackHalf2x16, "unpackHalf2x16", F::Packing},
-      {FindLsb, "findLSB", F::BitFunctions, "s"},
-      {FindMsb, "findMSB", F::BitFunctions, "s"},
-      {BitCount, "bitCount", F::BitFunctions, "s"},
-      {BitReverse, "bitfieldReverse", F::BitFunctions},
-      {BitFieldInsert, "bitfieldInsert", F::BitFunctions, "...ss"},
-      {BitFieldExtract, "bitfieldExtract", F::BitFunctions, "..ss"},
-      {MulExtended, "mulExtended", F::BitFunctions},
-      {Dpdx, "dFdx", F::Derivatives},
-      {Dpdy, "dFdy", F::Derivatives},
-      {Fwidth, "fwidth", F::Derivatives},
-      {DpdxFine, "dFdxFine", F::DerivativeControl},
-      {DpdyFine, "dFdyFine", F::DerivativeControl},
-      {FwidthFine, "fwidthFine", F::DerivativeControl},
-      {DpdxCoarse, "dFdxCoarse", F::DerivativeControl},
-      {DpdyCoarse, "dFdyCoarse", F::DerivativeControl},
-      {FwidthCoarse, "fwidthCoarse", F::DerivativeControl},
-      {InterpolateAtCentroid, "interpolateAtCentroid", F::SampleInterpolation},
-      {InterpolateAtSample, "interpolateAtSample", F::SampleInterpolation},
-      {InterpolateAtOffset, "interpolateAtOffset", F::SampleInterpolation},
-      {EmitVertex, "EmitVertex"},
-      {EndPrimitive, "EndPrimitive"},
-      {EmitStreamVertex, "EmitStreamVertex", F::Streams, "s"},
-      {EndStreamPrimitive, "EndStreamPrimitive", F::Streams, "s"},
-      {SubgroupElect, "subgroupElect", F::SubgroupBasic},
-      {SubgroupAll, "subgroupAll", F::SubgroupVote},
-      {SubgroupAny, "subgroupAny", F::SubgroupVote},
-      {SubgroupAllEqual, "subgroupAllEqual", F::SubgroupVote},
-      {SubgroupBroadcast, "subgroupBroadcast", F::SubgroupBallot, "..u"},
-      {SubgroupBroadcastFirst, "subgroupBroadcastFirst", F::SubgroupBallot},
-      {SubgroupBallot, "subgroupBallot", F::SubgroupBallot},
-      {SubgroupInverseBallot, "subgroupInverseBallot", F::SubgroupBallot},
-      {SubgroupBallotBitExtract, "subgroupBallotBitExtract", F::SubgroupBallot,
-       "..u"},
-      {SubgroupBallotBitCount, "subgroupBallotBitCount", F::SubgroupBallot},
-      {SubgroupBallotInclusiveBitCount, "subgroupBallotInclusiveBitCount",
-       F::SubgroupBallot},
-      {SubgroupBallotExclusiveBitCount, "subgroupBallotExclusiveBitCount",
-       F::SubgroupBallot},
-      {SubgroupBallotFindLsb, "subgroupBallotFindLSB", F::SubgroupBallot},
-      {SubgroupBallotFindMsb, "subgroupBallotFindMSB", F::SubgroupBallot},
-      {SubgroupShuffle, "subgroupShuffle", F::SubgroupShuffle, "..u"},
-      {SubgroupShuffleXor, "subgroupShuffleXor", F::SubgroupShuffle, "..u"},
-      {SubgroupShuffleUp, "subgroupShuffleUp", F::SubgroupShuffleRelative,
-       "..u"},
-      {SubgroupShuffleDown, "subgroupShuffleDown", F::SubgroupShuffleRelative,
-       "..u"},
-      {QuadBroadcast, "subgroupQuadBroadcast", F::SubgroupQuad, "..u"},
-      {QuadSwap, "subgroupQuadSwap", F::SubgroupQuad}};
-  const Function *row = llvm::find_if(
-      kFunctions, [&](const Function &row) { return row.kind == kind; });
-  return row == std::end(kFunctions) ? nullptr : row;
-}
 
 static Type withSignOf(Type type, StringRef signs, unsigned index) {
   if (index >= signs.size() || signs[index] == '.')
@@ -284,10 +195,10 @@ static Value callAtomic(ShaderBuilder &b, const Twine &name, Value pointer,
   Type type = getPointee(pointer);
   auto texel = pointer.getDefiningOp<TexelPointerOp>();
   if (texel) {
-    arguments = {texel.getImage(), getSigned(b, texel.getCoordinate())};
+    arguments = {texel.getImage(), b.toSInt(texel.getCoordinate())};
     type = getImageType(getPointee(texel.getImage())).getElementType();
     if (texel.getSample())
-      arguments.push_back(getSigned(b, texel.getSample()));
+      arguments.push_back(b.toSInt(texel.getSample()));
   }
   for (Value value : values)
     arguments.push_back(b.bitcast(value, type));

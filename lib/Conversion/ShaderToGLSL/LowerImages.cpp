@@ -1,6 +1,7 @@
 //===- LowerImages.cpp - Image ops as GLSL's functions --------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::glsl {
 #define GEN_PASS_DEF_LOWERIMAGESPASS
@@ -27,8 +28,7 @@ static bool hasLevels(ImageType image) {
 
 /// GLSL's image functions take floats of 32 bits. `value` may be null.
 static Value getFloats(ShaderBuilder &b, Value value) {
-  return value ? b.convert(value, withScalar(value.getType(), b.getF32Type()))
-               : value;
+  return value ? b.toFloat(value) : value;
 }
 
 /// Calls a function that gives `op`'s texel in the type of the image.
@@ -49,13 +49,13 @@ static bool isLiteralOffset(Value offset) {
          });
 }
 
-/// As `getSigned`, as a literal if it is one.
+/// As `toSInt`, as a literal if it is one.
 static Value getOffset(ShaderBuilder &b, Value offset) {
   auto constant = offset.getDefiningOp<ConstantOp>();
   auto vector =
       constant ? dyn_cast<DenseElementsAttr>(constant.getValue()) : nullptr;
   if (!vector)
-    return getSigned(b, offset);
+    return b.toSInt(offset);
   return b.constant(b.getSIntType(vector.size()),
                     vector.mapValues(b.getSIntType(), [&](const APInt &number) {
                       return number.sextOrTrunc(32);
@@ -143,7 +143,7 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, GatherOp op) {
     if (uint64_t(getConstantInt(component).value_or(-1)) > 3)
       lowering.refuse(op.getLoc(),
                       "GLSL gathers only a constant component from 0 to 3");
-    arguments.push_back(getSigned(b, component));
+    arguments.push_back(b.toSInt(component));
   }
   return callForTexel(b,
                       op.getOffset() ? "textureGatherOffset" : "textureGather",
@@ -153,9 +153,9 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, GatherOp op) {
 static Rewritten lower(Lowering &lowering, ShaderBuilder &b, ImageLoadOp op) {
   ImageType image = op.getImage().getType();
   lowering.require(Feature::Texels, op.getLoc());
-  Value coordinate = getSigned(b, op.getCoordinate());
+  Value coordinate = b.toSInt(op.getCoordinate());
   if (op.getOffset()) {
-    Value offset = getSigned(b, op.getOffset());
+    Value offset = b.toSInt(op.getOffset());
     if (image.isArrayed())
       offset =
           b.construct(coordinate.getType(), {offset, b.zero(b.getSIntType())});
@@ -164,15 +164,15 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, ImageLoadOp op) {
   if (image.getDim() == Dim::Subpass) {
     Value position = lowering.readBuiltin(b, Builtin::FragCoord,
                                           getVectorOrScalar(b.getF32Type(), 4));
-    position = getSigned(b, b.slice(position, 0, 2));
+    position = b.toSInt(b.slice(position, 0, 2));
     coordinate =
         isZero(op.getCoordinate()) ? position : b.add(position, coordinate);
   }
   SmallVector<Value, 3> arguments{getHandle(op.getImage()), coordinate};
   if (op.getSample())
-    arguments.push_back(getSigned(b, op.getSample()));
+    arguments.push_back(b.toSInt(op.getSample()));
   else if (hasLevels(image))
-    arguments.push_back(op.getLod() ? getSigned(b, op.getLod())
+    arguments.push_back(op.getLod() ? b.toSInt(op.getLod())
                                     : b.zero(b.getSIntType()));
   else if (op.getLod() && !isZero(op.getLod()))
     lowering.refuse(op.getLoc(),
@@ -188,10 +188,9 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, ImageStoreOp op) {
   if (op.getLod() && !isZero(op.getLod()))
     lowering.refuse(op.getLoc(),
                     "GLSL writes only the bound level of an image");
-  SmallVector<Value, 4> arguments{op.getImage(),
-                                  getSigned(b, op.getCoordinate())};
+  SmallVector<Value, 4> arguments{op.getImage(), b.toSInt(op.getCoordinate())};
   if (op.getSample())
-    arguments.push_back(getSigned(b, op.getSample()));
+    arguments.push_back(b.toSInt(op.getSample()));
   Type scalar = op.getImage().getType().getElementType();
   Value texel =
       b.convert(op.getTexel(), withScalar(op.getTexel().getType(), scalar));
@@ -234,7 +233,7 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
     return query(Feature::ImageSize, "imageSize");
   if (hasLevels(image))
     arguments.push_back(op.getKind() == ImageLevelSize
-                            ? getSigned(b, op.getOperand(1))
+                            ? b.toSInt(op.getOperand(1))
                             : b.zero(b.getSIntType()));
   return query(Feature::Texels, "textureSize");
 }

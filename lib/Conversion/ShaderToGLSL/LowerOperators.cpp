@@ -133,21 +133,14 @@ static bool mayWrap(RangeAnalysis &ranges, Operation *op) {
 
 static bool needsWideIntegers(Operation *op) {
   if (auto helper = dyn_cast<syntax::HelperOp>(op))
-    return (isIntegerLike(helper.getType()) ||
-            llvm::any_of(op->getOperandTypes(), isIntegerLike) ||
-            helper.getHelper() == "quantize_to_f16") &&
-           !llvm::is_contained({"abs", "sign", "min", "max", "clamp", "umin",
-                                "umax", "uclamp", "rem", "mod", "bit",
-                                "shift_down", "bits_below", "ldexp",
-                                "exponent"},
-                               helper.getHelper());
+    return syntax::findHelper(helper.getHelper())->isWide;
   if (auto loop = dyn_cast<CountedLoopOp>(op))
     return isLarge(loop.getStart()) || isLarge(loop.getLimit());
   // A constant is reported where it is used, which has a line.
   if (Attribute value = getLiteral(op))
     return !isa<ConstantOp>(op) && isLarge(value);
-  if (auto select = dyn_cast<SwitchOp>(op);
-      select && hasCaseBeyond(select, kMaxSmall))
+  if (auto switchOp = dyn_cast<SwitchOp>(op);
+      switchOp && hasCaseBeyond(switchOp, kMaxSmall))
     return true;
   return llvm::any_of(op->getOperands(), [](Value operand) {
     auto constant = operand.getDefiningOp<ConstantOp>();

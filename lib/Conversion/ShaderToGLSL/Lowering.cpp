@@ -66,9 +66,9 @@ bool Lowering::hasStorage() {
   return *knownStorage;
 }
 
-bool glsl::hasCaseBeyond(SwitchOp select, int64_t limit) {
-  for (unsigned region : llvm::seq(select.getNumRegions()))
-    for (int64_t value : select.getCaseValues(region))
+bool glsl::hasCaseBeyond(SwitchOp op, int64_t limit) {
+  for (unsigned region : llvm::seq(op.getNumRegions()))
+    for (int64_t value : op.getCaseValues(region))
       if (std::abs(int64_t(int32_t(value))) > limit)
         return true;
   return false;

@@ -55,13 +55,8 @@ inline void mark(Operation *op, StringRef attribute) {
   setAttr(op, attribute, UnitAttr::get(op->getContext()));
 }
 
-/// GLSL's image functions take signed integers of 32 bits.
-inline Value getSigned(ShaderBuilder &b, Value value) {
-  return b.convert(value, b.getSIntType(getWidth(value.getType())));
-}
-
-/// Whether a case of `select`, taken as signed, is further than `limit` from 0.
-bool hasCaseBeyond(SwitchOp select, int64_t limit);
+/// Whether a case of `op`, taken as signed, is further than `limit` from 0.
+bool hasCaseBeyond(SwitchOp op, int64_t limit);
 
 } // namespace mlir::shader::glsl
 

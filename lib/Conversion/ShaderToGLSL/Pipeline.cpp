@@ -56,7 +56,7 @@ void glsl::buildPipeline(OpPassManager &pm, const Options &options,
                                  .inverse = isES100,
                                  .fma = !version.has(Feature::Fma),
                                  .signedRemainders = !isES100,
-                                 .nanTests = true,
+                                 .nanChoices = true,
                                  .floatRem = true,
                                  .aggregateSelect = true}));
   pm.addPass(createLowerAggregatesPass());
@@ -79,6 +79,7 @@ void glsl::buildPipeline(OpPassManager &pm, const Options &options,
          .depthFromMinusOne = options.fixupClipSpace}));
   pm.addPass(
       createLowerInterfacePass({options.separable, options.keepVaryingNames}));
+  pm.addPass(createFitTessControlPass());
 
   // Loops come first, while their bounds are still intrinsics.
   if (isES100) {

@@ -1,6 +1,7 @@
 //===- CheckSupport.cpp - Refuse what Metal lacks -------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 
 namespace mlir::shader::msl {

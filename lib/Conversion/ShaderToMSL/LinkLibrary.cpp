@@ -88,8 +88,12 @@ StringAttr Library::rename(Operation *op, StringAttr symbol) {
     name = StringAttr::get(op->getContext(),
                            symbol.getValue() + "." + Twine(++suffix));
   while (!symbols.try_emplace(name, op).second);
-  if (!op->getAttr("debug_name"))
-    op->setAttr("debug_name", symbol);
+  TypeSwitch<Operation *>(op)
+      .Case<FuncOp, GlobalOp, SpecConstantOp, InterfaceOp, ResourceOp,
+            msl::ArgumentOp>([&](auto named) {
+        if (!named.getDebugNameAttr())
+          named.setDebugNameAttr(symbol);
+      });
   SymbolTable::setSymbolName(op, name);
   return name;
 }

@@ -64,17 +64,12 @@ void Lowering::require(Feature feature, Location loc, StringRef otherWay) {
   uint32_t first = getFirstVersion(feature, options);
   if (!options.version)
     version = first;
-  else if (!refused)
+  else if (!hasRefused())
     refuse(loc) << "MSL " << first / 10000 << '.' << first / 100 % 100
                 << (options.ios ? " on iOS" : "") << " is needed for "
                 << kFeatures[unsigned(feature)].description
                 << "; pass --msl-version " << first << " or later"
                 << (otherWay.empty() ? "" : ", or ") << otherWay;
-}
-
-InFlightDiagnostic Lowering::refuse(Location loc) {
-  refused = true;
-  return emitError(loc);
 }
 
 const Binding *Lowering::findBinding(uint32_t set, uint32_t number) const {

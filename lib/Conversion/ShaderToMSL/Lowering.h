@@ -83,7 +83,7 @@ inline SlotsAttr getSlots(Operation *resource) {
       resource->getDiscardableAttr(MSLDialect::kSlots));
 }
 
-/// Never null; what is not known is.
+/// What is known of the adjacent stage. Each part of it may be null.
 inline AdjacentAttr getAdjacent(Operation *module) {
   auto known = module->getAttrOfType<AdjacentAttr>(MSLDialect::kAdjacent);
   return known ? known : AdjacentAttr::get(module->getContext(), {}, {}, {});
@@ -133,9 +133,9 @@ void fenceTexture(Lowering &lowering, ShaderBuilder &b, Value texture);
 /// The Metal attribute of a stage input or output.
 Attribute getStageAttribute(Lowering &lowering, Type type, IOAttr io,
                             Space space);
-
-/// Makes `access` volatile if it is a load or a store.
-void makeVolatile(Operation *access);
+/// Gives each member of `type` its attribute, in an op that stands `before`.
+void annotateMembers(Lowering &lowering, Operation *before, StructType type,
+                     Space space);
 
 inline bool isInterpolation(Operation *op) {
   auto intrinsic = dyn_cast<IntrinsicOp>(op);
@@ -158,32 +158,16 @@ inline bool isStorageImage(ImageType image) {
 /// a size.
 constexpr uint32_t getDescriptorBytes(bool isRich) { return isRich ? 16 : 8; }
 
-inline Value toUInt(ShaderBuilder &b, Value value) {
-  return b.convert(value, b.getUIntType(getWidth(value.getType())));
-}
-
-/// The storage images that may hold the same texels as another: those that
-/// share a binding, or are marked as aliased.
-DenseSet<Operation *> findAliasedImages(ModuleOp module);
-
 /// Whether `type` is or holds a matrix.
 bool holdsMatrix(Type type);
 
 /// Whether the atomics on `image` can go through a buffer over its texels.
 bool canEmulateAtomics(ResourceOp image, ArrayRef<AddressOfOp> addresses);
 
-/// The clip distance that removes a primitive just when the cull distance
-/// `distance` would.
-Value getClipForCull(ShaderBuilder &b, Value distance);
-
-/// Metal clips by at most this many distances.
-constexpr unsigned kMaxDistances = 8;
-
 // Parts of passes.
 void checkFloats(Lowering &lowering, Operation *firstPrecise);
 void layOutHeaps(Lowering &lowering, const AddressMap &addresses);
 void lowerSpecConstants(Lowering &lowering);
-void retypeWorkgroupMemory(Lowering &lowering);
 void storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses);
 void lowerBuiltins(Lowering &lowering);
 void nameInterface(ModuleOp module);

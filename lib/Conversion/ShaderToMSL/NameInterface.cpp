@@ -26,14 +26,14 @@ static std::string makeUpName(VariableOpInterface variable) {
                            ? llvm::toLower(name[0]) + name.substr(1)
                            : name + "Block");
   }
-  auto id = variable->getAttrOfType<IntegerAttr>("id");
-  if (!id)
-    return "";
-  std::string number = llvm::utostr(id.getValue().getZExtValue());
-  if (isa<InterfaceOp>(*variable))
-    return isScalarOrVector(variable.getType()) ? "" : "m_" + number;
-  return isa<SampledImageType>(stripArrays(variable.getType())) ? "_" + number
-                                                                : "";
+  if (auto port = dyn_cast<InterfaceOp>(*variable);
+      port && port.getId() && !isScalarOrVector(port.getType()))
+    return "m_" + llvm::utostr(*port.getId());
+  if (auto resource = dyn_cast<ResourceOp>(*variable);
+      resource && resource.getId() &&
+      isa<SampledImageType>(stripArrays(resource.getType())))
+    return "_" + llvm::utostr(*resource.getId());
+  return "";
 }
 
 static bool isBuiltin(InterfaceOp variable) {

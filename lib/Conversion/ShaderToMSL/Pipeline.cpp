@@ -59,7 +59,7 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   pm.addPass(createCheckSupportPass());
   // These act only if asked, and on the shader as it was written.
   if (settings.relaxNaNChecks)
-    addSource(createPolyfillPass({.nanChoices = true}));
+    addSource(createPolyfillPass({.nanChoices = true, .ignoreNaN = true}));
   if (settings.emulateSubgroups)
     addSource(createEmulateSubgroupsPass());
   if (settings.relaxedAsHalf)
@@ -122,6 +122,8 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
   if (workload.stages & kWorkgroupStages)
     pm.addPass(createFitMatricesPass());
   pm.addPass(createLowerConstantsPass());
+  if (isFor(TessControl, Geometry, Compute, Task, Mesh))
+    pm.addPass(createLowerWorkgroupMemoryPass());
   if (census.hasHandles) {
     if (settings.projectCubeGradients || settings.ios)
       pm.addPass(createProjectCubeGradientsPass());
@@ -159,9 +161,10 @@ void msl::buildLoweringPipeline(OpPassManager &pm, const Settings &settings,
                                  .outerProduct = true,
                                  .halfPacking = true,
                                  .inverse = true,
-                                 .remainders = true,
+                                 .mod = true,
                                  .extendedProducts = true,
-                                 .integerBits = hasInt64 ? 64u : 32u}));
+                                 .integerBits = hasInt64 ? 64u : 32u,
+                                 .signedRemainders = true}));
   pm.addPass(createLowerMathPass());
   pm.addPass(createWrapIntegersPass());
   if (settings.invariantFloatMath)

@@ -8,6 +8,7 @@
 
 #include "AggregateCopier.h"
 #include "ShaderDialect/Conversion/ShaderToSPIRV/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Reach.h"
 #include "ShaderDialect/Dialect/Shader/SPIRV/ExportForm.h"

@@ -69,16 +69,11 @@ static void expandSelect(SelectOp select) {
   replaceOp(select, builder.load(chosen));
 }
 
-static bool isAddress(Type type) {
-  auto pointer = dyn_cast<PointerType>(type);
-  return pointer && pointer.getSpace() == Space::Physical;
-}
-
 /// No constant can hold an address.
 static Value buildZero(ShaderBuilder &b, Type type) {
-  if (!holds(type, isAddress))
+  if (!holds(type, isPhysicalPointer))
     return b.zero(type);
-  if (isAddress(type))
+  if (isPhysicalPointer(type))
     return b.bitcast(b.zero(b.getUIntType(2)), type);
   if (auto array = dyn_cast<ArrayType>(type))
     return buildElements(
@@ -123,7 +118,7 @@ static LogicalResult legalizeBody(FuncOp function, SymbolTable &symbols,
         moveToModule(var, function, symbols);
     } else if (auto zero = dyn_cast<ConstantOp>(op);
                zero && isa<UnitAttr>(zero.getValue()) &&
-               holds(zero.getType(), isAddress)) {
+               holds(zero.getType(), isPhysicalPointer)) {
       fits &= succeeded(
           growth.addValue(op->getLoc(), zero.getType(), /*unrolled=*/1));
       if (ShaderBuilder b(op); fits)
@@ -168,7 +163,7 @@ static LogicalResult storeZeroAddresses(ModuleOp module,
   for (GlobalOp global : module.getOps<GlobalOp>()) {
     if (global.getSpace() != Space::Private ||
         !isa_and_nonnull<UnitAttr>(global.getInitializerAttr()) ||
-        !holds(global.getType(), isAddress))
+        !holds(global.getType(), isPhysicalPointer))
       continue;
     global.removeInitializerAttr();
     for (EntryPointOp entry : module.getOps<EntryPointOp>()) {

@@ -6,6 +6,7 @@ add_shader_library(ShaderToSkSL
   LowerImages.cpp
   LowerIntegers.cpp
   LowerIntrinsics.cpp
+  LowerLiterals.cpp
   Lowering.cpp
   NameArguments.cpp
   NameShuffles.cpp

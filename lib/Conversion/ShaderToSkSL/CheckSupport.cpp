@@ -2,6 +2,7 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Conversion/ShaderToFlutter/HostChecker.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_CHECKSUPPORTPASS

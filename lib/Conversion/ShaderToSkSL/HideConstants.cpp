@@ -112,17 +112,13 @@ void Hider::hideIf(bool isRisky, Operation *op, unsigned operand) {
   op->setOperand(operand, b.load(variable));
 }
 
-static bool divides(HelperOp helper) {
-  return llvm::is_contained({"rem", "mod", "udiv", "urem", "frem"},
-                            helper.getHelper());
-}
-
 void Hider::visit(Operation *op) {
   auto get = [&](unsigned index) {
     return foldings.lookup(op->getOperand(index));
   };
   auto helper = dyn_cast<HelperOp>(op);
-  if (isa<DivOp, RemOp>(op) || (helper && divides(helper))) {
+  if (isa<DivOp, RemOp>(op) ||
+      (helper && findHelper(helper.getHelper())->divides)) {
     hideIf(get(1).mayBeZero, op, 1);
   } else if (helper && op->getNumOperands() == 1) {
     hideIf(get(0).folds, op, 0);
@@ -159,45 +155,11 @@ void Hider::visit(Operation *op) {
       foldings[op->getResult(0)] = folding;
 }
 
-/// Whether `value` holds a float that has no literal.
-static bool needsRewrite(Attribute value) {
-  return holdsNumber(value, [](Attribute number) {
-    auto real = dyn_cast<FloatAttr>(number);
-    return real &&
-           (!real.getValue().isFinite() || real.getValue().isDenormal());
-  });
-}
-
-/// Subnormal numbers become zero, as any GPU may make them.
-static Value rewrite(ShaderBuilder &b, Attribute value, Type type) {
-  if (!needsRewrite(value))
-    return b.constant(type, value);
-  auto real = dyn_cast<FloatAttr>(value);
-  if (!real)
-    return buildParts(b, type, [&](unsigned index) {
-      return rewrite(b, getConstantPart(value, type, index),
-                     getPartType(type, index));
-    });
-  APFloat number = real.getValue();
-  if (number.isDenormal())
-    return b.zero(type);
-  Value result = callHelper(b, number.isNaN() ? "nan" : "infinity", type, {});
-  return number.isNegative() ? b.neg(result) : result;
-}
-
 namespace {
 struct HideConstants
     : ProgramPass<sksl::impl::HideConstantsPassBase<HideConstants>> {
   LogicalResult run(Program &program) override {
     ModuleOp module = program.getModule();
-    for (GlobalOp global : module.getOps<GlobalOp>())
-      if (global.getInitializer() && needsRewrite(*global.getInitializer()))
-        program.storeInitializer(global);
-    for (ConstantOp constant : collectOps<ConstantOp>(module))
-      if (ShaderBuilder b(constant); needsRewrite(constant.getValue()))
-        replaceOp(constant,
-                  rewrite(b, constant.getValue(), constant.getType()));
-
     // Callers first, which tells what each parameter may be.
     Hider hider(program);
     auto functions = llvm::to_vector(module.getOps<FuncOp>());

@@ -9,6 +9,7 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader::sksl {
 #define GEN_PASS_DEF_LOWERIMAGESPASS

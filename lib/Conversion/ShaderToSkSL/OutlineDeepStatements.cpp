@@ -11,6 +11,7 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::shader::sksl {

@@ -60,6 +60,7 @@ void sksl::buildPipeline(OpPassManager &manager, const Options &options) {
   // After the last pass that could bring two constants together.
   add(createSimplifyPass());
   add(createSinkVariablesPass());
+  add(createLowerLiteralsPass());
   add(createHideConstantsPass());
   if (options.version != 300)
     add(createLowerSubscriptsPass());

@@ -12,33 +12,6 @@ using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::sksl;
 
-namespace {
-/// A helper that takes no loop, and yet dozens of operations.
-struct LongHelper {
-  StringLiteral name, meaning;
-};
-} // namespace
-
-constexpr LongHelper kLongHelpers[] = {{"and", "'&' of 32 bits"},
-                                       {"or", "'|' of 32 bits"},
-                                       {"xor", "'^' of 32 bits"},
-                                       {"and16", "'&' of 16 bits"},
-                                       {"or16", "'|' of 16 bits"},
-                                       {"xor16", "'^' of 16 bits"},
-                                       {"udiv", "unsigned '/'"},
-                                       {"urem", "unsigned '%'"},
-                                       {"mul_high", "an extended product"},
-                                       {"umul_high", "an extended product"},
-                                       {"extract", "bitfieldExtract"},
-                                       {"uextract", "bitfieldExtract"},
-                                       {"insert", "bitfieldInsert"}};
-
-static bool loops(const Helper &helper) {
-  return helper.text.contains("for (") ||
-         llvm::any_of(helper.callees,
-                      [](const Helper *callee) { return loops(*callee); });
-}
-
 /// Empty if `op` is cheap.
 static std::string describeCost(Operation *op) {
   if (isa<CountedLoopOp>(op) && op->hasAttr(ShaderDialect::kSearch))
@@ -54,10 +27,10 @@ static std::string describeCost(Operation *op) {
   unsigned width = getWidth(call.getType());
   if (helper.resultType != syntax::spellAsGLSL(call.getType()))
     name += ", for each of " + std::to_string(width) + " components";
-  for (const LongHelper &row : kLongHelpers)
-    if (row.name == helper.name)
-      return (row.meaning + " takes dozens of operations in " + name).str();
-  return loops(helper) ? "this takes a loop in " + name : "";
+  if (!helper.longMeaning.empty())
+    return (helper.longMeaning + " takes dozens of operations in " + name)
+        .str();
+  return helper.loops ? "this takes a loop in " + name : "";
 }
 
 namespace {

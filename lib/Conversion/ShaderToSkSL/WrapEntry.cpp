@@ -22,18 +22,13 @@ using namespace mlir::shader::sksl;
 
 /// Replaces `variable` by a private one, and returns its address in `main`.
 static Value makePrivate(ShaderBuilder &b, Program &program,
-                         InterfaceOp variable, const Twine &name,
+                         InterfaceOp variable, StringRef name,
                          ArrayRef<AddressOfOp> addresses) {
-  Type type = variable.getType();
-  Attribute initializer = variable.getInitializerAttr();
-  program.erase(variable);
-  auto global = program.createVariable<GlobalOp>(program.getEntryPoint(),
-                                                 Space::Private, name, type);
-  global.setInitializerAttr(initializer);
-  for (AddressOfOp address : addresses) {
-    address.setVariable(global.getSymName());
+  GlobalOp global = program.makePrivate(variable);
+  global.setDebugName(name);
+  global->moveBefore(program.getEntryPoint());
+  for (AddressOfOp address : addresses)
     setSpace(address, Space::Private);
-  }
   return AddressOfOp::create(b, global);
 }
 

@@ -11,10 +11,20 @@ static constexpr StringLiteral kLibrary =
 #include "Helpers.inc"
     ;
 
-/// Reads `RESULT sd_NAME(TYPE a, TYPE b) { ... }`.
+/// Reads comments, and then `RESULT sd_NAME(TYPE a, TYPE b) { ... }`.
 static Helper parseHelper(StringRef text,
                           const llvm::StringMap<Helper> &earlier) {
   Helper helper;
+  bool isNarrow = false;
+  while (text.starts_with("//")) {
+    StringRef line;
+    std::tie(line, text) = text.split('\n');
+    isNarrow |= line == "// @narrow";
+    helper.divides |= line == "// @divides";
+    helper.loops |= line == "// @loops";
+    if (line.consume_front("// @long "))
+      helper.longMeaning = line;
+  }
   helper.text = text;
   auto [head, tail] = text.split('(');
   std::tie(helper.resultType, helper.name) = head.split(' ');
@@ -25,17 +35,21 @@ static Helper parseHelper(StringRef text,
       helper.parameterTypes.push_back(parameter.split(' ').first);
   for (StringRef call : llvm::drop_begin(llvm::split(body, Helper::kPrefix)))
     helper.callees.push_back(&earlier.at(call.split('(').first));
+  helper.isWide = helper.resultType == "int" ||
+                  llvm::is_contained(helper.parameterTypes, "int");
+  for (const Helper *callee : helper.callees) {
+    helper.isWide |= callee->isWide;
+    helper.loops |= callee->loops;
+  }
+  helper.isWide &= !isNarrow;
   return helper;
 }
 
 const Helper *syntax::findHelper(StringRef name) {
   static const llvm::StringMap<Helper> helpers = [] {
     llvm::StringMap<Helper> helpers;
-    for (StringRef text : llvm::split(kLibrary, "\n\n")) {
-      while (text.starts_with("//"))
-        text = text.split('\n').second;
-      if (text.empty())
-        continue;
+    // The first paragraph is the file's comment.
+    for (StringRef text : llvm::drop_begin(llvm::split(kLibrary, "\n\n"))) {
       Helper helper = parseHelper(text.trim(), helpers);
       helpers.try_emplace(helper.name, helper);
     }

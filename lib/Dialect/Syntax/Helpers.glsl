@@ -2,19 +2,30 @@
 // Each paragraph is one function, and calls only those above it. An int wraps at
 // 32 bits and divides towards zero; where a name starts with `u`, it holds the
 // bits of a uint.
+//
+// A line that starts with `// @` sets a field of the next function's `Helper`.
 
+// @narrow
 int sd_abs(int a) { return a < 0 ? -a : a; }
 
+// @narrow
 int sd_sign(int a) { return a < 0 ? -1 : a > 0 ? 1 : 0; }
 
+// @narrow
 int sd_min(int a, int b) { return a < b ? a : b; }
 
+// @narrow
 int sd_max(int a, int b) { return a > b ? a : b; }
 
+// @narrow
 int sd_clamp(int a, int low, int high) { return sd_min(sd_max(a, low), high); }
 
+// @narrow
+// @divides
 int sd_rem(int a, int b) { return a - a / b * b; }
 
+// @narrow
+// @divides
 int sd_mod(int a, int b) {
     int r = a - a / b * b;
     return r != 0 && (r < 0) != (b < 0) ? r + b : r;
@@ -22,12 +33,14 @@ int sd_mod(int a, int b) {
 
 // 1 << n. The shifts below take this power of two, so a constant costs nothing.
 // exp2 is inexact, but rounds to the right integer for a quarter of the exponent.
+// @narrow
 int sd_bit(int n) {
     vec4 parts = floor(clamp(float(n), 0.0, 31.0) * 0.25 + vec4(0.0, 0.25, 0.5, 0.75));
     ivec4 p = ivec4(exp2(parts) + 0.5);
     return p.x * p.y * p.z * p.w;
 }
 
+// @narrow
 int sd_shift_down(int a, int bit) {
     int negative = int(a < 0);
     return (a + negative) / bit - negative;
@@ -38,6 +51,7 @@ int sd_ushift_down(int a, int bit) {
     return (a + top) / bit + top * (bit < 0 ? 1 : -2147483648 / bit * -2 - 1);
 }
 
+// @narrow
 int sd_bits_below(int a, int bit) {
     a -= a / bit * bit;
     return a < 0 ? a + bit : a;
@@ -53,6 +67,7 @@ vec4 sd_bytes(int a) {
 // Odd numbers multiply modulo 8 as pairs of bits combine under XOR. So
 // 2 * mod((x + 0.5) * (y + 0.5), 2.0) is a half more than (x ^ y) & 3, and no step
 // rounds. The last constant takes away the 42 that the halves leave in each byte.
+// @long '^' of 32 bits
 int sd_xor(int a, int b) {
     vec4 x = sd_bytes(a), y = sd_bytes(b);
     ivec4 v = ivec4(mat4(mod((x + 0.5) * (y + 0.5), 2.0),
@@ -63,14 +78,17 @@ int sd_xor(int a, int b) {
     return v.x + v.y + v.z + v.w - 707406378;
 }
 
+// @long '&' of 32 bits
 int sd_and(int a, int b) {
     int twice = a + b - sd_xor(a, b);
     return twice / 2 + ((twice < 0) == (a < 0 && b < 0) ? 0 : -2147483648);
 }
 
+// @long '|' of 32 bits
 int sd_or(int a, int b) { return a + b - sd_and(a, b); }
 
 // As above, by nibbles, for a `b` from 0 to 65535.
+// @long '^' of 16 bits
 int sd_xor16(int a, int b) {
     vec4 x = vec4(a * ivec4(268435456, 16777216, 1048576, 65536));
     x = mod(floor(x / 268435456.0), 16.0);
@@ -80,23 +98,32 @@ int sd_xor16(int a, int b) {
     return a + int(dot(change, vec4(1.0, 16.0, 256.0, 4096.0)) - 10922.5);
 }
 
+// @long '&' of 16 bits
 int sd_and16(int a, int b) { return (a + b - sd_xor16(a, b)) / 2; }
 
+// @long '|' of 16 bits
 int sd_or16(int a, int b) { return a + b - sd_and16(a, b); }
 
 bool sd_uless(int a, int b) { return (a < 0) == (b < 0) ? a < b : b < 0; }
 
+// @narrow
 int sd_umin(int a, int b) { return sd_uless(a, b) ? a : b; }
 
+// @narrow
 int sd_umax(int a, int b) { return sd_uless(a, b) ? b : a; }
 
+// @narrow
 int sd_uclamp(int a, int low, int high) { return sd_umin(sd_umax(a, low), high); }
 
+// @divides
+// @long unsigned '/'
 int sd_udiv(int a, int b) {
     int q = b < 0 ? 0 : sd_ushift_down(a, 2) / b * 2;
     return sd_uless(a - q * b, b) ? q : q + 1;
 }
 
+// @divides
+// @long unsigned '%'
 int sd_urem(int a, int b) { return a - sd_udiv(a, b) * b; }
 
 // Only the last sum rounds.
@@ -107,6 +134,7 @@ float sd_uint_to_float(int a) {
 
 int sd_float_to_uint(float x) { return int(x < 2147483648.0 ? x : x - 4294967296.0); }
 
+// @long an extended product
 int sd_umul_high(int a, int b) {
     int a1 = sd_ushift_down(a, 65536), a0 = a - a1 * 65536;
     int b1 = sd_ushift_down(b, 65536), b0 = b - b1 * 65536;
@@ -115,10 +143,12 @@ int sd_umul_high(int a, int b) {
     return a1 * b1 + sd_ushift_down(first, 65536) + sd_ushift_down(second, 65536);
 }
 
+// @long an extended product
 int sd_mul_high(int a, int b) {
     return sd_umul_high(a, b) - (a < 0 ? b : 0) - (b < 0 ? a : 0);
 }
 
+// @loops
 int sd_bit_count(int a) {
     int r = 0;
     for (int i = 0; i < 32; ++i) {
@@ -128,6 +158,7 @@ int sd_bit_count(int a) {
     return r;
 }
 
+// @loops
 int sd_bit_reverse(int a) {
     int r = 0, bit = 1;
     for (int i = 0; i < 32; ++i) {
@@ -138,6 +169,7 @@ int sd_bit_reverse(int a) {
     return r;
 }
 
+// @loops
 int sd_find_lsb(int a) {
     int r = -1;
     for (int i = 31; i >= 0; --i) {
@@ -147,6 +179,7 @@ int sd_find_lsb(int a) {
     return r;
 }
 
+// @loops
 int sd_ufind_msb(int a) {
     for (int i = 31; i >= 0; --i) {
         if (a < 0) return i;
@@ -157,14 +190,17 @@ int sd_ufind_msb(int a) {
 
 int sd_find_msb(int a) { return sd_ufind_msb(a < 0 ? -1 - a : a); }
 
+// @long bitfieldExtract
 int sd_extract(int a, int offset, int count) {
     return count == 0 ? 0 : sd_shift_down(a * sd_bit(32 - offset - count), sd_bit(32 - count));
 }
 
+// @long bitfieldExtract
 int sd_uextract(int a, int offset, int count) {
     return count == 0 ? 0 : sd_ushift_down(a * sd_bit(32 - offset - count), sd_bit(32 - count));
 }
 
+// @long bitfieldInsert
 int sd_insert(int a, int field, int offset, int count) {
     return a + (sd_uextract(field, 0, count) - sd_uextract(a, offset, count)) * sd_bit(offset);
 }
@@ -202,6 +238,7 @@ float sd_round_even(float x) {
     return rest > 0.5 || (rest == 0.5 && fract(below * 0.5) != 0.0) ? below + 1.0 : below;
 }
 
+// @divides
 float sd_frem(float x, float y) { return x - y * sd_trunc(x / y); }
 
 float sd_sinh(float x) { return 0.5 * (exp(x) - exp(-x)); }
@@ -227,6 +264,7 @@ float sd_acosh(float x) {
 float sd_atanh(float x) { return 0.5 * log((1.0 + x) / (1.0 - x)); }
 
 // Exact from -126 to 127, which Skia's exp2 is not.
+// @loops
 float sd_exp2(int n) {
     float r = 1.0, factor = n < 0 ? 0.5 : 2.0;
     for (int i = 0; i < 7; ++i) {
@@ -237,12 +275,14 @@ float sd_exp2(int n) {
     return r;
 }
 
+// @narrow
 float sd_ldexp(float x, int n) {
     n = sd_clamp(n, -252, 252);
     return x * sd_exp2(n / 2) * sd_exp2(n - n / 2);
 }
 
 // The exponent that frexp gives.
+// @narrow
 int sd_exponent(float x) {
     if (x == 0.0) return 0;
     int guess = int(clamp(floor(log2(abs(x))), -126.0, 127.0));

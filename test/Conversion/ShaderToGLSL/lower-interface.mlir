@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --split-input-file --verify-diagnostics --glsl-lower-interface | FileCheck %s
+// RUN: shader-opt %s --glsl-lower-interface | FileCheck %s
 
 module attributes {glsl.version = 300 : i32, shader.lowered} {
 // CHECK: @instance : si32 io<builtin = instance_index>
@@ -19,20 +19,4 @@ shader.func @main() {
   shader.return
 }
 shader.entry_point "main" @main <vertex>
-}
-
-// -----
-
-module attributes {glsl.version = 450 : i32, shader.lowered} {
-shader.interface output @all : !shader.array<3 x f32> io<location = 0>
-shader.func @main() {
-  %all = shader.address_of @all : <!shader.array<3 x f32>, output>
-  %first = shader.constant 0 : si32
-  %x = shader.constant 1.0 : f32
-  %other = shader.element %all[%first : si32] : <!shader.array<3 x f32>, output>
-  // expected-error @+1 {{GLSL lets an invocation write only its own vertex}}
-  shader.store %other, %x : <f32, output>
-  shader.return
-}
-shader.entry_point "main" @main <tess_control, output_vertices = 3>
 }

@@ -54,16 +54,6 @@ shader.func @integer_overload() -> si32 {
   shader.return %0 : si32
 }
 
-// CHECK-LABEL: @no_literals
-// CHECK-NEXT: %[[INFINITY:.*]] = syntax.helper "infinity"()
-// CHECK-NEXT: shader.neg %[[INFINITY]]
-// CHECK-NEXT: shader.constant 0.000000e+00 : f32
-shader.func @no_literals() {
-  %0 = shader.constant 0xFF800000 : f32
-  %1 = shader.constant 1.0e-40 : f32
-  shader.return
-}
-
 shader.func @main() {
   %zero = shader.constant 0.0 : f32
   %two = shader.constant 2.0 : f32

@@ -37,7 +37,13 @@ def nested_types(size: int) -> str:
     return in_main(f"%variable = shader.var : <{arrays}, function>")
 
 
-SHAPES = [commented_aliases, broken_aliases, result_index, digits, nested_ifs, nested_types]
+def entry_points(size: int) -> str:
+    return ("".join(f'shader.entry_point "main{i}" @main <fragment>\n' for i in range(size))
+            + in_main("".join(f"%c{i} = shader.constant true\n" for i in range(size))))
+
+
+SHAPES = [commented_aliases, broken_aliases, result_index, digits, nested_ifs, nested_types,
+          entry_points]
 
 if __name__ == "__main__":
     print({shape.__name__: shape for shape in SHAPES}[sys.argv[1]](int(sys.argv[2])))

@@ -85,6 +85,15 @@ def LowerInterfacePass : GLSLPass<"lower-interface"> {
            "Leave varyings their names where those link them">];
 }
 
+def FitTessControlPass : GLSLPass<"fit-tess-control"> {
+  let summary = "Index each write of a control stage by the invocation itself";
+  let description = [{
+    It refuses a write to another vertex, and a barrier where GLSL allows none.
+
+    *Requires:* `glsl-lower-interface`.
+  }];
+}
+
 def LowerFunctionsPass : GLSLPass<"lower-functions"> {
   let summary = "Turn library functions, atomics and barriers into GLSL's or into helpers";
   let description = [{

@@ -251,8 +251,14 @@ def LowerConstantsPass : MSLPass<"msl-lower-constants"> {
     A specialisation constant that feeds an array length becomes a macro, and is
     computed from scalars alone. One that needs a matrix or a call becomes a
     function. A variable that only ever holds one constant array moves to program
-    scope, with columns in place of matrices. Workgroup variables get their
-    initialisers from one invocation, and the types that Metal allows there.
+    scope, with columns in place of matrices.
+  }];
+}
+
+def LowerWorkgroupMemoryPass : MSLPass<"msl-lower-workgroup-memory"> {
+  let summary = "Give workgroup variables the types that Metal allows there";
+  let description = [{
+    One invocation stores their initialisers.
   }];
 }
 

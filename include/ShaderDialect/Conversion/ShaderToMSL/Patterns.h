@@ -7,6 +7,7 @@
 #include "ShaderDialect/Dialect/MSL/Options.h"
 #include "ShaderDialect/Dialect/Shader/Patterns.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Program.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Refusals.h"
 
 namespace mlir::shader::msl {
 
@@ -18,7 +19,7 @@ enum class Feature {
 uint32_t getFirstVersion(Feature feature, const Settings &options);
 
 /// A program on its way to MSL.
-class Lowering : public Program {
+class Lowering : public Program, public Refusals {
 public:
   Lowering(Program program, const Options &options);
 
@@ -31,12 +32,6 @@ public:
   /// Raises the version for `feature`, or refuses if it was given as lower.
   /// The message offers `otherWay`, if there is one.
   void require(Feature feature, Location loc, StringRef otherWay = {});
-  /// Reports an error. The pass goes on, to find more, and then fails.
-  InFlightDiagnostic refuse(Location loc);
-  bool hasRefused() const { return refused; }
-  /// Refuses unless `result` is a success; whoever failed has said why.
-  void check(LogicalResult result) { refused |= failed(result); }
-
   bool isInArgumentBuffer(uint32_t set) const {
     constexpr uint32_t kMaxArgumentBuffers = 8;
     return options.argumentBuffers && set < kMaxArgumentBuffers &&
@@ -92,7 +87,7 @@ private:
   DenseMap<std::pair<uint64_t, uint64_t>, const Binding *> bindings;
   /// The symbols of the tables that have been asked for.
   llvm::SmallDenseMap<Role, FlatSymbolRefAttr> tables;
-  bool refused = false, isMarked = false;
+  bool isMarked = false;
   std::optional<DenseMap<StringAttr, int64_t>> defaults;
 };
 

@@ -71,13 +71,20 @@ def LowerIntegersPass : SkSLPass<"lower-integers"> {
   }];
 }
 
+def LowerLiteralsPass : SkSLPass<"lower-literals"> {
+  let summary = "Compute the floats that have no literal";
+  let description = [{
+    *Ensures:* float constants are finite, and normal or zero.
+  }];
+}
+
 def HideConstantsPass : SkSLPass<"hide-constants"> {
   let summary = "Keep Skia from folding its way into an error";
   let description = [{
     A divisor, subscript or cast that Skia might evaluate and refuse reads a
     variable instead.
 
-    *Ensures:* float constants are finite, and normal or zero.
+    *Requires:* `sksl-lower-literals`.
   }];
 }
 

@@ -47,7 +47,7 @@ struct Descriptor {
   std::optional<uint32_t> dynamicOffset = {};
   /// The argument buffer holds the uniform block itself.
   bool isInline = false;
-  /// Unless it is empty, the arguments of a `constexpr sampler`.
+  /// Unless it is empty, the text of a `SamplerState`.
   std::string constantSampler = {};
 };
 

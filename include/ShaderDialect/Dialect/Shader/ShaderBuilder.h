@@ -69,6 +69,16 @@ public:
   Value intrinsic(Intrinsic kind, ValueRange operands, Type result = {});
 
   Value convert(Value value, Type type);
+  /// These convert a scalar or vector to numbers of 32 bits.
+  Value toSInt(Value x) {
+    return convert(x, getSIntType(getWidth(x.getType())));
+  }
+  Value toUInt(Value x) {
+    return convert(x, getUIntType(getWidth(x.getType())));
+  }
+  Value toFloat(Value x) {
+    return convert(x, withScalar(x.getType(), getF32Type()));
+  }
   Value bitcast(Value value, Type type);
   /// The same bits as a signed or unsigned integer.
   Value withSign(Value value, bool isSigned);

@@ -69,6 +69,18 @@ Value getUncastRoot(Value pointer);
 /// vector of one such; extended according to its sign.
 std::optional<int64_t> getConstantInt(Value value);
 
+/// Whether `type` is a scalar integer of the size that the folders compute
+/// with.
+inline bool isSmallInteger(Type type) {
+  return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
+}
+/// A constant of such a type, extended by its sign. `constant` may be null.
+std::optional<int64_t> getSmallInteger(Attribute constant);
+
+/// Whether `later` is among the `distance` ops from `first` on, and none before
+/// it writes or has a region.
+bool followsWithoutWrite(Operation *first, Operation *later, unsigned distance);
+
 /// Whether `value` is a constant zero.
 bool isZero(Value value);
 /// Whether some number in the constant `value` is `wanted`.

@@ -116,6 +116,11 @@ Type withSign(Type type, bool isSigned);
 /// Whether `type`, or an element or member at any depth, is `wanted`.
 bool holds(Type type, function_ref<bool(Type)> wanted);
 
+inline bool isPhysicalPointer(Type type) {
+  auto pointer = dyn_cast<PointerType>(type);
+  return pointer && pointer.getSpace() == Space::Physical;
+}
+
 /// The image of an image or sampled image type, or null.
 inline ImageType getImageType(Type type) {
   auto pair = dyn_cast<SampledImageType>(type);

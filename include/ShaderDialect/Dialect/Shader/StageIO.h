@@ -92,6 +92,10 @@ IOFlags getImpliedFlags(const IOLeaf &leaf, Stage stage, Space space);
 /// The locations that `type` takes, or `kMaxLocations` if those are too few.
 unsigned getLocationCount(Type type);
 
+/// The control points of a patch, which two sources state. 0 states nothing,
+/// and different numbers are an error.
+FailureOr<uint32_t> joinControlPoints(Location loc, uint32_t a, uint32_t b);
+
 } // namespace mlir::shader
 
 #endif // SHADERDIALECT_DIALECT_SHADER_STAGEIO_H

@@ -19,6 +19,15 @@ struct Helper {
   SmallVector<StringRef, 4> parameterTypes;
   /// The helpers that it calls, which come before it.
   SmallVector<const Helper *, 2> callees;
+  /// It needs integers of 32 bits, however small its operands are. That is so
+  /// if it or a callee takes or gives one, unless it is `@narrow`.
+  bool isWide = false;
+  /// `@divides`: its second operand is a divisor.
+  bool divides = false;
+  /// `@loops`: it has a loop, or a callee has.
+  bool loops = false;
+  /// `@long MEANING`: it takes dozens of operations, to compute this.
+  StringRef longMeaning;
 };
 
 const Helper *findHelper(StringRef name);

@@ -67,14 +67,10 @@ Records::getDecorations(Operation *op, ArrayRef<decoded::Decoration> more) {
         spirv_ext::getDecoration(attribute.getName());
     if (!kind)
       continue;
-    std::optional<uint32_t> argument = getArgument(attribute.getValue());
-    // The decoder takes only the first stream, and rounding to even.
-    if ((kind == spv::Decoration::Stream ||
-         kind == spv::Decoration::FPRoundingMode) &&
-        argument != 0u)
+    list.push_back({*kind, getArgument(attribute.getValue())});
+    if (!list.back().hasSupportedArgument())
       converter.error() << attribute.getName() << " = " << attribute.getValue()
                         << " is not supported";
-    list.push_back({*kind, argument});
   }
   return ArrayRef(list).copy(allocator);
 }

@@ -1,6 +1,7 @@
 //===- FitMatrices.cpp - Cooperative matrices of Metal's size -------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_FITMATRICESPASS

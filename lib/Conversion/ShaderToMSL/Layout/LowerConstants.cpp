@@ -1,4 +1,4 @@
-//===- LowerConstants.cpp - Macros, tables and initialisers ---------------===//
+//===- LowerConstants.cpp - Macros and tables -----------------------------===//
 
 #include "Lowering.h"
 
@@ -92,8 +92,6 @@ struct LowerConstants
   void runOn(Lowering &lowering) override {
     lowerSpecConstants(lowering);
     hoistTables(lowering);
-    initializeWorkgroupMemory(lowering);
-    retypeWorkgroupMemory(lowering);
   }
 };
 } // namespace

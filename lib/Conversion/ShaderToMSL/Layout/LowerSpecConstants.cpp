@@ -9,6 +9,7 @@
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Evaluate.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;

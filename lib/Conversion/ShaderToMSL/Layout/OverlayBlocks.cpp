@@ -7,6 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "Ops/Sharing.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 
 namespace mlir::shader::msl {

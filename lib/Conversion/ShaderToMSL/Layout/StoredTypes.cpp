@@ -8,7 +8,13 @@
 
 #include "Lowering.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "mlir/IR/AttrTypeSubElements.h"
+
+namespace mlir::shader::msl {
+#define GEN_PASS_DEF_LOWERWORKGROUPMEMORYPASS
+#include "ShaderDialect/Conversion/ShaderToMSL/Passes.h.inc"
+} // namespace mlir::shader::msl
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -63,7 +69,7 @@ static LogicalResult convertAccess(Operation *op, Growth &growth) {
   return success();
 }
 
-void msl::retypeWorkgroupMemory(Lowering &lowering) {
+static void retypeWorkgroupMemory(Lowering &lowering) {
   ModuleOp module = lowering.getModule();
   bool hasMatrices = lowering.targets(Feature::ThreadgroupMatrices);
   if (llvm::none_of(module.getOps<GlobalOp>(), [&](GlobalOp global) {
@@ -94,3 +100,14 @@ void msl::retypeWorkgroupMemory(Lowering &lowering) {
   forEachOp(module,
             [&](Operation *op) { lowering.check(convertAccess(op, growth)); });
 }
+
+namespace {
+struct LowerWorkgroupMemory
+    : LoweringPass<
+          msl::impl::LowerWorkgroupMemoryPassBase<LowerWorkgroupMemory>> {
+  void runOn(Lowering &lowering) override {
+    initializeWorkgroupMemory(lowering);
+    retypeWorkgroupMemory(lowering);
+  }
+};
+} // namespace

@@ -1,6 +1,7 @@
 //===- LowerAtomics.cpp - Atomics as library calls ------------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERATOMICSPASS
@@ -196,7 +197,7 @@ struct LowerAtomics
     : LoweringPatternPass<msl::impl::LowerAtomicsPassBase<LowerAtomics>,
                           populateAtomicPatterns> {
   void runOn(Lowering &lowering) override {
-    if (!lowering.options.noTextureFences)
+    if (!lowering.options.noTextureFences && hasHandles(lowering.getModule()))
       fenceAtomics(lowering);
     LoweringPatternPass::runOn(lowering);
   }

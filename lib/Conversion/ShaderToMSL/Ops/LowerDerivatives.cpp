@@ -1,6 +1,7 @@
 //===- LowerDerivatives.cpp - Derivatives outside fragment functions ------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERDERIVATIVESPASS

@@ -1,6 +1,7 @@
 //===- LowerImages.cpp - Image ops as texture methods ---------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/ValueNames.h"
 
 namespace mlir::shader::msl {
@@ -11,13 +12,6 @@ namespace mlir::shader::msl {
 using namespace mlir;
 using namespace mlir::shader;
 using namespace mlir::shader::msl;
-
-static Value toFloat(ShaderBuilder &b, Value value) {
-  return b.convert(value, withScalar(value.getType(), b.getF32Type()));
-}
-static Value toInt(ShaderBuilder &b, Value value) {
-  return b.convert(value, b.getSIntType(getWidth(value.getType())));
-}
 
 constexpr StringLiteral kAxes[] = {"get_width", "get_height", "get_depth"};
 
@@ -32,7 +26,7 @@ static bool isEmulatedBuffer(Lowering &lowering, ImageType image) {
 void msl::appendTexelAddress(Lowering &lowering, ShaderBuilder &b,
                              ImageType image, Value coordinate,
                              SmallVectorImpl<Value> &arguments) {
-  coordinate = toUInt(b, coordinate);
+  coordinate = b.toUInt(coordinate);
   if (isEmulatedBuffer(lowering, image)) {
     Value width = b.u32(lowering.options.texelBufferWidth);
     arguments.push_back(
@@ -127,24 +121,24 @@ bool ImageLowering::start(Value source, Value reference) {
 }
 
 void ImageLowering::appendCoordinate(Value coordinate, Value reference) {
-  coordinate = toFloat(b, coordinate);
+  coordinate = b.toFloat(coordinate);
   arguments.push_back(b.slice(coordinate, 0, image.getRank()));
   if (image.isArrayed()) {
     // A negative layer means the first, and has no value as a uint.
     Value layer = b.intrinsic(Intrinsic::RoundEven,
                               b.extract(coordinate, image.getRank()));
-    arguments.push_back(toUInt(
-        b, b.intrinsic(Intrinsic::Max, {layer, b.real(b.getF32Type(), 0)})));
+    arguments.push_back(b.toUInt(
+        b.intrinsic(Intrinsic::Max, {layer, b.real(b.getF32Type(), 0)})));
   }
   if (reference)
-    arguments.push_back(toFloat(b, reference));
+    arguments.push_back(b.toFloat(reference));
 }
 
 Value ImageLowering::getGradients(Value lod) {
   Value texels = b.intrinsic(Intrinsic::Exp2, lod),
         zero = b.zero(lod.getType());
   auto along = [&](unsigned axis) {
-    Value step = b.div(texels, toFloat(b, query(b, kAxes[axis], arguments[0])));
+    Value step = b.div(texels, b.toFloat(query(b, kAxes[axis], arguments[0])));
     return b.construct(VectorType::get(2, lod.getType()),
                        {axis ? zero : step, axis ? step : zero});
   };
@@ -157,12 +151,12 @@ void ImageLowering::appendLevel(SampleOp sample) {
     lowering.require(Feature::CompareWithLevel, op->getLoc());
   Value minLod = sample.getMinLod();
   if (Value bias = sample.getBias()) {
-    arguments.push_back(construct(b, "bias", toFloat(b, bias)));
+    arguments.push_back(construct(b, "bias", b.toFloat(bias)));
   } else if (Value lod = sample.getLod()) {
-    lod = toFloat(b, lod);
+    lod = b.toFloat(lod);
     if (minLod)
       lod = b.intrinsic(Intrinsic::Max,
-                        {lod, toFloat(b, std::exchange(minLod, {}))});
+                        {lod, b.toFloat(std::exchange(minLod, {}))});
     if (lowering.options.compareLevelAsGradient && sample.getReference() &&
         image.isArrayed() && image.getDim() == Dim::D2 &&
         lowering.targets(Feature::CompareWithLevel))
@@ -174,11 +168,11 @@ void ImageLowering::appendLevel(SampleOp sample) {
                          : image.getDim() == Dim::D3 ? "gradient3d"
                                                      : "gradient2d";
     arguments.push_back(construct(
-        b, gradient, {toFloat(b, sample.getDx()), toFloat(b, sample.getDy())}));
+        b, gradient, {b.toFloat(sample.getDx()), b.toFloat(sample.getDy())}));
   }
   if (minLod) {
     lowering.require(Feature::MinLod, op->getLoc());
-    arguments.push_back(construct(b, "min_lod_clamp", toFloat(b, minLod)));
+    arguments.push_back(construct(b, "min_lod_clamp", b.toFloat(minLod)));
   }
 }
 
@@ -260,8 +254,8 @@ void ImageLowering::moveCoordinate(Value offset) {
   Value size = sizes.size() == 1
                    ? sizes[0]
                    : b.construct(b.getUIntType(sizes.size()), sizes);
-  size = toFloat(b, size);
-  arguments[2] = b.add(arguments[2], b.div(toFloat(b, toInt(b, offset)), size));
+  size = b.toFloat(size);
+  arguments[2] = b.add(arguments[2], b.div(b.toFloat(b.toSInt(offset)), size));
 }
 
 Rewritten ImageLowering::lower(SampleOp sample) {
@@ -282,7 +276,7 @@ Rewritten ImageLowering::lower(SampleOp sample) {
   if (image.getDim() != Dim::D1)
     appendLevel(sample);
   if (offset)
-    arguments.push_back(toInt(b, offset));
+    arguments.push_back(b.toSInt(offset));
   return finishRead(sample.getReference() ? "sample_compare" : "sample",
                     image.has(ImageFlags::Depth));
 }
@@ -302,7 +296,7 @@ Rewritten ImageLowering::lower(GatherOp gather) {
   if (offset && measure(lowering, offset) != Distance::Near)
     moveCoordinate(std::exchange(offset, {}));
   if (offset)
-    arguments.push_back(toInt(b, offset));
+    arguments.push_back(b.toSInt(offset));
   else if (*component && image.getDim() != Dim::Cube)
     arguments.push_back(b.zero(b.getSIntType(2)));
   if (*component)
@@ -323,24 +317,24 @@ Rewritten ImageLowering::lower(ImageLoadOp load) {
     Value position = lowering.readBuiltin(b, Builtin::FragCoord,
                                           VectorType::get(4, b.getF32Type()));
     offset = isZero(coordinate) ? Value() : coordinate;
-    coordinate = toUInt(b, b.slice(position, 0, 2));
+    coordinate = b.toUInt(b.slice(position, 0, 2));
   }
   if (offset) {
-    offset = toUInt(b, offset);
+    offset = b.toUInt(offset);
     if (offset.getType() != b.getUIntType(getWidth(coordinate.getType())))
       offset =
           b.construct(b.getUIntType(image.getRank() + 1), {offset, b.u32(0)});
-    coordinate = b.add(toUInt(b, coordinate), offset);
+    coordinate = b.add(b.toUInt(coordinate), offset);
   }
   if (image.has(ImageFlags::Storage) && !image.has(ImageFlags::ReadOnly) &&
       !lowering.options.noTextureFences)
     fenceTexture(lowering, b, arguments[0]);
   appendTexelAddress(lowering, b, image, coordinate, arguments);
   if (Value sample = load.getSample())
-    arguments.push_back(toUInt(b, sample));
+    arguments.push_back(b.toUInt(sample));
   else if (Value lod = load.getLod();
            lod && image.getRank() > 1 && !isZero(lod))
-    arguments.push_back(toUInt(b, lod));
+    arguments.push_back(b.toUInt(lod));
   return finishRead("read", image.has(ImageFlags::Depth));
 }
 
@@ -352,7 +346,7 @@ Rewritten ImageLowering::lower(ImageStoreOp store) {
       b.convert(store.getTexel(), VectorType::get(4, image.getElementType())));
   appendTexelAddress(lowering, b, image, store.getCoordinate(), arguments);
   if (Value lod = store.getLod(); lod && image.getRank() > 1)
-    arguments.push_back(toUInt(b, lod));
+    arguments.push_back(b.toUInt(lod));
   syntax::callMethod(b, "write", nullptr, arguments, Effect::Write);
   return Rewritten::erased();
 }
@@ -364,7 +358,7 @@ Value ImageLowering::getSize(Value lod) {
                  query(b, "get_height", texture));
   if (lod && !isZero(lod) && image.getRank() > 1 &&
       !image.has(ImageFlags::Multisampled))
-    arguments.push_back(toUInt(b, lod));
+    arguments.push_back(b.toUInt(lod));
   SmallVector<Value, 4> sizes;
   for (unsigned axis :
        llvm::seq(image.getRank() - (image.getDim() == Dim::Cube)))
@@ -401,7 +395,7 @@ Rewritten ImageLowering::lower(IntrinsicOp intrinsic) {
     return {};
   } else {
     lowering.require(Feature::LodQuery, op->getLoc());
-    arguments.push_back(toFloat(b, op->getOperand(1)));
+    arguments.push_back(b.toFloat(op->getOperand(1)));
     auto calculate = [&](StringRef method) {
       return syntax::callMethod(b, method, b.getF32Type(), arguments,
                                 Effect::Convergent)

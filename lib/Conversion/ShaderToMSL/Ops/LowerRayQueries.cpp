@@ -25,30 +25,29 @@ struct RayFlag {
 };
 } // namespace
 
-using enum Intrinsic;
-
 constexpr Method kMethods[] = {
-    {RayQueryTerminate, "abort"},
-    {RayQueryGenerate, "commit_bounding_box_intersection"},
-    {RayQueryConfirm, "commit_triangle_intersection"},
-    {RayQueryProceed, "next"},
-    {RayQueryTMin, "get_ray_min_distance"},
-    {RayQueryCandidateOpaque, "is_candidate_non_opaque_bounding_box"},
-    {RayQueryWorldDirection, "get_world_space_ray_direction"},
-    {RayQueryWorldOrigin, "get_world_space_ray_origin"},
+    {Intrinsic::RayQueryTerminate, "abort"},
+    {Intrinsic::RayQueryGenerate, "commit_bounding_box_intersection"},
+    {Intrinsic::RayQueryConfirm, "commit_triangle_intersection"},
+    {Intrinsic::RayQueryProceed, "next"},
+    {Intrinsic::RayQueryTMin, "get_ray_min_distance"},
+    {Intrinsic::RayQueryCandidateOpaque,
+     "is_candidate_non_opaque_bounding_box"},
+    {Intrinsic::RayQueryWorldDirection, "get_world_space_ray_direction"},
+    {Intrinsic::RayQueryWorldOrigin, "get_world_space_ray_origin"},
     {Intrinsic::RayQueryType, "get_{}_intersection_type"},
-    {RayQueryT, "get_{}_distance"},
-    {RayQueryCustomIndex, "get_{}_user_instance_id"},
-    {RayQueryInstanceId, "get_{}_instance_id"},
-    {RayQueryRecordOffset, "get_{}_instance_id"},
-    {RayQueryGeometryIndex, "get_{}_geometry_id"},
-    {RayQueryPrimitiveIndex, "get_{}_primitive_id"},
-    {RayQueryBarycentrics, "get_{}_triangle_barycentric_coord"},
-    {RayQueryFrontFace, "is_{}_triangle_front_facing"},
-    {RayQueryObjectDirection, "get_{}_ray_direction"},
-    {RayQueryObjectOrigin, "get_{}_ray_origin"},
-    {RayQueryObjectToWorld, "get_{}_object_to_world_transform"},
-    {RayQueryWorldToObject, "get_{}_world_to_object_transform"}};
+    {Intrinsic::RayQueryT, "get_{}_distance"},
+    {Intrinsic::RayQueryCustomIndex, "get_{}_user_instance_id"},
+    {Intrinsic::RayQueryInstanceId, "get_{}_instance_id"},
+    {Intrinsic::RayQueryRecordOffset, "get_{}_instance_id"},
+    {Intrinsic::RayQueryGeometryIndex, "get_{}_geometry_id"},
+    {Intrinsic::RayQueryPrimitiveIndex, "get_{}_primitive_id"},
+    {Intrinsic::RayQueryBarycentrics, "get_{}_triangle_barycentric_coord"},
+    {Intrinsic::RayQueryFrontFace, "is_{}_triangle_front_facing"},
+    {Intrinsic::RayQueryObjectDirection, "get_{}_ray_direction"},
+    {Intrinsic::RayQueryObjectOrigin, "get_{}_ray_origin"},
+    {Intrinsic::RayQueryObjectToWorld, "get_{}_object_to_world_transform"},
+    {Intrinsic::RayQueryWorldToObject, "get_{}_world_to_object_transform"}};
 
 constexpr RayFlag kRayFlags[] = {
     {0x1, "force_opacity", "raytracing::forced_opacity::opaque"},
@@ -103,19 +102,19 @@ static Rewritten callMethod(Lowering &lowering, ShaderBuilder &b,
           << "expected a literal choice of intersection";
     isCandidate = which == 0;
     name.replace(hole, 2,
-                 !isCandidate                ? "committed"
-                 : op.getKind() == RayQueryT ? "candidate_triangle"
-                                             : "candidate");
+                 !isCandidate                           ? "committed"
+                 : op.getKind() == Intrinsic::RayQueryT ? "candidate_triangle"
+                                                        : "candidate");
   }
   Type type = op.getNumResults() ? op.getResult(0).getType() : Type();
   bool isIndex = type && isIntegerLike(type);
   Value result = syntax::callMethod(b, name, isIndex ? b.getUIntType() : type,
                                     arguments, op.getInfo().effect)
                      .getResult();
-  if (op.getKind() == RayQueryRecordOffset)
+  if (op.getKind() == Intrinsic::RayQueryRecordOffset)
     result =
         b.load(b.element(lowering.getTable(b, Role::RecordOffsets), result));
-  if (op.getKind() == RayQueryCandidateOpaque)
+  if (op.getKind() == Intrinsic::RayQueryCandidateOpaque)
     result = b.bitNot(result);
   if (op.getKind() == Intrinsic::RayQueryType) {
     // Metal's kinds start with "none", which a candidate never is.
@@ -130,8 +129,8 @@ static Rewritten lower(Lowering &lowering, ShaderBuilder &b, IntrinsicOp op) {
   for (const Method &method : kMethods)
     if (method.intrinsic == op.getKind())
       return callMethod(lowering, b, op, method.name);
-  return op.getKind() == RayQueryInitialize ? initializeQuery(b, op)
-                                            : Rewritten();
+  return op.getKind() == Intrinsic::RayQueryInitialize ? initializeQuery(b, op)
+                                                       : Rewritten();
 }
 
 void msl::populateRayQueryPatterns(RewritePatternSet &patterns,
@@ -201,9 +200,9 @@ static void keepFlags(Lowering &lowering, ArrayRef<IntrinsicOp> ops) {
   KeptFlags flags(lowering);
   for (IntrinsicOp op : ops) {
     ShaderBuilder b(op);
-    if (op.getKind() == RayQueryInitialize)
-      b.store(flags.get(op.getOperand(0)), toUInt(b, op.getOperand(2)));
-    else if (op.getKind() == RayQueryFlags)
+    if (op.getKind() == Intrinsic::RayQueryInitialize)
+      b.store(flags.get(op.getOperand(0)), b.toUInt(op.getOperand(2)));
+    else if (op.getKind() == Intrinsic::RayQueryFlags)
       replaceOp(op,
                 b.convert(b.load(flags.get(op.getOperand(0))), op.getType(0)));
   }
@@ -233,12 +232,12 @@ struct LowerRayQueries
           ops, [&](IntrinsicOp op) { return op.getKind() == kind; });
       return found == ops.end() ? nullptr : *found;
     };
-    if (IntrinsicOp offset = find(RayQueryRecordOffset);
+    if (IntrinsicOp offset = find(Intrinsic::RayQueryRecordOffset);
         offset && !hasOneScene(module))
       lowering.refuse(offset.getLoc())
           << "Metal has no record offsets, and the table that stands for them "
              "serves one acceleration structure";
-    if (find(RayQueryFlags))
+    if (find(Intrinsic::RayQueryFlags))
       keepFlags(lowering, ops);
     LoweringPatternPass::runOn(lowering);
   }

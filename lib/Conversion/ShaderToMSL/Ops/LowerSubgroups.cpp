@@ -21,18 +21,17 @@ public:
   Value lower(SubgroupReduceOp op);
 
 private:
-  /// A `name` that starts with `_` is the subgroup's.
-  Value call(const Twine &given, Type result, ValueRange arguments) {
-    std::string name = given.str();
-    return syntax::call(b, name[0] == '_' ? getPrefix() + name : name, result,
-                        arguments, Effect::Convergent)
+  Value call(StringRef name, Type result, ValueRange arguments) {
+    return syntax::call(b, name, result, arguments, Effect::Convergent)
         .getResult();
   }
   Value readBuiltin(Builtin builtin) {
     return lowering.readBuiltin(b, builtin);
   }
-  std::string getPrefix() {
-    return lowering.options.hasQuadsAsSubgroups() ? "quad" : "simd";
+  /// Metal's name for the subgroup's function or type `name`.
+  std::string ofGroup(const Twine &name) {
+    return ((lowering.options.hasQuadsAsSubgroups() ? "quad_" : "simd_") + name)
+        .str();
   }
   Value getLane() { return readBuiltin(Builtin::SubgroupLocalInvocationId); }
   Value hasBit(Value ballot, Value index);
@@ -97,9 +96,9 @@ void SubgroupLowering::require(Feature feature) {
 Value SubgroupLowering::ballot(Value condition) {
   require(Feature::SubgroupVotes);
   Value vote =
-      call("_ballot", getNamedType(b, getPrefix() + "_vote"), condition);
+      call(ofGroup("ballot"), getNamedType(b, ofGroup("vote")), condition);
   Value bits =
-      construct(b, "static_cast<" + getPrefix() + "_vote::vote_t>", vote);
+      construct(b, "static_cast<" + ofGroup("vote") + "::vote_t>", vote);
   if (!lowering.options.hasQuadsAsSubgroups())
     return callPure(b, "as_type<uint2>", b.getUIntType(2), bits);
   return b.construct(b.getUIntType(2),
@@ -131,9 +130,9 @@ Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
   bool isXor = kind == Intrinsic::SubgroupShuffleXor;
   bool isUp = kind == Intrinsic::SubgroupShuffleUp;
   if (isa_and_nonnull<ConstantOp, SpecValueOp>(amount.getDefiningOp()))
-    return move(isXor  ? "_shuffle_xor"
-                : isUp ? "_shuffle_up"
-                       : "_shuffle_down",
+    return move(ofGroup(isXor  ? "shuffle_xor"
+                        : isUp ? "shuffle_up"
+                               : "shuffle_down"),
                 value, amount);
   amount = b.convert(amount, b.getUIntType());
   Value lane = getLane();
@@ -142,7 +141,7 @@ Value SubgroupLowering::shuffle(Intrinsic kind, Value value, Value amount) {
                 : b.add(lane, amount);
   // SPIR-V lets a lane ask beyond the subgroup, and ignore what it gets.
   Value last = b.sub(readBuiltin(Builtin::SubgroupSize), b.u32(1));
-  return move("_shuffle", value, b.bitAnd(lane, last));
+  return move(ofGroup("shuffle"), value, b.bitAnd(lane, last));
 }
 
 Value SubgroupLowering::lower(IntrinsicOp op) {
@@ -166,21 +165,22 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   };
   switch (kind) {
   case SubgroupElect:
-    return call("_is_first", type, {});
+    return call(ofGroup("is_first"), type, {});
   case SubgroupAll:
-    return call("_all", type, x);
+    return call(ofGroup("all"), type, x);
   case SubgroupAny:
-    return call("_any", type, x);
+    return call(ofGroup("any"), type, x);
   case SubgroupAllEqual: {
-    Value equal = b.compare(Predicate::EQ, x, move("_broadcast_first", x));
+    Value equal =
+        b.compare(Predicate::EQ, x, move(ofGroup("broadcast_first"), x));
     if (equal.getType() != type)
       equal = b.intrinsic(All, equal, type);
-    return call("_all", type, equal);
+    return call(ofGroup("all"), type, equal);
   }
   case SubgroupBroadcast:
-    return move("_broadcast", x, y);
+    return move(ofGroup("broadcast"), x, y);
   case SubgroupBroadcastFirst:
-    return move("_broadcast_first", x);
+    return move(ofGroup("broadcast_first"), x);
   case SubgroupBallot:
     return b.construct(type, {ballot(x), b.u32(0), b.u32(0)});
   case SubgroupInverseBallot:
@@ -198,19 +198,19 @@ Value SubgroupLowering::lower(IntrinsicOp op) {
   case SubgroupBallotFindMsb:
     return findBit(FindMsb, inGroup());
   case SubgroupShuffle:
-    return move("_shuffle", x, y);
+    return move(ofGroup("shuffle"), x, y);
   case SubgroupShuffleXor:
   case SubgroupShuffleUp:
   case SubgroupShuffleDown:
     return shuffle(kind, x, y);
   case SubgroupRotate:
-    return move("_shuffle_rotate_down", x, y);
+    return move(ofGroup("shuffle_rotate_down"), x, y);
   case SubgroupClusteredRotate: {
     Value lane = getLane(), size = b.convert(op.getOperand(2), b.getUIntType());
     Value moved = b.add(lane, b.convert(y, b.getUIntType()));
     Value inCluster = b.sub(size, b.u32(1));
     Value change = b.bitAnd(b.bitXor(lane, moved), inCluster);
-    return move("_shuffle", x, b.bitXor(lane, change));
+    return move(ofGroup("shuffle"), x, b.bitXor(lane, change));
   }
   case QuadAll:
     return call("quad_all", type, x);
@@ -232,7 +232,7 @@ Value SubgroupLowering::combineByLoop(SubgroupReduceOp op) {
   Value total = b.var(type, b.identity(op.getCombiner(), type), "total");
   Value active = ballot(b.boolean(true));
   b.forEach(readBuiltin(Builtin::SubgroupSize), [&](Value lane) {
-    Value other = move("_shuffle", op.getValue(), lane);
+    Value other = move(ofGroup("shuffle"), op.getValue(), lane);
     Value counts = hasBit(active, lane);
     if (std::optional<uint32_t> size = op.getClusterSize())
       counts =
@@ -266,11 +266,12 @@ Value SubgroupLowering::lower(SubgroupReduceOp op) {
   Value value = op.getValue();
   if (isBoolLike(type))
     value = b.convert(value, withScalar(type, b.getIntegerType(16, false)));
-  StringRef prefix = op.getClusterSize()               ? "quad_"
-                     : op.getScan() == Scan::Inclusive ? "_prefix_inclusive_"
-                     : isScan                          ? "_prefix_exclusive_"
-                                                       : "_";
-  return b.convert(call(prefix + name, value.getType(), value), type);
+  StringRef scan = op.getScan() == Scan::Inclusive ? "prefix_inclusive_"
+                   : isScan                        ? "prefix_exclusive_"
+                                                   : "";
+  std::string function =
+      op.getClusterSize() ? ("quad_" + name).str() : ofGroup(scan + name);
+  return b.convert(call(function, value.getType(), value), type);
 }
 
 void msl::populateSubgroupPatterns(RewritePatternSet &patterns,

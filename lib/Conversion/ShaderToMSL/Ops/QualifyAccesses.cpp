@@ -1,5 +1,6 @@
 //===- QualifyAccesses.cpp - Volatile and coherent accesses ---------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "Sharing.h"
 
 using namespace mlir;

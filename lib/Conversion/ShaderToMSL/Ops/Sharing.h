@@ -14,6 +14,13 @@ bool reachesDevice(Scope scope, Semantics semantics);
 constexpr StringLiteral kWeakOrderOffer =
     "--msl-weak-memory-order to do without";
 
+/// Makes `access` volatile if it is a load or a store.
+void makeVolatile(Operation *access);
+
+/// The storage images that may hold the same texels as another: those that
+/// share a binding, or are marked as aliased.
+DenseSet<Operation *> findAliasedImages(ModuleOp module);
+
 struct Sharing {
   /// It has an atomic or a volatile access in device memory. Workgroups can
   /// tell each other when data is ready in no other way.

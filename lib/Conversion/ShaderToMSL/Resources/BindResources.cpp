@@ -1,6 +1,7 @@
 //===- BindResources.cpp - Choose Metal indices ---------------------------===//
 
 #include "Lowering.h"
+#include "Ops/Sharing.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
 

@@ -103,7 +103,7 @@ Value TexelBuffer::getRowLength(ShaderBuilder &b) {
 }
 
 Value TexelBuffer::getTexel(ShaderBuilder &b, Value coordinate) {
-  Value index = toUInt(b, coordinate);
+  Value index = b.toUInt(coordinate);
   if (getWidth(index.getType()) == 2) {
     Value row = b.extract(index, 1), start = b.mul(row, getRowLength(b));
     index = b.add(start, b.extract(index, 0));
@@ -114,7 +114,7 @@ Value TexelBuffer::getTexel(ShaderBuilder &b, Value coordinate) {
 /// A texture lets an access beyond its edge pass, and a buffer does not.
 void TexelBuffer::ifInside(ShaderBuilder &b, Value coordinate,
                            function_ref<void(Value)> access) {
-  coordinate = toUInt(b, coordinate);
+  coordinate = b.toUInt(coordinate);
   Value size = b.intrinsic(Intrinsic::ImageSize, b.load(b.address(image)),
                            coordinate.getType());
   Value inside = b.compare(Predicate::LT, coordinate, size);

@@ -45,9 +45,9 @@ static void scaleIndices(Lowering &lowering, ResourceOp view,
       if (symbol) {
         Value given = SpecValueOp::create(
             b, lowering.lookup<SpecConstantOp>(symbol).getType(), symbol);
-        step = b.div(toUInt(b, given), b.u32(bytes));
+        step = b.div(b.toUInt(given), b.u32(bytes));
       }
-      element.getIndexMutable().set(b.mul(toUInt(b, element.getIndex()), step));
+      element.getIndexMutable().set(b.mul(b.toUInt(element.getIndex()), step));
     }
   }
   // The stride's constant is now needed only if an index uses it.

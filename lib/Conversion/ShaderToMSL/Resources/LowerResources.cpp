@@ -1,6 +1,7 @@
 //===- LowerResources.cpp - Resources as entry arguments ------------------===//
 
 #include "Lowering.h"
+#include "ShaderDialect/Dialect/MSL/SamplerState.h"
 #include "ShaderDialect/Dialect/Shader/Describe.h"
 #include <map>
 
@@ -37,7 +38,7 @@ private:
   void viewArray(ResourceOp resource, Type owner, Space space,
                  function_ref<Value(ShaderBuilder &)> getArray);
   void requireUnsized(ResourceOp resource);
-  void lowerConstantSampler(ResourceOp resource, StringRef state);
+  void lowerConstantSampler(ResourceOp resource, StringRef text);
   void lowerMember(ResourceOp resource, ArgumentOp argument, unsigned member);
   void checkDynamicOffsets();
   void lowerUnsized(ResourceOp resource, uint32_t index);
@@ -243,20 +244,25 @@ void ResourceLowering::lowerUnsized(ResourceOp resource, uint32_t index) {
 }
 
 void ResourceLowering::lowerConstantSampler(ResourceOp resource,
-                                            StringRef state) {
+                                            StringRef text) {
   if (isa<ArrayType>(resource.getType())) {
     lowering.refuse(resource.getLoc())
         << describe(resource)
         << " is an array, so it cannot be a constant sampler";
     return;
   }
-  if (state.contains("border") || state.contains('('))
+  llvm::Expected<SamplerState> state = SamplerState::parse(text);
+  if (!state) {
+    lowering.refuse(resource.getLoc()) << toString(state.takeError());
+    return;
+  }
+  if (state->isExtended)
     lowering.require(Feature::SamplerStates, resource.getLoc());
   ShaderBuilder b(resource);
   auto sampler = lowering.createVariable<GlobalOp>(
       resource, Space::Private, resource.getSourceName(), resource.getType());
   sampler->setAttr(ShaderDialect::kConstantData, b.getUnitAttr());
-  sampler->setAttr(MSLDialect::kSampler, b.getStringAttr(state));
+  sampler->setAttr(MSLDialect::kSampler, b.getStringAttr(state->arguments));
   replace(resource, [&](ShaderBuilder &b) { return b.address(sampler); });
 }
 

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "Ops/Sharing.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_TYPEIMAGESPASS

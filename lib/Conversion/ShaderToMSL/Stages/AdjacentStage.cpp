@@ -1,6 +1,7 @@
 //===- AdjacentStage.cpp - What a stage needs from another module ---------===//
 
 #include "ShaderDialect/Conversion/ShaderToMSL/AdjacentStage.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "StageRecords.h"
 #include "mlir/Pass/PassManager.h"

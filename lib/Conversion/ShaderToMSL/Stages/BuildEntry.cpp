@@ -83,21 +83,25 @@ Attribute msl::getStageAttribute(Lowering &lowering, Type type, IOAttr io,
                        io.getLocation().value_or(0), {}, {}, {}, io.getIndex());
 }
 
-static void annotate(Lowering &lowering, Type interface, Space space) {
-  ShaderBuilder b(lowering.getEntryFunction());
-  auto type = dyn_cast<StructType>(interface);
+void msl::annotateMembers(Lowering &lowering, Operation *before,
+                          StructType type, Space space) {
+  ShaderBuilder b(before);
   SmallVector<Attribute, 16> attributes;
-  for (const StructMember &member :
-       type ? type.getMembers() : ArrayRef<StructMember>())
-    if (member.io)
-      attributes.push_back(
-          getStageAttribute(lowering, member.type, member.io, space));
-  if (!type || attributes.size() != type.size()) {
-    lowering.refuse(b.getLoc()) << "run --shader-globals-to-signature first";
-    return;
-  }
+  for (const StructMember &member : type.getMembers())
+    attributes.push_back(
+        getStageAttribute(lowering, member.type, member.io, space));
   AnnotateOp::create(b, TypeAttr::get(type), b.getArrayAttr(attributes),
                      nullptr);
+}
+
+static void annotate(Lowering &lowering, Type interface, Space space) {
+  FuncOp entry = lowering.getEntryFunction();
+  auto type = dyn_cast<StructType>(interface);
+  if (type && llvm::all_of(type.getMembers(), [](const StructMember &member) {
+        return member.io;
+      }))
+    return annotateMembers(lowering, entry, type, space);
+  lowering.refuse(entry.getLoc()) << "run --shader-globals-to-signature first";
 }
 
 /// Auxiliary buffers are placed after the others have their indices.

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lowering.h"
+#include "Distances.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -271,7 +271,6 @@ InterfaceOp BuiltinLowering::createDistance(InterfaceOp like, Builtin builtin,
   return varying;
 }
 
-/// Metal clips but does not interpolate these, so they are varyings too.
 void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
   unsigned count = getPartCount(variable.getType());
   if (!count || count > kMaxDistances) {
@@ -283,7 +282,7 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
   bool isClip = builtin == Builtin::ClipDistance;
   // The variables that each distance is copied from or to.
   SmallVector<InterfaceOp> varyings;
-  if (isInput || !isClip || !lowering.options.noClipDistanceVarying)
+  if (isInput || hasDistanceVaryings(lowering, builtin))
     for (unsigned index : llvm::seq(count))
       varyings.push_back(createDistance(variable, builtin, index));
   GlobalOp copy = makePrivate(variable);
@@ -297,35 +296,23 @@ void BuiltinLowering::lowerDistances(InterfaceOp variable, Builtin builtin) {
     (isClip ? clipDistances : cullDistances) = copy;
 }
 
-/// Metal does not cull by distance, but it can clip to the same effect. A
-/// primitive whose vertices all get the tiny negative number is clipped away.
-/// Of any other, only a sliver goes that is far thinner than a float can show.
-Value msl::getClipForCull(ShaderBuilder &b, Value distance) {
-  Type type = distance.getType();
-  return b.select(b.compare(Predicate::LT, distance, b.zero(type)),
-                  b.real(type, -0x1p-64), b.real(type, 1));
-}
-
 /// Gives Metal the clip distances, and then the cull distances, to clip by.
 void BuiltinLowering::writeClipDistances() {
   if (!clipDistances && !cullDistances)
     return;
   ShaderBuilder b = lowering.getEpilogue();
   SmallVector<Value, kMaxDistances> values;
-  for (GlobalOp distances : {clipDistances, cullDistances}) {
+  for (auto [builtin, distances] :
+       {std::pair(Builtin::ClipDistance, clipDistances),
+        std::pair(Builtin::CullDistance, cullDistances)})
     for (unsigned index :
-         llvm::seq(distances ? getPartCount(distances.getType()) : 0)) {
-      Value value = b.load(b.part(b.address(distances), index));
-      values.push_back(distances == cullDistances ? getClipForCull(b, value)
-                                                  : value);
-    }
-  }
-  if (values.size() > kMaxDistances)
-    lowering.refuse(cullDistances.getLoc())
-        << "expected at most eight clip and cull distances in all";
+         llvm::seq(distances ? getPartCount(distances.getType()) : 0))
+      values.push_back(
+          getClipping(b, builtin, b.load(b.part(b.address(distances), index))));
+  Location loc = (cullDistances ? cullDistances : clipDistances).getLoc();
   InterfaceOp native =
       lowering.createBuiltin(Builtin::ClipDistance, Space::Output,
-                             ArrayType::get(b.getF32Type(), values.size()));
+                             getClippingType(lowering, loc, values.size()));
   if (clipDistances)
     native.setDebugName(clipDistances.getSourceName());
   for (auto [index, value] : llvm::enumerate(values))

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MeshOutput.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 
 namespace mlir::shader::msl {
 #define GEN_PASS_DEF_LOWERMESHPASS

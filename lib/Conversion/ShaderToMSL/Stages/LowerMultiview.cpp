@@ -26,14 +26,6 @@ namespace {
 enum ViewMaskWord { FirstView, ViewCount };
 } // namespace
 
-/// Turns each input of `builtin` into a private variable.
-static SmallVector<GlobalOp, 1> takeOver(Lowering &lowering, Builtin builtin) {
-  SmallVector<GlobalOp, 1> copies;
-  while (InterfaceOp input = lowering.findBuiltin(builtin, Space::Input))
-    copies.push_back(lowering.makePrivate(input));
-  return copies;
-}
-
 static void assign(ShaderBuilder &b, ArrayRef<GlobalOp> copies, Value value) {
   for (GlobalOp copy : copies) {
     Value converted = b.convert(value, copy.getType());
@@ -76,7 +68,8 @@ static Value splitInstance(Lowering &lowering, ShaderBuilder &b) {
   if (InterfaceOp own = lowering.findBuiltin(Builtin::Layer, Space::Output))
     lowering.refuse(own.getLoc()) << "with --msl-multiview, the view decides "
                                      "the layer, so a shader cannot write it";
-  SmallVector<GlobalOp, 1> copies = takeOver(lowering, Builtin::InstanceIndex);
+  SmallVector<GlobalOp, 1> copies =
+      lowering.makeInputsPrivate(Builtin::InstanceIndex);
   Type type = b.getUIntType();
   Value base = lowering.readBuiltin(b, Builtin::BaseInstance, type);
   Value drawn =
@@ -110,7 +103,8 @@ struct LowerMultiview
 
     // There is one device, whose index of 0 is what the view's is by default.
     if (!options.viewIndexFromDevice) {
-      SmallVector<GlobalOp, 1> views = takeOver(lowering, Builtin::ViewIndex);
+      SmallVector<GlobalOp, 1> views =
+          lowering.makeInputsPrivate(Builtin::ViewIndex);
       ShaderBuilder b = lowering.getPrologue();
       Value layer;
       if (!options.multiviewUnlayered && stage == Stage::Vertex)

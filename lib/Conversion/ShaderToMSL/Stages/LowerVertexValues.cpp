@@ -47,17 +47,9 @@ static Value readAt(ShaderBuilder &b, Value input, Type type, Value vertex) {
   });
 }
 
-/// The scalars and vectors in `type`, up to `limit`. One that Metal cannot pass
-/// reaches the limit.
-static unsigned countLeaves(Type type, unsigned limit) {
-  if (isNumericLike(type) && getScalarBits(type) < 64)
-    return 1;
-  if (isScalarOrVector(type) || !getPartCount(type))
-    return limit;
-  unsigned sum = 0;
-  for (unsigned index = 0; index < getPartCount(type) && sum < limit; ++index)
-    sum += countLeaves(getPartType(type, index), limit);
-  return sum;
+static bool isUnfitLeaf(Type type) {
+  return isScalarOrVector(type) &&
+         (isBoolLike(type) || getScalarBits(type) == 64);
 }
 
 static void lower(Lowering &lowering, InterfaceOp variable) {
@@ -67,7 +59,8 @@ static void lower(Lowering &lowering, InterfaceOp variable) {
   lowering.require(Feature::VertexValues, variable.getLoc());
   auto array = dyn_cast<ArrayType>(variable.getType());
   if (!array || !array.getCount() ||
-      countLeaves(array.getElementType(), kMaxLeaves) >= kMaxLeaves) {
+      countLeaves(array.getElementType(), kMaxLeaves) >= kMaxLeaves ||
+      holds(array, isUnfitLeaf)) {
     lowering.refuse(variable.getLoc())
         << "Metal cannot pass '" << variable.getSourceName()
         << "' for each vertex";

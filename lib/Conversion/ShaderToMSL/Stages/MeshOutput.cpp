@@ -1,6 +1,8 @@
 //===- MeshOutput.cpp - The mesh that a mesh function fills ---------------===//
 
 #include "MeshOutput.h"
+#include "Distances.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -37,12 +39,10 @@ std::optional<unsigned> MeshOutput::Element::find(Builtin builtin) const {
   return std::nullopt;
 }
 
-/// Metal clips but does not interpolate these, so they are varyings too.
 void MeshOutput::addDistance(const Field &field) {
-  MLIRContext *context = field.type.getContext();
-  bool isClip = field.is(Builtin::ClipDistance);
-  if (!isClip || !lowering.options.noClipDistanceVarying)
-    vertex.add(field, field.type, IOAttr::get(context, field.getPlace()));
+  if (hasDistanceVaryings(lowering, *field.io.getBuiltin()))
+    vertex.add(field, field.type,
+               IOAttr::get(field.type.getContext(), field.getPlace()));
   distances.push_back(&field);
 }
 
@@ -50,14 +50,13 @@ void MeshOutput::addDistance(const Field &field) {
 void MeshOutput::addClipping() {
   if (distances.empty())
     return;
-  if (distances.size() > kMaxDistances)
-    lowering.refuse(lowering.getEntryFunction().getLoc())
-        << "expected at most eight clip and cull distances in all";
   llvm::sort(distances, [](const Field *a, const Field *b) {
     return a->getPlace() < b->getPlace();
   });
   vertex.addBuiltin(Builtin::ClipDistance,
-                    ArrayType::get(distances[0]->type, distances.size()));
+                    getClippingType(lowering,
+                                    lowering.getEntryFunction().getLoc(),
+                                    distances.size()));
 }
 
 void MeshOutput::addField(const Field &field) {
@@ -79,13 +78,9 @@ void MeshOutput::addField(const Field &field) {
 void MeshOutput::finish(Element &element, StringRef name) {
   if (element.members.empty())
     return;
-  ShaderBuilder b(lowering.getEntryPoint());
-  element.type = StructType::get(b.getContext(), name, element.members);
-  SmallVector<Attribute> attributes;
-  for (const StructMember &member : element.members)
-    attributes.push_back(
-        getStageAttribute(lowering, member.type, member.io, Space::Output));
-  AnnotateOp::create(b, element.type, b.getArrayAttr(attributes), nullptr);
+  EntryPointOp entry = lowering.getEntryPoint();
+  element.type = StructType::get(entry.getContext(), name, element.members);
+  annotateMembers(lowering, entry, element.type, Space::Output);
 }
 
 Type MeshOutput::getLimit(uint32_t count, uint32_t limit, StringRef what) {
@@ -104,7 +99,9 @@ MeshOutput::MeshOutput(Lowering &lowering, ArrayRef<StageVariable> outputs,
   for (const Field *field : selectFields(outputs, [](const Field &field) {
          return field.isUsed || !field.io.getBuiltin();
        }))
-    addField(*field);
+    if (!field->is(Builtin::PointSize) || shape.corners == 1 ||
+        !lowering.options.disablePointSize)
+      addField(*field);
   addClipping();
   if (lowering.options.reversedDepth || lowering.options.disableRasterization)
     lowering.refuse(lowering.getEntryFunction().getLoc())
@@ -153,9 +150,8 @@ Value MeshOutput::gather(ShaderBuilder &b, const Element &element,
   }
   if (std::optional<unsigned> member = element.find(Builtin::ClipDistance)) {
     for (auto [index, field] : llvm::enumerate(distances)) {
-      Value value = b.load(locate(*field));
-      if (field->is(Builtin::CullDistance))
-        value = getClipForCull(b, value);
+      Value value =
+          getClipping(b, *field->io.getBuiltin(), b.load(locate(*field)));
       b.store(b.part(b.part(result, *member), index), value);
     }
   }

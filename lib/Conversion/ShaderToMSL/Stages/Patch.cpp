@@ -39,12 +39,12 @@ FailureOr<Patch> Patch::get(Lowering &lowering) {
 
   patch.controlPoints = options.patchControlPoints;
   for (ModelAttr model : models) {
-    uint32_t count = model.getOutputVertices();
-    if (count && patch.controlPoints && count != patch.controlPoints)
-      return lowering.refuse(loc)
-             << "a patch is given both " << count << " and "
-             << patch.controlPoints << " control points";
-    patch.controlPoints = std::max(patch.controlPoints, count);
+    FailureOr<uint32_t> count =
+        joinControlPoints(loc, model.getOutputVertices(), patch.controlPoints);
+    lowering.check(count);
+    if (failed(count))
+      return failure();
+    patch.controlPoints = *count;
   }
   if (patch.controlPoints > kMaxControlPoints)
     return lowering.refuse(loc)

@@ -29,19 +29,6 @@ static bool hasInterpolation(Value pointer) {
   });
 }
 
-/// The scalars and vectors in `type`, or 0 if they are too many or not known.
-static unsigned countParts(Type type) {
-  if (isScalarOrVector(type))
-    return 1;
-  unsigned sum = 0;
-  for (unsigned index : llvm::seq(getPartCount(type))) {
-    unsigned count = countParts(getPartType(type, index));
-    if (!count || (sum += count) > kMaxInterpolants)
-      return 0;
-  }
-  return sum;
-}
-
 /// What `reader`, a load or an interpolation, gives `steps` from `pointer`.
 static Value read(ShaderBuilder &b, Operation *reader, Value pointer,
                   ArrayRef<Operation *> steps) {
@@ -100,7 +87,8 @@ struct SelectInterpolants
     std::optional<AddressMap> addresses;
     for (InterfaceOp input : lowering.getModule().getOps<InterfaceOp>()) {
       if (input.getSpace() != Space::Input ||
-          isScalarOrVector(input.getType()) || !countParts(input.getType()))
+          isScalarOrVector(input.getType()) ||
+          countLeaves(input.getType(), kMaxInterpolants + 1) > kMaxInterpolants)
         continue;
       if (!addresses)
         addresses = collectAddresses(lowering.getModule());

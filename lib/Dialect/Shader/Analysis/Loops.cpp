@@ -34,13 +34,15 @@ struct Condition {
 
 class CounterFinder {
 public:
-  explicit CounterFinder(LoopShape &shape) : loop(shape.loop), shape(shape) {
+  explicit CounterFinder(LoopOp loop) : loop(loop) {
     for (Region &region : loop->getRegions())
       for (Block &block : region)
         scan(block);
   }
-  void run();
+  SmallVector<Counter, 1> findTested();
   SmallVector<Counter, 1> findStepped();
+
+  bool hasContinue = false, neverRepeats = false;
 
 private:
   void scan(Block &block);
@@ -55,7 +57,6 @@ private:
   Value findStart(VarOp variable, ArrayRef<Operation *> stores);
 
   LoopOp loop;
-  LoopShape &shape;
   /// The region that leaves the loop, of the test in hand.
   Region *exit = nullptr;
   /// The ops that run on every trip that is followed by another, in order.
@@ -68,11 +69,11 @@ private:
 void CounterFinder::scan(Block &block) {
   for (Operation &op : block) {
     if (continues(op)) {
-      shape.hasContinue = true;
+      hasContinue = true;
       return;
     }
     unconditional.try_emplace(&op, unconditional.size());
-    shape.neverRepeats |= isa<BreakOp, ReturnOp>(op);
+    neverRepeats |= isa<BreakOp, ReturnOp>(op);
     if (auto test = dyn_cast<IfOp>(op)) {
       for (Region &region : test->getRegions())
         if (leaves(*(exit = &region)))
@@ -152,7 +153,7 @@ void CounterFinder::addConditions(Value value, bool holds, unsigned depth) {
   }
   Operation *op = value.getDefiningOp();
   if (std::optional<int64_t> constant = getConstantInt(value))
-    shape.neverRepeats |= bool(*constant) != holds;
+    neverRepeats |= bool(*constant) != holds;
   if (!op || depth > kMaxConditionDepth || ++visited > kMaxConditions)
     return;
   if (auto compare = dyn_cast<CompareOp>(op)) {
@@ -258,7 +259,8 @@ SmallVector<Counter, 1> CounterFinder::findStepped() {
   return stepped;
 }
 
-void CounterFinder::run() {
+SmallVector<Counter, 1> CounterFinder::findTested() {
+  SmallVector<Counter, 1> tested;
   for (Condition condition : conditions) {
     for (unsigned side : {0, 1}) {
       std::optional<Counter> counter =
@@ -268,16 +270,21 @@ void CounterFinder::run() {
       counter->limit = condition.compare->getOperand(1 - side);
       counter->predicate =
           side ? mirror(condition.predicate) : condition.predicate;
-      shape.counters.push_back(*counter);
+      tested.push_back(*counter);
     }
   }
+  return tested;
 }
 
-LoopShape::LoopShape(LoopOp loop) : loop(loop) { CounterFinder(*this).run(); }
+LoopShape::LoopShape(LoopOp loop) : loop(loop) {
+  CounterFinder finder(loop);
+  counters = finder.findTested();
+  hasContinue = finder.hasContinue;
+  neverRepeats = finder.neverRepeats;
+}
 
 SmallVector<Counter, 1> LoopShape::findSteppedVariables() const {
-  LoopShape scratch = *this;
-  return CounterFinder(scratch).findStepped();
+  return CounterFinder(loop).findStepped();
 }
 
 int64_t Counter::getStride() const {

@@ -135,16 +135,9 @@ static std::optional<Components> getComponents(Value value) {
 /// Whether `later` reads what `first` has just read.
 static bool isReload(LoadOp first, LoadOp later) {
   constexpr unsigned kMaxDistance = 8;
-  if (first.getPointer() != later.getPointer())
-    return false;
-  Operation *op = first;
-  for (unsigned i = 0; op && i < kMaxDistance; ++i, op = op->getNextNode()) {
-    if (op->getNumRegions() || getEffect(op) >= Effect::Write)
-      return false;
-    if (op == later)
-      return true;
-  }
-  return false;
+  return first.getPointer() == later.getPointer() &&
+         getEffect(later) < Effect::Write &&
+         followsWithoutWrite(first, later, kMaxDistance);
 }
 
 /// Whether two vectors are one value, though perhaps fetched twice.

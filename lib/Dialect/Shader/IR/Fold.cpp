@@ -20,13 +20,9 @@ Operation *ShaderDialect::materializeConstant(OpBuilder &builder,
 
 using Number = std::optional<int64_t>;
 
-static bool isSmall(Type type) {
-  return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
-}
-
-static Number getSmallInteger(Attribute constant) {
+Number shader::getSmallInteger(Attribute constant) {
   auto integer = dyn_cast_or_null<IntegerAttr>(constant);
-  if (!integer || !isSmall(integer.getType()))
+  if (!integer || !isSmallInteger(integer.getType()))
     return std::nullopt;
   return integer.getType().isSignedInteger()
              ? integer.getValue().getSExtValue()
@@ -39,7 +35,8 @@ static Attribute foldIntegers(Type type, ArrayRef<Attribute> operands,
                               function_ref<Number(int64_t, int64_t)> compute) {
   Number x = getSmallInteger(operands.front()),
          y = getSmallInteger(operands.back());
-  Number result = x && y && isSmall(type) ? compute(*x, *y) : std::nullopt;
+  Number result =
+      x && y && isSmallInteger(type) ? compute(*x, *y) : std::nullopt;
   return result ? internNumber(type, *result) : nullptr;
 }
 

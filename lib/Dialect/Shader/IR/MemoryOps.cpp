@@ -193,3 +193,15 @@ LogicalResult SubgroupReduceOp::verify() {
     return emitOpError("a cluster size, a power of two, goes with 'clustered'");
   return success();
 }
+
+bool shader::followsWithoutWrite(Operation *first, Operation *later,
+                                 unsigned distance) {
+  for (Operation *op = first; op && distance;
+       op = op->getNextNode(), --distance) {
+    if (op == later)
+      return true;
+    if (op->getNumRegions() || getEffect(op) >= Effect::Write)
+      break;
+  }
+  return false;
+}

@@ -245,3 +245,11 @@ bool shader::hasVertices(InterfaceOp variable, Stage stage) {
       getLeaves(getPort(variable), stage, variable.getSpace());
   return !leaves.empty() && leaves.front().vertices;
 }
+
+FailureOr<uint32_t> shader::joinControlPoints(Location loc, uint32_t a,
+                                              uint32_t b) {
+  if (a && b && a != b)
+    return emitError(loc) << "a patch is given both " << a << " and " << b
+                          << " control points";
+  return std::max(a, b);
+}

@@ -32,6 +32,17 @@ uint64_t shader::countScalars(Type type, uint64_t limit) {
   return isa<ImageType, SampledImageType>(type) ? 2 : getWidth(type);
 }
 
+unsigned shader::countLeaves(Type type, unsigned limit) {
+  if (isScalarOrVector(type))
+    return 1;
+  if (!getPartCount(type))
+    return limit;
+  unsigned sum = 0;
+  for (unsigned index = 0; index < getPartCount(type) && sum < limit; ++index)
+    sum += countLeaves(getPartType(type, index), limit);
+  return sum;
+}
+
 Value shader::buildParts(ShaderBuilder &b, Type type,
                          function_ref<Value(unsigned)> makePart) {
   return b.construct(
@@ -51,6 +62,25 @@ bool shader::holdsArray(Type type) {
         })));
   });
   return cast<BoolAttr>(answer).getValue();
+}
+
+void shader::storeInParts(ShaderBuilder &b, Value target, Attribute value,
+                          function_ref<bool(Attribute, Type)> isSplit,
+                          bool isCounted) {
+  Type type = getPointee(target);
+  if (!isSplit(value, type))
+    return b.store(target, b.constant(type, value));
+  if (auto array = dyn_cast<ArrayType>(type); array && isa<UnitAttr>(value)) {
+    auto clear = [&](Value index) {
+      storeInParts(b, b.element(target, index),
+                   getZeroAttr(array.getElementType()), isSplit, isCounted);
+    };
+    return isCounted ? b.repeat(getPartCount(type), "i", clear)
+                     : b.forEach(b.length(array), clear);
+  }
+  for (unsigned index : llvm::seq(getPartCount(type)))
+    storeInParts(b, b.part(target, index), getConstantPart(value, type, index),
+                 isSplit, isCounted);
 }
 
 void shader::copyPlace(ShaderBuilder &b, Value target, Value source) {

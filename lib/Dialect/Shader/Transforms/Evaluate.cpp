@@ -6,24 +6,15 @@
 using namespace mlir;
 using namespace mlir::shader;
 
-static bool isSmall(Type type) {
-  return type.isInteger() && type.getIntOrFloatBitWidth() <= 32;
-}
-
-static int64_t extend(IntegerAttr number) {
-  return number.getType().isSignedInteger() ? number.getValue().getSExtValue()
-                                            : number.getValue().getZExtValue();
-}
-
 std::optional<int64_t> shader::evaluateInteger(Operation *op,
                                                KnownInteger getOperand) {
   if (op->getNumResults() != 1 || !op->getNumOperands() ||
-      !isSmall(op->getResult(0).getType()))
+      !isSmallInteger(op->getResult(0).getType()))
     return std::nullopt;
   SmallVector<Attribute, 3> numbers;
   for (Value operand : op->getOperands()) {
     std::optional<int64_t> number = getOperand(operand);
-    if (!number || !isSmall(operand.getType()))
+    if (!number || !isSmallInteger(operand.getType()))
       return std::nullopt;
     numbers.push_back(internNumber(operand.getType(), *number));
   }
@@ -32,7 +23,7 @@ std::optional<int64_t> shader::evaluateInteger(Operation *op,
     return std::nullopt;
   if (auto value = dyn_cast<Value>(results[0]))
     return getOperand(value);
-  return extend(cast<IntegerAttr>(cast<Attribute>(results[0])));
+  return getSmallInteger(cast<Attribute>(results[0]));
 }
 
 DenseMap<StringAttr, int64_t> shader::evaluateDefaults(ModuleOp module) {
@@ -48,11 +39,9 @@ DenseMap<StringAttr, int64_t> shader::evaluateDefaults(ModuleOp module) {
                                              : computed.lookup(value);
   };
   for (auto constant : module.getOps<SpecConstantOp>()) {
-    if (!isSmall(constant.getType()))
+    if (!isSmallInteger(constant.getType()))
       continue;
-    std::optional<int64_t> result;
-    if (auto value = dyn_cast_or_null<IntegerAttr>(constant.getValueAttr()))
-      result = extend(value);
+    std::optional<int64_t> result = getSmallInteger(constant.getValueAttr());
     for (Operation &op : constant.getBody().getOps()) {
       if (isa<YieldOp>(op))
         result = get(op.getOperand(0));

@@ -63,7 +63,9 @@ bool shader::mayBeWritten(Value pointer, const Program *program) {
   return false;
 }
 
-static bool isOnlyRead(const ModuleSymbols &symbols, Value pointer) {
+/// Stricter than `!mayBeWritten`, since `const` would lose an access's
+/// `volatile`, and each callee's parameter must have it too.
+static bool canBeConst(const ModuleSymbols &symbols, Value pointer) {
   return llvm::all_of(pointer.getUses(), [&](OpOperand &use) {
     Operation *user = use.getOwner();
     if (auto call = dyn_cast<CallOp>(user))
@@ -72,7 +74,7 @@ static bool isOnlyRead(const ModuleSymbols &symbols, Value pointer) {
     if (auto load = dyn_cast<LoadOp>(user))
       return !load.getIsVolatile() || getSpace(pointer) == Space::Function;
     return isa<MemberOp, ElementOp>(user) &&
-           isOnlyRead(symbols, user->getResult(0));
+           canBeConst(symbols, user->getResult(0));
   });
 }
 
@@ -82,7 +84,7 @@ void shader::markReadOnlyParameters(const ModuleSymbols &symbols,
     for (BlockArgument parameter : function.getArguments())
       if (isa<PointerType>(parameter.getType()) &&
           llvm::is_contained(spaces, getSpace(parameter)) &&
-          isOnlyRead(symbols, parameter))
+          canBeConst(symbols, parameter))
         function.setArgAttr(parameter.getArgNumber(), ShaderDialect::kReadOnly,
                             UnitAttr::get(function.getContext()));
 }

@@ -166,11 +166,16 @@ GlobalOp Program::makePrivate(InterfaceOp variable) {
   return adopt(copy);
 }
 
-bool Program::replaceInput(Builtin builtin,
-                           function_ref<Value(ShaderBuilder &, Type)> compute) {
+SmallVector<GlobalOp, 1> Program::makeInputsPrivate(Builtin builtin) {
   SmallVector<GlobalOp, 1> copies;
   while (InterfaceOp input = findBuiltin(builtin, Space::Input))
     copies.push_back(makePrivate(input));
+  return copies;
+}
+
+bool Program::replaceInput(Builtin builtin,
+                           function_ref<Value(ShaderBuilder &, Type)> compute) {
+  SmallVector<GlobalOp, 1> copies = makeInputsPrivate(builtin);
   for (GlobalOp copy : copies) {
     ShaderBuilder b = getPrologue();
     Value value = b.convert(compute(b, copy.getType()), copy.getType());

@@ -91,7 +91,10 @@ static bool isConsistent(Operation *op) {
   // A store's pointer and a select's condition come first.
   for (unsigned index :
        llvm::seq<unsigned>(isa<StoreOp, SelectOp>(op), op->getNumOperands())) {
-    Type type = op->getOperand(index).getType(), expected = getExpected(index);
+    Type type = op->getOperand(index).getType();
+    if (isScalarOrVector(type))
+      continue;
+    Type expected = getExpected(index);
     if (type != expected &&
         (isHandle(stripArrays(type)) || isHandle(stripArrays(expected))))
       return false;

@@ -8,6 +8,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/PatternWalk.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {

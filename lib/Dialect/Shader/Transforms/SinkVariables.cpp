@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {

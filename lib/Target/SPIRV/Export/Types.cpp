@@ -196,13 +196,7 @@ Id Exporter::writeConstant(Attribute value, Type type, bool isSpec) {
                   : intern(op, getType(type), operands);
   };
   if (isa<UnitAttr>(value)) {
-    bool holdsAddress = type.walk([](PointerType pointer) {
-                              return pointer.getSpace() == Space::Physical
-                                         ? WalkResult::interrupt()
-                                         : WalkResult::advance();
-                            })
-                            .wasInterrupted();
-    if (holdsAddress)
+    if (holds(type, isPhysicalPointer))
       return fail("SPIR-V has no constant of a type with a physical pointer");
     return intern(OpConstantNull, getType(type), {});
   }

@@ -1,4 +1,4 @@
-// RUN: shader-opt %s --shader-polyfill='angles=1 scalar-geometry=1 integer-sign=1 carries=1 outer-product=1 half-packing=1 inverse=1 remainders=1 fma=1 vector-logic=1 extended-products=1' \
+// RUN: shader-opt %s --shader-polyfill='angles=1 scalar-geometry=1 integer-sign=1 carries=1 outer-product=1 half-packing=1 inverse=1 mod=1 signed-remainders=1 fma=1 vector-logic=1 extended-products=1' \
 // RUN:   | FileCheck %s
 
 // Without an option nothing changes.

@@ -19,6 +19,10 @@ inline bool isNestedArray(Type type) {
 /// for its size.
 uint64_t countScalars(Type type, uint64_t limit);
 
+/// The scalars and vectors in `type`, or at least `limit` if they are more or
+/// not known.
+unsigned countLeaves(Type type, unsigned limit);
+
 /// Whether an array is better copied element by element than in a loop.
 bool isShort(ArrayType array);
 
@@ -35,6 +39,11 @@ Value mapParts(ShaderBuilder &b, Value value, Type type, bool inLoop,
                function_ref<Value(Value part, Type type)> convert);
 /// Copies `value` into a `type` of the same shape, converting its numbers.
 Value convertParts(ShaderBuilder &b, Value value, Type type);
+
+/// Stores the constant `value`, part by part as long as it `isSplit`. An array
+/// of zeros takes a loop, which `isCounted` makes a `shader.counted_loop`.
+void storeInParts(ShaderBuilder &b, Value target, Attribute value,
+                  function_ref<bool(Attribute, Type)> isSplit, bool isCounted);
 
 /// Copies between places whose types differ at most in names and layout, with
 /// no array as a value.

@@ -15,6 +15,9 @@ namespace mlir::shader {
 
 class Growth {
 public:
+  /// About what it adds to repeat an access for one value of its index.
+  static constexpr uint64_t kPartsOfCase = 8;
+
   /// `what` is the subject of the error, such as "copying functions".
   explicit Growth(StringRef what, uint64_t limit = limits::kExpansion)
       : what(what), limit(limit) {}

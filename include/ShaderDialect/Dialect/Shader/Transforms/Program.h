@@ -91,6 +91,8 @@ public:
   /// `propagateTypes` must follow.
   GlobalOp makePrivate(InterfaceOp variable);
 
+  /// The same for each input of `builtin`.
+  SmallVector<GlobalOp, 1> makeInputsPrivate(Builtin builtin);
   /// Turns each input of `builtin` into a private variable, which the prologue
   /// sets to what `compute` gives for its type. That may read the builtin anew.
   /// Returns whether there were any; if so, `propagateTypes` must follow.

@@ -11,6 +11,11 @@ namespace mlir::shader {
 /// Lets a pass report all that a target lacks, each cause once.
 class Refusals {
 public:
+  /// Reports an error. The pass goes on, to find more, and then fails.
+  InFlightDiagnostic refuse(Location loc) {
+    refused = true;
+    return emitError(loc);
+  }
   /// Reports an error, unless one with this text has been reported.
   void refuse(Location loc, const Twine &message) {
     refused = true;

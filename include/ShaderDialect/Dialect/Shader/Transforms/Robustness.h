@@ -57,7 +57,7 @@ void populateIndexGuardPatterns(RewritePatternSet &patterns,
 LogicalResult guardArithmetic(ModuleOp module,
                               PatternWalkWith<GuardState> &walk);
 
-/// As `--shader-zero-memory`, but for workgroup memory.
+/// Lets local and private variables, and undefined values, start as zero.
 void zeroPrivateMemory(ModuleOp module);
 
 /// Replaces `op` by a copy that runs only if `condition` holds. If not, its

@@ -11,6 +11,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 
 namespace mlir::shader {

@@ -34,12 +34,11 @@ struct Place {
 
 class WrapperBuilder {
 public:
-  WrapperBuilder(EntryPointOp entry, FuncOp function, SymbolTable &symbols);
+  WrapperBuilder(EntryPointOp entry, FuncOp function, ModuleSymbols &symbols,
+                 const Reach &reach);
   LogicalResult build();
 
 private:
-  template <typename Op>
-  Op adopt(Op op);
   InterfaceOp declare(Space space, StringRef name, Type type, IOAttr io);
   Place placeLeaf(const IOLeaf &leaf, Space space, unsigned vertices);
   SmallVector<Place> placeLeaves(ArrayRef<IOLeaf> leaves, Space space);
@@ -49,7 +48,7 @@ private:
 
   EntryPointOp entry;
   FuncOp function;
-  SymbolTable &symbols;
+  ModuleSymbols &symbols;
   ShaderBuilder builder;
   /// A stage has one variable for a builtin, however many leaves ask for it.
   DenseMap<Builtin, InterfaceOp> builtinInputs;
@@ -57,9 +56,8 @@ private:
 } // namespace
 
 WrapperBuilder::WrapperBuilder(EntryPointOp entry, FuncOp function,
-                               SymbolTable &symbols)
+                               ModuleSymbols &symbols, const Reach &reach)
     : entry(entry), function(function), symbols(symbols), builder(function) {
-  Reach reach(entry, symbols);
   for (Operation *op : llvm::make_first_range(reach.getVariables()))
     if (auto variable = dyn_cast<InterfaceOp>(op))
       if (IOAttr io = variable.getIoAttr();
@@ -68,21 +66,12 @@ WrapperBuilder::WrapperBuilder(EntryPointOp entry, FuncOp function,
         builtinInputs[*io.getBuiltin()] = variable;
 }
 
-template <typename Op>
-Op WrapperBuilder::adopt(Op op) {
-  StringAttr name = op.getSymNameAttr();
-  if (symbols.insert(op) != name)
-    op.setDebugNameAttr(name);
-  return op;
-}
-
 InterfaceOp WrapperBuilder::declare(Space space, StringRef name, Type type,
                                     IOAttr io) {
-  ShaderBuilder before(function);
   auto variable =
-      InterfaceOp::create(before, space, before.getStringAttr(name), type);
+      symbols.createVariable<InterfaceOp>(function, space, name, type);
   variable.setIoAttr(io);
-  return adopt(variable);
+  return variable;
 }
 
 Place WrapperBuilder::placeLeaf(const IOLeaf &leaf, Space space,
@@ -182,7 +171,7 @@ LogicalResult WrapperBuilder::build() {
   SmallVector<Place> targets = placeLeaves(outputs.getLeaves(), Space::Output);
 
   builder.setInsertionPointAfter(function);
-  FuncOp wrapper = adopt(FuncOp::create(
+  FuncOp wrapper = symbols.adopt(FuncOp::create(
       builder, builder.getStringAttr(function.getName() + "_entry"),
       builder.getFunctionType({}, {})));
   entry.setFunction(wrapper.getName());
@@ -242,17 +231,20 @@ static bool mayHaveSignatures(ModuleOp module) {
 static LogicalResult signatureToGlobals(ModuleOp module) {
   if (!mayHaveSignatures(module))
     return success();
-  SymbolTable symbols(module);
+  // No entry point reaches what is added for another.
+  SymbolTable original(module);
+  ModuleSymbols symbols(module);
   SmallVector<FuncOp> wrapped;
   for (EntryPointOp entry : module.getOps<EntryPointOp>()) {
-    auto function = symbols.lookup<FuncOp>(entry.getFunctionAttr().getAttr());
+    auto function = symbols.lookup<FuncOp>(entry.getFunctionAttr());
     bool hasSignature =
         entry.getStage() == Stage::Kernel
             ? !getPorts(function, Stage::Kernel).empty()
             : function.getNumArguments() || function.getNumResults();
     if (!hasSignature && !entry->getDiscardableAttr(kInitializer))
       continue;
-    if (failed(WrapperBuilder(entry, function, symbols).build()))
+    if (failed(WrapperBuilder(entry, function, symbols, Reach(entry, original))
+                   .build()))
       return failure();
     wrapped.push_back(function);
   }

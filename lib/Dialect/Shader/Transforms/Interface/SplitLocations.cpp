@@ -17,8 +17,6 @@ using namespace mlir::shader;
 
 /// Far more than any device has locations for.
 constexpr unsigned kMaxParts = 1024;
-/// Each copy of an access takes about this many ops.
-constexpr unsigned kOpsPerCopy = 8;
 
 namespace {
 /// A new variable.
@@ -241,7 +239,7 @@ LogicalResult Splitter::redirectAll(ArrayRef<AddressOfOp> addresses,
     if (node->parts.empty())
       redirect(access, *node, vertex, path);
     else if (failed(growth.add(access->getLoc(),
-                               node->parts.size() * kOpsPerCopy)))
+                               node->parts.size() * Growth::kPartsOfCase)))
       return failure();
     else
       pending.append(enumerateIndex(access, cast<ElementOp>(path.front())));

@@ -1,9 +1,11 @@
 //===- EnumerateResources.cpp - Index resources by constants --------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Accesses.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_ENUMERATERESOURCESPASS
@@ -12,9 +14,6 @@ namespace mlir::shader {
 
 using namespace mlir;
 using namespace mlir::shader;
-
-/// Each copy takes about this many ops.
-constexpr unsigned kOpsPerCopy = 8;
 
 /// Whether `step` chooses among resources, and not within one.
 static bool choosesResource(ElementOp step) {
@@ -85,7 +84,7 @@ struct EnumerateResources
       if (!count)
         return emitError(op->getLoc(),
                          "this array of resources needs a fixed length");
-      if (failed(growth.add(op->getLoc(), count * kOpsPerCopy)))
+      if (failed(growth.add(op->getLoc(), count * Growth::kPartsOfCase)))
         return failure();
       // A derivative needs the neighbours, which may choose otherwise.
       pending.append(

@@ -185,17 +185,18 @@ InductionAnalysis::findLateStart(const LoopShape &shape, Induction induction,
                    int64_t(range.high - range.low), from};
 }
 
-/// Sets the grain of a float counter, if none of `trips` steps can round.
-static bool isExact(Induction &induction, std::optional<int64_t> trips) {
+/// The grain of a float counter, if none of `trips` steps can round.
+static std::optional<double> findGrain(const Induction &induction,
+                                       std::optional<int64_t> trips) {
   std::optional<double> start = getScalar(induction.start);
   if (!trips || !start || (*start == 0 && std::signbit(*start)))
-    return false;
-  double &grain = induction.grain;
+    return std::nullopt;
+  double grain = 1;
   while (std::fmod(*start, grain) != 0 || std::fmod(induction.step, grain) != 0)
     if ((grain /= 2) < kMinGrain)
-      return false;
-  return std::abs(*start) + std::abs(induction.step) * double(*trips) <=
-         kMaxSmall * grain;
+      return std::nullopt;
+  double reach = std::abs(*start) + std::abs(induction.step) * double(*trips);
+  return reach <= kMaxSmall * grain ? std::optional(grain) : std::nullopt;
 }
 
 static std::optional<Induction> getInduction(const Counter &counter) {
@@ -208,6 +209,41 @@ static std::optional<Induction> getInduction(const Counter &counter) {
     return std::nullopt;
   return Induction{counter.variable, counter.update, counter.start,
                    isa<SubOp>(counter.increment) ? -step : step};
+}
+
+InductionAnalysis::StartLimits
+InductionAnalysis::getStartLimits(LoopOp loop, ArrayRef<Induction> candidates) {
+  StartLimits limits;
+  auto loadLimits = getLimits(loop);
+  for (Induction induction : candidates) {
+    auto [load, limit] = loadLimits.lookup(induction.variable);
+    if (!load)
+      continue;
+    if (isAfterUpdate(load, induction.update))
+      limit.range = {limit.range.low - induction.step,
+                     limit.range.high - induction.step};
+    limits[induction.variable] = limit;
+  }
+  return limits;
+}
+
+std::optional<int64_t>
+InductionAnalysis::findArrayBound(ArrayRef<Induction> candidates,
+                                  const StartLimits &limits) const {
+  std::optional<int64_t> bound;
+  for (Induction induction : candidates) {
+    std::optional<Limit> limit = limits.lookup(induction.variable);
+    if (!limit)
+      continue;
+    double trips =
+        (limit->range.high - limit->range.low) / std::abs(induction.step) + 2;
+    // A float that is too large for its step stands still.
+    if (trips <= double(bound.value_or(tripLimit)) &&
+        (isIntegerLike(induction.start.getType()) ||
+         findGrain(induction, int64_t(trips))))
+      bound = int64_t(trips);
+  }
+  return bound;
 }
 
 Inductions InductionAnalysis::find(const LoopShape &shape,
@@ -229,24 +265,8 @@ Inductions InductionAnalysis::find(const LoopShape &shape,
   if (candidates.empty())
     return found;
 
-  DenseMap<Operation *, std::optional<Limit>> limits;
-  auto loadLimits = getLimits(shape.loop);
-  for (Induction induction : candidates) {
-    auto [load, limit] = loadLimits.lookup(induction.variable);
-    if (!load)
-      continue;
-    if (isAfterUpdate(load, induction.update))
-      limit.range = {limit.range.low - induction.step,
-                     limit.range.high - induction.step};
-    limits[induction.variable] = limit;
-    // A float that is too large for its step stands still.
-    double trips =
-        (limit.range.high - limit.range.low) / std::abs(induction.step) + 2;
-    if (trips <= double(found.arrayBound.value_or(tripLimit)) &&
-        (isIntegerLike(induction.start.getType()) ||
-         isExact(induction, int64_t(trips))))
-      found.arrayBound = int64_t(trips);
-  }
+  StartLimits limits = getStartLimits(shape.loop, candidates);
+  found.arrayBound = findArrayBound(candidates, limits);
   std::optional<int64_t> trips = bounds.bound;
   if (found.arrayBound && (!trips || found.arrayBound < trips))
     trips = found.arrayBound;
@@ -254,11 +274,15 @@ Inductions InductionAnalysis::find(const LoopShape &shape,
   auto isIndex = [&](Value leaf) {
     return isLoopIndex(leaf) || replaced.contains(getLoadedVariable(leaf));
   };
-  for (Induction induction : candidates)
-    if (isFloatLike(induction.start.getType())
-            ? isExact(induction, trips)
-            : flow.isBuiltFrom(induction.start, isIndex))
+  for (Induction induction : candidates) {
+    if (!isFloatLike(induction.start.getType())) {
+      if (flow.isBuiltFrom(induction.start, isIndex))
+        found.fixed.push_back(induction);
+    } else if (std::optional<double> grain = findGrain(induction, trips)) {
+      induction.grain = *grain;
       found.fixed.push_back(induction);
+    }
+  }
   for (Induction induction : candidates) {
     if (!found.fixed.empty() || found.late || index || !trips)
       break;

@@ -59,11 +59,16 @@ private:
   };
   /// By the load or parameter.
   using Limits = llvm::MapVector<Value, Limit>;
+  /// By the variable, as a trip begins.
+  using StartLimits = DenseMap<Operation *, std::optional<Limit>>;
 
   void addLimit(Value value, Limit limit, Limits &limits);
   void addLimits(Operation *op, Operation *from, Limits &limits);
   Limits getLimits(FuncOp function);
   DenseMap<Operation *, std::pair<Operation *, Limit>> getLimits(LoopOp loop);
+  StartLimits getStartLimits(LoopOp loop, ArrayRef<Induction> candidates);
+  std::optional<int64_t> findArrayBound(ArrayRef<Induction> candidates,
+                                        const StartLimits &limits) const;
   bool isUniform(Value value);
   std::optional<LateStart> findLateStart(const LoopShape &shape,
                                          Induction induction,

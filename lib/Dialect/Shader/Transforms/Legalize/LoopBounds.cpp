@@ -16,7 +16,9 @@ constexpr double kMaxBound = 1 << 24;
 /// each step to rounding.
 constexpr double kMaxFloatSteps = 1 << 19;
 
-static std::optional<int64_t> getBound(Counter counter, RangeAnalysis &ranges) {
+/// Also tells `ranges` what the counter can hold, for the loops inside.
+static std::optional<int64_t> learnBound(Counter counter,
+                                         RangeAnalysis &ranges) {
   Type type = counter.limit.getType();
   Predicate predicate = counter.predicate;
   bool subtracts = isa<SubOp>(counter.increment);
@@ -138,7 +140,7 @@ LoopBounds shader::findBounds(const LoopShape &shape, RangeAnalysis &ranges,
     std::optional<int64_t> bound =
         getGeometricBound(shape.loop, counter, ranges);
     if (!bound && counter.step)
-      bound = getBound(counter, ranges);
+      bound = learnBound(counter, ranges);
     if (bound && (!facts.bound || bound < facts.bound))
       facts.bound = bound;
     // An unsigned counter that might wrap is not the int that is counted.

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
 
@@ -24,17 +25,9 @@ constexpr uint64_t kMaxInlineScalars = 16;
 constexpr unsigned kMaxDistance = 32;
 
 static void fill(ShaderBuilder &b, Value target, Attribute value) {
-  Type type = getPointee(target);
-  if (!holdsArray(type))
-    return b.store(target, b.constant(type, value));
-  if (isa<UnitAttr>(value) && isa<ArrayType>(type)) {
-    b.repeat(getPartCount(type), "i", [&](Value index) {
-      fill(b, b.element(target, index), getConstantPart(value, type, 0));
-    });
-    return;
-  }
-  for (unsigned index : llvm::seq(getPartCount(type)))
-    fill(b, b.part(target, index), getConstantPart(value, type, index));
+  storeInParts(
+      b, target, value, [](Attribute, Type type) { return holdsArray(type); },
+      /*isCounted=*/true);
 }
 
 /// Whether the memory that `load` reads is still the same at its one use.

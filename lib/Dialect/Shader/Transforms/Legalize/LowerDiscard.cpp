@@ -10,10 +10,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Analysis/Ranges.h"
 #include "ShaderDialect/Dialect/Shader/Layout.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Robustness.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LOWERDISCARDPASS
@@ -169,24 +171,6 @@ bool DiscardLowering::mayDeriveAfterDiscard() {
                       });
 }
 
-/// An invocation that runs on may read a variable that only the others set.
-static void startVariablesAtZero(ModuleOp module) {
-  auto hasZero = [](Type type) {
-    return !type.walk([](PointerType) { return WalkResult::interrupt(); })
-                .wasInterrupted() &&
-           hasLayout(type);
-  };
-  forEachOpOf<VarOp, GlobalOp>(module, [&](Operation *op) {
-    if (auto global = dyn_cast<GlobalOp>(op)) {
-      if (!global.getInitializerAttr() && hasZero(global.getType()))
-        global.setInitializerAttr(getZeroAttr(global.getType()));
-    } else if (auto local = cast<VarOp>(op);
-               !local.getInit() && hasZero(getPointee(local))) {
-      local.getInitMutable().assign(ShaderBuilder(op).zero(getPointee(local)));
-    }
-  });
-}
-
 //===----------------------------------------------------------------------===//
 // Leaving
 //===----------------------------------------------------------------------===//
@@ -282,7 +266,8 @@ void DiscardLowering::run(bool keepDerivatives) {
   for (FuncOp function : module.getOps<FuncOp>())
     lower(*function.getBody(), runsOn, /*mayBeDiscarded=*/false);
   if (runsOn)
-    startVariablesAtZero(module);
+    // An invocation that runs on may read a variable that only the others set.
+    zeroPrivateMemory(module);
 }
 
 namespace {

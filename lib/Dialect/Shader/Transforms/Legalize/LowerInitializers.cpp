@@ -3,6 +3,7 @@
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LOWERINITIALIZERSPASS
@@ -29,15 +30,7 @@ static bool hasManyZeros(Attribute value, Type type) {
 }
 
 static void fill(ShaderBuilder &b, Value target, Attribute value) {
-  Type type = getPointee(target);
-  if (!hasManyZeros(value, type))
-    return b.store(target, b.constant(type, value));
-  if (auto array = dyn_cast<ArrayType>(type); array && isa<UnitAttr>(value))
-    return b.forEach(b.length(array), [&](Value index) {
-      fill(b, b.element(target, index), getZeroAttr(array.getElementType()));
-    });
-  for (unsigned index : llvm::seq(getPartCount(type)))
-    fill(b, b.part(target, index), getConstantPart(value, type, index));
+  storeInParts(b, target, value, hasManyZeros, /*isCounted=*/false);
 }
 
 static void lowerZeros(Operation *op) {

@@ -8,6 +8,7 @@
 
 #include "../IndexFlow.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 
 namespace mlir::shader {
 #define GEN_PASS_DEF_LOWERSUBSCRIPTSPASS

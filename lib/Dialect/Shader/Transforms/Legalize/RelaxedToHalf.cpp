@@ -36,12 +36,7 @@ static Attribute narrowConstant(Attribute value) {
 static Value convertFloats(ShaderBuilder &b, Value value, Type type) {
   if (auto constant = value.getDefiningOp<ConstantOp>())
     return b.constant(type, narrowConstant(constant.getValue()));
-  if (!isa<MatrixType>(type))
-    return b.convert(value, type);
-  return b.construct(
-      type, llvm::map_to_vector(llvm::seq(getPartCount(type)), [&](unsigned i) {
-        return b.convert(b.extract(value, i), getPartType(type, i));
-      }));
+  return convertParts(b, value, type);
 }
 
 /// Whether `op` computes floats from floats of the same type, whichever it is.

@@ -12,6 +12,7 @@
 
 #include "../FunctionCopies.h"
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/StageIO.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"

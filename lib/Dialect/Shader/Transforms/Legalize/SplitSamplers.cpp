@@ -1,5 +1,6 @@
 //===- SplitSamplers.cpp - Split combined images and samplers -------------===//
 
+#include "ShaderDialect/Dialect/Shader/Analysis/Queries.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 

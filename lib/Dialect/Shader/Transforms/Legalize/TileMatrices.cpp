@@ -4,6 +4,7 @@
 #include "ShaderDialect/Dialect/Shader/Transforms/Growth.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Passes.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/ProgramPass.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "mlir/IR/IRMapping.h"
 #include <numeric>
 
@@ -230,13 +231,8 @@ static Value getElement(ShaderBuilder &b, Value pointer, Value index) {
 static Value getPlaceOf(ShaderBuilder &b, Value value, Operation *user) {
   constexpr unsigned kMaxDistance = 32;
   auto load = value.getDefiningOp<LoadOp>();
-  Operation *op = load;
-  for (unsigned i = 0; op && i < kMaxDistance; ++i, op = op->getNextNode()) {
-    if (op == user)
-      return load.getPointer();
-    if (op->getNumRegions() || getEffect(op) >= Effect::Write)
-      break;
-  }
+  if (load && followsWithoutWrite(load, user, kMaxDistance))
+    return load.getPointer();
   return b.var(value.getType(), value);
 }
 

@@ -232,15 +232,14 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
   addIf(missing.outerProduct, {OuterProduct}, buildOuterProduct);
   addIf(missing.halfPacking, {PackHalf2x16, UnpackHalf2x16}, buildHalfPacking);
   addIf(missing.nanChoices, {NMin, NMax, NClamp},
-        [](ShaderBuilder &b, IntrinsicOp op) {
+        [=, ignoreNaN = missing.ignoreNaN](ShaderBuilder &b,
+                                           IntrinsicOp op) -> Rewritten {
+          if (!ignoreNaN)
+            return buildNanTests(*symbols, b, op);
           return b.intrinsic(op.getKind() == NMin   ? Min
                              : op.getKind() == NMax ? Max
                                                     : Clamp,
                              op.getArguments());
-        });
-  addIf(missing.nanTests, {NMin, NMax, NClamp},
-        [=](ShaderBuilder &b, IntrinsicOp op) {
-          return buildNanTests(*symbols, b, op);
         });
   addIf(missing.fma, {Fma}, buildUnfused);
   addIf(missing.extendedProducts, {MulExtended},
@@ -258,10 +257,10 @@ void shader::populatePolyfillPatterns(RewritePatternSet &patterns,
   };
   patterns.add<RulePattern<IntrinsicOp, decltype(apply)>>(patterns.getContext(),
                                                           std::move(apply));
-  if (missing.remainders || missing.signedRemainders)
-    addRule<RemOp, ModOp>(patterns, [=, all = missing.remainders](
-                                        ShaderBuilder &b, Operation *op) {
-      return all || isSignedLike(op->getResult(0).getType())
+  if (missing.mod || missing.signedRemainders)
+    addRule<RemOp, ModOp>(patterns, [=](ShaderBuilder &b, Operation *op) {
+      bool isSigned = isSignedLike(op->getResult(0).getType());
+      return (isSigned ? missing.signedRemainders : missing.mod)
                  ? buildRemainder(*symbols, b, op)
                  : nullptr;
     });
@@ -293,14 +292,14 @@ struct Polyfill : shader::impl::PolyfillPassBase<Polyfill> {
                                 .outerProduct = outerProduct,
                                 .halfPacking = halfPacking,
                                 .inverse = inverse,
-                                .remainders = remainders,
+                                .mod = mod,
                                 .fma = fma,
                                 .vectorLogic = vectorLogic,
                                 .extendedProducts = extendedProducts,
                                 .integerBits = integerBits,
                                 .signedRemainders = signedRemainders,
                                 .nanChoices = nanChoices,
-                                .nanTests = nanTests,
+                                .ignoreNaN = ignoreNaN,
                                 .floatRem = floatRem,
                                 .aggregateSelect = aggregateSelect},
                                state);
