@@ -23,6 +23,7 @@ constexpr uint32_t kTypeWeight = 1 << 17;
 constexpr uint32_t kConstantWeight = 1 << 18;
 constexpr uint32_t kControlFlowDepth = 1023;
 constexpr uint32_t kCallDepth = 255;
+constexpr uint32_t kParameters = 255;
 /// Steps of a pointer or handle that a use outside its construct repeats.
 constexpr uint32_t kRecomputeDepth = 64;
 /// What import or conversion may add by repeating parts of the input.
@@ -32,10 +33,10 @@ constexpr uint32_t kExpansion = 1 << 18;
 /// The ops and operands of a module times the entry points that are translated
 /// together.
 constexpr uint32_t kLibraryOps = 1 << 24;
-/// The ops of a module in MLIR times its entry points.
+/// The ops of a module times its entry points.
 constexpr uint32_t kEntryPointOps = 1 << 28;
 
-/// Steps and offsets in a row that lead to one pointer.
+/// Steps, offsets and casts in a row that lead to one pointer.
 constexpr uint32_t kPointerSteps = 511;
 
 } // namespace mlir::shader::limits

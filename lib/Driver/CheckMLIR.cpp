@@ -2,6 +2,7 @@
 
 #include "Input.h"
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "ShaderDialect/Limits.h"
 
 using namespace mlir;
@@ -106,6 +107,11 @@ LogicalResult Checker::check(Operation *op, unsigned nesting) {
     return emitError(op->getLoc())
            << "control flow nests deeper than the limit of "
            << limits::kControlFlowDepth;
+  for (Value result : op->getResults())
+    if (isa<PointerType>(result.getType()) &&
+        failed(
+            checkPointerSteps(result, [&] { return emitError(op->getLoc()); })))
+      return failure();
   if (failed(checkTypes(op)))
     return failure();
   for (Region &region : op->getRegions())
@@ -113,20 +119,6 @@ LogicalResult Checker::check(Operation *op, unsigned nesting) {
       if (failed(check(&nested, nesting)))
         return failure();
   return success();
-}
-
-LogicalResult driver::checkEntryPointCount(ModuleOp module) {
-  uint64_t ops = 0, entries = 0;
-  module.walk([&](Operation *op) {
-    ++ops;
-    entries += isa<EntryPointOp>(op) ||
-               op->getName().getStringRef() == "spirv.EntryPoint";
-  });
-  if (ops * entries <= limits::kEntryPointOps)
-    return success();
-  return emitError(module.getLoc())
-         << "the module's ops times its entry points are over the limit of "
-         << limits::kEntryPointOps;
 }
 
 LogicalResult driver::checkFromMLIR(ModuleOp module) {

@@ -4,6 +4,7 @@
 #include "Parts.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Direct.h"
 #include "ShaderDialect/Conversion/SPIRVToShader/Passes.h"
+#include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "ShaderDialect/Frontend/GLSLProcess.h"
 #include "ShaderDialect/Frontend/MLIRText.h"
 #include "ShaderDialect/Limits.h"
@@ -133,7 +134,7 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
           &block, context, file);
   if (!module || failed(checkIsUnlowered(*module)) ||
       failed(checkBeforeVerifying(*module)) ||
-      failed(checkEntryPointCount(*module)) || failed(verify(*module)) ||
+      failed(checkFunctionLimits(*module)) || failed(verify(*module)) ||
       failed(convertSPIRVToShader(*module)))
     return nullptr;
   return module;

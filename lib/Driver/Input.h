@@ -58,8 +58,6 @@ private:
 /// Refuses a verified module of the shader dialect that is beyond the limits of
 /// import, or holds ops that no target knows.
 LogicalResult checkFromMLIR(ModuleOp module);
-/// Comes before the verifier, which goes through all that each stage reaches.
-LogicalResult checkEntryPointCount(ModuleOp module);
 
 /// Runs `work` on a stack that is deep enough for any accepted module made from
 /// `input`: the caller's own, if little can nest. Fails if there is no memory

@@ -76,6 +76,26 @@ static void allocateAttributions(gpu::GPUFuncOp function) {
   function.removePrivateAttribAttrsAttr();
 }
 
+/// Upstream sets the results of a loop only at the end of a trip.
+static void guardResults(scf::ForOp loop) {
+  std::optional<APInt> trips = loop.getStaticTripCount();
+  if (!loop.getNumResults() || (trips && !trips->isZero()))
+    return;
+  ImplicitLocOpBuilder b(loop.getLoc(), loop);
+  Value runs =
+      arith::CmpIOp::create(b,
+                            loop.getUnsignedCmp() ? arith::CmpIPredicate::ult
+                                                  : arith::CmpIPredicate::slt,
+                            loop.getLowerBound(), loop.getUpperBound());
+  auto guard = scf::IfOp::create(b, loop.getResultTypes(), runs,
+                                 /*withElseRegion=*/true);
+  loop->replaceAllUsesWith(guard);
+  b.setInsertionPointToEnd(guard.elseBlock());
+  scf::YieldOp::create(b, loop.getInitArgs());
+  b.setInsertionPointToEnd(guard.thenBlock());
+  loop->moveBefore(scf::YieldOp::create(b, loop.getResults()));
+}
+
 static void mapAddressSpaces(ModuleOp module) {
   AttrTypeReplacer replacer;
   replacer.addReplacement([](gpu::AddressSpaceAttr space) -> Attribute {
@@ -114,6 +134,7 @@ struct PrepareGPUKernels
         signalPassFailure();
       allocateAttributions(function);
     });
+    module.walk(guardResults);
     mapAddressSpaces(module);
   }
 };

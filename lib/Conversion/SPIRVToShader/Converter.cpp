@@ -30,7 +30,8 @@ static LogicalResult defineValues(ModuleOp module) {
 }
 
 LogicalResult Converter::finish() {
-  if (hasUntypedPointers && failed(finishPointerCasts(module)))
+  if (failed(checkFunctionLimits(module)) ||
+      (hasUntypedPointers && failed(finishPointerCasts(module))))
     return failure();
   return needsDefinedValues ? defineValues(module) : success();
 }

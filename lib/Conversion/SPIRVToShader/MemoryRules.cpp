@@ -107,13 +107,6 @@ static uint32_t getStride(const Instruction &in) {
 
 Result from_spirv::lowerPointerChain(ShaderBuilder &b, const Instruction &in) {
   Value pointer = in[0];
-  unsigned steps = 0;
-  for (Operation *op = pointer.getDefiningOp();
-       isa_and_nonnull<MemberOp, ElementOp, OffsetOp>(op);
-       op = op->getOperand(0).getDefiningOp())
-    if (++steps == limits::kPointerSteps)
-      return in.error() << "the pointer takes more than the limit of "
-                        << limits::kPointerSteps << " steps";
   // The step counts as signed, whatever its type says.
   if (getConstantInt(in[1]) != 0)
     pointer = OffsetOp::create(b, pointer.getType(), pointer,

@@ -1,6 +1,7 @@
 //===- Rules.cpp - Finds and applies the rule for an instruction ----------===//
 
 #include "Rules.h"
+#include "ShaderDialect/Dialect/Shader/Verify.h"
 
 using namespace mlir;
 using namespace mlir::shader;
@@ -12,18 +13,13 @@ InFlightDiagnostic Instruction::error() const {
   return converter.error() << grammar::getInstructionName(rule.opcode) << ": ";
 }
 
-static bool isPhysical(Type type) {
-  auto pointer = dyn_cast<PointerType>(type);
-  return pointer && pointer.getSpace() == Space::Physical;
-}
-
 Value from_spirv::coerce(ShaderBuilder &b, Value value, Type type) {
   Type own = value.getType();
   if (own == type)
     return value;
   bool isSignOnly = isIntegerLike(own) && isIntegerLike(type) &&
                     withSign(own, isSignedLike(type)) == type;
-  return isSignOnly || (isPhysical(own) && isPhysical(type))
+  return isSignOnly || (isPhysicalPointer(own) && isPhysicalPointer(type))
              ? b.bitcast(value, type)
              : value;
 }
@@ -162,6 +158,11 @@ Converter::convertInstruction(const decoded::Instruction &source) {
       (!isIndirect() || value.getType().getTypeID() != type.getTypeID()))
     return in.error() << "expected the result type " << value.getType()
                       << ", found " << type;
+  // A plain access chain is no longer than its type is deep.
+  if (isa<PointerType>(type) &&
+      spv::Op(rule->opcode) != spv::Op::OpAccessChain &&
+      failed(checkPointerSteps(value, [&] { return in.error(); })))
+    return failure();
   if (DictionaryAttr attributes =
           source.decorations.empty() ? nullptr
                                      : convertDecorations(source.decorations)) {

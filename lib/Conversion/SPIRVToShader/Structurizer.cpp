@@ -214,10 +214,6 @@ Next Structurizer::resume(Construct &construct, Block *merge) {
 // Selections
 //===----------------------------------------------------------------------===//
 
-static bool doesNothing(Region &region) {
-  return region.empty() || isa<YieldOp>(region.front().front());
-}
-
 IfOp Structurizer::createIf(const Node &branch) {
   Value condition = scopes.see(branch.selector);
   return condition ? IfOp::create(b, condition) : nullptr;

@@ -268,7 +268,8 @@ Attribute Converter::convertConstant(Attribute value, Type type) {
                         << type);
   }
   if (auto list = dyn_cast<ArrayAttr>(value);
-      list && !isa<VectorType>(type) && list.size() == getPartCount(type)) {
+      list && !isa<VectorType>(type) && list.size() == getPartCount(type) &&
+      (!list.empty() || isa<StructType>(type))) {
     SmallVector<Attribute> parts;
     for (auto [index, part] : llvm::enumerate(list))
       if (!parts.emplace_back(convertConstant(part, getPartType(type, index))))

@@ -12,17 +12,17 @@ using namespace mlir::shader;
 using namespace mlir::shader::glsl;
 
 /// Whether the text of `value` may be a constant expression. What is used twice
-/// or nests deeper gets a name, and is none.
-static bool mayBeConstant(Value value, unsigned depth = 0) {
-  constexpr unsigned kMaxDepth = 32;
+/// gets a name, and is none. Once `budget` is spent, the answer is yes.
+static bool mayBeConstant(Value value, unsigned &budget, bool isRoot = true) {
   Operation *op = value.getDefiningOp();
-  if (isa_and_nonnull<ConstantOp, UndefOp, SpecValueOp>(op))
+  if (!budget || isa_and_nonnull<ConstantOp, UndefOp, SpecValueOp>(op))
     return true;
-  return op && depth < kMaxDepth && !isa<LoadOp, CallOp>(op) &&
-         (op->hasOneUse() || isa<ExtractOp, SwizzleOp>(op) || !depth) &&
-         llvm::all_of(
-             op->getOperands(),
-             [&](Value operand) { return mayBeConstant(operand, depth + 1); });
+  --budget;
+  return op && !isa<LoadOp, CallOp>(op) &&
+         (op->hasOneUse() || isa<ExtractOp, SwizzleOp>(op) || isRoot) &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return mayBeConstant(operand, budget, /*isRoot=*/false);
+         });
 }
 
 static void hideSubscript(Operation *op) {
@@ -37,7 +37,7 @@ static void hideSubscript(Operation *op) {
     int64_t count = getPartCount(whole) ? getPartCount(whole) : INT32_MAX;
     if (*number < 0 || *number >= count)
       op->setOperand(1, b.zero(b.getSIntType()));
-  } else if (mayBeConstant(index)) {
+  } else if (unsigned budget = 128; mayBeConstant(index, budget)) {
     op->setOperand(1,
                    b.load(b.var(b.getSIntType(),
                                 b.convert(index, b.getSIntType()), "index")));

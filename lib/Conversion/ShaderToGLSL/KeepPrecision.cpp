@@ -24,6 +24,8 @@ class PrecisionKeeper {
 public:
   explicit PrecisionKeeper(Lowering &lowering) : lowering(lowering) {}
   void visit(Operation *op);
+  /// Follows the visits of all ops of `function`.
+  void keepVariables(FuncOp function);
 
 private:
   Precision get(Value value) const;
@@ -34,6 +36,7 @@ private:
   Lowering &lowering;
   /// Of a pointer, that of what it points to. High is left out.
   DenseMap<Value, Precision> precisions;
+  bool hasMedium = false;
 };
 } // namespace
 
@@ -107,6 +110,13 @@ Precision PrecisionKeeper::getDeclared(Operation *op) const {
       .Default(Precision::None);
 }
 
+/// A variable that holds `value`, and that no later pass replaces by it.
+static Value declare(ShaderBuilder &b, Value value) {
+  Value variable = b.var(value.getType(), value);
+  mark(variable.getDefiningOp(), ShaderDialect::kKept);
+  return variable;
+}
+
 /// Lets `op`, whose operands are at most medium, read a copy of one.
 Precision PrecisionKeeper::raise(Operation *op) {
   for (OpOperand &operand : op->getOpOperands()) {
@@ -114,7 +124,7 @@ Precision PrecisionKeeper::raise(Operation *op) {
     if (get(value) != Precision::Medium || isa<PointerType>(value.getType()))
       continue;
     ShaderBuilder b(op);
-    operand.set(b.load(b.var(value.getType(), value)));
+    operand.set(b.load(declare(b, value)));
     return Precision::High;
   }
   return Precision::Medium;
@@ -139,7 +149,28 @@ bool PrecisionKeeper::isExact(Operation *op) const {
   });
 }
 
+/// A `?:` may stand for an unnamed variable, with the precision of its arms.
+void PrecisionKeeper::keepVariables(FuncOp function) {
+  if (!std::exchange(hasMedium, false))
+    return;
+  for (VarOp variable : collectOps<VarOp>(function)) {
+    if (!isNumericLike(getPointee(variable)) ||
+        get(variable) != Precision::High)
+      continue;
+    Precision held =
+        variable.getInit() ? get(variable.getInit()) : Precision::None;
+    for (Operation *user : variable->getUsers())
+      if (auto store = dyn_cast<StoreOp>(user))
+        held = std::max(held, get(store.getValue()));
+    if (held != Precision::High && variable.getName().value_or("").empty())
+      mark(variable, ShaderDialect::kKept);
+  }
+}
+
 void PrecisionKeeper::visit(Operation *op) {
+  hasMedium = hasMedium || llvm::any_of(op->getOperands(), [&](Value operand) {
+                return get(operand) == Precision::Medium;
+              });
   if (auto switchOp = dyn_cast<SwitchOp>(op);
       switchOp && hasCaseBeyond(switchOp, kMaxMedium))
     raise(op);
@@ -169,7 +200,7 @@ static void keepPrecise(Operation *op) {
       }))
     return;
   ShaderBuilder b(op->getNextNode());
-  Value result = op->getResult(0), variable = b.var(result.getType(), result);
+  Value result = op->getResult(0), variable = declare(b, result);
   mark(variable.getDefiningOp(), ShaderDialect::kPrecise);
   result.replaceAllUsesExcept(b.load(variable), variable.getDefiningOp());
 }
@@ -179,7 +210,7 @@ struct KeepPrecision
     : LoweringPass<glsl::impl::KeepPrecisionPassBase<KeepPrecision>> {
   void runOn(Lowering &lowering) override {
     PrecisionKeeper keeper(lowering);
-    for (FuncOp function : lowering.getModule().getOps<FuncOp>())
+    for (FuncOp function : lowering.getModule().getOps<FuncOp>()) {
       forEachOp(function, [&](Operation *op) {
         // What a variable asked for, the ops that compute it ask for too.
         if (isa<VarOp>(op))
@@ -188,6 +219,8 @@ struct KeepPrecision
           keeper.visit(op);
         keepPrecise(op);
       });
+      keeper.keepVariables(function);
+    }
   }
 };
 } // namespace

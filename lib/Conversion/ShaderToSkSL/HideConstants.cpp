@@ -47,6 +47,8 @@ private:
 
   const Program &program;
   DenseMap<Value, Folding> foldings;
+  /// The variables that a `?:` may come to stand for.
+  DenseSet<Value> choices;
 };
 } // namespace
 
@@ -64,6 +66,20 @@ static Folding getLiteral(Attribute value) {
   return folding;
 }
 
+/// Whether `variable` has no name, and is set twice, at least once in a branch.
+static bool isChoice(VarOp variable) {
+  unsigned assignments = bool(variable.getInit());
+  bool branches = false;
+  for (Operation *user : variable->getUsers()) {
+    if (!isa<StoreOp>(user))
+      continue;
+    ++assignments;
+    branches |= isa<IfOp>(user->getParentOp());
+  }
+  return branches && assignments == 2 &&
+         variable.getName().value_or("").empty();
+}
+
 Folding Hider::predict(Operation *op) {
   if (auto constant = dyn_cast<ConstantOp>(op))
     return getLiteral(constant.getValue());
@@ -71,6 +87,10 @@ Folding Hider::predict(Operation *op) {
     return Folding::anything();
   if (auto variable = dyn_cast<VarOp>(op)) {
     Folding initial = foldings.lookup(variable.getInit());
+    if (isChoice(variable)) {
+      choices.insert(variable);
+      return initial;
+    }
     return initial.folds && !mayBeWritten(variable) ? initial : Folding();
   }
   if (isa<LoadOp, MemberOp, ElementOp>(op))
@@ -144,6 +164,10 @@ void Hider::visit(Operation *op) {
     hideIf(get(0).magnitude > INT32_MAX ||
                (get(0).mayBeNegative && !isSignedLike(convert.getType())),
            op, 0);
+  } else if (auto store = dyn_cast<StoreOp>(op);
+             store && choices.contains(store.getPointer())) {
+    Folding stored = foldings.lookup(store.getValue());
+    foldings[store.getPointer()].join(stored);
   } else if (auto call = dyn_cast<CallOp>(op)) {
     for (BlockArgument parameter : program.getCallee(call).getArguments()) {
       Folding argument = get(parameter.getArgNumber());

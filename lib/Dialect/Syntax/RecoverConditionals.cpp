@@ -125,7 +125,8 @@ static bool recover(IfOp op, MemoryAnalysis &memory) {
   op.erase();
   if (negation && negation->use_empty())
     negation.erase();
-  forwardIfOnlyStore(result, variable);
+  if (!variable->getDiscardableAttr(ShaderDialect::kKept))
+    forwardIfOnlyStore(result, variable);
   return true;
 }
 

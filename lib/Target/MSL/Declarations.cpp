@@ -149,9 +149,9 @@ void Printer::printConstantData(GlobalOp global) {
        << state.getValue() << ");\n";
     return;
   }
-  os << "constant ";
-  printDeclarator(global.getType(), declareSymbol(global.getSymNameAttr(),
-                                                  global.getSourceName()));
+  printDeclarator(
+      Space::Uniform, global.getType(),
+      declareSymbol(global.getSymNameAttr(), global.getSourceName()));
   os << " = ";
   printConstant(global.getInitializerAttr(), global.getType(), Precedence::Any);
   os << ";\n";

@@ -232,9 +232,13 @@ void Printer::printLog(PrintfOp op) {
 }
 
 void Printer::printVariable(VarOp variable) {
-  if (getSpace(variable) == Space::Workgroup)
-    os << "threadgroup ";
   Type type = getPointee(variable);
+  if (getSpace(variable) == Space::Workgroup && !variable.getInit())
+    return printDeclarator(Space::Workgroup, type,
+                           declare(variable, variable.getName().value_or("")));
+  if (getSpace(variable) == Space::Workgroup)
+    return reportUnlowered(variable.getLoc(),
+                           "an initialiser of workgroup memory");
   auto init = variable.getInit()
                   ? variable.getInit().getDefiningOp<ConstantOp>()
                   : nullptr;

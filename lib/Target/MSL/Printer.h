@@ -20,6 +20,8 @@ private:
   void printType(Type type) override;
   void printImageType(ImageType image);
   void printDeclarator(Type type, StringRef name) override;
+  /// Declares a variable that is itself in `space`.
+  void printDeclarator(Space space, Type type, StringRef name);
   /// `device T *name` or `device T &name`, according to `sigil`.
   void printPointer(PointerType type, char sigil, StringRef name,
                     StringRef qualifiers = "");

@@ -150,6 +150,15 @@ void Printer::printDeclarator(Type type, StringRef name) {
   printExtents(type);
 }
 
+void Printer::printDeclarator(Space space, Type type, StringRef name) {
+  StringRef keyword = getAddressSpace(space);
+  // Before a pointer's type, it would be the space of the pointee.
+  if (isa<PointerType>(isPlainArray(type) ? stripArrays(type) : type))
+    return printDeclarator(type, (keyword + " " + name).str());
+  os << keyword << ' ';
+  printDeclarator(type, name);
+}
+
 StringRef Printer::claimGlobal(StringRef wanted) {
   return namer.claim(getProgramScopeName(wanted), /*global=*/true);
 }

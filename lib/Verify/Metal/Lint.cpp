@@ -129,7 +129,7 @@ void Linter::checkLocals(const Function &function) {
       fail(i, "a variable with static storage must be in the constant address "
               "space");
     if (source[i] != "threadgroup" || hasThreadgroup ||
-        !llvm::is_contained({";", "{", "}", "volatile"}, source[i - 1]))
+        !llvm::is_contained({";", "{", "}", "volatile", "*"}, source[i - 1]))
       continue;
     if (source[source.find(i, {";", "*", "&", "("})] == ";")
       fail(i, "a threadgroup variable must be declared in a kernel function");

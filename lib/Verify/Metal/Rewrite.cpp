@@ -105,13 +105,19 @@ void Rewriter::rewriteMethodQualifier(size_t token) {
       wrap(i + 1, source.find(i, {";"}), "::__metal::as_threadgroup(");
 }
 
-/// Turns `threadgroup T name[n];` into a reference to the verifier's memory.
+/// Turns `threadgroup T name[n];` or `device T *threadgroup name[n];` into a
+/// reference to the verifier's memory.
 void Rewriter::rewriteThreadgroupVariable(size_t token) {
   size_t end = source.find(token, {";", "=", "{", "("});
   size_t name = source.find(token, {"[", ";", "=", "{", "("}) - 1;
-  if (source[end] != ";" || source[name - 1] == "*" || source[name - 1] == "&")
+  if (source[end] != ";" || !source.isWord(token + 1) ||
+      source[name - 1] == "*" || source[name - 1] == "&")
     return;
-  replace(token, "typedef");
+  size_t start = token;
+  while (!llvm::is_contained({";", "{", "}"}, source[start - 1]))
+    --start;
+  edits[start].before += "typedef ";
+  replace(token, "");
   replace(name, ("__type_" + source[name]).str());
   edits[end].before +=
       formatv("; threadgroup auto &{0} = *(threadgroup __type_{0} *)"
@@ -256,7 +262,7 @@ void Rewriter::rewriteToken(size_t i, unsigned depth) {
              (before == ")" || before == "const")) {
     rewriteMethodQualifier(i);
   } else if (token == "threadgroup" && depth &&
-             llvm::is_contained({";", "{", "}", "volatile"}, before)) {
+             llvm::is_contained({";", "{", "}", "volatile", "*"}, before)) {
     rewriteThreadgroupVariable(i);
   } else if (after == "(" && (token == "for" || token == "while")) {
     rewriteLoop(i);

@@ -8,7 +8,7 @@ module attributes {glsl.version = 320 : i32, shader.lowered} {
 // CHECK-NEXT:    %[[HIGH:.*]] = shader.load %[[COPY]]
 // CHECK-NEXT:    shader.mul %[[HIGH]], %arg0
 // CHECK-NEXT:    %[[SUM:.*]] = shader.add
-// CHECK-NEXT:    shader.var = %[[SUM]] {shader.precise}
+// CHECK-NEXT:    shader.var = %[[SUM]] {shader.kept, shader.precise}
 shader.func @products(%low: f32 {shader.relaxed}, %high: f32) -> f32 {
   %0 = shader.mul %low, %low {shader.relaxed} : f32
   %1 = shader.mul %low, %high : f32

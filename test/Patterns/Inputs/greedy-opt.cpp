@@ -28,8 +28,18 @@ static LogicalResult applySet(ModuleOp module, StringRef set) {
     return apply(module, ModuleSymbols(module),
                  [](auto &patterns, auto symbols) {
                    populatePolyfillPatterns(patterns,
-                                            {true, true, true, true, true, true,
-                                             true, true, true, true, true},
+                                            {.angles = true,
+                                             .scalarGeometry = true,
+                                             .integerSign = true,
+                                             .carries = true,
+                                             .outerProduct = true,
+                                             .halfPacking = true,
+                                             .inverse = true,
+                                             .mod = true,
+                                             .fma = true,
+                                             .vectorLogic = true,
+                                             .extendedProducts = true,
+                                             .signedRemainders = true},
                                             symbols);
                    populateMatrixPatterns(patterns);
                  });

@@ -136,6 +136,24 @@ def pointer_offsets(size: int) -> Lines:
     yield f"OpStore %p{size} %c0\n{END}"
 
 
+def pointer_casts(size: int) -> Lines:
+    yield "%long = OpTypeInt 64 0\n%address = OpConstant %long 64"
+    yield "%to0 = OpTypePointer PhysicalStorageBuffer %t0"
+    yield f"%to1 = OpTypePointer PhysicalStorageBuffer %long\n{MAIN}"
+    yield "%p0 = OpConvertUToPtr %to0 %address"
+    for i in range(1, size + 1):
+        yield f"%p{i} = OpBitcast %to{i % 2} %p{i - 1}"
+    yield f"%value = OpLoad {'%long' if size % 2 else '%t0'} %p{size}\n{END}"
+
+
+def parameters(size: int) -> Lines:
+    yield f"%takes = OpTypeFunction %void {'%t0 ' * size}\n%callee = OpFunction %void None %takes"
+    for i in range(size):
+        yield f"%a{i} = OpFunctionParameter %t0"
+    yield f"%body = OpLabel\n{END}"
+    yield f"{MAIN}\n%call = OpFunctionCall %void %callee {'%c0 ' * size}\n{END}"
+
+
 def function(name: str, body: str) -> str:
     return f"%{name} = OpFunction %void None %function\n%{name}_entry = OpLabel\n{body}\n{END}"
 
@@ -229,7 +247,7 @@ SHAPES: list[Callable[[int], Lines]] = [
     nested_types, doubling_types, heavy_variables, doubling_constants, nested_ifs,
     breaks, calls, pointer_steps, pointer_offsets, passed_variables, doubling_calls,
     whole_blocks, huge_null, entry_points, deep_returns, long_formats, long_names, twin_structs,
-    pointer_choices, shared_leaves, constants_in_functions]
+    pointer_choices, shared_leaves, constants_in_functions, pointer_casts, parameters]
 
 if __name__ == "__main__":
     shape = {shape.__name__: shape for shape in SHAPES}[sys.argv[1]]

@@ -42,8 +42,21 @@ def entry_points(size: int) -> str:
             + in_main("".join(f"%c{i} = shader.constant true\n" for i in range(size))))
 
 
+def spirv_entry_points(size: int) -> str:
+    return ("".join(f'spirv_ext.entry_point "Fragment" "main{i}" @main []\n' for i in range(size))
+            + 'spirv.func @main() "None" {\nspirv.Return\n}')
+
+
+def builtins(size: int) -> str:
+    body = "".join(f"%a{i} = shader.address_of @v{i} : <i1, input>\n"
+                   f"%x{i} = shader.load %a{i} : <i1, input>\n"
+                   f"shader.if %x{i} {{ shader.discard }}\n" for i in range(size))
+    return in_main(body) + "".join(
+        f"\nshader.interface input @v{i} : i1 io<builtin = front_facing>" for i in range(size))
+
+
 SHAPES = [commented_aliases, broken_aliases, result_index, digits, nested_ifs, nested_types,
-          entry_points]
+          entry_points, spirv_entry_points, builtins]
 
 if __name__ == "__main__":
     print({shape.__name__: shape for shape in SHAPES}[sys.argv[1]](int(sys.argv[2])))

@@ -14,9 +14,10 @@ def PrepareGPUKernelsPass : Pass<"gpu-prepare-kernels", "::mlir::ModuleOp"> {
     `spirv.target_env`, by default one with all of Vulkan's scalar types and
     subgroup operations. Kernels have `spirv.entry_point_abi`. Workgroup and
     private attributions are allocations, and `#gpu.address_space`s are storage
-    classes.
+    classes. An `scf.for` with results runs only if it makes a trip.
   }];
-  let dependentDialects = ["::mlir::memref::MemRefDialect",
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect",
                            "::mlir::spirv::SPIRVDialect"];
 }
 

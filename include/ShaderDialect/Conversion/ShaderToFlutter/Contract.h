@@ -11,10 +11,6 @@ namespace mlir::shader::flutter {
 /// The most scalars in all uniforms, which is what Skia allows.
 constexpr uint64_t kMaxUniformScalars = 99999;
 
-inline bool isImage(Type type) {
-  return isa<ImageType, SampledImageType>(type);
-}
-
 /// The builtin that `variable` is, or is a block of.
 std::optional<Builtin> getBuiltin(InterfaceOp variable);
 

@@ -42,6 +42,7 @@ def Shader_Dialect : Dialect {
     | `shader.read_only` | pointer parameter | nothing writes through it |
     | `shader.sources` | `resource` | the image that it stands for, then any sampler, then the sampler's indices |
     | `shader.inline` | an op without effects | text must spell it out at each use |
+    | `shader.kept` | `var` | text must declare it, even if it holds only one value |
     | `shader.search` | `counted_loop` | it stands for a computed subscript |
   }];
   let hasConstantMaterializer = 1;
@@ -61,6 +62,7 @@ def Shader_Dialect : Dialect {
     static constexpr StringLiteral kConstantData = "shader.constant_data";
     static constexpr StringLiteral kReadOnly = "shader.read_only";
     static constexpr StringLiteral kInline = "shader.inline";
+    static constexpr StringLiteral kKept = "shader.kept";
     static constexpr StringLiteral kSearch = "shader.search";
     static constexpr StringLiteral kSources = "shader.sources";
 

@@ -77,6 +77,11 @@ inline bool isSmallInteger(Type type) {
 /// A constant of such a type, extended by its sign. `constant` may be null.
 std::optional<int64_t> getSmallInteger(Attribute constant);
 
+/// Whether `region`, a side of an `if`, is absent or only yields.
+inline bool doesNothing(Region &region) {
+  return region.empty() || isa<YieldOp>(region.front().front());
+}
+
 /// Whether `later` is among the `distance` ops from `first` on, and none before
 /// it writes or has a region.
 bool followsWithoutWrite(Operation *first, Operation *later, unsigned distance);

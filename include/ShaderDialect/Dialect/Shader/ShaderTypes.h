@@ -121,6 +121,9 @@ inline bool isPhysicalPointer(Type type) {
   return pointer && pointer.getSpace() == Space::Physical;
 }
 
+inline bool isImage(Type type) {
+  return isa<ImageType, SampledImageType>(type);
+}
 /// The image of an image or sampled image type, or null.
 inline ImageType getImageType(Type type) {
   auto pair = dyn_cast<SampledImageType>(type);

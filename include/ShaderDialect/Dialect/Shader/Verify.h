@@ -13,6 +13,15 @@ namespace mlir::shader {
 /// dominate their uses. The conversion from SPIR-V can build no other.
 LogicalResult verifyOps(ModuleOp module);
 
+// These hold input to Limits.h, which passes may go beyond. The module need not
+// have been verified.
+
+/// The parameters of each function, and the number of entry points.
+LogicalResult checkFunctionLimits(ModuleOp module);
+/// The steps, offsets and casts in a row that lead to `pointer`.
+LogicalResult checkPointerSteps(Value pointer,
+                                function_ref<InFlightDiagnostic()> error);
+
 } // namespace mlir::shader
 
 #endif // SHADERDIALECT_DIALECT_SHADER_VERIFY_H

@@ -17,10 +17,7 @@ constexpr uint64_t kMaxScalars = 99999;
 /// Whether the module around `op` is for `#version 300`.
 bool isVersion300(Operation *op);
 
-/// Whether `type` is what SkSL declares as `uniform shader`.
-inline bool isImage(Type type) {
-  return isa<ImageType, SampledImageType>(type);
-}
+/// Whether `type` points to what SkSL declares as `uniform shader`.
 bool isImagePointer(Type type);
 
 } // namespace mlir::shader::sksl

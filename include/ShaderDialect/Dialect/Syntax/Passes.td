@@ -23,7 +23,8 @@ def RecoverConditionalsPass : SyntaxPass<"syntax-recover-conditionals"> {
   let description = [{
     Applies where each arm computes one short expression without effects and
     stores it in the same unnamed scalar or vector variable. It may call
-    functions that write only their own variables.
+    functions that write only their own variables. If the variable holds nothing
+    else, the expression may take its place, unless it has `shader.kept`.
   }];
   let options = [
     Option<"maxNesting", "max-nesting", "unsigned", "0",

@@ -28,6 +28,15 @@ static Type getColumns(MatrixType type) {
   return ArrayType::get(type.getColumnType(), type.getColumns());
 }
 
+/// What a buffer reference leads to is stored elsewhere, and keeps its type.
+static void skipReferences(AttrTypeReplacer &replacer) {
+  replacer.addReplacement([](PointerType pointer) {
+    return std::pair(Type(pointer), isPhysicalPointer(pointer)
+                                        ? WalkResult::skip()
+                                        : WalkResult::advance());
+  });
+}
+
 /// Lets `load` give the type that it did, whatever its pointer now points to.
 static void convertLoad(LoadOp load) {
   ShaderBuilder b(load);
@@ -48,6 +57,7 @@ static void retypeReads(Value pointer, AttrTypeReplacer &replacer) {
 
 void msl::storeColumns(GlobalOp table, ArrayRef<AddressOfOp> addresses) {
   AttrTypeReplacer replacer;
+  skipReferences(replacer);
   replacer.addReplacement(getColumns);
   table.setType(replacer.replace(table.getType()));
   for (AddressOfOp address : addresses)
@@ -81,6 +91,7 @@ static void retypeWorkgroupMemory(Lowering &lowering) {
 
   Growth growth("converting values in workgroup memory");
   AttrTypeReplacer stored;
+  skipReferences(stored);
   stored.addReplacement([](IntegerType type) -> Type {
     return type.getWidth() == 1
                ? IntegerType::get(type.getContext(), 16, IntegerType::Signed)

@@ -54,6 +54,11 @@ public:
       if (found == other->owners.end()) {
         Range &shared = ranges[first];
         shared.count = std::max(count, shared.count);
+        // The last of each kind speaks for the others.
+        llvm::erase_if(shared.owners, [&](ResourceOp view) {
+          return view != rival &&
+                 view.getType().getTypeID() == owner.getType().getTypeID();
+        });
         return shared.owners.push_back(owner);
       }
       rival = *found;
@@ -435,7 +440,8 @@ void Binder::run() {
   emulatedImages = chooseEmulatedImages(lowering, addresses);
   // Unused inputs still take their place in a record.
   bool readsRecords = lowering.getStage() == Stage::TessControl ||
-                      lowering.getStage() == Stage::TessEval;
+                      lowering.getStage() == Stage::TessEval ||
+                      lowering.getStage() == Stage::Geometry;
   for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
     if (auto port = dyn_cast<InterfaceOp>(op)) {
       bool mayGo = port.getSpace() == Space::Input

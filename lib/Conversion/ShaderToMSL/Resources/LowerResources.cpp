@@ -463,6 +463,11 @@ void ResourceLowering::lowerArgumentBuffer(
             << " is not one uniform block, so it cannot be inline";
     }
     if (position && id.getIndex() == getFirstSlot(resources[position - 1])) {
+      if (lowering.getDescriptor(resource).isInline &&
+          type != members.back().type)
+        lowering.refuse(resource.getLoc())
+            << describe(resource)
+            << " shares its binding with another block, so it cannot be inline";
       views.push_back(top.getArrayAttr({name, id}));
     } else {
       if (position && isUnsized(members.back().type))

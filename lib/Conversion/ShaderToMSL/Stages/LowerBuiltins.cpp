@@ -351,6 +351,14 @@ void BuiltinLowering::lowerOutput(InterfaceOp variable, Builtin builtin) {
 }
 
 void BuiltinLowering::run() {
+  // Each costs a walk over the module, and a stage needs a few dozen at most.
+  constexpr size_t kMaxBuiltins = 128;
+  if (size_t count = getBuiltins(Space::Input).size(); count > kMaxBuiltins) {
+    lowering.refuse(lowering.getEntryFunction().getLoc())
+        << "the stage has " << count
+        << " builtin inputs, which is over the limit of " << kMaxBuiltins;
+    return;
+  }
   for (InterfaceOp variable : getBuiltins(Space::Input))
     computeInput(variable, getBuiltin(variable));
   // Masks have read the size by now.

@@ -78,7 +78,7 @@ ShaderDialect::verifyOperationAttribute(Operation *op,
           .Case(kInitializer, isa<FlatSymbolRefAttr>(value))
           .Cases({kPrecise, kRelaxed, kNonUniform, kRoundToEven, kOutParameter,
                   kInOutParameter, kSkipsPrimitives, kLowered, kDecorated,
-                  kConstantData, kReadOnly, kAliased, kSearch},
+                  kConstantData, kReadOnly, kAliased, kSearch, kKept},
                  isa<UnitAttr>(value))
           .Default(std::nullopt);
   return shader::detail::verifyAttribute(op, attribute, fits);

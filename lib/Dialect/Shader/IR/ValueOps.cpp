@@ -19,7 +19,8 @@ static bool isConstantOf(Attribute value, Type type) {
   if (parts && isa<CooperativeMatrixType>(type))
     return parts.size() == 1 && isConstantOf(parts[0], getPartType(type, 0));
   if (!parts || !isa<MatrixType, ArrayType, StructType>(type) ||
-      parts.size() != getPartCount(type))
+      parts.size() != getPartCount(type) ||
+      (parts.empty() && isa<ArrayType>(type)))
     return false;
   return llvm::all_of(llvm::enumerate(parts), [&](auto part) {
     return isConstantOf(part.value(), getPartType(type, part.index()));

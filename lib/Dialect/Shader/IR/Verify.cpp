@@ -2,6 +2,7 @@
 
 #include "ShaderDialect/Dialect/Shader/Verify.h"
 #include "ShaderDialect/Dialect/Shader/ShaderOps.h"
+#include "ShaderDialect/Limits.h"
 #include "ShaderDialect/Support/Operations.h"
 #include "mlir/IR/Verifier.h"
 
@@ -23,4 +24,38 @@ LogicalResult shader::verifyOps(ModuleOp module) {
             });
   assert((!isValid || succeeded(verify(module))) && "the shape is broken");
   return success(isValid);
+}
+
+LogicalResult shader::checkFunctionLimits(ModuleOp module) {
+  uint64_t entries = 0, ops = 0;
+  for (Operation &op : module.getOps()) {
+    entries += isa<EntryPointOp>(op);
+    if (isa<FuncOp>(op) && op.getNumRegions() &&
+        op.getRegion(0).getNumArguments() > limits::kParameters)
+      return emitError(op.getLoc())
+             << "the function has more than the limit of "
+             << limits::kParameters << " parameters";
+  }
+  // The verifier and many passes go through all that each stage reaches.
+  if (entries > 1)
+    module.walk([&](Operation *) { ++ops; });
+  if (ops * entries <= limits::kEntryPointOps)
+    return success();
+  return emitError(module.getLoc())
+         << "the module's ops times its entry points are over the limit of "
+         << limits::kEntryPointOps;
+}
+
+LogicalResult
+shader::checkPointerSteps(Value pointer,
+                          function_ref<InFlightDiagnostic()> error) {
+  unsigned steps = 0;
+  for (Operation *op = pointer.getDefiningOp();
+       op && op->getNumOperands() && !isa<VarOp, LoadOp, CallOp>(op) &&
+       isa<PointerType>(op->getOperand(0).getType());
+       op = op->getOperand(0).getDefiningOp())
+    if (++steps > limits::kPointerSteps)
+      return error() << "the pointer takes more than the limit of "
+                     << limits::kPointerSteps << " steps";
+  return success();
 }

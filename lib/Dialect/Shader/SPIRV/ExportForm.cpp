@@ -22,10 +22,6 @@ static bool holdsOnly(Region &region) {
   return !region.empty() && isa<Terminator>(region.front().front());
 }
 
-bool shader::doesNothing(Region &region) {
-  return region.empty() || holdsOnly<YieldOp>(region);
-}
-
 bool shader::isBreakTest(IfOp op) {
   Region &thenRegion = op.getThenRegion(), &elseRegion = op.getElseRegion();
   return (holdsOnly<BreakOp>(thenRegion) && doesNothing(elseRegion)) ||

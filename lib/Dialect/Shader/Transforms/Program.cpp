@@ -135,10 +135,14 @@ FuncOp Program::getInitializer() const {
   return symbol ? lookup<FuncOp>(symbol) : nullptr;
 }
 
+static bool isBuiltin(InterfaceOp variable, Builtin builtin, Space space) {
+  return variable.getSpace() == space && variable.getIoAttr() &&
+         variable.getIoAttr().getBuiltin() == builtin;
+}
+
 InterfaceOp Program::findBuiltin(Builtin builtin, Space space) const {
   for (InterfaceOp variable : getModule().getOps<InterfaceOp>())
-    if (variable.getSpace() == space && variable.getIoAttr() &&
-        variable.getIoAttr().getBuiltin() == builtin)
+    if (isBuiltin(variable, builtin, space))
       return variable;
   return nullptr;
 }
@@ -168,8 +172,9 @@ GlobalOp Program::makePrivate(InterfaceOp variable) {
 
 SmallVector<GlobalOp, 1> Program::makeInputsPrivate(Builtin builtin) {
   SmallVector<GlobalOp, 1> copies;
-  while (InterfaceOp input = findBuiltin(builtin, Space::Input))
-    copies.push_back(makePrivate(input));
+  for (InterfaceOp input : llvm::to_vector(getModule().getOps<InterfaceOp>()))
+    if (isBuiltin(input, builtin, Space::Input))
+      copies.push_back(makePrivate(input));
   return copies;
 }
 

@@ -52,6 +52,12 @@ Type Propagator::inferResult(Operation *op) {
       })
       .Case([](SelectOp op) { return op.getTrueValue().getType(); })
       .Case([](OffsetOp op) { return op.getBase().getType(); })
+      .Case([](BitcastOp op) {
+        auto from = dyn_cast<PointerType>(op.getOperand().getType()),
+             to = dyn_cast<PointerType>(op.getType());
+        return from && to ? PointerType::get(to.getPointee(), from.getSpace())
+                          : PointerType();
+      })
       .Default([](Operation *) { return nullptr; });
 }
 

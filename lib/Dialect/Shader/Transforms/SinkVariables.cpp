@@ -84,6 +84,7 @@ static void forwardTemporary(VarOp variable) {
   bool isTemporary =
       name.empty() || name == kArgumentCopy || isHandle(getPointee(variable));
   if (!variable.getInit() || !isTemporary ||
+      variable->getDiscardableAttr(ShaderDialect::kKept) ||
       !llvm::all_of(variable->getUsers(), llvm::IsaPred<LoadOp>))
     return;
   for (Operation *load : llvm::make_early_inc_range(variable->getUsers()))

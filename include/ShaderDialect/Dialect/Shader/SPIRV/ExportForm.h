@@ -24,8 +24,6 @@ constexpr uint32_t getSPIRVVersionWord(unsigned minor) {
 /// The version that `module` asks for, or 1.0. Reports one that does not exist.
 FailureOr<uint32_t> getSPIRVVersion(ModuleOp module);
 
-/// Whether `region`, a side of an `if`, is absent or only yields.
-bool doesNothing(Region &region);
 /// Whether one side of `op` only breaks, and the other does nothing.
 bool isBreakTest(IfOp op);
 /// The `if` that ends the continuing region of `loop` and does nothing but

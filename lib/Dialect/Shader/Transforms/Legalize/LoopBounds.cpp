@@ -139,8 +139,10 @@ LoopBounds shader::findBounds(const LoopShape &shape, RangeAnalysis &ranges,
       continue;
     std::optional<int64_t> bound =
         getGeometricBound(shape.loop, counter, ranges);
-    if (!bound && counter.step)
-      bound = learnBound(counter, ranges);
+    // With a `continue`, a guard moves the continuing region to the next trip.
+    if (!bound && counter.step && (bound = learnBound(counter, ranges)))
+      *bound += shape.hasContinue &&
+                counter.test->getParentRegion()->getRegionNumber() != 0;
     if (bound && (!facts.bound || bound < facts.bound))
       facts.bound = bound;
     // An unsigned counter that might wrap is not the int that is counted.

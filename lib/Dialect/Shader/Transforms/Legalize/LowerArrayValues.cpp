@@ -52,8 +52,7 @@ namespace {
 class ArrayLowering {
 public:
   ArrayLowering(Program &program, bool asInC)
-      : program(program), asInC(asInC),
-        prologue(&program.getEntryFunction().getBody()->front()) {}
+      : program(program), asInC(asInC) {}
   void run();
 
 private:
@@ -85,8 +84,8 @@ private:
   Program &program;
   bool asInC;
   MemoryAnalysis memory;
-  /// Tables are filled before this op of `main`.
-  Operation *prologue;
+  /// Tables are filled before this placeholder, at the start of `main`.
+  Operation *prologue = nullptr;
   DenseMap<std::pair<Attribute, Type>, GlobalOp> tables;
   DenseSet<StringAttr> tableSymbols;
   DenseMap<Value, Value> places;
@@ -312,6 +311,9 @@ void ArrayLowering::lowerSignature(FuncOp function) {
 }
 
 void ArrayLowering::run() {
+  ShaderBuilder start = program.getPrologue();
+  prologue = start.boolean(false).getDefiningOp();
+  replaced.push_back(prologue);
   ModuleOp module = program.getModule();
   for (FuncOp function : module.getOps<FuncOp>()) {
     SmallVector<Operation *> ops;

@@ -46,6 +46,14 @@ static bool isSizeQuery(Operation *op) {
 /// Puts `y` between the x and the layer, if any, of `value`.
 static Value addRow(ShaderBuilder &b, Value value, double y) {
   Type scalar = getScalarType(value.getType());
+  // An offset must stay a constant.
+  if (auto constant = value.getDefiningOp<ConstantOp>();
+      constant && value.getType().isInteger() && !y) {
+    auto pair = VectorType::get(2, scalar);
+    return b.constant(pair,
+                      DenseElementsAttr::get(
+                          pair, {constant.getValue(), getZeroAttr(scalar)}));
+  }
   SmallVector<Value, 3> parts{b.slice(value, 0, 1),
                               y ? b.real(scalar, y) : b.zero(scalar)};
   if (getWidth(value.getType()) > 1)

@@ -65,9 +65,11 @@ Value WorkgroupClearer::countInvocations(ModuleSymbols &symbols,
 /// any.
 static uint32_t getLongestArray(Type type) {
   uint32_t longest = 0;
-  type.walk([&](ArrayType array) {
-    longest = std::max(longest, array.getCount() ? array.getCount() : ~0u);
-  });
+  type.walk<WalkOrder::PreOrder>(
+      [](PointerType) { return WalkResult::skip(); },
+      [&](ArrayType array) {
+        longest = std::max(longest, array.getCount() ? array.getCount() : ~0u);
+      });
   return longest;
 }
 
