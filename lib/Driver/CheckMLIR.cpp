@@ -59,6 +59,7 @@ static bool isMarkedByPass(Operation *op) {
         return true;
   return isa<CountedLoopOp>(op) || op->hasAttr(ShaderDialect::kConstantData) ||
          op->hasAttr(ShaderDialect::kInline) ||
+         op->hasAttr(ShaderDialect::kKept) ||
          op->hasAttr(ShaderDialect::kSources);
 }
 

@@ -134,8 +134,8 @@ static OwningOpRef<ModuleOp> parseMLIR(StringRef text, FileLineColLoc file) {
           &block, context, file);
   if (!module || failed(checkIsUnlowered(*module)) ||
       failed(checkBeforeVerifying(*module)) ||
-      failed(checkFunctionLimits(*module)) || failed(verify(*module)) ||
-      failed(convertSPIRVToShader(*module)))
+      failed(checkParameters(*module)) || failed(checkEntryPoints(*module)) ||
+      failed(verify(*module)) || failed(convertSPIRVToShader(*module)))
     return nullptr;
   return module;
 }

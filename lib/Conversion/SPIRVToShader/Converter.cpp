@@ -30,7 +30,9 @@ static LogicalResult defineValues(ModuleOp module) {
 }
 
 LogicalResult Converter::finish() {
-  if (failed(checkFunctionLimits(module)) ||
+  bool hasSeveral = llvm::hasNItemsOrMore(module.getOps<EntryPointOp>(), 2);
+  if (failed(checkParameters(module)) ||
+      (hasSeveral && failed(checkEntryPoints(module))) ||
       (hasUntypedPointers && failed(finishPointerCasts(module))))
     return failure();
   return needsDefinedValues ? defineValues(module) : success();

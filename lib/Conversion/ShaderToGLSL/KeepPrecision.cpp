@@ -157,8 +157,8 @@ void PrecisionKeeper::keepVariables(FuncOp function) {
     if (!isNumericLike(getPointee(variable)) ||
         get(variable) != Precision::High)
       continue;
-    Precision held =
-        variable.getInit() ? get(variable.getInit()) : Precision::None;
+    // The initialiser does not count, since both arms may overwrite it.
+    Precision held = Precision::None;
     for (Operation *user : variable->getUsers())
       if (auto store = dyn_cast<StoreOp>(user))
         held = std::max(held, get(store.getValue()));

@@ -66,18 +66,18 @@ static Folding getLiteral(Attribute value) {
   return folding;
 }
 
-/// Whether `variable` has no name, and is set twice, at least once in a branch.
+/// Whether `variable` has no name, and has one or two stores, of which one is
+/// in a branch.
 static bool isChoice(VarOp variable) {
-  unsigned assignments = bool(variable.getInit());
+  unsigned stores = 0;
   bool branches = false;
   for (Operation *user : variable->getUsers()) {
     if (!isa<StoreOp>(user))
       continue;
-    ++assignments;
+    ++stores;
     branches |= isa<IfOp>(user->getParentOp());
   }
-  return branches && assignments == 2 &&
-         variable.getName().value_or("").empty();
+  return branches && stores <= 2 && variable.getName().value_or("").empty();
 }
 
 Folding Hider::predict(Operation *op) {

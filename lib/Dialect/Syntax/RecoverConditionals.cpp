@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShaderDialect/Dialect/Shader/Analysis/Memory.h"
+#include "ShaderDialect/Dialect/Shader/Transforms/Erase.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Transforms.h"
 #include "ShaderDialect/Dialect/Shader/Transforms/Utils.h"
 #include "ShaderDialect/Dialect/Syntax/Passes.h"
@@ -63,6 +64,8 @@ static bool followsRead(StoreOp store, MemoryAnalysis &memory) {
 
 /// Lets the stored value stand for the variable, if that is all it ever holds.
 static void forwardIfOnlyStore(StoreOp store, VarOp variable) {
+  if (variable->getDiscardableAttr(ShaderDialect::kKept))
+    return;
   SmallVector<Operation *> loads;
   for (Operation *user : variable->getUsers()) {
     if (user == store)
@@ -78,7 +81,7 @@ static void forwardIfOnlyStore(StoreOp store, VarOp variable) {
   for (Operation *load : loads)
     replaceOp(load, store.getValue());
   store.erase();
-  variable.erase();
+  eraseWithOperands(variable, llvm::IsaPred<ConstantOp>);
 }
 
 static bool recover(IfOp op, MemoryAnalysis &memory) {
@@ -125,8 +128,7 @@ static bool recover(IfOp op, MemoryAnalysis &memory) {
   op.erase();
   if (negation && negation->use_empty())
     negation.erase();
-  if (!variable->getDiscardableAttr(ShaderDialect::kKept))
-    forwardIfOnlyStore(result, variable);
+  forwardIfOnlyStore(result, variable);
   return true;
 }
 

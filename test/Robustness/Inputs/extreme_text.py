@@ -42,6 +42,10 @@ def entry_points(size: int) -> str:
             + in_main("".join(f"%c{i} = shader.constant true\n" for i in range(size))))
 
 
+def nested_entry_points(size: int) -> str:
+    return f"module {{ module {{\n{entry_points(size)}\n}} }}"
+
+
 def spirv_entry_points(size: int) -> str:
     return ("".join(f'spirv_ext.entry_point "Fragment" "main{i}" @main []\n' for i in range(size))
             + 'spirv.func @main() "None" {\nspirv.Return\n}')
@@ -56,7 +60,7 @@ def builtins(size: int) -> str:
 
 
 SHAPES = [commented_aliases, broken_aliases, result_index, digits, nested_ifs, nested_types,
-          entry_points, spirv_entry_points, builtins]
+          entry_points, nested_entry_points, spirv_entry_points, builtins]
 
 if __name__ == "__main__":
     print({shape.__name__: shape for shape in SHAPES}[sys.argv[1]](int(sys.argv[2])))

@@ -16,8 +16,11 @@ LogicalResult verifyOps(ModuleOp module);
 // These hold input to Limits.h, which passes may go beyond. The module need not
 // have been verified.
 
-/// The parameters of each function, and the number of entry points.
-LogicalResult checkFunctionLimits(ModuleOp module);
+/// The parameters of each function.
+LogicalResult checkParameters(ModuleOp module);
+/// The ops times the entry points, since the verifier and many passes go
+/// through all that each stage reaches.
+LogicalResult checkEntryPoints(ModuleOp module);
 /// The steps, offsets and casts in a row that lead to `pointer`.
 LogicalResult checkPointerSteps(Value pointer,
                                 function_ref<InFlightDiagnostic()> error);

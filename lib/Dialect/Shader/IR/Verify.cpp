@@ -26,19 +26,22 @@ LogicalResult shader::verifyOps(ModuleOp module) {
   return success(isValid);
 }
 
-LogicalResult shader::checkFunctionLimits(ModuleOp module) {
-  uint64_t entries = 0, ops = 0;
-  for (Operation &op : module.getOps()) {
-    entries += isa<EntryPointOp>(op);
-    if (isa<FuncOp>(op) && op.getNumRegions() &&
-        op.getRegion(0).getNumArguments() > limits::kParameters)
-      return emitError(op.getLoc())
+LogicalResult shader::checkParameters(ModuleOp module) {
+  for (FuncOp function : module.getOps<FuncOp>())
+    if (function->getNumRegions() &&
+        function->getRegion(0).getNumArguments() > limits::kParameters)
+      return emitError(function.getLoc())
              << "the function has more than the limit of "
              << limits::kParameters << " parameters";
-  }
-  // The verifier and many passes go through all that each stage reaches.
-  if (entries > 1)
-    module.walk([&](Operation *) { ++ops; });
+  return success();
+}
+
+LogicalResult shader::checkEntryPoints(ModuleOp module) {
+  uint64_t entries = 0, ops = 0;
+  module.walk([&](Operation *op) {
+    ++ops;
+    entries += isa<EntryPointOp>(op);
+  });
   if (ops * entries <= limits::kEntryPointOps)
     return success();
   return emitError(module.getLoc())

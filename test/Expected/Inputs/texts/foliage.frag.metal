@@ -30,7 +30,6 @@ fragment main0_out main0(
     float4 _0 = in.lightSpace;
     _0.z = in.lightSpace.w;
     float lit = shadow.sample_compare(shadowSmplr, _0.xy / in.lightSpace.w, in.lightSpace.z / in.lightSpace.w);
-    0.0f;
     out.color = float4(leaf.xyz * (gl_FrontFacing ? lit : 0.5f * lit), 1.0f);
     return out;
 }
